@@ -1,0 +1,1 @@
+//! Grids of scenarios, their summaries and their contrasts.

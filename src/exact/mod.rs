@@ -1,0 +1,1 @@
+//! Exact figures, from the Markov chain of the move tables.

@@ -1,0 +1,1 @@
+//! Why a board plays as it does, and how to change that.

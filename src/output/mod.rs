@@ -1,0 +1,1 @@
+//! Writes results, a small file for each format.

@@ -1,0 +1,68 @@
+//! End rules: what becomes of a roll that passes the last square.
+
+use crate::board::Square;
+
+/// A strategy for rolls that pass the last square. It is compiled into the move tables that
+/// every engine reads, so your own rule works everywhere, at full speed.
+///
+/// ```
+/// use ladders::{EndRule, Square};
+///
+/// /// The surplus carries on from square 1.
+/// struct WrapAround;
+/// impl EndRule for WrapAround {
+///     fn name(&self) -> &str {
+///         "wrap"
+///     }
+///     fn landing(&self, last: Square, surplus: u32) -> Option<Square> {
+///         Some((surplus - 1) % last + 1)
+///     }
+/// }
+/// let rules = ladders::Rules::default().with_end(WrapAround);
+/// ```
+pub trait EndRule: Send + Sync {
+    /// What results call this rule.
+    fn name(&self) -> &str;
+
+    /// Where a roll that passes `last` by `surplus` (1 or more) lands, from 1 to `last`, or `None`
+    /// to refuse it. Any answer but `last` counts as a stall. The same question must always get
+    /// the same answer.
+    fn landing(&self, last: Square, surplus: u32) -> Option<Square>;
+}
+
+/// The built-in end rules.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum End {
+    /// The roll is refused.
+    #[default]
+    Exact,
+    /// The roll lands on the last square.
+    Finish,
+    /// The token walks the surplus back, never below square 1.
+    Bounce,
+}
+
+impl EndRule for End {
+    fn name(&self) -> &str {
+        match self {
+            Self::Exact => "exact",
+            Self::Finish => "finish",
+            Self::Bounce => "bounce",
+        }
+    }
+
+    fn landing(&self, last: Square, surplus: u32) -> Option<Square> {
+        match self {
+            Self::Exact => None,
+            Self::Finish => Some(last),
+            Self::Bounce => Some(last.saturating_sub(surplus).max(1)),
+        }
+    }
+}
+
+impl std::fmt::Debug for dyn EndRule {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.name())
+    }
+}

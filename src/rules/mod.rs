@@ -1,0 +1,164 @@
+//! The rules of a game, apart from its board.
+
+mod end;
+mod spelling;
+
+use std::sync::Arc;
+
+pub use end::{End, EndRule};
+pub use spelling::{Rule, RuleError};
+
+use crate::board::{Chains, Square};
+use crate::dice::DiceSet;
+
+/// The most seats in a game.
+pub const MAX_PLAYERS: u32 = 64;
+/// The highest limit on the rolls of one turn.
+pub const MAX_AGAIN_LIMIT: u32 = 100;
+/// The highest cap on the rolls of one game.
+pub const MAX_ROLL_CAP: u64 = 1_000_000_000_000_000;
+
+/// The rolls that earn another.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Again {
+    /// No roll does.
+    #[default]
+    None,
+    /// These totals.
+    Totals(Vec<u32>),
+    /// The highest total of the dice.
+    Max,
+    /// All dice alike; needs two dice or more.
+    Doubles,
+}
+
+/// What happens when a turn's last allowed roll is one that earns another.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Penalty {
+    /// It is played as usual.
+    #[default]
+    None,
+    /// It is not played, and the token stays.
+    Void,
+    /// It is not played, and the token returns to where the turn began.
+    Undo,
+    /// It is not played, and the token returns to the start square.
+    Home,
+}
+
+/// The rolls that take a token off square 0.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Enter {
+    /// Every roll: there is no entry rule.
+    #[default]
+    Any,
+    /// These totals.
+    Totals(Vec<u32>),
+}
+
+/// How far the entering roll moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum EnterMove {
+    /// Its total.
+    #[default]
+    Roll,
+    /// To square 1.
+    One,
+}
+
+/// A value for every rule. Start from the default, and set fields or [spellings](Rules::set);
+/// [`Setup::new`](crate::Setup::new) judges the combination.
+///
+/// ```
+/// use ladders::{End, Rule, Rules};
+///
+/// let mut rules = Rules::default().with_players(4).with_end(End::Bounce);
+/// rules.capture = true;
+/// rules.set(Rule::Again, "1or6")?;
+/// assert_eq!(rules.get(Rule::End), "bounce");
+/// # Ok::<(), ladders::RuleError>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Rules {
+    /// The number of seats.
+    pub players: u32,
+    /// The start square, 0 or 1.
+    pub start: Square,
+    /// Where each seat begins, if not on the start square.
+    pub positions: Option<Vec<Square>>,
+    /// The dice.
+    pub dice: DiceSet,
+    /// What becomes of a roll that passes the last square.
+    pub end: Arc<dyn EndRule>,
+    /// The rolls that earn another.
+    pub again: Again,
+    /// Whether a refused roll still earns another.
+    pub again_on_stay: bool,
+    /// The most rolls in one turn.
+    pub again_limit: Option<u32>,
+    /// The penalty for reaching that limit.
+    pub again_penalty: Penalty,
+    /// The rolls that take a token off square 0.
+    pub enter: Enter,
+    /// How far the entering roll moves.
+    pub enter_move: EnterMove,
+    /// Whether a move sends the other tokens on its square back to the start.
+    pub capture: bool,
+    /// What happens when a jump ends where another starts.
+    pub chains: Chains,
+    /// A game is given up after this many rolls.
+    pub max_rolls: u64,
+}
+
+impl Default for Rules {
+    /// Two players, one d6, an exact roll to win, and no house rule.
+    fn default() -> Self {
+        Self {
+            players: 2,
+            start: 0,
+            positions: None,
+            dice: DiceSet::default(),
+            end: Arc::new(End::Exact),
+            again: Again::None,
+            again_on_stay: true,
+            again_limit: None,
+            again_penalty: Penalty::None,
+            enter: Enter::Any,
+            enter_move: EnterMove::Roll,
+            capture: false,
+            chains: Chains::Follow,
+            max_rolls: 1_000_000,
+        }
+    }
+}
+
+impl Rules {
+    /// The same rules for another number of players.
+    pub fn with_players(mut self, players: u32) -> Self {
+        self.players = players;
+        self
+    }
+
+    /// The same rules with other dice.
+    pub fn with_dice(mut self, dice: DiceSet) -> Self {
+        self.dice = dice;
+        self
+    }
+
+    /// The same rules with another end rule, built in or your own.
+    pub fn with_end(mut self, end: impl EndRule + 'static) -> Self {
+        self.end = Arc::new(end);
+        self
+    }
+
+    /// Where each seat's token begins.
+    pub fn starting_squares(&self) -> Vec<Square> {
+        let seats = self.players.min(MAX_PLAYERS) as usize;
+        self.positions.clone().unwrap_or_else(|| vec![self.start; seats])
+    }
+}

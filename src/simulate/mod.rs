@@ -1,0 +1,1 @@
+//! Plays many games over all cores.
