@@ -1,1 +1,76 @@
-//! The command line.
+//! The command line: a file for each command.
+
+mod completions;
+mod console;
+mod error;
+mod flags;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use clap::error::ErrorKind;
+
+use console::Console;
+use error::{Error, Result, Status};
+
+/// Plays and solves Snakes and Ladders, and compares rules and boards
+#[derive(Parser)]
+#[command(name = "ladders", version, max_term_width = 80, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Leave only warnings and errors on standard error
+    #[arg(short, long, global = true, help_heading = "Output")]
+    quiet: bool,
+}
+
+const AFTER_HELP: &str = "\
+Examples:
+  ladders compare --out results/end-rules   the three end rules side by side
+  ladders simulate board.csv --players 4    one scenario, with a histogram
+  ladders solve --players 1 --dice d2-d20   exact figures, with no sampling
+
+Exit codes:
+  0 done, 1 the answer is no, 2 it could not be done,
+  3 bench could not tell, 130 interrupted";
+
+#[derive(clap::Subcommand)]
+enum Command {
+    Completions(completions::Args),
+}
+
+impl Command {
+    fn run(self, console: &Console) -> Result<Status> {
+        match self {
+            Self::Completions(args) => completions::run(args, console),
+        }
+    }
+}
+
+/// Runs the command that the process was started with.
+pub fn main() -> ExitCode {
+    let cli = Cli::try_parse();
+    let console = Console::new(cli.as_ref().is_ok_and(|cli| cli.quiet));
+    let result = match cli {
+        Ok(cli) => cli.command.run(&console),
+        Err(error) => explain_usage(&error, &console),
+    };
+    result.map(ExitCode::from).unwrap_or_else(|error| {
+        console.error(&error);
+        Error::EXIT_CODE.into()
+    })
+}
+
+/// Usage errors quote what was typed, so they go through the console like any other.
+fn explain_usage(error: &clap::Error, console: &Console) -> Result<Status> {
+    let text = error.render().to_string();
+    match error.kind() {
+        ErrorKind::DisplayHelp | ErrorKind::DisplayVersion => {
+            console.print(|out| out.write_all(text.as_bytes())).map(|()| Status::Done)
+        }
+        ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
+            Err(Error::new(format!("give a command\n\n{text}")))
+        }
+        _ => Err(Error::new(text.trim_start_matches("error: "))),
+    }
+}

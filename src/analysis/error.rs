@@ -1,0 +1,54 @@
+//! Why a grid or a study is refused.
+
+use super::MAX_SCENARIOS;
+use super::words::thousands;
+use crate::rules::{Rule, RuleError};
+use crate::scenario::SetupError;
+
+/// Why a grid cannot be made.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum GridError {
+    /// A rule has no such value.
+    #[error(transparent)]
+    Value(#[from] RuleError),
+    /// A range is not well formed.
+    #[error("--{} {value:?}: {advice}", rule.flag())]
+    Range {
+        /// The rule.
+        rule: Rule,
+        /// The start of what was given.
+        value: String,
+        /// What a range looks like.
+        advice: &'static str,
+    },
+    /// There are more than [`MAX_SCENARIOS`] combinations.
+    #[error(
+        "a grid is limited to {} scenarios, and this one has {}; shorten a list or a range",
+        thousands(MAX_SCENARIOS as u64),
+        thousands(*combinations)
+    )]
+    TooLarge {
+        /// How many there are.
+        combinations: u128,
+    },
+    /// There is no board.
+    #[error("a grid needs at least one board")]
+    NoBoards,
+    /// No combination can be played.
+    #[error("nothing can be played on {board}: {reason}")]
+    Impossible {
+        /// The board of the first combination.
+        board: String,
+        /// What is wrong with that combination.
+        reason: SetupError,
+    },
+    /// No scenario has the baseline's label.
+    #[error("--baseline {label:?}: {advice}")]
+    Baseline {
+        /// What was given.
+        label: String,
+        /// The labels that there are.
+        advice: String,
+    },
+}

@@ -1,0 +1,70 @@
+//! Standard output for results, and standard error for all else.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
+
+use clap::builder::styling::{AnsiColor, Style};
+
+use super::{Error, Result};
+use crate::output::printable;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Console {
+    quiet: bool,
+}
+
+impl Console {
+    pub fn new(quiet: bool) -> Self {
+        Self { quiet }
+    }
+
+    /// Writes results. A reader that stops early, as `head` does, is no error.
+    pub fn print(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        let mut out = BufWriter::new(io::stdout().lock());
+        match write(&mut out).and_then(|()| out.flush()) {
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+                Err(Error::new(format!("cannot write to standard output: {error}")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// A plain line, such as the timing, that `--quiet` hides.
+    pub fn info(&self, message: impl Display) {
+        if !self.quiet {
+            say("", message);
+        }
+    }
+
+    /// Something that was assumed or left out; `--quiet` hides it.
+    pub fn note(&self, message: impl Display) {
+        if !self.quiet {
+            say(&heading("note", AnsiColor::Cyan), message);
+        }
+    }
+
+    pub fn warn(&self, message: impl Display) {
+        say(&heading("warning", AnsiColor::Yellow), message);
+    }
+
+    pub fn error(&self, error: &Error) {
+        say(&heading("error", AnsiColor::Red), error.message());
+    }
+
+    pub fn shows_progress(&self) -> bool {
+        !self.quiet && io::stderr().is_terminal()
+    }
+}
+
+fn heading(word: &str, colour: AnsiColor) -> String {
+    let is_plain = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
+        || !io::stderr().is_terminal();
+    let style = if is_plain { Style::new() } else { colour.on_default().bold() };
+    format!("{style}{word}:{style:#} ")
+}
+
+fn say(heading: &str, message: impl Display) {
+    let lines: Vec<String> = message.to_string().lines().map(printable).collect();
+    // With standard error closed there is nobody left to tell.
+    let _ = io::stderr().write_all(format!("{heading}{}\n", lines.join("\n")).as_bytes());
+}

@@ -1,0 +1,56 @@
+//! How a command ends.
+
+use std::process::ExitCode;
+
+use miette::{Diagnostic, GraphicalReportHandler, GraphicalTheme};
+
+/// The end of a command that was carried out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Done = 0,
+    /// The answer to the command's question is no.
+    No = 1,
+    /// `bench` could not tell.
+    Inconclusive = 3,
+    Interrupted = 130,
+}
+
+impl From<Status> for ExitCode {
+    fn from(status: Status) -> Self {
+        Self::from(status as u8)
+    }
+}
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Why a command could not be done: usage, input or I/O.
+#[derive(Debug)]
+pub struct Error(String);
+
+impl Error {
+    pub const EXIT_CODE: u8 = 2;
+
+    pub fn new(message: impl Into<String>) -> Self {
+        Self(message.into())
+    }
+
+    /// An error that shows the lines of a file.
+    pub fn diagnostic(diagnostic: impl Diagnostic) -> Self {
+        let mut text = String::new();
+        let handler = GraphicalReportHandler::new_themed(GraphicalTheme::unicode_nocolor());
+        match handler.with_wrap_lines(false).render_report(&mut text, &diagnostic) {
+            Ok(()) => Self::new(text.trim().trim_start_matches("× ")),
+            Err(_) => Self(diagnostic.to_string()),
+        }
+    }
+
+    pub fn message(&self) -> &str {
+        &self.0
+    }
+}
+
+impl<E: std::error::Error> From<E> for Error {
+    fn from(error: E) -> Self {
+        Self(error.to_string())
+    }
+}

@@ -1,0 +1,112 @@
+//! Tables for the terminal, never wider than its 80 columns.
+
+use std::io::{self, Write};
+
+use unicode_width::UnicodeWidthStr;
+
+use super::wrap::{WIDTH, wrap};
+use super::{Cell, Table};
+
+const GAP: &str = "  ";
+/// Wider cells are wrapped, so that any two columns fit side by side.
+const WIDEST_CELL: usize = (WIDTH - GAP.len()) / 2;
+/// Longer tables are laid out a page at a time, in constant memory.
+const PAGE_ROWS: usize = 10_000;
+
+/// A column that is ready to print.
+pub(super) struct Column {
+    /// The heading comes first.
+    cells: Vec<String>,
+    width: usize,
+    is_text: bool,
+    /// Where room is short, the column with the highest rank goes first; rank 0 always stays.
+    rank: u8,
+}
+
+impl Column {
+    pub fn numbers(heading: &str, cells: impl IntoIterator<Item = String>) -> Self {
+        let cells: Vec<String> = std::iter::once(heading.to_owned()).chain(cells).collect();
+        let width = cells.iter().map(|cell| cell.width()).max().unwrap_or(0).min(WIDEST_CELL);
+        Self { cells, width, is_text: false, rank: 0 }
+    }
+
+    pub fn text(heading: &str, cells: impl IntoIterator<Item = String>) -> Self {
+        Self { is_text: true, ..Self::numbers(heading, cells) }
+    }
+
+    pub fn optional(self, rank: u8) -> Self {
+        Self { rank, ..self }
+    }
+
+    /// Text stands to the left and numbers to the right.
+    pub fn of_cells<'a>(heading: &str, cells: impl Iterator<Item = &'a Cell> + Clone) -> Self {
+        let is_text = cells.clone().any(|cell| matches!(cell, Cell::Text(_)));
+        Self { is_text, ..Self::numbers(heading, cells.map(Cell::in_short)) }
+    }
+
+    fn is_blank(&self) -> bool {
+        self.cells.len() > 1 && self.cells[1..].iter().all(String::is_empty)
+    }
+}
+
+pub(super) fn write(mut table: Table, out: &mut dyn Write) -> io::Result<()> {
+    let mut page: Vec<Vec<Cell>> = table.rows.by_ref().take(PAGE_ROWS).collect();
+    loop {
+        let column = |(index, heading): (usize, &String)| {
+            Column::of_cells(heading, page.iter().map(move |row| &row[index]))
+        };
+        write_columns(table.columns.iter().enumerate().map(column).collect(), out)?;
+        page = table.rows.by_ref().take(PAGE_ROWS).collect();
+        if page.is_empty() {
+            return Ok(());
+        }
+        writeln!(out)?;
+    }
+}
+
+/// Leaves out blank columns, then optional ones until the rest fit. What is still too wide goes
+/// on in further blocks, each under the first column again.
+pub(super) fn write_columns(mut columns: Vec<Column>, out: &mut dyn Write) -> io::Result<()> {
+    columns.retain(|column| !column.is_blank());
+    while width_of(columns.iter()) > WIDTH
+        && let Some(rank) = columns.iter().map(|column| column.rank).max().filter(|&rank| rank > 0)
+    {
+        columns.retain(|column| column.rank != rank);
+    }
+    let Some((key, others)) = columns.split_first() else { return Ok(()) };
+    let mut block = vec![key];
+    for column in others {
+        if width_of(block.iter().copied().chain([column])) > WIDTH {
+            write_block(&block, out)?;
+            writeln!(out)?;
+            block.truncate(1);
+        }
+        block.push(column);
+    }
+    write_block(&block, out)
+}
+
+fn width_of<'a>(columns: impl Iterator<Item = &'a Column>) -> usize {
+    columns.map(|column| column.width + GAP.len()).sum::<usize>().saturating_sub(GAP.len())
+}
+
+fn write_block(columns: &[&Column], out: &mut dyn Write) -> io::Result<()> {
+    for row in 0..columns[0].cells.len() {
+        let cells: Vec<Vec<String>> =
+            columns.iter().map(|column| wrap(&column.cells[row], column.width)).collect();
+        for line in 0..cells.iter().map(Vec::len).max().unwrap_or(0) {
+            let padded = columns.iter().zip(&cells).map(|(column, lines)| {
+                let text = lines.get(line).map_or("", String::as_str);
+                let padding = " ".repeat(column.width.saturating_sub(text.width()));
+                if column.is_text { format!("{text}{padding}") } else { padding + text }
+            });
+            writeln!(out, "{}", padded.collect::<Vec<_>>().join(GAP).trim_end())?;
+        }
+    }
+    Ok(())
+}
+
+/// Writes prose within the terminal's width.
+pub fn write_paragraph(text: &str, out: &mut dyn Write) -> io::Result<()> {
+    wrap(&super::printable(text), WIDTH).iter().try_for_each(|line| writeln!(out, "{line}"))
+}

@@ -1,0 +1,148 @@
+//! One value of a table.
+
+use std::cmp::Ordering;
+
+use serde::{Serialize, Serializer};
+
+use super::printable;
+
+/// A value, or the lack of one. The conversions keep NaN and control characters out.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cell {
+    Empty,
+    Whole(u64),
+    Real(f64),
+    Text(String),
+}
+
+impl Cell {
+    /// The value with every digit that it has.
+    pub(super) fn in_full(&self) -> String {
+        match self {
+            Self::Empty => String::new(),
+            Self::Whole(number) => number.to_string(),
+            // pandas counts leading zeros among the 17 digits that it reads.
+            Self::Real(number) if is_outside(*number, 1e-4, 1e15) => format!("{number:e}"),
+            Self::Real(number) => number.to_string(),
+            Self::Text(text) => text.clone(),
+        }
+    }
+
+    /// The value rounded for reading.
+    pub(super) fn in_short(&self) -> String {
+        match self {
+            Self::Real(number) if is_outside(*number, 1e-4, 1e12) => format!("{number:.3e}"),
+            Self::Real(number) => format!("{number:.6}"),
+            _ => self.in_full(),
+        }
+    }
+
+    /// Numbers by value, then text. Digits inside text count as numbers, so `d4` precedes `d10`.
+    pub(super) fn compare(&self, other: &Self) -> Ordering {
+        match (self, other) {
+            (Self::Whole(a), Self::Whole(b)) => a.cmp(b),
+            (Self::Real(a), Self::Real(b)) => a.total_cmp(b),
+            (Self::Text(a), Self::Text(b)) => runs(a).cmp(runs(b)),
+            _ => self.kind().cmp(&other.kind()),
+        }
+    }
+
+    fn kind(&self) -> u8 {
+        match self {
+            Self::Whole(_) => 0,
+            Self::Real(_) => 1,
+            Self::Text(_) => 2,
+            Self::Empty => 3,
+        }
+    }
+}
+
+fn is_outside(number: f64, least: f64, most: f64) -> bool {
+    number != 0.0 && !(least..most).contains(&number.abs())
+}
+
+/// The runs of digits and of other bytes, in a form that orders digits by their value.
+fn runs(text: &str) -> impl Iterator<Item = (bool, usize, &[u8])> {
+    text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).map(|run| {
+        let is_number = run[0].is_ascii_digit();
+        (!is_number, if is_number { run.len() } else { 0 }, run)
+    })
+}
+
+impl Serialize for Cell {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Empty => serializer.serialize_none(),
+            Self::Whole(number) => serializer.serialize_u64(*number),
+            Self::Real(number) => serializer.serialize_f64(*number),
+            Self::Text(text) => serializer.serialize_str(text),
+        }
+    }
+}
+
+impl From<u64> for Cell {
+    fn from(number: u64) -> Self {
+        Self::Whole(number)
+    }
+}
+
+impl From<u32> for Cell {
+    fn from(number: u32) -> Self {
+        Self::Whole(number.into())
+    }
+}
+
+impl From<usize> for Cell {
+    fn from(number: usize) -> Self {
+        Self::Whole(number as u64)
+    }
+}
+
+impl From<f64> for Cell {
+    fn from(number: f64) -> Self {
+        // Adding zero turns -0 into 0.
+        if number.is_finite() { Self::Real(number + 0.0) } else { Self::Empty }
+    }
+}
+
+impl From<bool> for Cell {
+    fn from(answer: bool) -> Self {
+        if answer { "yes" } else { "no" }.into()
+    }
+}
+
+impl From<&str> for Cell {
+    fn from(text: &str) -> Self {
+        if text.is_empty() { Self::Empty } else { Self::Text(printable(text)) }
+    }
+}
+
+impl From<String> for Cell {
+    fn from(text: String) -> Self {
+        text.as_str().into()
+    }
+}
+
+impl<T: Into<Cell>> From<Option<T>> for Cell {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Empty, Into::into)
+    }
+}
+
+/// A row from values of any types that make cells.
+macro_rules! row {
+    ($($value:expr),* $(,)?) => { vec![$($crate::output::Cell::from($value)),*] };
+}
+pub(crate) use row;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reals_keep_their_digits_and_are_always_numbers() {
+        let cells = row![1.0 / 3.0, 2.5e-7, -0.0, f64::NAN, f64::INFINITY];
+        let texts: Vec<String> = cells.iter().map(Cell::in_full).collect();
+        assert_eq!(texts, ["0.3333333333333333", "2.5e-7", "0", "", ""]);
+    }
+}

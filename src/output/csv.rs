@@ -1,0 +1,32 @@
+//! Tables as CSV.
+
+use std::io::{self, Write};
+
+use super::{Cell, Table};
+
+pub(super) fn write(table: Table, out: &mut dyn Write) -> io::Result<()> {
+    let mut writer = csv::Writer::from_writer(out);
+    writer.write_record(&table.columns).map_err(io_error)?;
+    for row in table.rows {
+        writer.write_record(row.iter().map(field)).map_err(io_error)?;
+    }
+    writer.flush()
+}
+
+/// A leading apostrophe keeps a spreadsheet from running text as a formula.
+pub(super) fn field(cell: &Cell) -> String {
+    match cell {
+        Cell::Text(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => {
+            format!("'{text}")
+        }
+        _ => cell.in_full(),
+    }
+}
+
+/// The crate's own conversion hides the kind, by which a closed pipe is known.
+pub(super) fn io_error(error: csv::Error) -> io::Error {
+    match error.into_kind() {
+        csv::ErrorKind::Io(error) => error,
+        other => io::Error::other(format!("{other:?}")),
+    }
+}

@@ -1,0 +1,16 @@
+//! Tables as a JSON list of objects, one a line.
+
+use std::io::{self, Write};
+
+use serde::Serializer;
+
+use super::Table;
+
+pub(super) fn write(table: Table, out: &mut dyn Write) -> io::Result<()> {
+    write!(out, "[")?;
+    for (index, row) in table.rows.enumerate() {
+        write!(out, "{}\n  ", if index == 0 { "" } else { "," })?;
+        serde_json::Serializer::new(&mut *out).collect_map(table.columns.iter().zip(&row))?;
+    }
+    writeln!(out, "\n]")
+}
