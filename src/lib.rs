@@ -22,6 +22,7 @@ pub mod text;
 
 pub use board::{Board, BoardError, Chains, Jump, Square};
 pub use dice::{Dice, DiceError, DiceSet, Face, FixedDice, RandomDice, Roll, Roller};
+pub use game::{Event, Game, GameError, Move, Position, SharedGame};
 pub use rules::{Again, End, EndRule, Enter, EnterMove, Penalty, Rule, RuleError, Rules};
 pub use scenario::{Outcome, Scenario, Setup, SetupError};
 pub use tally::Tally;

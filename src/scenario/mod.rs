@@ -12,7 +12,7 @@ pub use setup::{Reset, Setup, SetupError};
 
 use crate::board::{Board, Square};
 use crate::dice::Roll;
-use crate::rules::{Penalty, Rules};
+use crate::rules::{MAX_PLAYERS, Penalty, Rules};
 
 /// How a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -120,12 +120,20 @@ impl Scenario {
 
     /// Whether nobody can win when a turn begins with the tokens on `squares`. Once true it stays
     /// true, so an engine may ask as seldom as it likes.
-    ///
-    /// In mid-turn, under a penalty that can take the mover back, give the square where its turn
-    /// began.
     pub fn is_stuck(&self, squares: &[Square]) -> bool {
         let is_dead_end = |&square: &Square| self.0.dead_ends.get(square as usize) == Some(&true);
         squares.iter().all(is_dead_end) && !self.capture_can_free(squares)
+    }
+
+    /// The same in mid-turn. A mover that a penalty can take back is judged where its turn began.
+    pub(crate) fn is_stuck_in_turn(&self, squares: &[Square], mover: usize, began: Square) -> bool {
+        if !self.0.has_dead_ends || !self.penalty_moves_token() {
+            return self.0.has_dead_ends && self.is_stuck(squares);
+        }
+        let mut judged = [0; MAX_PLAYERS as usize];
+        judged[..squares.len()].copy_from_slice(squares);
+        judged[mover] = began;
+        self.is_stuck(&judged[..squares.len()])
     }
 
     /// Tokens that were put on one square can still capture, by a roll that comes back to it.

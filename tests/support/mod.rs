@@ -1,0 +1,125 @@
+//! What the test programs share.
+
+#![allow(dead_code, reason = "each test program uses a part")]
+
+pub mod figures;
+
+use std::collections::BTreeMap;
+use std::ffi::OsStr;
+use std::process::Command;
+
+use ladders::{Board, Rules, Scenario};
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+pub fn rng(seed: u64) -> Xoshiro256PlusPlus {
+    Xoshiro256PlusPlus::seed_from_u64(seed)
+}
+
+/// The binary, with these arguments.
+pub fn ladders(args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
+    let path: Option<&str> = option_env!("CARGO_BIN_EXE_ladders");
+    let mut command = Command::new(path.expect("cargo builds the binary for tests"));
+    command.args(args);
+    command
+}
+
+/// Each row of a CSV text, by column name.
+pub fn read_csv(text: &str) -> Vec<BTreeMap<String, String>> {
+    csv::Reader::from_reader(text.as_bytes()).deserialize().map(Result::unwrap).collect()
+}
+
+pub fn scenario(board: Board, flags: &str) -> Scenario {
+    Scenario::new(board, flags.parse().unwrap()).unwrap()
+}
+
+pub fn board(size: u32, jumps: &[(u32, u32)]) -> Board {
+    Board::new(size, jumps.iter().copied()).unwrap()
+}
+
+/// A valid scenario in which any rule may be on, and chains, traps and cycles are common. The cap
+/// on rolls is the default.
+pub fn random_scenario(rng: &mut Xoshiro256PlusPlus, max_size: u32, max_players: u32) -> Scenario {
+    loop {
+        let size = rng.random_range(2..=max_size);
+        let density = [0.0, 0.1, 0.2, 0.5][rng.random_range(0..4)];
+        let mut jumps = Vec::new();
+        for from in 1..size {
+            let to = rng.random_range(1..=size);
+            if to != from && rng.random_bool(density) {
+                jumps.push((from, to));
+            }
+        }
+        let players = rng.random_range(1..=max_players);
+        let mut flags = format!("--players {players}");
+        if rng.random_bool(0.2) {
+            let squares = (0..players).map(|_| rng.random_range(0..size).to_string());
+            flags += &format!(" --positions {}", squares.collect::<Vec<_>>().join(":"));
+        }
+        for (flag, chance, values) in CHOICES {
+            if rng.random_bool(chance) {
+                flags += &format!(" --{flag} {}", values[rng.random_range(0..values.len())]);
+            }
+        }
+        let rules: Rules = flags.parse().unwrap();
+        if let Ok(scenario) = Scenario::new(board(size, &jumps), rules) {
+            return scenario;
+        }
+    }
+}
+
+const DICE: &[&str] = &[
+    "d1",
+    "d2",
+    "d3",
+    "d4",
+    "d20",
+    "2d2",
+    "2d3",
+    "2d6",
+    "3d2",
+    "faces:0:1:2",
+    "faces:2:4:6",
+    "faces:0:1:1:2:3:5:8",
+    "weights:1:1:1:1:1:2.5",
+    "weights:0.7:0:0.123456789",
+];
+
+const CHOICES: [(&str, f64, &[&str]); 11] = [
+    ("start", 0.3, &["1"]),
+    ("dice", 0.7, DICE),
+    ("end", 0.6, &["finish", "bounce"]),
+    ("again", 0.6, &["max", "6", "1or6", "2or3", "0or1", "doubles"]),
+    ("again-on-stay", 0.4, &["no"]),
+    ("again-limit", 0.7, &["1", "2", "2", "3", "4"]),
+    ("again-penalty", 0.6, &["void", "undo", "home"]),
+    ("enter", 0.25, &["1", "2", "1or6", "2or3or4"]),
+    ("enter-move", 0.5, &["one"]),
+    ("capture", 0.35, &["yes"]),
+    ("chains", 0.4, &["once"]),
+];
+
+/// Pearson's test of counts against expected counts, failing a true fit about once in 300,000
+/// times. Neighbouring cells are pooled until each expects 20.
+pub fn chi_square_fits(observed: &[u64], expected: &[f64]) -> bool {
+    assert_eq!(observed.len(), expected.len());
+    let mut cells = vec![(0.0, 0.0)];
+    for (&seen, &wanted) in observed.iter().zip(expected) {
+        if seen > 0 && wanted == 0.0 {
+            return false;
+        }
+        let cell = cells.last_mut().unwrap();
+        *cell = (cell.0 + seen as f64, cell.1 + wanted);
+        if cell.1 >= 20.0 {
+            cells.push((0.0, 0.0));
+        }
+    }
+    let rest = cells.pop().unwrap();
+    let last = cells.last_mut().expect("enough games to expect 20");
+    *last = (last.0 + rest.0, last.1 + rest.1);
+    let statistic: f64 = cells.iter().map(|(seen, wanted)| (seen - wanted).powi(2) / wanted).sum();
+    // Wilson and Hilferty's normal approximation, at 4.5 deviations.
+    let freedom = (cells.len() - 1).max(1) as f64;
+    let variance = 2.0 / (9.0 * freedom);
+    statistic <= freedom * (1.0 - variance + 4.5 * variance.sqrt()).powi(3)
+}
