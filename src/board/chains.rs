@@ -58,3 +58,27 @@ pub(super) fn resolve(size: Square, jumps: &[Jump], chains: Chains) -> Resolved 
     }
     Resolved { rest, cycles }
 }
+
+impl super::Board {
+    /// How often each jump is taken, given the landings on each square from 0. Chains that are
+    /// followed must have no cycle.
+    pub(crate) fn jump_uses<T>(&self, mut arrivals: Vec<T>, follow: bool) -> Vec<T>
+    where
+        T: Copy + std::ops::AddAssign,
+    {
+        if follow && self.has_chains() {
+            // A jump passes its uses on once every jump that feeds it has.
+            let mut feeders = vec![0_u32; arrivals.len()];
+            self.jumps().iter().for_each(|jump| feeders[jump.to as usize] += 1);
+            let mut ready = self.jumps().to_vec();
+            ready.retain(|jump| feeders[jump.from as usize] == 0);
+            while let Some(jump) = ready.pop() {
+                let uses = arrivals[jump.from as usize];
+                arrivals[jump.to as usize] += uses;
+                feeders[jump.to as usize] -= 1;
+                ready.extend(self.jump_from(jump.to).filter(|_| feeders[jump.to as usize] == 0));
+            }
+        }
+        self.jumps().iter().map(|jump| arrivals[jump.from as usize]).collect()
+    }
+}

@@ -1,0 +1,172 @@
+//! Plays one batch of games into a tally.
+//!
+//! A batch starts its games in lane order at the ends of bursts, and plays every one to its end:
+//! stopping once enough had *finished* would favour short games. Since idle lanes get dice too, a
+//! game is the same however many games follow it.
+
+mod course;
+mod ledger;
+mod observers;
+mod scalar;
+mod shape;
+mod vector;
+
+use std::ops::{ControlFlow, Range};
+
+use bytemuck::zeroed_box;
+
+pub(crate) use course::Course;
+pub use observers::GameRecord;
+pub(crate) use shape::Shape;
+
+use crate::dice::Roll;
+use crate::rules::Again;
+use crate::simd::on_backend;
+use crate::stream::{Burst, Stream};
+use crate::tally::Tally;
+use ledger::Ledger;
+use observers::{Inspector, Recorder, Replay};
+
+/// Hears now and then how many games of a batch have ended and how many were capped, and may
+/// break to cancel it.
+pub(crate) type Watch<'a> = &'a mut dyn FnMut(u32, u64) -> ControlFlow<()>;
+
+struct Pulse<'a> {
+    watch: Watch<'a>,
+    bursts: u32,
+}
+
+impl<'a> Pulse<'a> {
+    /// At most some milliseconds of play, even with 64 players and capture.
+    const BURSTS_BETWEEN_CALLS: u32 = 128;
+
+    fn new(watch: Watch<'a>) -> Self {
+        Self { watch, bursts: 0 }
+    }
+
+    #[inline(always)]
+    fn beat(&mut self, ended: u32, capped: u64) -> ControlFlow<()> {
+        self.bursts = (self.bursts + 1) % Self::BURSTS_BETWEEN_CALLS;
+        if self.bursts == 0 { (self.watch)(ended, capped) } else { ControlFlow::Continue(()) }
+    }
+}
+
+/// What a kernel is given.
+struct Batch<'a> {
+    course: &'a Course,
+    stream: Stream<'a>,
+    burst: &'a mut Burst,
+    games: u32,
+}
+
+impl<'a> Batch<'a> {
+    /// The batch that holds `last_game`, an index from 0, played up to that game.
+    fn up_to(course: &'a Course, last_game: u64, burst: &'a mut Burst) -> Self {
+        let (number, place) = (last_game / course.shape.batch, last_game % course.shape.batch);
+        let stream = Stream::new(&course.thrower, course.backend, &course.key, number);
+        Self { course, stream, burst, games: place as u32 + 1 }
+    }
+}
+
+/// The memory in which one thread plays. Each range of games that it takes is a range of indexes
+/// from 0, not empty and within one batch.
+pub(crate) struct Workspace {
+    burst: Box<Burst>,
+    ledger: Ledger,
+    scalar: Box<scalar::Lanes>,
+    vector: Box<vector::Memory>,
+}
+
+impl Workspace {
+    pub fn new() -> Self {
+        Self {
+            burst: zeroed_box(),
+            ledger: Ledger::new(),
+            scalar: zeroed_box(),
+            vector: zeroed_box(),
+        }
+    }
+
+    /// Counts these games; none if cancelled. Detail takes a second pass over the same games.
+    pub fn tally(
+        &mut self,
+        course: &Course,
+        games: Range<u64>,
+        detail: bool,
+        watch: Watch<'_>,
+    ) -> Option<Tally> {
+        let played = self.play(course, games.clone(), watch);
+        let mut tally = self.ledger.close(course.scenario.rules().again != Again::None);
+        played.continue_value()?;
+        if detail {
+            let mut inspector = Inspector::new(&course.scenario, &self.ledger);
+            let batch = Batch::up_to(course, games.end - 1, &mut self.burst);
+            scalar::play(batch, &mut self.scalar, &mut inspector, &mut Pulse::new(watch))
+                .continue_value()?;
+            tally.detail = Some(inspector.into_detail());
+        }
+        Some(tally)
+    }
+
+    fn play(&mut self, course: &Course, games: Range<u64>, watch: Watch<'_>) -> ControlFlow<()> {
+        let rules = course.scenario.rules();
+        let skipped = games.start % course.shape.batch;
+        self.ledger.open(rules.players, rules.max_rolls, games.start - skipped + 1, skipped as u32);
+        let batch = Batch::up_to(course, games.end - 1, &mut self.burst);
+        let (ledger, pulse) = (&mut self.ledger, &mut Pulse::new(watch));
+        match &course.tables {
+            // Only the scalar kernel can leave out the games that an earlier run has counted.
+            Some(tables) if skipped == 0 => on_backend!(course.backend,
+                simd => vector::play(simd, batch, tables, &mut self.vector, ledger, pulse),
+                _ => scalar::play(batch, &mut self.scalar, ledger, pulse)
+            ),
+            _ => scalar::play(batch, &mut self.scalar, ledger, pulse),
+        }
+    }
+
+    /// A record of each of these games, in order; none if cancelled.
+    pub fn records(
+        &mut self,
+        course: &Course,
+        games: Range<u64>,
+        watch: Watch<'_>,
+    ) -> Option<Vec<GameRecord>> {
+        let skipped = games.start % course.shape.batch;
+        let numbers = games.start - skipped + 1..=games.end;
+        let mut records: Vec<GameRecord> = numbers.map(GameRecord::unplayable).collect();
+        if !course.is_unplayable() {
+            let players = course.scenario.rules().players.into();
+            let mut recorder = Recorder { players, records: &mut records };
+            let batch = Batch::up_to(course, games.end - 1, &mut self.burst);
+            scalar::play(batch, &mut self.scalar, &mut recorder, &mut Pulse::new(watch))
+                .continue_value()?;
+        }
+        records.drain(..skipped as usize);
+        Some(records)
+    }
+
+    /// The rolls of the game with this index.
+    pub fn rolls(&mut self, course: &Course, game: u64) -> Vec<Roll> {
+        let batch = Batch::up_to(course, game, &mut self.burst);
+        let mut replay = Replay::of(batch.games - 1);
+        if !course.is_unplayable() {
+            let never_cancel = &mut |_, _| ControlFlow::Continue(());
+            // It breaks as soon as the game has ended.
+            let _ =
+                scalar::play(batch, &mut self.scalar, &mut replay, &mut Pulse::new(never_cancel));
+        }
+        replay.rolls
+    }
+
+    /// Throws at least `rolls` rolls of the course's dice and plays nothing: the floor under a
+    /// kernel's time. Gives the number thrown.
+    pub fn throw_only(&mut self, course: &Course, rolls: u64) -> u64 {
+        let mut batch = Batch::up_to(course, 0, &mut self.burst);
+        let mark_alike = course.scenario.rules().again == Again::Doubles;
+        let in_burst = (course.shape.burst * crate::stream::LANES) as u64;
+        for _ in 0..rolls.div_ceil(in_burst) {
+            batch.stream.throw(std::hint::black_box(batch.burst), course.shape.burst, mark_alike);
+        }
+        rolls.next_multiple_of(in_burst)
+    }
+}

@@ -1,0 +1,181 @@
+//! Between bursts: counts the games that have ended, and starts new ones in their lanes.
+
+use fearless_simd::prelude::*;
+
+use super::tables::Cells;
+use super::{Lanes, Memory};
+use crate::kernel::Course;
+use crate::kernel::ledger::{Ended, Ledger, STALL_COPIES};
+use crate::rules::{Again, MAX_PLAYERS};
+use crate::scenario::Outcome;
+use crate::simd::Vectors;
+use crate::stream::set_bits;
+
+impl<S: Vectors, V: Cells<S>, const N: usize> Lanes<S, V, N> {
+    /// Gives the lanes that will reach the cap during the next burst.
+    #[inline(never)]
+    pub(super) fn harvest(
+        &mut self,
+        course: &Course,
+        games: u32,
+        memory: &mut Memory,
+        ledger: &mut Ledger,
+    ) -> [u64; N] {
+        let extra_rolls = course.scenario.rules().again != Again::None;
+        self.simd.vectorize(
+            #[inline(always)]
+            || {
+                let mut expiring = [0; N];
+                for part in 0..N {
+                    self.count_notable(extra_rolls, part, memory, ledger);
+                    self.count_ordinary(extra_rolls, part, games, memory, ledger);
+                    self.restart(course, extra_rolls, part);
+                    expiring[part] = self.carry_over(course, extra_rolls, part, memory);
+                }
+                expiring
+            },
+        )
+    }
+
+    /// Records the wins that are long or may set a record, and blanks all lanes that are counted.
+    #[inline(always)]
+    fn count_notable(
+        &mut self,
+        extra_rolls: bool,
+        part: usize,
+        memory: &Memory,
+        ledger: &mut Ledger,
+    ) {
+        // When turns are rolls, a game that equals a record began later, so it cannot take it.
+        let ties = u64::from(extra_rolls);
+        let (shortest, longest) = ledger.extremes();
+        let below = V::fill(self.simd, shortest.saturating_add(ties).min(255) as u32);
+        let above = V::fill(self.simd, longest.saturating_sub(ties).min(254) as u32);
+        let turns = if extra_rolls { self.turns[part] } else { self.rolls[part] };
+        let records = (turns.simd_lt(below) | turns.simd_gt(above)).to_bitmask();
+        let won = self.busy[part] & !self.playing[part] & !self.given_up[part];
+        let notable = won & (records | self.carried[part]);
+        if notable | self.given_up[part] != 0 {
+            for lane in set_bits(notable) {
+                ledger.record(Outcome::Finished, self.game(extra_rolls, memory, part, lane));
+            }
+            self.clear_counts(part, notable | self.given_up[part]);
+            self.given_up[part] = 0;
+        }
+    }
+
+    /// Counts every lane that has ended, and hands out the next games in lane order.
+    #[inline(always)]
+    fn count_ordinary(
+        &mut self,
+        extra_rolls: bool,
+        part: usize,
+        games: u32,
+        memory: &mut Memory,
+        ledger: &mut Ledger,
+    ) {
+        let ended = self.busy[part] & !self.playing[part];
+        let counts = &mut *ledger.ordinary;
+        let numbers = &mut memory.numbers[part * V::LEN..][..V::LEN];
+        let turns = if extra_rolls { &self.turns[part] } else { &self.rolls[part] };
+        let byte = |counts: &V, lane: usize| usize::from(counts.get(lane) as u8);
+        let mut next = self.started;
+        for lane in set_bits(ended) {
+            counts.turns[byte(turns, lane)] += 1;
+            counts.stalls[next as usize % STALL_COPIES][byte(&self.stalls[part], lane)] += 1;
+            if extra_rolls {
+                counts.rolls[byte(&self.rolls[part], lane)] += 1;
+            }
+            numbers[lane % V::LEN] = next;
+            next += 1;
+        }
+        if next > games {
+            let left_idle = set_bits(ended).skip((games - self.started) as usize);
+            left_idle.for_each(|lane| self.busy[part] ^= 1 << lane);
+        }
+        self.started = next.min(games);
+    }
+
+    #[inline(always)]
+    fn restart(&mut self, course: &Course, extra_rolls: bool, part: usize) {
+        let (simd, playing) = (self.simd, self.playing[part]);
+        let keep = V::Mask::from_bitmask(simd, playing);
+        let zero = V::fill(simd, 0);
+        for (seat, &square) in self.tokens.iter_mut().zip(&course.starting_squares) {
+            seat[part] = keep.select(seat[part], V::fill(simd, square));
+        }
+        self.rolls[part] = keep.select(self.rolls[part], zero);
+        self.stalls[part] = keep.select(self.stalls[part], zero);
+        if extra_rolls {
+            self.turns[part] = keep.select(self.turns[part], V::fill(simd, 1));
+            self.rolls_this_turn[part] = keep.select(self.rolls_this_turn[part], zero);
+            self.turn_began_on[part] = keep.select(self.turn_began_on[part], self.tokens[0][part]);
+        }
+        self.carried[part] &= playing;
+        self.near_cap[part] &= playing;
+        self.playing[part] = self.busy[part];
+    }
+
+    /// Moves counts that could overflow into memory, which is also when the cap is looked at.
+    #[inline(always)]
+    fn carry_over(
+        &mut self,
+        course: &Course,
+        extra_rolls: bool,
+        part: usize,
+        memory: &mut Memory,
+    ) -> u64 {
+        let (burst, max_rolls) = (course.shape.burst as u64, course.scenario.rules().max_rolls);
+        let due_at = V::fill(self.simd, max_rolls.min(254).saturating_sub(burst) as u32);
+        let due =
+            self.busy[part] & (self.rolls[part].simd_ge(due_at).to_bitmask() | self.near_cap[part]);
+        let mut expiring = 0;
+        if due != 0 {
+            for lane in set_bits(due) {
+                let Ended { turns, rolls, stalls, .. } = self.game(extra_rolls, memory, part, lane);
+                memory.carried[part * V::LEN + lane] = [turns, rolls, stalls];
+                expiring |= u64::from(max_rolls - rolls <= burst) << lane;
+                self.near_cap[part] |= u64::from(max_rolls - rolls < 256) << lane;
+            }
+            self.carried[part] |= due;
+            self.clear_counts(part, due);
+        }
+        expiring
+    }
+
+    #[inline(always)]
+    fn clear_counts(&mut self, part: usize, lanes: u64) {
+        let (lanes, zero) = (V::Mask::from_bitmask(self.simd, lanes), V::fill(self.simd, 0));
+        for counts in [&mut self.turns, &mut self.rolls, &mut self.stalls] {
+            counts[part] = lanes.select(zero, counts[part]);
+        }
+    }
+
+    /// Ends those of these games that are stuck, and at the cap the others too.
+    #[inline(always)]
+    pub(super) fn give_up(
+        &mut self,
+        course: &Course,
+        part: usize,
+        lanes: u64,
+        at_cap: bool,
+        memory: &Memory,
+        ledger: &mut Ledger,
+    ) {
+        let mut squares = [0; MAX_PLAYERS as usize];
+        let squares = &mut squares[..course.starting_squares.len()];
+        for lane in set_bits(lanes & self.playing[part]) {
+            for (seat, square) in squares.iter_mut().enumerate() {
+                *square = self.judged_squares(course, seat)[part].get(lane);
+            }
+            let stuck = course.scenario.is_stuck(squares);
+            if stuck || at_cap {
+                let game =
+                    Ended { number: memory.numbers[part * V::LEN + lane], ..Ended::default() };
+                ledger.record(if stuck { Outcome::Stuck } else { Outcome::Capped }, game);
+                self.playing[part] ^= 1 << lane;
+                self.given_up[part] |= 1 << lane;
+            }
+        }
+    }
+}

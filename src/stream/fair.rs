@@ -1,0 +1,117 @@
+//! Exactly uniform dice, numbered from 1.
+
+use fearless_simd::prelude::*;
+use fearless_simd::u16x32;
+use rand::Rng;
+
+use super::generators::Generators;
+use crate::dice::uniform_below;
+use crate::simd::{Block, Vectors};
+
+/// The most dice that one 16-bit word gives.
+pub(super) const MAX_DIGITS: usize = 8;
+
+/// Dice of up to 255 sides, read as the leading digits of a 16-bit fraction in that base.
+///
+/// A few words would make some digits likelier than others. A draw of 64 words is dropped whole
+/// if it holds one, which costs no branch.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Digits {
+    sides: u16,
+    per_word: usize,
+    /// A word is fair if what is left after its digits is at least this.
+    least_remainder: u16,
+}
+
+impl Digits {
+    /// Takes as many digits a word as makes each die cheapest, dropped draws included.
+    pub fn new(sides: u8) -> Self {
+        let options = (1..=MAX_DIGITS).filter_map(|per_word| {
+            let outcomes =
+                u32::from(sides).checked_pow(per_word as u32).filter(|&n| n <= 65_536)?;
+            let least_remainder = (65_536 % outcomes) as u16;
+            Some(Self { sides: sides.into(), per_word, least_remainder })
+        });
+        let single = Self { sides: sides.into(), per_word: 1, least_remainder: 0 };
+        options.max_by_key(Self::dice_per_work).unwrap_or(single)
+    }
+
+    fn dice_per_work(&self) -> u64 {
+        let fair_words = 65_536 - u64::from(self.least_remainder);
+        let kept = (0..64).fold(1_u64 << 32, |kept, _| (kept * fair_words) >> 16);
+        // Making a draw's words costs about as much as taking three digits from them.
+        kept * self.per_word as u64 / (3 + self.per_word as u64)
+    }
+
+    /// Fills `count` blocks. It may also overwrite the `MAX_DIGITS` blocks after them.
+    #[inline(always)]
+    pub fn fill<S: Vectors>(
+        self,
+        simd: S,
+        generators: &mut Generators<S>,
+        blocks: &mut [Block],
+        count: usize,
+    ) {
+        let sides = u16x32::splat(simd, self.sides);
+        let least_remainder = u16x32::splat(simd, self.least_remainder);
+        let mut filled = 0;
+        while filled < count {
+            let (mut a, mut b) = (generators.next(), generators.next());
+            for block in &mut blocks[filled..filled + self.per_word] {
+                block.store(simd.pack(simd.mul_high(a, sides), simd.mul_high(b, sides)) + 1);
+                (a, b) = (a * sides, b * sides);
+            }
+            let fair = a.min(b).simd_ge(least_remainder).all_true();
+            filled += self.per_word * usize::from(fair);
+        }
+    }
+}
+
+/// Dice of more sides take 32 bits each, by Lemire's method. The rare unfair value is drawn again
+/// from the spare generator.
+#[inline(always)]
+pub(super) fn large_dice<S: Vectors>(
+    simd: S,
+    sides: u32,
+    generators: &mut Generators<S>,
+    spare: &mut impl Rng,
+) -> u16x32<S> {
+    let (high, low) = (generators.next(), generators.next());
+    let factor = u16x32::splat(simd, sides as u16);
+    let carried = simd.mul_high(low, factor);
+    let middle = high * factor + carried;
+    let face = simd.mul_high(high, factor) + 1;
+    let mut faces = middle.simd_lt(carried).select(face + 1, face);
+    let unsure = middle.simd_eq(u16x32::splat(simd, 0));
+    if unsure.any_true() {
+        let least_remainder = (sides.wrapping_neg() % sides) as u16;
+        for lane in super::set_bits((unsure & (low * factor).simd_lt(least_remainder)).to_bitmask())
+        {
+            faces[lane] = uniform_below(sides.into(), spare) as u16 + 1;
+        }
+    }
+    faces
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_kept_words_give_every_run_of_digits_equally_often() {
+        for sides in 1..=255 {
+            let digits = Digits::new(sides);
+            let sides = usize::from(sides);
+            let mut counts = vec![0; sides.pow(digits.per_word as u32)];
+            for mut word in 0..65_536 {
+                let mut run = 0;
+                for _ in 0..digits.per_word {
+                    run = run * sides + word * sides / 65_536;
+                    word = word * sides % 65_536;
+                }
+                counts[run] += usize::from(word >= digits.least_remainder.into());
+            }
+            assert!(counts.iter().all(|&count| count == 65_536 / counts.len()), "d{sides}");
+        }
+    }
+}
