@@ -1,11 +1,27 @@
-//! Grids of scenarios, their figures, and the differences between them.
+//! Grids of scenarios, their figures, and the differences between them. Start at [`Study`].
 
+mod contrast;
+mod entry;
 mod error;
+mod exact;
+mod grid;
+mod labels;
 mod lists;
+mod measure;
+mod notes;
+mod request;
+mod results;
+mod study;
+mod warnings;
 pub(crate) mod words;
 
+pub use contrast::{Contrast, Difference};
+pub use entry::{Bin, Entry};
 pub use error::GridError;
+pub use grid::MAX_SCENARIOS;
+pub(crate) use labels::part as label_part;
 pub use lists::expand;
-
-/// The most combinations in a grid.
-pub const MAX_SCENARIOS: usize = 100_000;
+pub use measure::{Axis, Estimate, Measure};
+pub use request::Request;
+pub use results::Unsolved;
+pub use study::Study;

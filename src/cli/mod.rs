@@ -1,9 +1,16 @@
 //! The command line: a file for each command.
 
+mod compare;
 mod completions;
 mod console;
 mod error;
 mod flags;
+mod play;
+mod run;
+mod show;
+mod simulate;
+mod solve;
+mod study;
 
 use std::process::ExitCode;
 
@@ -36,12 +43,20 @@ Exit codes:
 
 #[derive(clap::Subcommand)]
 enum Command {
+    Simulate(simulate::Args),
+    Compare(compare::Args),
+    Solve(solve::Args),
+    Play(play::Args),
     Completions(completions::Args),
 }
 
 impl Command {
     fn run(self, console: &Console) -> Result<Status> {
         match self {
+            Self::Simulate(args) => simulate::run(args, console),
+            Self::Compare(args) => compare::run(args, console),
+            Self::Solve(args) => solve::run(args, console),
+            Self::Play(args) => play::run(args, console),
             Self::Completions(args) => completions::run(args, console),
         }
     }

@@ -38,6 +38,10 @@ impl Column {
         Self { rank, ..self }
     }
 
+    pub fn keep(&mut self) {
+        self.rank = 0;
+    }
+
     /// Text stands to the left and numbers to the right.
     pub fn of_cells<'a>(heading: &str, cells: impl Iterator<Item = &'a Cell> + Clone) -> Self {
         let is_text = cells.clone().any(|cell| matches!(cell, Cell::Text(_)));

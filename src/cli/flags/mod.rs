@@ -1,16 +1,36 @@
 //! The groups of flags that commands share.
 
+mod boards;
 mod rank;
 mod rules;
 mod values;
 
 use std::num::NonZero;
 
+pub use boards::{BoardFlags, BoardsFlags, SizeFlag};
 pub use rank::RankFlags;
 pub use rules::RuleFlags;
 pub use values::{Seed, count, count_in, games, positive, seed};
 
+use super::{Console, Result};
 use crate::output::Format;
+use crate::scenario::Scenario;
+use crate::simulate::{Kernel, Plan, Simulation};
+
+/// The one scenario of a command that takes no grid.
+pub fn scenario(board: &BoardFlags, rules: &RuleFlags, console: &Console) -> Result<Scenario> {
+    let rules = rules.rules()?;
+    let scenario = Scenario::new(board.load(rules.chains, console)?, rules)?;
+    for reset in scenario.setup().resets() {
+        console.note(format!(
+            "--{} {} has no effect {}",
+            reset.rule.flag(),
+            reset.value,
+            reset.reason
+        ));
+    }
+    Ok(scenario)
+}
 
 #[derive(Clone, Copy, Debug, clap::Args)]
 pub struct FormatFlag {
@@ -29,5 +49,26 @@ pub struct ThreadFlags {
 impl ThreadFlags {
     pub fn count(&self) -> usize {
         self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, NonZero::get))
+    }
+}
+
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub struct EngineFlags {
+    #[command(flatten)]
+    threads: ThreadFlags,
+    /// auto, avx512, avx2, neon or scalar; no figure depends on it
+    #[arg(long, value_name = "K", value_parser = values::kernel, default_value = "auto", help_heading = "Run")]
+    kernel: Kernel,
+}
+
+impl EngineFlags {
+    pub fn threads(&self) -> usize {
+        self.threads.count()
+    }
+
+    pub fn simulation(&self, plan: Plan) -> Result<Simulation> {
+        let simulation = Simulation::from_plan(plan).threads(self.threads()).kernel(self.kernel);
+        simulation.check()?;
+        Ok(simulation)
     }
 }

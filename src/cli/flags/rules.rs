@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
 use crate::analysis::expand;
+use crate::board::Chains;
 use crate::cli::{Error, Result};
 use crate::rules::{Rule, Rules};
 
@@ -16,6 +17,18 @@ impl RuleFlags {
     /// Each given rule's list of values, for a grid.
     pub fn lists(&self) -> BTreeMap<Rule, String> {
         self.0.clone()
+    }
+
+    /// The most lenient of the chain policies: a board that it refuses cannot be played at all.
+    pub fn lenient_chains(&self) -> Result<Chains> {
+        let list = self.0.get(&Rule::Chains).map(|list| expand(Rule::Chains, list)).transpose()?;
+        let mut rules = Rules::default();
+        for policy in ["refuse", "follow", "once"] {
+            if list.iter().flatten().any(|given| given == policy) {
+                rules.set(Rule::Chains, policy)?;
+            }
+        }
+        Ok(rules.chains)
     }
 
     /// The rules of a command that takes one scenario.

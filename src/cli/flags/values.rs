@@ -3,10 +3,8 @@
 use std::ops::RangeInclusive;
 
 use crate::output::thousands;
-use crate::text::parse_count;
-
-const MAX_THREADS: u64 = 4096;
-const MAX_GAMES: u64 = 1_000_000_000_000_000;
+use crate::simulate::{Kernel, MAX_GAMES, MAX_THREADS};
+use crate::text::{nearest, parse_count};
 
 pub fn count_in(text: &str, range: RangeInclusive<u64>) -> Result<u64, String> {
     parse_count(text).filter(|count| range.contains(count)).ok_or_else(|| {
@@ -26,7 +24,21 @@ pub fn games(text: &str) -> Result<u64, String> {
 }
 
 pub fn threads(text: &str) -> Result<usize, String> {
-    Ok(count_in(text, 1..=MAX_THREADS)? as usize)
+    Ok(count_in(text, 1..=MAX_THREADS as u64)? as usize)
+}
+
+pub fn kernel(text: &str) -> Result<Kernel, String> {
+    const NAMES: [&str; 5] = ["auto", "avx512", "avx2", "neon", "scalar"];
+    let kernel = text.parse::<Kernel>().map_err(|_| {
+        let guess = nearest(text, NAMES).map(|name| format!("did you mean {name}? "));
+        format!("{}it takes {}", guess.unwrap_or_default(), NAMES.join(", "))
+    })?;
+    let available = Kernel::available();
+    if !available.contains(&kernel) {
+        let names: Vec<String> = available.iter().map(Kernel::to_string).collect();
+        return Err(format!("this CPU lacks it, and has {}", names.join(", ")));
+    }
+    Ok(kernel)
 }
 
 pub fn positive(text: &str) -> Result<f64, String> {

@@ -1,0 +1,95 @@
+//! The plain description of a study.
+
+use std::collections::BTreeMap;
+
+use crate::board::Board;
+use crate::rules::Rule;
+use crate::simulate::Plan;
+
+/// All that decides a [`Study`](super::Study), apart from the tallies of its games.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Request {
+    /// The boards, in order.
+    pub boards: Vec<Board>,
+    /// The words that name the boards on the command line. They decide no figure.
+    pub board_args: Vec<String>,
+    /// The values of each rule that is not left at its default, as [`expand`](super::expand)
+    /// reads them.
+    pub rules: BTreeMap<Rule, String>,
+    /// The games to play; none for exact figures alone.
+    pub plan: Option<Plan>,
+    /// Also give the share of all games that are over within this many turns.
+    pub within: Option<u64>,
+    /// The label of the scenario that all others are set against.
+    pub baseline: Option<String>,
+    /// Without a plan: also give one player's mean as a fraction.
+    pub fraction: bool,
+    /// Without a plan: also solve the squares and jumps.
+    pub detail: bool,
+}
+
+impl Request {
+    /// Exact figures for these boards under the default rules.
+    pub fn new(boards: Vec<Board>) -> Self {
+        Self {
+            board_args: boards.iter().map(|board| board.name().into()).collect(),
+            boards,
+            rules: BTreeMap::new(),
+            plan: None,
+            within: None,
+            baseline: None,
+            fraction: false,
+            detail: false,
+        }
+    }
+
+    /// The command line that gives the same results. It has no flag that cannot change them.
+    pub(super) fn command(&self, is_one_scenario: bool) -> String {
+        let is_one_scenario = is_one_scenario
+            && self.boards.len() == 1
+            && self.baseline.is_none()
+            && !self.rules.values().any(|list| list.contains([',', '-']));
+        let mut words = vec!["ladders".to_owned()];
+        words.push(match self.plan {
+            None => "solve".into(),
+            Some(_) if is_one_scenario => "simulate".into(),
+            Some(_) => "compare".into(),
+        });
+        words.extend(self.board_args.iter().map(|word| quoted(word)));
+        let mut add = |flag: &str, value: Option<String>| {
+            words.extend(value.map(|value| format!("--{flag} {}", quoted(&value))));
+        };
+        for (rule, list) in &self.rules {
+            add(rule.flag(), Some(list.clone()));
+        }
+        if let Some(plan) = &self.plan {
+            // Left to itself, `compare` plays every end rule.
+            let needs_end = !is_one_scenario && !self.rules.contains_key(&Rule::End);
+            add("end", needs_end.then(|| "exact".into()));
+            add("games", Some(plan.games.to_string()));
+            add("seed", Some(plan.seed.to_string()));
+            add("precision", plan.precision.map(|precision| precision.to_string()));
+        }
+        add("within", self.within.map(|turns| turns.to_string()));
+        add("baseline", self.baseline.clone());
+        words.extend(self.has_detail().then(|| "--detail".into()));
+        words.extend(self.fraction.then(|| "--fraction".into()));
+        words.join(" ")
+    }
+
+    /// Whether squares and jumps are counted or solved.
+    pub fn has_detail(&self) -> bool {
+        self.plan.as_ref().map_or(self.detail, |plan| plan.detail)
+    }
+}
+
+/// `shlex` would also quote the commas and equals signs of lists and labels, which no shell needs.
+fn quoted(word: &str) -> String {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || ",:=./_-".contains(c);
+    if word.chars().all(is_plain) && !word.is_empty() && !word.starts_with('=') {
+        word.into()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}

@@ -1,0 +1,72 @@
+//! Filling a study with tallies and exact solutions.
+
+use rayon::prelude::*;
+
+use super::exact::{self, SolveError, Solver};
+use super::{Entry, Request, Study};
+use crate::scenario::Scenario;
+use crate::tally::Tally;
+
+/// A scenario of a study that is beyond the solver.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot solve {label}: {reason}")]
+#[non_exhaustive]
+pub struct Unsolved {
+    /// The scenario's label.
+    pub label: String,
+    /// The limit that it passes.
+    pub reason: SolveError,
+}
+
+impl Study {
+    /// Takes a tally for each entry, in their order, and adds the exact means wherever they cost
+    /// little beside that many games. No figure depends on `threads`.
+    pub fn record(&mut self, tallies: Vec<Tally>, threads: usize) {
+        let within = self.request().within;
+        self.entries.iter_mut().zip(tallies).for_each(|(entry, tally)| entry.tally = Some(tally));
+        let solutions = map_parallel(&self.entries, threads, |entry| {
+            exact::solve_if_cheap(&Scenario::compile(entry.setup()), entry.tally()?.games(), within)
+        });
+        self.entries.iter_mut().zip(solutions).for_each(|(entry, found)| entry.solution = found);
+    }
+
+    /// Solves every scenario in full. The sizes of all are judged before the first is begun.
+    pub fn solve(&mut self, threads: usize) -> Result<(), Unsolved> {
+        let unsolved = |entry: &Entry, reason| Unsolved { label: entry.label().into(), reason };
+        for entry in &self.entries {
+            exact::fits(entry.setup()).map_err(|reason| unsolved(entry, reason))?;
+        }
+        let request = self.request();
+        let solved = map_parallel(&self.entries, threads, |entry| {
+            solved(entry, request).map_err(|reason| unsolved(entry, reason))
+        });
+        self.entries = solved.into_iter().collect::<Result<_, _>>()?;
+        Ok(())
+    }
+}
+
+fn solved(entry: &Entry, request: &Request) -> Result<Entry, SolveError> {
+    let scenario = Scenario::compile(entry.setup());
+    let mut entry = entry.clone();
+    if request.fraction && scenario.rules().players == 1 {
+        entry.fraction = exact::mean_fraction(&scenario)?.map(|fraction| fraction.to_string());
+    }
+    let solver = Solver::new().detail(request.detail);
+    let solver = request.within.map_or(solver, |turns| solver.within(turns));
+    entry.solution = Some(solver.solve(&scenario)?);
+    Ok(entry)
+}
+
+/// Keeps the order. Where no thread can be started, the calling one does the work.
+pub(super) fn map_parallel<T: Send>(
+    entries: &[Entry],
+    threads: usize,
+    work: impl Fn(&Entry) -> T + Sync,
+) -> Vec<T> {
+    let threads = threads.min(entries.len());
+    let pool = (threads > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build());
+    match pool {
+        Some(Ok(pool)) => pool.install(|| entries.par_iter().with_max_len(1).map(&work).collect()),
+        _ => entries.iter().map(work).collect(),
+    }
+}

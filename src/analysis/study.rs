@@ -1,0 +1,110 @@
+//! The one result type that every exporter reads.
+
+use super::grid::Grid;
+use super::notes::first_few;
+use super::{Axis, Contrast, Difference, Entry, GridError, Measure, Request, contrast};
+use crate::scenario::Setup;
+use crate::simulate::Plan;
+use crate::text::nearest;
+
+/// A grid of scenarios with their results. It follows from its [`Request`] and the tallies of
+/// its games alone, so a stored run gives the same study on any machine.
+///
+/// ```
+/// use ladders::analysis::{Measure, Request, Study};
+/// use ladders::{Board, Rule};
+///
+/// let mut request = Request::new(vec![Board::classic()]);
+/// request.rules.insert(Rule::End, "exact,finish".into());
+/// let mut study = Study::new(request)?;
+/// study.solve(1)?;
+///
+/// let turns = study.difference(&study.contrasts()[0], Measure::Turns).unwrap();
+/// assert_eq!(format!("{:.3}", turns.difference), "-4.726");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Study {
+    request: Request,
+    pub(super) entries: Vec<Entry>,
+    axes: Vec<Axis>,
+    contrasts: Vec<Contrast>,
+    notes: Vec<String>,
+}
+
+impl Study {
+    /// Checks and lays out the grid. Results come from [`record`](Self::record) or
+    /// [`solve`](Self::solve).
+    pub fn new(request: Request) -> Result<Self, GridError> {
+        let mut grid = Grid::new(&request.boards, &request.rules)?;
+        grid.entries.iter_mut().for_each(|entry| entry.within = request.within);
+        let contrasts = match &request.baseline {
+            Some(label) => contrast::against(&grid, find(&grid.entries, label)?),
+            None => contrast::along_axes(&grid),
+        };
+        let Grid { entries, axes, notes, .. } = grid;
+        Ok(Self { request, entries, axes, contrasts, notes })
+    }
+
+    /// What was asked for.
+    pub fn request(&self) -> &Request {
+        &self.request
+    }
+
+    /// The games that were asked for; none if the figures are exact.
+    pub fn plan(&self) -> Option<&Plan> {
+        self.request.plan.as_ref()
+    }
+
+    /// The command line that reproduces the results.
+    pub fn command(&self) -> String {
+        self.request.command(self.entries.len() == 1)
+    }
+
+    /// The scenarios: by board, then by each rule in the order of the result columns.
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    /// The setup of each entry, for [`Simulation::run_grid`](crate::simulate::Simulation).
+    pub fn setups(&self) -> Vec<Setup> {
+        self.entries.iter().map(|entry| entry.setup().clone()).collect()
+    }
+
+    /// The axes on which the scenarios differ.
+    pub fn axes(&self) -> &[Axis] {
+        &self.axes
+    }
+
+    /// What was reset, left out or found twice when the grid was laid out.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// Each scenario against the named baseline, or else against the one that differs from it
+    /// only in having some axis's first value.
+    pub fn contrasts(&self) -> &[Contrast] {
+        &self.contrasts
+    }
+
+    /// One measure of a contrast, if both of its scenarios have it.
+    pub fn difference(&self, contrast: &Contrast, measure: Measure) -> Option<Difference> {
+        let entry = |index: usize| self.entries.get(index);
+        Difference::between(entry(contrast.scenario)?, entry(contrast.baseline)?, measure)
+    }
+}
+
+fn find(entries: &[Entry], label: &str) -> Result<usize, GridError> {
+    let labels = || entries.iter().map(Entry::label);
+    labels().position(|known| known == label).ok_or_else(|| {
+        let guess = nearest(label, labels()).map(|label| format!("did you mean {label}? "));
+        GridError::Baseline {
+            label: label.chars().take(60).collect(),
+            advice: format!(
+                "{}the scenarios are {}",
+                guess.unwrap_or_default(),
+                first_few(labels(), ", ")
+            ),
+        }
+    })
+}

@@ -1,0 +1,148 @@
+//! What a reader of the figures must not miss.
+
+use std::f64::consts::SQRT_2;
+
+use super::exact;
+use super::notes::first_few;
+use super::results::map_parallel;
+use super::words::{counted, percent, thousands};
+use super::{Entry, Study};
+use crate::scenario::Scenario;
+use crate::tally::Tally;
+
+/// The chance that a sound run is warned of a z, however many scenarios it has.
+const FALSE_ALARMS: f64 = 1e-4;
+/// Means of fewer games are too far from normal for their z to be judged.
+const FEWEST_GAMES_FOR_Z: u64 = 1000;
+/// The expected number of capped games in a scenario that is worth a warning.
+const CAPPED_GAMES_OF_NOTE: f64 = 0.1;
+/// Less probability than this past a solved histogram's last row changes no printed digit.
+const TAIL_OF_NOTE: f64 = 1e-9;
+
+impl Study {
+    /// Before any game is played: whether the cap on rolls is likely to cut some short.
+    pub fn cap_warning(&self, threads: usize) -> Option<String> {
+        let games = self.plan()?.games as f64;
+        let risks = map_parallel(self.entries(), threads, |entry| {
+            let risk = exact::cap_risk(&Scenario::compile(entry.setup()));
+            risk.filter(|risk| risk * games >= CAPPED_GAMES_OF_NOTE)
+        });
+        let (risk, entry, others) = worst(self.entries().iter().zip(risks))?;
+        Some(format!(
+            "--max-rolls {} will cut games short: an estimated {} of those of {}{others}. \
+             Raise it, or use `ladders solve`, which has no cap",
+            entry.setup().rules().max_rolls,
+            percent(risk),
+            entry.label(),
+        ))
+    }
+
+    /// Stuck and capped games, and means that chance does not explain.
+    pub fn warnings(&self) -> Vec<String> {
+        [self.stuck(), self.capped(), self.unexplained()].into_iter().flatten().collect()
+    }
+
+    /// How much probability lies past the last row of the solved histograms.
+    pub fn tail_note(&self) -> Option<String> {
+        let beyond = |entry: &Entry| Some(entry.solution()?.turns.as_ref()?.beyond());
+        let (most, entry, _) = self.worst(beyond)?;
+        let whose = if self.entries().len() == 1 {
+            "the histogram's last row".into()
+        } else {
+            format!("the last row of the histogram of {}, and no more in any other", entry.label())
+        };
+        let advice = if most > TAIL_OF_NOTE { "; means and deviations include it" } else { "" };
+        Some(format!("a probability of {most:.2e} lies past {whose}{advice}"))
+    }
+
+    fn stuck(&self) -> Option<String> {
+        let (share, entry, others) = self.worst(|entry| {
+            let solved = || Some(entry.solution()?.stuck_share);
+            entry
+                .tally()
+                .map_or_else(solved, |tally| share_of(tally.stuck, tally))
+                .filter(|&s| s > 0.0)
+        })?;
+        let label = entry.label();
+        Some(if share >= 1.0 {
+            format!(
+                "{label} is unwinnable: every game ends stuck{others}. `ladders check` shows why"
+            )
+        } else {
+            format!(
+                "{} of the games of {label} end stuck{others}. Means are of finished games only; \
+                 `ladders check` shows the traps",
+                percent(share)
+            )
+        })
+    }
+
+    fn capped(&self) -> Option<String> {
+        let (share, entry, others) =
+            self.worst(|entry| entry.tally().and_then(|tally| share_of(tally.capped, tally)))?;
+        Some(format!(
+            "{} of the games of {} were capped at {}{others}. Means of the rest are too low and \
+             get no interval; raise --max-rolls",
+            percent(share),
+            entry.label(),
+            counted(entry.setup().rules().max_rolls, "roll"),
+        ))
+    }
+
+    fn unexplained(&self) -> Option<String> {
+        let is_judged = |e: &&Entry| e.tally().is_some_and(|t| t.finished >= FEWEST_GAMES_FOR_Z);
+        let judged = self.entries().iter().filter(is_judged);
+        let judged: Vec<(&str, f64)> = judged.filter_map(|e| Some((e.label(), e.z()?))).collect();
+        let count = judged.len() as u64;
+        let odd = judged.iter().filter(|(_, z)| is_beyond_chance(*z, count));
+        let odd = first_few(odd.map(|(label, z)| format!("{label} (z = {z:.1})")), ", ");
+        (!odd.is_empty()).then(|| {
+            format!(
+                "the simulated mean is further from the exact one than chance explains in {}: \
+                 {odd}. Rare long games may be missing from the sample; try more games",
+                counted(count, "scenario")
+            )
+        })
+    }
+
+    fn worst(&self, share: impl Fn(&Entry) -> Option<f64>) -> Option<(f64, &Entry, String)> {
+        worst(self.entries().iter().map(|entry| (entry, share(entry))))
+    }
+}
+
+fn share_of(games: u64, tally: &Tally) -> Option<f64> {
+    (games > 0).then(|| games as f64 / tally.games() as f64)
+}
+
+/// Bonferroni's bound over all the scenarios.
+fn is_beyond_chance(z: f64, scenarios: u64) -> bool {
+    libm::erfc(z.abs() / SQRT_2) * (scenarios as f64) < FALSE_ALARMS
+}
+
+/// The first of the highest shares, its entry, and words for the other entries that have one.
+fn worst<'a>(
+    shares: impl Iterator<Item = (&'a Entry, Option<f64>)>,
+) -> Option<(f64, &'a Entry, String)> {
+    let shares: Vec<_> = shares.filter_map(|(entry, share)| Some((share?, entry))).collect();
+    let &(share, entry) = shares.iter().rev().max_by(|a, b| a.0.total_cmp(&b.0))?;
+    let others = shares.iter().map(|(_, other)| other.label());
+    let others = first_few(others.filter(|&label| label != entry.label()), ", ");
+    let others = match shares.len() as u64 - 1 {
+        0 => String::new(),
+        1 => format!(" (also in {others})"),
+        count => format!(" (also in {} other scenarios: {others})", thousands(count)),
+    };
+    Some((share, entry, others))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The two-sided normal tails beyond 3.89 and 5.73 are 1e-4 and 1e-8.
+    #[test]
+    fn the_bar_for_z_rises_with_the_number_of_scenarios() {
+        assert!(!is_beyond_chance(3.8, 1) && is_beyond_chance(-4.0, 1));
+        assert!(!is_beyond_chance(5.6, 10_000) && is_beyond_chance(5.8, 10_000));
+    }
+}

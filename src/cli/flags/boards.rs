@@ -1,0 +1,78 @@
+//! `BOARD` and `--size`.
+
+use std::ffi::OsString;
+
+use crate::board::{Board, Chains, MAX_SQUARES, MIN_SQUARES};
+use crate::cli::{Console, Error, Result};
+
+#[derive(Clone, Debug, clap::Args)]
+pub struct BoardFlags {
+    /// A built-in board, a board file, or - for standard input
+    #[arg(default_value = "classic", value_hint = clap::ValueHint::FilePath)]
+    board: OsString,
+    #[command(flatten)]
+    size: SizeFlag,
+}
+
+#[derive(Clone, Debug, clap::Args)]
+pub struct BoardsFlags {
+    /// Built-in boards, board files, folders of them, or - for standard input
+    #[arg(value_name = "BOARD", default_value = "classic", value_hint = clap::ValueHint::AnyPath)]
+    boards: Vec<OsString>,
+    #[command(flatten)]
+    size: SizeFlag,
+}
+
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub struct SizeFlag {
+    /// The size of boards whose file gives none [default: 100]
+    #[arg(long, value_name = "N", value_parser = size)]
+    size: Option<u32>,
+}
+
+fn size(text: &str) -> std::result::Result<u32, String> {
+    Ok(super::count_in(text, MIN_SQUARES.into()..=MAX_SQUARES.into())? as u32)
+}
+
+impl BoardFlags {
+    pub fn new(board: OsString, size: SizeFlag) -> Self {
+        Self { board, size }
+    }
+
+    /// Reads the board, judging its chains by that policy.
+    pub fn load(&self, chains: Chains, console: &Console) -> Result<Board> {
+        match <[Board; 1]>::try_from(self.as_list().load(chains, console)?) {
+            Ok([board]) => Ok(board),
+            Err(boards) => Err(Error::new(format!(
+                "{} holds {} boards: name one of them, or use compare or solve",
+                self.board.display(),
+                boards.len()
+            ))),
+        }
+    }
+
+    pub fn as_list(&self) -> BoardsFlags {
+        BoardsFlags { boards: vec![self.board.clone()], size: self.size }
+    }
+}
+
+impl BoardsFlags {
+    pub fn load(&self, chains: Chains, console: &Console) -> Result<Vec<Board>> {
+        if self.boards.iter().filter(|&board| board == "-").count() > 1 {
+            return Err(Error::new("standard input holds one board: give - only once"));
+        }
+        let _ = (chains, console);
+        let builtin = |name: &OsString| Board::builtin(&name.to_string_lossy());
+        self.boards.iter().map(|name| builtin(name).ok_or(Error::new("no such board"))).collect()
+    }
+
+    /// The words that give these boards again.
+    pub fn words(&self) -> Vec<String> {
+        let names = self.boards.iter().map(|name| match name.to_string_lossy() {
+            name if name.starts_with('-') && name != "-" => format!("./{name}"),
+            name => name.into_owned(),
+        });
+        let size = self.size.size.map(|size| ["--size".into(), size.to_string()]);
+        names.chain(size.into_iter().flatten()).collect()
+    }
+}

@@ -1,0 +1,43 @@
+//! `ladders solve`.
+
+use super::flags::ThreadFlags;
+use super::run::{self, FolderFlags};
+use super::study::{GridFlags, StudyFlags};
+use super::{Console, Error, Result, Status};
+use crate::analysis::Study;
+
+/// Exact figures for a grid, with no sampling
+#[derive(clap::Args)]
+#[command(after_help = "\
+Every rule takes a list with commas, and numbers take ranges. The grid is every
+combination. Exact figures know no cap, so --max-rolls changes none of them.
+
+Examples:
+  ladders solve --players 1 --fraction
+  ladders solve --players 1 --dice d2-d100 --sort turns_mean --top 5
+  ladders solve --positions 0:0-20 --table seats
+  ladders solve board.csv --end exact,bounce --detail --out exact")]
+pub struct Args {
+    #[command(flatten)]
+    grid: GridFlags,
+    #[command(flatten)]
+    threads: ThreadFlags,
+    #[command(flatten)]
+    folder: FolderFlags,
+    /// Also give one player's mean turns as a fraction
+    #[arg(long, help_heading = "Measures")]
+    fraction: bool,
+    #[command(flatten)]
+    study: StudyFlags,
+}
+
+pub fn run(args: Args, console: &Console) -> Result<Status> {
+    let mut request = args.grid.request(console)?;
+    request.fraction = args.fraction;
+    let study = args.study.study(request, console)?;
+    if args.fraction && study.entries().iter().all(|entry| entry.setup().rules().players > 1) {
+        return Err(Error::new("--fraction is for one player: add --players 1"));
+    }
+    let print = |study: &Study| args.study.show.print(study, console);
+    run::solve(study, args.threads.count(), &args.folder, console, print)
+}

@@ -1,0 +1,107 @@
+//! From flags to a checked study, for `simulate`, `compare` and `solve`.
+
+use super::flags::{self, BoardsFlags, EngineFlags, RuleFlags, Seed};
+use super::run::{self, RunFlags};
+use super::show::ShowFlags;
+use super::{Console, Error, Result, Status};
+use crate::analysis::{Request, Study};
+use crate::simulate::Plan;
+
+const DEFAULT_GAMES: u64 = 10_000_000;
+const DEFAULT_CEILING: u64 = 100_000_000_000;
+
+/// Boards, and a list of values for each rule.
+#[derive(clap::Args)]
+pub struct GridFlags {
+    #[command(flatten)]
+    boards: BoardsFlags,
+    #[command(flatten)]
+    rules: RuleFlags,
+}
+
+impl GridFlags {
+    pub fn request(&self, console: &Console) -> Result<Request> {
+        let mut request = Request::new(self.boards.load(self.rules.lenient_chains()?, console)?);
+        request.board_args = self.boards.words();
+        request.rules = self.rules.lists();
+        Ok(request)
+    }
+}
+
+/// What to measure and print.
+#[derive(clap::Args)]
+pub struct StudyFlags {
+    /// Also give the share of all games that are over within T turns
+    #[arg(long, value_name = "T", value_parser = flags::count, help_heading = "Measures")]
+    within: Option<u64>,
+    /// Set every scenario against the one with this label
+    #[arg(long, value_name = "LABEL", help_heading = "Measures")]
+    baseline: Option<String>,
+    /// Also give where tokens rest, how often jumps fire and, of games played, stall streaks and
+    /// endgames
+    #[arg(long, help_heading = "Measures")]
+    detail: bool,
+    #[command(flatten)]
+    pub show: ShowFlags,
+}
+
+impl StudyFlags {
+    /// Lays out the grid, checks what is to be printed of it, and gives its notes.
+    pub fn study(&self, mut request: Request, console: &Console) -> Result<Study> {
+        request.within = self.within;
+        request.baseline.clone_from(&self.baseline);
+        match &mut request.plan {
+            Some(plan) => plan.detail = self.detail,
+            None => request.detail = self.detail,
+        }
+        let study = Study::new(request)?;
+        self.show.check(&study)?;
+        study.notes().iter().for_each(|note| console.note(note));
+        Ok(study)
+    }
+}
+
+/// Which games to play, and how.
+#[derive(clap::Args)]
+pub struct SamplingFlags {
+    /// Games a scenario, such as 2500000, 2.5M or 1B [default: 10M]
+    #[arg(long, value_name = "N", value_parser = flags::games, help_heading = "Run")]
+    games: Option<u64>,
+    /// A whole number, or random to draw one
+    #[arg(long, value_name = "N", default_value = "1", help_heading = "Run")]
+    seed: Seed,
+    /// Play until the mean turns are known to ±X; --games is then the ceiling, by default 100B
+    #[arg(long, value_name = "X", value_parser = flags::positive, help_heading = "Run")]
+    precision: Option<f64>,
+    #[command(flatten)]
+    engine: EngineFlags,
+    #[command(flatten)]
+    run: RunFlags,
+    #[command(flatten)]
+    study: StudyFlags,
+}
+
+impl SamplingFlags {
+    pub fn play(mut self, mut request: Request, console: &Console) -> Result<Status> {
+        request.plan = Some(self.plan()?);
+        let study = self.study.study(request, console)?;
+        study.cap_warning(self.engine.threads()).into_iter().for_each(|text| console.warn(text));
+        self.run.seed_was_drawn = self.seed.was_drawn;
+        let print = |study: &Study| self.study.show.print(study, console);
+        run::play(study, &self.engine, &self.run, console, print)
+    }
+
+    fn plan(&self) -> Result<Plan> {
+        if self.precision.is_some() && self.run.shard.is_some() {
+            return Err(Error::new(
+                "--precision cannot go with --shard, as no shard sees all the games: give --games",
+            ));
+        }
+        let default = if self.precision.is_some() { DEFAULT_CEILING } else { DEFAULT_GAMES };
+        let mut plan = Plan::new(self.games.unwrap_or(default));
+        plan.seed = self.seed.value;
+        plan.precision = self.precision;
+        plan.shard = self.run.shard;
+        Ok(plan)
+    }
+}

@@ -1,0 +1,69 @@
+//! A study as the terminal shows it.
+
+mod bars;
+mod differences;
+mod digits;
+mod side_by_side;
+mod single;
+
+use std::io::{self, Write};
+
+use super::{Ranking, counted, write_paragraph};
+use crate::analysis::{Axis, Entry, Study};
+use crate::rules::{Rule, Rules};
+use crate::scenario::Setup;
+use crate::tally::Tally;
+
+/// One scenario with its histogram, or several side by side with their differences.
+pub fn write_study(study: &Study, ranking: Ranking, out: &mut dyn Write) -> io::Result<()> {
+    let setups: Vec<&Setup> = study.entries().iter().map(Entry::setup).collect();
+    write_paragraph(&in_common(&setups, study.axes()), out)?;
+    write_paragraph(&sampling(study), out)?;
+    writeln!(out)?;
+    match study.entries() {
+        [entry] => single::write(study, entry, out),
+        _ => side_by_side::write(study, ranking, out),
+    }
+}
+
+/// `classic (100 squares), 2 players, d6, end exact`.
+pub fn describe(setup: &Setup) -> String {
+    in_common(&[setup], &[])
+}
+
+/// The board and rules that the labels do not give, with house rules only where they are on.
+fn in_common(setups: &[&Setup], axes: &[Axis]) -> String {
+    let (board, first) = (setups[0].board(), setups[0].rules());
+    let mut parts = Vec::new();
+    if !axes.contains(&Axis::Board) {
+        parts.push(format!("{} ({})", board.name(), counted(board.size().into(), "square")));
+    }
+    let defaults = Rules::default();
+    for &rule in Rule::ALL.iter().filter(|&&rule| !axes.contains(&Axis::Rule(rule))) {
+        let default = defaults.get(rule);
+        let mut values = setups.iter().map(|setup| setup.rules().get(rule));
+        parts.extend(match rule {
+            Rule::Players => values
+                .all(|players| players == first.get(rule))
+                .then(|| counted(first.players.into(), "player")),
+            Rule::Dice => values.next(),
+            Rule::End => values.next().map(|end| format!("end {end}")),
+            _ => values.find(|value| *value != default).map(|v| format!("{} {v}", rule.flag())),
+        });
+    }
+    if parts.is_empty() { counted(setups.len() as u64, "scenario") } else { parts.join(", ") }
+}
+
+fn sampling(study: &Study) -> String {
+    let Some(plan) = study.plan() else { return "Exact figures, with no sampling".into() };
+    let games = match (plan.precision, study.entries()) {
+        (_, [entry]) => counted(entry.tally().map_or(0, Tally::games), "game"),
+        (Some(precision), _) => format!("Games until each mean is known to ±{precision}"),
+        (None, _) => format!("{} each", counted(plan.games, "game")),
+    };
+    format!("{games}, seed {}", plan.seed)
+}
+
+/// Said wherever means stand beside a finish share below 1.
+const UNFINISHED: &str = "Means and seat shares are of finished games only, so they cannot tell \
+                          which scenario is quicker. Percentiles and --within count every game.";
