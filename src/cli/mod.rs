@@ -14,7 +14,7 @@ mod study;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 use clap::error::ErrorKind;
 
 use console::Console;
@@ -64,7 +64,9 @@ impl Command {
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    let cli = Cli::try_parse();
+    // A negative number is then a flag's wrong value, not an unknown flag.
+    let command = Cli::command().mut_subcommands(|command| command.allow_negative_numbers(true));
+    let cli = command.try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches));
     let console = Console::new(cli.as_ref().is_ok_and(|cli| cli.quiet));
     let result = match cli {
         Ok(cli) => cli.command.run(&console),

@@ -85,7 +85,6 @@ impl clap::Args for RuleFlags {
                 .help(format!("{help} [default: {}]", defaults.get(rule)))
                 .help_heading("Rules")
                 .action(ArgAction::Append)
-                .allow_negative_numbers(true)
         }))
     }
 

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::digits::{Digits, NONE, is_share, span};
+use super::digits::{Digits, NONE, is_share, margin};
 use crate::analysis::{Contrast, Difference, Entry, Measure, Study, label_part};
 use crate::output::aligned::{Column, write_columns};
 use crate::output::{percent, thousands};
@@ -68,9 +68,8 @@ fn columns(study: &Study, contrasts: &[&Contrast], digits: Digits) -> Vec<Column
     }
     columns.push(measure("turns", Measure::Turns, digits));
     if study.plan().is_some() {
-        let signed = |value| digits.signed(value);
-        columns.push(of_turns("95% interval", &|d| Some(span(d.interval?, signed))).optional(1));
-        columns.push(of_turns("exact", &|difference| difference.exact.map(signed)).optional(3));
+        columns.push(of_turns("±95%", &|d| Some(digits.plain(margin(d.interval?)))));
+        columns.push(of_turns("exact", &|d| Some(digits.signed(d.exact?))).optional(3));
     }
     columns.push(measure("rounds", Measure::Rounds, digits.brief()).optional(2));
     columns.push(measure("stalls", Measure::Stalls, digits.brief()).optional(4));
