@@ -1,7 +1,8 @@
 //! Plays and solves Snakes and Ladders.
 
 pub mod analysis;
-mod bench;
+#[doc(hidden)]
+pub mod bench;
 pub mod board;
 #[doc(hidden)]
 pub mod cli;

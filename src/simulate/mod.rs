@@ -89,6 +89,12 @@ impl Simulation {
         Self { plan, threads: cores.min(MAX_THREADS), kernel: Kernel::best() }
     }
 
+    /// Sets [`Plan::games`].
+    pub fn games(mut self, games: u64) -> Self {
+        self.plan.games = games;
+        self
+    }
+
     /// Sets [`Plan::seed`].
     pub fn seed(mut self, seed: u64) -> Self {
         self.plan.seed = seed;

@@ -3,7 +3,19 @@
 
 use ladders::{Board, Scenario};
 
-const NAMES: [&str; 11] = ["finish_share", "turns_mean", "turns_sd", "turns_min", "turns_mode", "turns_p50", "turns_p99", "rounds_mean", "rolls_mean", "stalls_mean", "first_seat_share"];
+const NAMES: [&str; 11] = [
+    "finish_share",
+    "turns_mean",
+    "turns_sd",
+    "turns_min",
+    "turns_mode",
+    "turns_p50",
+    "turns_p99",
+    "rounds_mean",
+    "rolls_mean",
+    "stalls_mean",
+    "first_seat_share",
+];
 
 /// A figure that the source does not give.
 const NA: f64 = f64::NAN;

@@ -1,0 +1,91 @@
+//! The detail counts against games worked by hand, and against replayed games.
+
+use ladders::simulate::replay;
+use ladders::tally::Detail;
+use ladders::{Board, Chains, Outcome, Position, Scenario, Simulation};
+
+use crate::kernels::with_cap;
+use crate::support::{board, random_scenario, rng, scenario};
+
+fn detail(scenario: &Scenario, games: u64) -> Detail {
+    let plain = Simulation::new(games).run(scenario).unwrap();
+    let mut tally = Simulation::new(games).detail(true).run(scenario).unwrap();
+    let detail = tally.detail.take().unwrap();
+    assert_eq!(tally, plain);
+    detail
+}
+
+#[test]
+fn a_scripted_chain_is_counted_as_worked_by_hand() {
+    // Always a 2. Seat 1: 2→5→7, 9, 11→10, 12 wins; seat 2 follows a turn behind.
+    let counts = detail(&scenario(board(12, &[(2, 5), (5, 7), (11, 10)]), "--dice faces:2"), 1);
+    assert_eq!(counts.rests, [0, 0, 0, 0, 0, 0, 0, 2, 0, 2, 2, 0, 1]);
+    assert_eq!(counts.jump_uses, [2, 2, 2]);
+    // Square 10 is first reached in turn 5 of 7.
+    assert_eq!((counts.endgame_turns_sum, counts.streak_max), (2, 0));
+}
+
+#[test]
+fn a_scripted_streak_is_counted_as_worked_by_hand() {
+    // Always a 3. Seat 1 on 11 stalls in turns 1, 3, 5 and 7, while seat 2 walks 3, 6, 9, 12.
+    let counts = detail(&scenario(board(12, &[]), "--dice faces:3 --positions 11:0"), 3);
+    assert_eq!(counts.rests, [0, 0, 0, 3, 0, 0, 3, 0, 0, 3, 0, 12, 3]);
+    assert_eq!((counts.streak_sum, counts.streak_max, counts.endgame_turns_sum), (12, 4, 24));
+}
+
+#[test]
+fn detail_is_that_of_the_replayed_finished_games() {
+    let mut rng = rng(5);
+    for case in 0..100 {
+        let scenario = with_cap(&random_scenario(&mut rng, 25, 3), 120);
+        let (board, rules) = (scenario.board(), scenario.rules());
+        let games = if case % 10 == 0 { 300 } else { 20 };
+        let mut expected = Detail::default();
+        expected.rests = vec![0; board.size() as usize + 1];
+        expected.jump_uses = vec![0; board.jumps().len()];
+        for game in 1..=games {
+            let mut position = Position::new(&scenario);
+            let rolls = replay(&scenario, 1, game).unwrap().into_iter();
+            let moves: Vec<_> =
+                rolls.map(|roll| position.apply(&scenario, roll).unwrap()).collect();
+            if position.outcome(&scenario) != Some(Outcome::Finished) {
+                continue;
+            }
+            let mut streak = 0;
+            for seat in 1..=rules.players as usize {
+                let stalls: Vec<bool> =
+                    moves.iter().filter(|m| m.seat == seat).map(|m| m.stall).collect();
+                streak = stalls.split(|stall| !stall).map(<[bool]>::len).fold(streak, usize::max);
+            }
+            expected.streak_sum += streak as u128;
+            expected.streak_max = expected.streak_max.max(streak as u64);
+            let near = |square: u32| square + rules.dice.max_total() >= board.size();
+            let began = moves.iter().find(|played| near(played.to)).unwrap().turn;
+            let began = if rules.starting_squares().into_iter().any(near) { 0 } else { began };
+            expected.endgame_turns_sum += u128::from(position.turns() - began);
+            for played in moves {
+                expected.rests[played.to as usize] += 1;
+                let mut square = played.landed;
+                while let Some(index) =
+                    board.jumps().iter().position(|jump| Some(jump.from) == square)
+                {
+                    expected.jump_uses[index] += 1;
+                    square = (rules.chains == Chains::Follow).then_some(board.jumps()[index].to);
+                }
+            }
+        }
+        assert_eq!(detail(&scenario, games), expected, "{:?}", scenario.setup());
+    }
+}
+
+/// Jake VanderPlas, "Simulating Chutes & Ladders in Python" (2017).
+#[test]
+fn jump_uses_match_the_published_figures() {
+    let (board, games) = (Board::classic(), 1_000_000);
+    let counts = detail(&scenario(board.clone(), "--players 1"), games);
+    for (from, published) in [(28, 0.575_776_540_674_760_6), (87, 0.525_128_706_344_597_6)] {
+        let index = board.jumps().iter().position(|jump| jump.from == from).unwrap();
+        // A game's uses of either jump deviate by less than 1, so this is over 4.5 standard errors.
+        assert!((counts.jump_uses[index] as f64 / games as f64 - published).abs() < 0.0045);
+    }
+}

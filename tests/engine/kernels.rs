@@ -1,0 +1,218 @@
+//! Every kernel against the scalar one, and the scalar one against `Position`.
+
+use std::ops::ControlFlow;
+
+use ladders::simulate::{GameRecord, Kernel, replay};
+use ladders::{Board, EndRule, Outcome, Position, Rules, Scenario, Simulation, Square, Tally};
+use rand::RngExt;
+
+use crate::support::{board, random_scenario, rng, scenario};
+
+/// The tally on which all kernels agree. Each must really have run, unless `vector` is false.
+fn agreed_tally(scenario: &Scenario, simulation: &Simulation, vector: bool) -> Tally {
+    let mut tallies = Kernel::available().into_iter().map(|kernel| {
+        let mut parts = Vec::new();
+        let simulation = simulation.clone().kernel(kernel).threads(1);
+        let setups = [scenario.setup().clone()];
+        let ran = simulation.run_grid(&setups, &mut parts, |_| ControlFlow::Continue(())).unwrap();
+        assert_eq!(ran, [if vector { kernel } else { Kernel::Scalar }], "{:?}", scenario.setup());
+        (kernel, parts.remove(0).into_tally())
+    });
+    let (_, scalar) = tallies.next_back().unwrap();
+    for (kernel, tally) in tallies {
+        assert_eq!(tally, scalar, "{kernel} on {:?}", scenario.setup());
+    }
+    assert!(scalar.is_consistent());
+    assert_eq!(scalar.games(), simulation.plan().games);
+    scalar
+}
+
+pub fn with_cap(scenario: &Scenario, max_rolls: u64) -> Scenario {
+    let mut rules = scenario.rules().clone();
+    rules.max_rolls = max_rolls;
+    Scenario::new(scenario.board().clone(), rules).unwrap()
+}
+
+pub fn records(scenario: &Scenario, simulation: &Simulation) -> Vec<GameRecord> {
+    let mut records = Vec::new();
+    let keep = |more: &[GameRecord]| {
+        records.extend_from_slice(more);
+        ControlFlow::Continue(())
+    };
+    simulation.each_game(scenario, 0..simulation.plan().games, keep).unwrap();
+    records
+}
+
+#[cfg(target_arch = "x86_64")]
+#[test]
+fn the_kernels_of_this_cpu_are_found() {
+    let has = |kernel| Kernel::available().contains(&kernel);
+    assert_eq!(
+        has(Kernel::Avx2),
+        is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma")
+    );
+    let ice_lake = is_x86_feature_detected!("avx512vbmi2") && is_x86_feature_detected!("gfni");
+    assert_eq!(has(Kernel::Avx512), ice_lake);
+}
+
+#[cfg(target_arch = "aarch64")]
+#[test]
+fn the_kernels_of_this_cpu_are_found() {
+    assert_eq!(Kernel::available(), [Kernel::Neon, Kernel::Scalar]);
+}
+
+#[test]
+fn all_kernels_agree_on_random_boards_and_rules() {
+    let mut rng = rng(1);
+    let mut seen = Tally::default();
+    for case in 0..900 {
+        let (size, players) = [(12, 4), (125, 4), (260, 9), (700, 3), (110, 64)][case % 5];
+        let cap = [rng.random_range(1..40), rng.random_range(200..600), 2_000][case % 3];
+        let scenario = with_cap(&random_scenario(&mut rng, size, players), cap);
+        let simulation = Simulation::new(rng.random_range(1..1_500)).seed(rng.random());
+        seen.merge(&agreed_tally(&scenario, &simulation, true)).unwrap();
+    }
+    assert!(seen.finished > 100_000 && seen.stuck > 10_000 && seen.capped > 10_000);
+}
+
+#[test]
+fn all_kernels_agree_at_each_table_size_where_the_code_changes() {
+    for size in [58, 59, 106, 107, 122, 123, 250, 251, 65_530, 65_531] {
+        let layout = board(size, &[(3, size - 30), (size - 2, size - 20), (size - 9, size - 1)]);
+        for end in ["exact", "finish", "bounce"] {
+            let flags = format!("--players 1 --end {end} --positions {}", size - 50);
+            agreed_tally(
+                &scenario(layout.clone(), &flags),
+                &Simulation::new(3_000),
+                size <= 65_530,
+            );
+        }
+    }
+}
+
+#[test]
+fn all_kernels_throw_the_same_large_and_weighted_dice() {
+    let many_weights = format!("weights{}", ":3:1".repeat(20));
+    let narrow = ["d255", "20d12", "2d127", &many_weights].map(|dice| (dice, true));
+    let wide = ["d256", "d10000", "2d200", "2d5000", "faces:1:2:300"].map(|dice| (dice, false));
+    for (dice, vector) in narrow.into_iter().chain(wide) {
+        let again = if dice.starts_with('2') { "doubles" } else { "max" };
+        let scenario =
+            scenario(board(20_000, &[]), &format!("--dice {dice} --end finish --again {again}"));
+        agreed_tally(&scenario, &Simulation::new(600), vector);
+    }
+}
+
+#[test]
+fn counts_do_not_overflow_in_very_long_games() {
+    // Only the rare 1 wins from square 1, and every 2 is a stall.
+    let scenario = scenario(board(2, &[]), "--players 1 --start 1 --dice weights:1:30000");
+    let simulation = Simulation::new(300);
+    let tally = agreed_tally(&scenario, &simulation, true);
+    let longest = tally.longest.unwrap();
+    assert!(longest.turns > 65_535);
+    assert_eq!(tally.stalls_max, longest.turns - 1);
+    assert_eq!(tally.stalls.sum, tally.turns.sum - 300);
+    assert_eq!(replay(&scenario, 1, longest.game).unwrap().len() as u64, longest.turns);
+
+    let mut turns: Vec<u64> =
+        records(&scenario, &simulation).iter().map(|game| game.turns).collect();
+    turns.sort_unstable();
+    let rows = tally.turns_histogram.rows().iter();
+    let listed = rows.flat_map(|&(value, games)| std::iter::repeat_n(value, games as usize));
+    for (turns, listed) in turns.into_iter().zip(listed) {
+        assert!(
+            (turns..=turns + if turns < 32_768 { 0 } else { turns / 10_000 }).contains(&listed)
+        );
+    }
+}
+
+#[test]
+fn an_end_rule_whose_stalls_follow_no_threshold_is_played_by_the_scalar_kernel() {
+    struct EvenSurplusWins;
+    impl EndRule for EvenSurplusWins {
+        fn name(&self) -> &str {
+            "even"
+        }
+        fn landing(&self, last: Square, surplus: u32) -> Option<Square> {
+            surplus.is_multiple_of(2).then_some(last)
+        }
+    }
+    let rules = Rules::default().with_players(1).with_end(EvenSurplusWins);
+    let scenario = Scenario::new(board(2, &[]), rules).unwrap();
+    let tally = agreed_tally(&scenario, &Simulation::new(100_000), false);
+    // On either square half the rolls win; from 0 a third stall, from 1 a half.
+    // So the stalls are s1 = 1 and s0 = (s0 + 1) / 3 + s1 / 6 = 3/4.
+    let stalls = tally.stalls_mean().unwrap();
+    assert!((stalls.value - 0.75).abs() < 4.5 * stalls.se().unwrap());
+}
+
+#[test]
+fn the_kernels_rolls_give_the_same_games_and_tallies_in_the_reference() {
+    let mut rng = rng(2);
+    for case in 0..150 {
+        let cap = [rng.random_range(1..60), 400][case % 2];
+        let scenario = with_cap(&random_scenario(&mut rng, 30, 4), cap);
+        // More games than lanes, so that some begin in a lane that another has left.
+        let simulation = Simulation::new(if case % 5 == 0 { 330 } else { 25 }).seed(case as u64);
+        let records = records(&scenario, &simulation);
+        for record in &records {
+            let mut position = Position::new(&scenario);
+            for roll in replay(&scenario, case as u64, record.game).unwrap() {
+                assert!(scenario.rolls().contains(&roll));
+                assert_eq!(position.outcome(&scenario), None, "{:?}", scenario.setup());
+                position.apply(&scenario, roll).unwrap();
+            }
+            assert_eq!(
+                (position.outcome(&scenario), position.turns(), position.rolls()),
+                (Some(record.outcome), record.turns, record.rolls),
+                "{:?}",
+                scenario.setup()
+            );
+            assert_eq!((position.stalls(), position.winner()), (record.stalls, record.winner));
+        }
+        check_tally(&agreed_tally(&scenario, &simulation, true), &records, scenario.rules());
+    }
+}
+
+#[test]
+fn tallies_match_the_records_over_several_batches() {
+    for flags in ["--players 3", "--dice 2d6", "--again 6 --capture yes --max-rolls 90"] {
+        let (scenario, simulation) = (scenario(Board::classic(), flags), Simulation::new(150_001));
+        let tally = agreed_tally(&scenario, &simulation, true);
+        check_tally(&tally, &records(&scenario, &simulation), scenario.rules());
+    }
+}
+
+fn check_tally(tally: &Tally, records: &[GameRecord], rules: &Rules) {
+    assert!(records.iter().map(|record| record.game).eq(1..=tally.games()));
+    let with = |outcome| records.iter().filter(move |record| record.outcome == outcome);
+    let count = |outcome| with(outcome).count() as u64;
+    assert_eq!((tally.stuck, tally.capped), (count(Outcome::Stuck), count(Outcome::Capped)));
+
+    let finished = || with(Outcome::Finished);
+    let sums = |measure: &dyn Fn(&GameRecord) -> u64| {
+        let values = || finished().map(|record| u128::from(measure(record)));
+        (values().sum(), values().map(|value| value * value).sum())
+    };
+    assert_eq!((tally.turns.sum, tally.turns.squares), sums(&|record| record.turns));
+    assert_eq!((tally.rolls.sum, tally.rolls.squares), sums(&|record| record.rolls));
+    assert_eq!((tally.stalls.sum, tally.stalls.squares), sums(&|record| record.stalls));
+    let rounds = |record: &GameRecord| record.turns.div_ceil(rules.players.into());
+    assert_eq!((tally.rounds.sum, tally.rounds.squares), sums(&rounds));
+    assert_eq!(tally.stalls_max, finished().map(|record| record.stalls).max().unwrap_or(0));
+
+    for (&wins, seat) in tally.wins.iter().zip(1..) {
+        assert_eq!(wins, finished().filter(|record| record.winner == Some(seat)).count() as u64);
+    }
+    for &(turns, games) in tally.turns_histogram.rows() {
+        assert_eq!(games, finished().filter(|record| record.turns == turns).count() as u64);
+    }
+    for &(stalls, games) in tally.stalls_histogram.rows() {
+        assert_eq!(games, finished().filter(|record| record.stalls == stalls).count() as u64);
+    }
+    let shortest = finished().min_by_key(|record| record.turns);
+    let longest = finished().rev().max_by_key(|record| record.turns);
+    assert_eq!(tally.shortest.map(|s| (s.turns, s.game)), shortest.map(|r| (r.turns, r.game)));
+    assert_eq!(tally.longest.map(|l| (l.turns, l.game)), longest.map(|r| (r.turns, r.game)));
+}

@@ -1,0 +1,13 @@
+//! The simulator, its kernels and the game, through the public API.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod boards;
+mod detail;
+mod extending;
+mod figures;
+mod game;
+mod kernels;
+mod scheduling;
+mod traps;
