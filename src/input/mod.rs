@@ -1,1 +1,101 @@
-//! Reads board files.
+//! Board files: tables, TOML, JSON and YAML, as people keep them.
+//!
+//! Every reader fills one draft, a list of jumps with their places in the file, and
+//! [`validate`](crate::board::validate) judges it.
+
+mod document;
+mod draft;
+mod error;
+mod fields;
+mod sources;
+mod table;
+mod words;
+mod write;
+
+use std::path::Path;
+
+pub use error::{Fault, InputError};
+pub use sources::load;
+pub use write::to_toml;
+
+use crate::board::{Board, Chains, Square};
+use draft::Draft;
+
+/// The most bytes that a board file may have.
+pub const MAX_FILE_BYTES: usize = 64 << 20;
+
+/// What a board file may leave unsaid.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// The size of a board whose file gives none. Without either, it is 100.
+    pub size: Option<Square>,
+    /// The policy under which chains and cycles are judged.
+    pub chains: Chains,
+}
+
+impl ReadOptions {
+    /// The same options with a size for files that give none.
+    pub fn with_size(self, size: Square) -> Self {
+        Self { size: Some(size), ..self }
+    }
+
+    /// The same options with another chain policy.
+    pub fn with_chains(self, chains: Chains) -> Self {
+        Self { chains, ..self }
+    }
+}
+
+/// A board, and what was assumed or passed over in reading it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Loaded {
+    /// The board, under the name that its file gives or else under the file's own.
+    pub board: Board,
+    /// One line each, naming the file, and safe to print on a terminal.
+    pub notes: Vec<String>,
+}
+
+/// Reads the bytes of a board file called `name`. The content decides the format; the name's
+/// extension only settles doubt.
+///
+/// ```
+/// use ladders::input::{ReadOptions, read};
+///
+/// let loaded = read("small.txt", b"size 30\n3 -> 22\n17 -> 4\n", &ReadOptions::default())?;
+/// assert_eq!(loaded.board, ladders::Board::new(30, [(3, 22), (17, 4)])?.named("small"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn read(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Loaded, InputError> {
+    if bytes.len() > MAX_FILE_BYTES {
+        return Err(InputError::about(name, "the file is larger than the limit of 64 MiB"));
+    }
+    let (text, _, undecodable) = encoding_rs::UTF_8.decode(bytes);
+    if text.contains('\0') {
+        let message = "this is not text in UTF-8, or in UTF-16 with a byte order mark; \
+                       if it is a spreadsheet, save it as CSV";
+        return Err(InputError::about(name, message));
+    }
+    if text.trim().is_empty() {
+        let message = "the file is empty; give it one jump a row, such as 4,14";
+        return Err(InputError::about(name, message));
+    }
+    let text = with_plain_line_ends(text);
+
+    let mut draft = Draft::default();
+    if undecodable {
+        let at = text.find(char::REPLACEMENT_CHARACTER);
+        draft.note(at, "some characters are not UTF-8, and are read as \u{fffd}");
+    }
+    let extension = Path::new(name).extension().unwrap_or_default().to_string_lossy();
+    match document::parse(&text, &extension.to_lowercase()) {
+        Some(Ok(tree)) => document::read(&tree, &mut draft),
+        Some(Err(flaw)) => draft.fault(flaw.at, flaw.message),
+        None => table::read(&text, &mut draft),
+    }
+    draft.finish(name, &text, options)
+}
+
+fn with_plain_line_ends(text: std::borrow::Cow<str>) -> std::borrow::Cow<str> {
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text }
+}

@@ -1,0 +1,216 @@
+//! What a reader has found so far, and its judgement as a board.
+
+use std::path::Path;
+
+use super::error::{Fault, InputError, short};
+use super::words::{self, Kind};
+use super::{Loaded, ReadOptions};
+use crate::board::{self, Board, Jump, MAX_SQUARES, MIN_SQUARES, Problem, Square};
+
+const DEFAULT_SIZE: Square = 100;
+const MOST_FAULTS: usize = 20;
+const MOST_NOTES: usize = 20;
+
+/// A message, and the byte offset that it is about.
+type Remark = (Option<usize>, String);
+
+#[derive(Default)]
+pub(super) struct Draft {
+    pub name: Option<String>,
+    pub about: String,
+    pub source: String,
+    /// Whether the file has a place for jumps, so that having none is meant.
+    pub lists_jumps: bool,
+    size: Option<(Square, usize)>,
+    jumps: Vec<Jump>,
+    places: Vec<usize>,
+    faults: Vec<Remark>,
+    notes: Vec<Remark>,
+}
+
+impl Draft {
+    pub fn fault(&mut self, at: impl Into<Option<usize>>, message: impl Into<String>) {
+        if !self.is_hopeless() {
+            self.faults.push((at.into(), message.into()));
+        }
+    }
+
+    /// A note, unless it repeats an earlier one.
+    pub fn note(&mut self, at: impl Into<Option<usize>>, message: impl Into<String>) {
+        let message = message.into();
+        if self.notes.len() > MOST_NOTES || self.notes.iter().any(|(_, old)| *old == message) {
+            return;
+        }
+        let is_last = self.notes.len() == MOST_NOTES;
+        let message = if is_last { "more is passed over from here on".into() } else { message };
+        self.notes.push((at.into(), message));
+    }
+
+    /// Whether reading on would add nothing to the answer.
+    pub fn is_hopeless(&self) -> bool {
+        self.faults.len() > MOST_FAULTS || self.jumps.len() > MAX_SQUARES as usize
+    }
+
+    pub fn jump_count(&self) -> usize {
+        self.jumps.len()
+    }
+
+    pub fn has_size(&self) -> bool {
+        self.size.is_some()
+    }
+
+    pub fn size(&mut self, at: usize, text: &str) {
+        match (words::number(text), self.size) {
+            (None, _) => self.fault(
+                at,
+                format!(
+                    "{} is not a size; give the number of squares, {MIN_SQUARES} to \
+                     {MAX_SQUARES}, in digits alone",
+                    short(text)
+                ),
+            ),
+            (Some(size), Some((first, _))) if size != first => {
+                self.fault(at, format!("the size is both {first} and {size}; keep one"));
+            }
+            (Some(size), _) => self.size = Some((size, at)),
+        }
+    }
+
+    /// Adds a jump as it is written, which the file may have called a snake or a ladder.
+    pub fn jump(&mut self, at: usize, from: &str, to: &str, kind: Option<Kind>) {
+        let lacks = |end, known, verb, lacking| {
+            format!(
+                "the jump {end} {} has no {lacking}; add the square where it {verb}",
+                short(known)
+            )
+        };
+        if from.is_empty() && to.is_empty() {
+            return self.fault(at, "this jump has no squares; add them, or remove it");
+        } else if to.is_empty() {
+            return self.fault(at, lacks("from", from, "ends", "end"));
+        } else if from.is_empty() {
+            return self.fault(at, lacks("to", to, "starts", "start"));
+        }
+        let (Some(from), Some(to)) = (self.square(at, from), self.square(at, to)) else { return };
+        let wrong_way = match kind {
+            Some(Kind::Ladder) if to < from => Some("a ladder but goes down"),
+            Some(Kind::Snake) if to > from => Some("a snake but goes up"),
+            _ => None,
+        };
+        if let Some(wrong_way) = wrong_way {
+            let mend = "swap its squares, or list it as the other kind";
+            return self.fault(at, format!("{from} to {to} is listed as {wrong_way}; {mend}"));
+        }
+        self.jumps.push(Jump::new(from, to));
+        self.places.push(at);
+        if self.jumps.len() > MAX_SQUARES as usize {
+            self.faults.clear();
+            let message = format!("there are more jumps than the limit of {MAX_SQUARES} squares");
+            self.faults.push((Some(at), message));
+        }
+    }
+
+    pub fn square(&mut self, at: usize, text: &str) -> Option<Square> {
+        let square = words::number(text);
+        if square.is_none() {
+            let mend = if text.contains([',', '.', ' ']) {
+                "with no thousands separator, and part the columns alike in every row"
+            } else {
+                "in digits"
+            };
+            let text = short(text);
+            self.fault(
+                at,
+                format!("{text} is not a square; write a whole number up to {MAX_SQUARES} {mend}"),
+            );
+        }
+        square
+    }
+
+    pub fn finish(
+        mut self,
+        file: &str,
+        text: &str,
+        options: &ReadOptions,
+    ) -> Result<Loaded, InputError> {
+        if self.jumps.is_empty() && self.faults.is_empty() {
+            if self.lists_jumps || (self.has_size() && self.notes.is_empty()) {
+                self.note(None, "the board has no jumps");
+            } else {
+                self.fault(
+                    None,
+                    "no jumps are found; give one a row, such as 4,14, or a `jumps` key",
+                );
+            }
+        }
+        let size = self.settle_size(options.size);
+        if !self.is_hopeless()
+            && let Err(error) = board::validate(size, &self.jumps, options.chains)
+        {
+            error.problems().iter().for_each(|problem| self.problem(problem, text));
+            if error.unlisted() > 0 {
+                self.faults.push((Some(text.len()), String::new()));
+            }
+        }
+
+        let place = |(at, message): &Remark| Fault::new(file, text, *at, message);
+        let notes = self.notes.iter().map(|note| place(note).headline()).collect();
+        if !self.faults.is_empty() {
+            self.faults.sort_by_key(|&(at, _)| at);
+            let faults = self.faults.iter().take(MOST_FAULTS).map(place).collect();
+            return Err(InputError { faults, has_more: self.faults.len() > MOST_FAULTS, notes });
+        }
+        let stem = Path::new(file).file_stem().unwrap_or_default().to_string_lossy();
+        let board = Board::new(size, self.jumps)
+            .map_err(|error| InputError::about(file, &error.to_string()))?
+            .named(self.name.as_deref().unwrap_or(&stem))
+            .with_about(&self.about)
+            .with_source(&self.source);
+        Ok(Loaded { board, notes })
+    }
+
+    fn settle_size(&mut self, flag: Option<Square>) -> Square {
+        match (self.size, flag) {
+            (Some((size, at)), Some(flag)) if size != flag => {
+                self.note(at, format!("the file's size of {size} is used, not --size {flag}"));
+                size
+            }
+            (Some((size, _)), _) | (None, Some(size)) => size,
+            (None, None) => {
+                // This note is never crowded out, as it changes every figure.
+                let message =
+                    format!("no size is given, so it is {DEFAULT_SIZE}; --size sets another");
+                self.notes.extend(
+                    (!self.jumps.is_empty() || self.faults.is_empty()).then_some((None, message)),
+                );
+                DEFAULT_SIZE
+            }
+        }
+    }
+
+    /// Records one of the validator's problems, in the terms of a file.
+    fn problem(&mut self, problem: &Problem, text: &str) {
+        let place = |index: usize| self.places.get(index).copied();
+        let message = match *problem {
+            Problem::SquareZero { jump, .. } => format!(
+                "squares are numbered from 1, but the jump from {} to {} uses 0; if the board \
+                 counts from 0, add 1 to every square",
+                jump.from, jump.to
+            ),
+            Problem::PastTheEnd { jump, size, .. } => format!(
+                "{} is past square {size}; give the size of the board, in the file or with \
+                 --size, or mend the jump from {} to {}",
+                jump.from.max(jump.to),
+                jump.from,
+                jump.to
+            ),
+            Problem::SameStart { first_index, .. } => {
+                let line = Fault::new("", text, place(first_index), "").line.unwrap_or(1);
+                format!("{problem} (the first is on line {line})")
+            }
+            _ => problem.to_string(),
+        };
+        let at = problem.index().map_or(self.size.map(|(_, at)| at), place);
+        self.faults.push((at, message));
+    }
+}

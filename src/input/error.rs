@@ -1,0 +1,117 @@
+//! Why a board could not be read, shown with the lines at fault.
+
+use std::fmt;
+
+const EXCERPT_BEFORE: usize = 30;
+const EXCERPT_AFTER: usize = 60;
+const LONGEST_QUOTATION: usize = 40;
+
+/// One thing wrong with a board file. Its texts are safe to print on a terminal.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Fault {
+    /// The file, folder or name that was asked for.
+    pub file: String,
+    /// The line at fault, from 1, if it is one line's fault.
+    pub line: Option<usize>,
+    /// What is wrong, and what to change.
+    pub message: String,
+    /// The text of that line, cut if it is long.
+    pub excerpt: String,
+}
+
+impl Fault {
+    /// A fault at a byte offset in `text`, or in the file as a whole.
+    pub(super) fn new(file: &str, text: &str, at: Option<usize>, message: &str) -> Self {
+        let halves = at.and_then(|at| text.split_at_checked(at));
+        Self {
+            file: harmless(file),
+            line: halves.map(|(before, _)| before.bytes().filter(|&b| b == b'\n').count() + 1),
+            message: harmless(message),
+            excerpt: halves.map(|(before, after)| excerpt(before, after)).unwrap_or_default(),
+        }
+    }
+
+    /// The place and the message, on one line.
+    pub(super) fn headline(&self) -> String {
+        match self.line {
+            Some(line) => format!("{}, line {line}: {}", self.file, self.message),
+            None => format!("{}: {}", self.file, self.message),
+        }
+    }
+}
+
+fn excerpt(before: &str, after: &str) -> String {
+    let in_line = |&character: &char| character != '\n';
+    let start = cut(before.chars().rev().take_while(in_line), EXCERPT_BEFORE);
+    let end = cut(after.chars().take_while(in_line), EXCERPT_AFTER);
+    let line: String = start.chars().rev().chain(end.chars()).collect();
+    harmless(line.replace('\t', "    ").trim())
+}
+
+fn cut(mut characters: impl Iterator<Item = char>, most: usize) -> String {
+    let mut text: String = characters.by_ref().take(most).collect();
+    text.extend(characters.next().map(|_| '…'));
+    text
+}
+
+/// As much of a user's text as belongs in a message.
+pub(super) fn short(text: &str) -> String {
+    cut(text.trim().chars(), LONGEST_QUOTATION)
+}
+
+/// Whether a terminal would obey the character, or reorder the line, and not show it.
+pub(super) fn is_control(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// The text with its control characters spelt out.
+pub(super) fn harmless(text: &str) -> String {
+    let mut safe = String::new();
+    for character in text.chars() {
+        if is_control(character) {
+            safe.extend(character.escape_default());
+        } else {
+            safe.push(character);
+        }
+    }
+    safe
+}
+
+/// Why a board could not be read. It prints as every fault with its line, then the assumptions
+/// that may have led there.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub struct InputError {
+    pub(super) faults: Vec<Fault>,
+    pub(super) has_more: bool,
+    pub(super) notes: Vec<String>,
+}
+
+impl InputError {
+    pub(super) fn about(file: &str, message: &str) -> Self {
+        let faults = vec![Fault::new(file, "", None, message)];
+        Self { faults, has_more: false, notes: Vec::new() }
+    }
+
+    /// The faults in the order of their lines: at least one, and at most 20 for a file.
+    pub fn faults(&self) -> &[Fault] {
+        &self.faults
+    }
+}
+
+impl fmt::Display for InputError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut lines = Vec::new();
+        for fault in &self.faults {
+            lines.push(fault.headline());
+            if let Some(line) = fault.line.filter(|_| !fault.excerpt.is_empty()) {
+                lines.push(format!("{line:>5} | {}", fault.excerpt));
+            }
+        }
+        if self.has_more {
+            lines.push("there are more problems than these".into());
+        }
+        lines.extend(self.notes.iter().map(|note| format!("note: {note}")));
+        f.write_str(&lines.join("\n"))
+    }
+}

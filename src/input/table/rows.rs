@@ -1,0 +1,156 @@
+//! A table's text as rows of cells.
+
+use crate::input::draft::Draft;
+use crate::input::words::{self, Token, has_digit};
+
+/// In the order that settles a tie: `4,0;14,0` has decimal commas.
+const SEPARATORS: [char; 4] = ['\t', ';', '|', ','];
+const LINES_THAT_VOTE: usize = 1000;
+const LONGEST_ROW: usize = 1 << 16;
+const MOST_ROWS: usize = 2_500_000;
+const MOST_CELLS: usize = 16_000_000;
+
+pub(super) struct Row<'a> {
+    /// The byte offset where the row starts.
+    pub at: usize,
+    /// The row as it stands in the file.
+    pub text: &'a str,
+    /// The cells up to the last that holds anything, trimmed, and without a trailing comment.
+    pub cells: Vec<&'a str>,
+    /// Whether the row starts with `#`, which `cells` leaves out.
+    pub is_comment: bool,
+}
+
+impl<'a> Row<'a> {
+    /// Every token, with the index of its cell.
+    pub fn tokens(&self) -> impl Iterator<Item = (usize, Token<'a>)> {
+        let cells = self.cells.iter().enumerate();
+        cells.flat_map(|(index, cell)| words::tokens(cell).map(move |token| (index, token)))
+    }
+
+    /// The row as if spaces separated its cells.
+    pub fn words(&self) -> Vec<&'a str> {
+        self.tokens().map(|(_, token)| token.text).collect()
+    }
+}
+
+/// The separator that most rows with numbers have. Rows parted by spaces vote for the tab, so that
+/// a comma among them stays inside its number.
+fn separator(text: &str) -> char {
+    let mut votes = [0; SEPARATORS.len()];
+    let uncommented = text.lines().map(|line| line.split('#').next().unwrap_or_default());
+    for line in uncommented.filter(|line| has_digit(line)).take(LINES_THAT_VOTE) {
+        let line = line.trim().trim_end_matches(SEPARATORS);
+        let has = SEPARATORS.map(|separator| line.contains(separator));
+        votes.iter_mut().zip(has).for_each(|(votes, has)| *votes += usize::from(has));
+        let mut numbers = words::tokens(line).filter(|token| has_digit(token.text));
+        if !has.contains(&true) && numbers.nth(1).is_some_and(|second| !second.linked) {
+            votes[0] += 1;
+        }
+    }
+    let most = votes.into_iter().max().unwrap_or_default();
+    let winner = SEPARATORS.into_iter().zip(votes).find(|&(_, votes)| votes == most && most > 0);
+    let present = || SEPARATORS.into_iter().find(|&separator| text.contains(separator));
+    winner.map(|(separator, _)| separator).or_else(present).unwrap_or(',')
+}
+
+pub(super) struct Rows<'a> {
+    text: &'a str,
+    separator: u8,
+}
+
+impl<'a> Rows<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, separator: separator(text) as u8 }
+    }
+
+    /// Visits each row that holds anything, while `visit` returns true and the draft has hope.
+    pub fn each(&self, draft: &mut Draft, mut visit: impl FnMut(&Row, &mut Draft) -> bool) {
+        let bytes = self.text.as_bytes();
+        if bytes.iter().filter(|&&byte| byte == self.separator).count() > MOST_CELLS {
+            return draft
+                .fault(None, format!("the table has more than the limit of {MOST_CELLS} cells"));
+        }
+        let mut reader = csv::ReaderBuilder::new()
+            .has_headers(false)
+            .flexible(true)
+            .delimiter(self.separator)
+            .from_reader(bytes);
+        let mut record = csv::StringRecord::new();
+        let mut start = 0;
+        for count in 0.. {
+            match reader.read_record(&mut record) {
+                Ok(true) if !draft.is_hopeless() => {}
+                Ok(_) => return,
+                Err(error) => return draft.fault(start, error.to_string()),
+            }
+            let end = reader.position().byte() as usize;
+            let text = self.text.get(start..end).unwrap_or_default().trim_start();
+            let (at, text) = (end - text.len(), text.trim_end());
+            start = end;
+            if count == MOST_ROWS {
+                return draft
+                    .fault(at, format!("the table has more than the limit of {MOST_ROWS} rows"));
+            } else if text.len() > LONGEST_ROW || record.len() > LONGEST_ROW {
+                return draft
+                    .fault(at, "the row is longer than the limit of 64 KiB; give one jump a row");
+            } else if text.lines().skip(1).any(looks_like_a_row) {
+                draft.fault(
+                    at,
+                    "a quotation that opens here takes in rows with numbers; close it on this line",
+                );
+                continue;
+            }
+            let row = row(at, text, &record);
+            if row.tokens().next().is_some() && !visit(&row, draft) {
+                return;
+            }
+        }
+    }
+}
+
+/// Whether a line inside a quoted cell may be a row that a stray quotation mark swallowed.
+fn looks_like_a_row(line: &str) -> bool {
+    let inside = line.split('"').next().unwrap_or_default();
+    let is_closed_here = line.matches('"').count() == 1;
+    let line = if is_closed_here { inside } else { line };
+    line.split(|c: char| !c.is_numeric()).filter(|digits| !digits.is_empty()).nth(1).is_some()
+}
+
+fn row<'a>(at: usize, text: &'a str, record: &'a csv::StringRecord) -> Row<'a> {
+    let mut cells: Vec<&str> = record.iter().map(str::trim).collect();
+    let first = cells.iter_mut().find(|cell| !cell.is_empty());
+    let first = first.filter(|cell| cell.starts_with('#') && !is_spreadsheet_error(cell));
+    let is_comment = first.map(|cell| *cell = &cell[1..]).is_some();
+    if !is_comment && let Some((index, offset)) = trailing_comment(&cells) {
+        cells.truncate(index + 1);
+        cells[index] = cells[index][..offset].trim_end();
+    }
+    while cells.pop_if(|cell| cell.is_empty()).is_some() {}
+    Row { at, text, cells, is_comment }
+}
+
+/// A `#` after the first number opens a comment, unless it numbers something, as in `Snake #2`.
+fn trailing_comment(cells: &[&str]) -> Option<(usize, usize)> {
+    let mut after_number = false;
+    for (index, cell) in cells.iter().enumerate() {
+        for (offset, byte) in cell.bytes().enumerate() {
+            after_number |= byte.is_ascii_digit();
+            if byte == b'#' && after_number && !is_spreadsheet_error(cell) {
+                let before_digit = cell.as_bytes().get(offset + 1).is_some_and(u8::is_ascii_digit);
+                if !before_digit {
+                    return Some((index, offset));
+                }
+            }
+        }
+    }
+    None
+}
+
+/// `#N/A`, `#REF!` and their like are lost values, not comments.
+fn is_spreadsheet_error(cell: &str) -> bool {
+    let is_code = || !cell.contains(|c: char| c.is_lowercase() || c.is_whitespace());
+    cell.len() < 16
+        && cell.starts_with('#')
+        && (cell == "#N/A" || cell.ends_with(['!', '?']) && is_code())
+}
