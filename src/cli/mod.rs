@@ -5,12 +5,14 @@ mod completions;
 mod console;
 mod error;
 mod flags;
+mod merge;
 mod play;
 mod run;
 mod show;
 mod simulate;
 mod solve;
 mod study;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -47,6 +49,8 @@ enum Command {
     Compare(compare::Args),
     Solve(solve::Args),
     Play(play::Args),
+    Merge(merge::Args),
+    Verify(verify::Args),
     Completions(completions::Args),
 }
 
@@ -57,6 +61,8 @@ impl Command {
             Self::Compare(args) => compare::run(args, console),
             Self::Solve(args) => solve::run(args, console),
             Self::Play(args) => play::run(args, console),
+            Self::Merge(args) => merge::run(args, console),
+            Self::Verify(args) => verify::run(args, console),
             Self::Completions(args) => completions::run(args, console),
         }
     }

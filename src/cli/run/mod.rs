@@ -1,48 +1,134 @@
-//! Plays or solves a checked study.
+//! Carrying out a study: the folder is checked, the work is done, shown and then written.
 
-use std::ops::ControlFlow;
+mod bar;
+mod destination;
+mod interrupt;
+mod playing;
+
+pub use bar::progress_bar;
+pub use destination::{Destination, FolderFlags, Worker, with_replay};
+pub use interrupt::{go_on, interrupted, watch_for_interrupts};
+pub use playing::{Played, play_games};
 
 use super::flags::EngineFlags;
 use super::{Console, Error, Result, Status};
 use crate::analysis::Study;
-use crate::simulate::{Part, Shard};
-
-#[derive(clap::Args)]
-pub struct FolderFlags {}
+use crate::output::thousands;
+use crate::simulate::{Shard, Simulation};
+use crate::store::{Folder, Resumed, Run};
 
 #[derive(clap::Args)]
 pub struct RunFlags {
-    #[arg(skip)]
+    #[command(flatten)]
+    pub folder: FolderFlags,
+    /// Also write games.csv, with a row for each game
+    #[arg(long, requires = "out", help_heading = "Output")]
+    pub per_game: bool,
+    /// Go on with the run in --out, or extend it to more --games
+    #[arg(long, requires = "out", help_heading = "Long runs")]
+    pub resume: bool,
+    /// Play only part I of N, for `ladders merge` to join
+    #[arg(long, value_name = "I/N", requires = "out", help_heading = "Long runs")]
     pub shard: Option<Shard>,
+    /// Whether the plan's seed came from `--seed random`.
     #[arg(skip)]
     pub seed_was_drawn: bool,
 }
 
+/// Plays a study's games. `print` comes before the writing, so that a full disk cannot cost it.
 pub fn play(
-    mut study: Study,
+    study: Study,
     engine: &EngineFlags,
-    _: &RunFlags,
-    _: &Console,
+    flags: &RunFlags,
+    console: &Console,
     print: impl FnOnce(&Study) -> Result<()>,
 ) -> Result<Status> {
-    let plan = study.plan().cloned().ok_or(Error::new("there are no games to play"))?;
-    let mut parts = Vec::new();
-    engine.simulation(plan)?.run_grid(
-        &study.setups(),
-        &mut parts,
-        |_| ControlFlow::Continue(()),
-    )?;
-    study.record(parts.into_iter().map(Part::into_tally).collect(), engine.threads());
-    print(&study).map(|()| Status::Done)
+    if flags.seed_was_drawn && flags.shard.is_some() {
+        return Err(Error::new("--seed random: every shard needs the same seed, so give a number"));
+    }
+    let mut run = Run::new(study, flags.per_game);
+    // A plan or kernel that cannot be played is refused before the folder is touched.
+    let _ = simulation(&run, engine)?;
+    let destination = Destination::open(&flags.folder, true, console)?;
+    let mut folder = destination.folder.as_ref();
+
+    let mut resumed = Resumed::Nothing;
+    if let Some(folder) = folder.filter(|_| flags.resume) {
+        (run, resumed) = resume(run, folder, flags, console)?;
+    }
+    if let Some(plan) = run.plan().filter(|_| flags.seed_was_drawn) {
+        console.note(format!("the seed is {0}; --seed {0} repeats this run", plan.seed));
+    }
+    folder.take_if(|_| resumed == Resumed::Finished);
+    if let Some(folder) = folder {
+        if resumed == Resumed::Nothing {
+            folder.check_nothing_is_unfinished()?;
+        }
+        folder.check_room_for(&run.file_names())?;
+        run.save_checkpoint(&run.parts, folder)?;
+    }
+
+    let simulation = simulation(&run, engine)?;
+    let kernel = match resumed {
+        Resumed::Finished => None,
+        _ => match play_games(&mut run, &simulation, folder, console)? {
+            Played::All(kernel) => kernel,
+            Played::Interrupted => return Ok(destination.stop()),
+        },
+    };
+    let threads = simulation.thread_count();
+    let mut printed = Ok(());
+    if run.shard().is_none() {
+        run.analyse(threads);
+        printed = print(&run.study);
+    }
+    if resumed == Resumed::Finished {
+        return printed.map(|()| Status::Done);
+    }
+    destination.finish(&run, Worker { simulation: Some(&simulation), kernel, threads }, printed)
 }
 
+/// Solves a study exactly.
 pub fn solve(
-    mut study: Study,
+    study: Study,
     threads: usize,
-    _: &FolderFlags,
-    _: &Console,
+    flags: &FolderFlags,
+    console: &Console,
     print: impl FnOnce(&Study) -> Result<()>,
 ) -> Result<Status> {
-    study.solve(threads)?;
-    print(&study).map(|()| Status::Done)
+    let mut run = Run::new(study, false);
+    let destination = Destination::open(flags, false, console)?;
+    destination.check(&run)?;
+    run.study.solve(threads)?;
+    let printed = print(&run.study);
+    destination.finish(&run, Worker { simulation: None, kernel: None, threads }, printed)
+}
+
+/// What plays the games of `run`.
+pub fn simulation(run: &Run, engine: &EngineFlags) -> Result<Simulation> {
+    engine.simulation(run.plan().copied().ok_or_else(|| Error::new("a solution has no games"))?)
+}
+
+fn resume(
+    mut run: Run,
+    folder: &Folder,
+    flags: &RunFlags,
+    console: &Console,
+) -> Result<(Run, Resumed)> {
+    let Some((stored, mut resumed)) = Run::stored_in(folder)? else {
+        return Ok((run, Resumed::Nothing));
+    };
+    if let Some(seed) = stored.plan().map(|plan| plan.seed).filter(|_| flags.seed_was_drawn) {
+        run = run.replanned(|plan| plan.seed = seed)?;
+    }
+    // With --force, files that were edited are written afresh.
+    if run.plan() != stored.plan() || flags.folder.force {
+        resumed = Resumed::Progress;
+    }
+    run.take_over(stored, folder)?;
+    console.note(match resumed {
+        Resumed::Finished => format!("the run in {} is finished already", folder.path().display()),
+        _ => format!("resuming after {} games", thousands(run.games())),
+    });
+    Ok((run, resumed))
 }

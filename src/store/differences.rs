@@ -1,0 +1,114 @@
+//! What sets two runs apart, in the words of the command line.
+
+use std::collections::HashSet;
+use std::fmt::Display;
+
+use super::run::Run;
+use crate::analysis::Entry;
+use crate::rules::Rule;
+
+/// A setting that has another value in each of two runs.
+pub struct Difference {
+    pub setting: String,
+    pub values: [String; 2],
+}
+
+impl Difference {
+    /// Such as `--seed is 1 there, and 2 here`.
+    pub fn describe(&self, first: impl Display, second: impl Display) -> String {
+        let [a, b] = self.values.each_ref().map(|value| shortened(value));
+        format!("{} is {a} {first}, and {b} {second}", self.setting)
+    }
+}
+
+/// Compares what decides the result files, however it was spelt.
+pub fn differences(a: &Run, b: &Run) -> Vec<Difference> {
+    let mut found = unequal(settings(a), settings(b));
+    if found.iter().any(|difference| difference.setting == COMMAND) {
+        found.truncate(1);
+        return found;
+    }
+    let grids = unequal(grid(a), grid(b));
+    if grids.is_empty() {
+        found.extend(layouts(a, b).or_else(|| order(a, b)));
+    }
+    found.extend(grids);
+    found
+}
+
+const COMMAND: &str = "the command";
+
+type Settings = Vec<(String, String)>;
+
+fn unequal(a: Settings, b: Settings) -> Vec<Difference> {
+    let pairs = a.into_iter().zip(b).filter(|(a, b)| a != b);
+    pairs.map(|((setting, a), (_, b))| Difference { setting, values: [a, b] }).collect()
+}
+
+fn settings(run: &Run) -> Settings {
+    fn given(value: Option<impl ToString>) -> String {
+        value.map_or("not given".into(), |value| value.to_string())
+    }
+    let switch = |on: bool| given(on.then_some("given"));
+    let (request, plan) = (run.study.request(), run.plan());
+    let settings = [
+        (COMMAND, if plan.is_some() { "simulate or compare" } else { "solve" }.into()),
+        ("--seed", given(plan.map(|plan| plan.seed))),
+        ("--games", given(plan.map(|plan| plan.games))),
+        ("--precision", given(plan.and_then(|plan| plan.precision))),
+        ("--shard", given(run.shard())),
+        ("--detail", switch(plan.is_some_and(|plan| plan.detail))),
+        ("--per-game", switch(run.per_game)),
+        ("--within", given(request.within)),
+        ("--baseline", given(request.baseline.as_ref())),
+    ];
+    settings.into_iter().map(|(name, value)| (name.into(), value)).collect()
+}
+
+/// The values along each axis.
+fn grid(run: &Run) -> Settings {
+    let list = |value: &dyn Fn(&Entry) -> String| {
+        let mut seen = HashSet::new();
+        let values = run.study.entries().iter().map(value);
+        values.filter(|value| seen.insert(value.clone())).collect::<Vec<_>>().join(",")
+    };
+    let rules = Rule::ALL
+        .iter()
+        .map(|&rule| (format!("--{}", rule.flag()), list(&|e| e.setup().rules().get(rule))));
+    [("the board".into(), list(&|e| e.board_name().into()))].into_iter().chain(rules).collect()
+}
+
+fn layouts(a: &Run, b: &Run) -> Option<Difference> {
+    let mut boards = a.study.request().boards.iter().zip(&b.study.request().boards);
+    let (a, b) = boards.find(|(a, b)| !a.same_layout(b))?;
+    if a.size() != b.size() {
+        let values = [a, b].map(|board| board.size().to_string());
+        return Some(Difference { setting: format!("the size of {}", a.name()), values });
+    }
+    let mut starts = a.jumps().iter().chain(b.jumps()).map(|jump| jump.from);
+    let square = starts.find(|&square| a.jump_from(square) != b.jump_from(square))?;
+    let values = [a, b].map(|board| match board.jump_from(square) {
+        Some(jump) => format!("a {} to {}", jump.kind(), jump.to),
+        None => "plain".into(),
+    });
+    Some(Difference { setting: format!("square {square} of {}", a.name()), values })
+}
+
+/// Grids with the same values can still combine them differently.
+fn order(a: &Run, b: &Run) -> Option<Difference> {
+    let label = |run: &Run, row: usize| {
+        run.study.entries().get(row).map_or("missing", Entry::label).to_string()
+    };
+    let rows = 0..a.parts.len().max(b.parts.len());
+    let row = rows.into_iter().find(|&row| label(a, row) != label(b, row))?;
+    let values = [a, b].map(|run| label(run, row));
+    Some(Difference { setting: format!("scenario {}", row + 1), values })
+}
+
+fn shortened(value: &str) -> String {
+    let characters: Vec<char> = value.chars().collect();
+    match characters.len() {
+        ..=60 => value.into(),
+        n => characters[..30].iter().chain(&['…']).chain(&characters[n - 30..]).collect(),
+    }
+}

@@ -1,0 +1,71 @@
+//! What can go wrong with a folder or a stored file.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// Why a folder could not be read or written. Each message says what to do about it.
+#[derive(Debug, thiserror::Error)]
+pub enum StoreError {
+    #[error("cannot {action} {}: {cause}", path.display())]
+    Io { action: &'static str, path: PathBuf, cause: io::Error },
+    #[error("another run is writing to {}; wait for it, or give another --out", .0.display())]
+    Busy(PathBuf),
+    #[error("{} is in the way; move it, or give another --out", .0.display())]
+    InTheWay(PathBuf),
+    #[error(
+        "this run would overwrite {} in {}, which ladders did not write or which changed since; \
+         give another --out, or --force to overwrite",
+        names.join(", "), folder.display()
+    )]
+    NotOurs { folder: PathBuf, names: Vec<&'static str> },
+    #[error(
+        "{} holds an unfinished run; add --resume to go on with it, or --force to overwrite it",
+        .0.display()
+    )]
+    WouldLoseProgress(PathBuf),
+    #[error("{} holds an unfinished run; finish it first, with its command and --resume", .0.display())]
+    Unfinished(PathBuf),
+    #[error("{} holds no run: it has no run.json", .0.display())]
+    NoRun(PathBuf),
+    #[error("{} is damaged, or was not written by ladders: {reason}", path.display())]
+    Damaged { path: PathBuf, reason: String },
+    #[error(
+        "{} has format version {found}, which is newer than the {known} that this ladders reads; \
+         upgrade to ladders {tool} or later",
+        path.display()
+    )]
+    NewerFormat { path: PathBuf, found: u64, known: u64, tool: String },
+    #[error(
+        "{} was played on version {found} of the random stream, and this ladders plays version \
+         {known}, which gives other games; use ladders {tool}",
+        path.display()
+    )]
+    OtherStream { path: PathBuf, found: u32, known: u32, tool: String },
+    #[error(
+        "{} holds another run: {differences}\nRepeat its command, give another --out, or replace \
+         it by giving --force in place of --resume",
+        folder.display()
+    )]
+    OtherRun { folder: PathBuf, differences: String },
+    #[error("the shards cannot be merged:\n{}", .0.join("\n"))]
+    Unmergeable(Vec<String>),
+}
+
+impl StoreError {
+    pub(super) fn damaged(path: &Path, reason: impl ToString) -> Self {
+        // A parser's message can quote any length of the file.
+        let reason = reason.to_string().chars().take(300).collect();
+        Self::Damaged { path: path.into(), reason }
+    }
+}
+
+/// Names the action and the path in an I/O error.
+pub(super) trait Doing<T> {
+    fn doing(self, action: &'static str, path: &Path) -> Result<T, StoreError>;
+}
+
+impl<T> Doing<T> for io::Result<T> {
+    fn doing(self, action: &'static str, path: &Path) -> Result<T, StoreError> {
+        self.map_err(|cause| StoreError::Io { action, path: path.into(), cause })
+    }
+}

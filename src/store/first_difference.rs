@@ -1,0 +1,125 @@
+//! Where a stored CSV file or tally first departs from the one that is made now.
+
+use std::io::{self, BufRead, Read, Write};
+
+use serde_json::value::RawValue;
+
+use crate::tally::Tally;
+
+/// A stored line is read no further than this beyond the length that it should have.
+const SLACK: u64 = 1 << 12;
+
+/// Compares what is written to it with a stored CSV file, a line at a time.
+pub struct CsvCheck<R> {
+    stored: R,
+    header: Vec<String>,
+    /// The line that is being written, and its number from 1.
+    line: Vec<u8>,
+    number: u64,
+    found: Option<String>,
+}
+
+impl<R: BufRead> CsvCheck<R> {
+    /// The first difference between `stored` and what `write` writes.
+    pub fn run(
+        stored: R,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> io::Result<Option<String>> {
+        let mut check =
+            Self { stored, header: Vec::new(), line: Vec::new(), number: 1, found: None };
+        match write(&mut check).and_then(|()| check.end_line()) {
+            Err(error) if check.found.is_none() => Err(error),
+            _ => Ok(check.found),
+        }
+    }
+
+    fn end_line(&mut self) -> io::Result<()> {
+        let mut stored = Vec::with_capacity(self.line.len());
+        (&mut self.stored).take(self.line.len() as u64 + SLACK).read_until(b'\n', &mut stored)?;
+        if self.number == 1 {
+            self.header = cells(&self.line);
+        }
+        if stored != self.line && self.found.is_none() {
+            self.found = Some(format!("line {}{}", self.number, self.describe(&stored)));
+        }
+        self.line.clear();
+        self.number += 1;
+        if self.found.is_some() { Err(io::Error::other("a difference")) } else { Ok(()) }
+    }
+
+    fn describe(&self, stored: &[u8]) -> String {
+        let (theirs, ours) = (cells(stored), cells(&self.line));
+        let column = theirs.iter().zip(&ours).zip(&self.header).find(|((a, b), _)| a != b);
+        let text = |line: &[u8]| String::from_utf8_lossy(line).into_owned();
+        match column {
+            Some(((a, b), name)) => format!(", column {name}: {}", both(&quoted(a), &quoted(b))),
+            None if stored.is_empty() => ": the file ends too soon".into(),
+            None if self.line.is_empty() => format!(": {} is extra", quoted(&text(stored))),
+            None if theirs == ours => ": the values agree, but not the line end or quoting".into(),
+            None => {
+                format!(": {}", both(&format!("{} cells", theirs.len()), &ours.len().to_string()))
+            }
+        }
+    }
+}
+
+impl<R: BufRead> Write for CsvCheck<R> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
+            self.line.extend(piece);
+            if piece.ends_with(b"\n") {
+                self.end_line()?;
+            }
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+fn cells(line: &[u8]) -> Vec<String> {
+    let mut reader = csv::ReaderBuilder::new().has_headers(false).from_reader(line);
+    let record = reader.byte_records().next().and_then(Result::ok).unwrap_or_default();
+    record.iter().map(|cell| String::from_utf8_lossy(cell).into_owned()).collect()
+}
+
+fn quoted(text: &str) -> String {
+    format!("{:?}", text.trim_end_matches('\n').chars().take(100).collect::<String>())
+}
+
+fn both(stored: &str, now: &str) -> String {
+    format!("stored {stored}, but it should be {now}")
+}
+
+/// The path to the first count that differs, such as `turns.sum`, with both values.
+pub fn in_tallies(stored: &Tally, played: &Tally) -> Option<String> {
+    if stored == played {
+        return None;
+    }
+    let [stored, played] =
+        [stored, played].map(serde_json::to_string).map(Result::unwrap_or_default);
+    Some(in_json("tally", &stored, &played))
+}
+
+/// Works on the text, as `serde_json::Value` would round the largest sums.
+fn in_json(path: &str, stored: &str, played: &str) -> String {
+    let (theirs, ours) = (children(stored), children(played));
+    match theirs.iter().zip(&ours).find(|(a, b)| a != b) {
+        Some(((step, a), (same, b))) if step == same => in_json(&format!("{path}{step}"), a, b),
+        _ if theirs.is_empty() && ours.is_empty() => format!("{path}: {}", both(stored, played)),
+        _ => {
+            format!("{path}: {}", both(&format!("{} items", theirs.len()), &ours.len().to_string()))
+        }
+    }
+}
+
+fn children(json: &str) -> Vec<(String, &str)> {
+    let list: Vec<&RawValue> = serde_json::from_str(json).unwrap_or_default();
+    let map: std::collections::BTreeMap<&str, &RawValue> =
+        serde_json::from_str(json).unwrap_or_default();
+    let items =
+        list.into_iter().enumerate().map(|(index, item)| (format!("[{index}]"), item.get()));
+    items.chain(map.into_iter().map(|(name, item)| (format!(".{name}"), item.get()))).collect()
+}

@@ -1,0 +1,130 @@
+//! An output folder, held by one run.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use super::error::{Doing, StoreError};
+use super::listing::{Digests, Listing, result_names};
+use super::lock::Lock;
+use super::switch::{settle, stage, switch};
+use super::{RECORD, WORKSHOP, checkpoint_path, disk};
+
+/// A folder that this process alone writes to. Dropping it clears away all but a checkpoint.
+pub struct Folder {
+    path: PathBuf,
+    force: bool,
+    _lock: Lock,
+}
+
+impl Folder {
+    /// Creates and locks the folder, and repairs what a killed run left half done. With `force`,
+    /// results may overwrite files that are not ours, and an unfinished run.
+    pub fn open(path: &Path, force: bool) -> Result<Self, StoreError> {
+        fs::create_dir_all(path).doing("create the folder", path)?;
+        let folder = Self { path: path.into(), force, _lock: Lock::take(path)? };
+        // The lock shows only that the workshop can be written to.
+        tempfile::tempfile_in(path).doing("write to", path)?;
+        settle(path)?;
+        disk::remove(&folder.draft())?;
+        Ok(folder)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Refuses to begin afresh where an unfinished run would be lost.
+    pub fn check_nothing_is_unfinished(&self) -> Result<(), StoreError> {
+        if disk::exists(&checkpoint_path(&self.path)) && !self.force {
+            return Err(StoreError::WouldLoseProgress(self.path.clone()));
+        }
+        Ok(())
+    }
+
+    /// Refuses if writing `names` and `run.json` would harm what is not ours. Otherwise gives
+    /// the files that must make way.
+    pub fn check_room_for(&self, names: &[&str]) -> Result<Vec<&'static str>, StoreError> {
+        let ours = Listing::read(&self.path).map_or(Vec::new(), |run| run.owned(&self.path));
+        let mut leaving = self.present();
+        leaving.retain(|name| ours.contains(name) || names.contains(name) || *name == RECORD);
+        let is_folder = |path: &PathBuf| disk::kind(path).is_some_and(|kind| kind.is_dir());
+        if let Some(path) = leaving.iter().map(|name| self.path.join(name)).find(is_folder) {
+            return Err(StoreError::InTheWay(path));
+        }
+        let names: Vec<_> = leaving.iter().copied().filter(|name| !ours.contains(name)).collect();
+        if !names.is_empty() && !self.force {
+            return Err(StoreError::NotOurs { folder: self.path.clone(), names });
+        }
+        Ok(leaving)
+    }
+
+    /// Replaces the checkpoint, atomically.
+    pub fn save_checkpoint(&self, text: &str) -> Result<(), StoreError> {
+        let draft = self.draft();
+        let saved = disk::create(&draft, |out| out.write_all(text.as_bytes()))
+            .and_then(|_| disk::rename(&draft, &checkpoint_path(&self.path)));
+        disk::sync_folder(&self.path.join(WORKSHOP));
+        saved.and(disk::remove(&draft))
+    }
+
+    /// Begins a new set of results. The earlier ones stay as they are until it is committed.
+    pub fn stage(&self) -> Result<Staging<'_>, StoreError> {
+        let stage = stage(&self.path);
+        fs::create_dir(&stage).doing("create", &stage)?;
+        Ok(Staging { folder: self, names: Vec::new(), digests: Digests::new() })
+    }
+
+    fn present(&self) -> Vec<&'static str> {
+        result_names().into_iter().filter(|name| disk::exists(&self.path.join(name))).collect()
+    }
+
+    fn draft(&self) -> PathBuf {
+        checkpoint_path(&self.path).with_extension("part")
+    }
+}
+
+/// Result files that are written but not yet in place. Dropping it discards them.
+pub struct Staging<'a> {
+    folder: &'a Folder,
+    names: Vec<&'static str>,
+    digests: Digests,
+}
+
+impl Staging<'_> {
+    pub fn write(
+        &mut self,
+        name: &'static str,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<(), StoreError> {
+        let digest = disk::create(&stage(&self.folder.path).join(name), write)?;
+        self.names.push(name);
+        self.digests.insert(name.into(), digest);
+        Ok(())
+    }
+
+    /// The files written so far, for `run.json` to list.
+    pub fn digests(&self) -> &Digests {
+        &self.digests
+    }
+
+    /// Puts the files in place, after `run.json` has been written as the last of them. Returns
+    /// the files that look like results but are not ours, and so were left where they are.
+    ///
+    /// What `hold` returns is kept while files are moving.
+    pub fn commit<T>(self, hold: impl FnOnce() -> T) -> Result<Vec<&'static str>, StoreError> {
+        // Hours may have passed since the folder was first judged.
+        let leaving = self.folder.check_room_for(&self.names)?;
+        let _held = hold();
+        switch(&self.folder.path, &leaving, &self.names)?;
+        settle(&self.folder.path)?;
+        Ok(self.folder.present().into_iter().filter(|name| !self.names.contains(name)).collect())
+    }
+}
+
+impl Drop for Staging<'_> {
+    fn drop(&mut self) {
+        // What cannot be settled now is settled, or reported, when the folder is next opened.
+        let _ = settle(&self.folder.path);
+    }
+}

@@ -1,0 +1,66 @@
+//! One writer to a folder. The system holds the lock, so it ends with the process.
+
+use std::fs::{self, File, TryLockError};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use super::error::{Doing, StoreError};
+use super::{WORKSHOP, disk};
+
+const LOCK: &str = "lock";
+
+/// The right to write to a folder, and to use the workshop inside it.
+pub struct Lock {
+    workshop: PathBuf,
+    file: Option<File>,
+}
+
+impl Lock {
+    pub fn take(folder: &Path) -> Result<Self, StoreError> {
+        let workshop = folder.join(WORKSHOP);
+        match fs::create_dir(&workshop) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
+            result => result.doing("write to", folder)?,
+        }
+        let path = workshop.join(LOCK);
+        if disk::kind(&workshop).is_some_and(|kind| !kind.is_dir()) {
+            return Err(StoreError::InTheWay(workshop));
+        }
+        if disk::kind(&path).is_some_and(|kind| !kind.is_file()) {
+            return Err(StoreError::InTheWay(path));
+        }
+        // NFS locks only a file that is open for writing, so the folder itself will not do.
+        let file = File::options().append(true).create(true).open(&path).doing("write", &path)?;
+        match file.try_lock() {
+            Ok(()) if is_still_at(&file, &path) => Ok(Self { workshop, file: Some(file) }),
+            Ok(()) | Err(TryLockError::WouldBlock) => Err(StoreError::Busy(folder.into())),
+            Err(TryLockError::Error(error)) => Err(error).doing("lock", &path),
+        }
+    }
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(self.workshop.join(LOCK));
+        self.file = None;
+        // This fails, as it should, while the workshop holds a checkpoint.
+        let _ = fs::remove_dir(&self.workshop);
+    }
+}
+
+/// Clears away the lock of a process that is about to exit without dropping it.
+pub fn release(folder: &Path) {
+    drop(Lock { workshop: folder.join(WORKSHOP), file: None });
+}
+
+/// The last holder may have removed the file between our opening and our locking it.
+#[cfg(unix)]
+fn is_still_at(file: &File, path: &Path) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    matches!((file.metadata(), fs::metadata(path)), (Ok(ours), Ok(there)) if ours.ino() == there.ino())
+}
+
+#[cfg(not(unix))]
+fn is_still_at(_: &File, path: &Path) -> bool {
+    disk::exists(path)
+}

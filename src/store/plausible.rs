@@ -1,0 +1,52 @@
+//! Whether stored games could have been played. A checksum finds accidents; these checks keep a
+//! file that was made by hand from upsetting the arithmetic.
+
+use crate::analysis::Entry;
+use crate::scenario::Scenario;
+use crate::simulate::{Part, Plan};
+use crate::tally::{Histogram, Sums};
+
+/// Whether `part` has the games that `plan` asks of the scenario at `place`, or in an unfinished
+/// run the first of them.
+pub fn has_planned_games(
+    plan: &Plan,
+    place: usize,
+    entry: &Entry,
+    part: &Part,
+    is_finished: bool,
+) -> bool {
+    let games = part.games();
+    if games.is_empty() && !is_finished {
+        return true;
+    }
+    let planned = match plan.shard {
+        Some(_) => plan.games_of(place, &Scenario::compile(entry.setup())),
+        None => 0..plan.games,
+    };
+    if games.is_empty() {
+        return planned.is_empty();
+    }
+    let may_stop_short = !is_finished || plan.precision.is_some();
+    games.start == planned.start
+        && (games.end == planned.end || may_stop_short && games.end < planned.end)
+}
+
+/// Whether a tally has the shape and the bounds that its scenario gives it.
+pub fn has_possible_counts(plan: &Plan, entry: &Entry, part: &Part) -> bool {
+    let (tally, board, rules) = (part.tally(), entry.setup().board(), entry.setup().rules());
+    let longest = Histogram::bucket(rules.max_rolls);
+    let most = u128::from(tally.finished) * u128::from(longest);
+    let is_bounded = |sums: &Sums| sums.sum <= most && sums.sum <= sums.squares;
+    let rows =
+        [&tally.turns_histogram, &tally.stalls_histogram].into_iter().flat_map(Histogram::rows);
+    let extremes = [tally.shortest, tally.longest].into_iter().flatten();
+    let mut lengths = rows.map(|row| row.0).chain(extremes.map(|extreme| extreme.turns));
+    let detail_sizes =
+        tally.detail.as_ref().map(|detail| (detail.rests.len(), detail.jump_uses.len()));
+    *part == Part::default()
+        || part.is_consistent()
+            && tally.wins.len() == rules.players as usize
+            && [tally.turns, tally.rounds, tally.rolls, tally.stalls].iter().all(is_bounded)
+            && lengths.all(|length| length <= longest)
+            && detail_sizes == plan.detail.then(|| (board.size() as usize + 1, board.jumps().len()))
+}

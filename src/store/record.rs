@@ -1,0 +1,200 @@
+//! The members of `run.json` and of a checkpoint, and the way between them and a [`Run`].
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::error::Error;
+
+use serde::{Deserialize, Serialize};
+
+use super::error::StoreError;
+use super::listing::Digests;
+use super::run::Run;
+use super::seal::{Sealed, seal};
+use crate::analysis::{Entry, Request, Study};
+use crate::board::{Board, Square};
+use crate::rules::Rule;
+use crate::simulate::{Part, Plan, STREAM_VERSION};
+
+pub const RUN: &str = "ladders run";
+pub const SOLUTION: &str = "ladders solution";
+pub const SHARD: &str = "ladders shard";
+pub const CHECKPOINT: &str = "ladders checkpoint";
+
+/// Where and how fast the command that finished a run worked. Nothing reads it back.
+#[derive(Serialize)]
+pub struct Machine {
+    pub cpu: String,
+    /// The kernels that played; none for a solution or a merge.
+    pub kernel: Option<String>,
+    pub threads: usize,
+    pub seconds: f64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Record<'a> {
+    stream_version: u32,
+    request: StoredRequest,
+    boards: Vec<StoredBoard>,
+    scenarios: Vec<StoredScenario<'a>>,
+    files: Digests,
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    machine: Option<&'a Machine>,
+}
+
+/// Read before the rest, whose shape may depend on it.
+#[derive(Deserialize)]
+struct Stream {
+    stream_version: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredRequest {
+    board_args: Vec<String>,
+    rules: BTreeMap<String, String>,
+    plan: Option<Plan>,
+    within: Option<u64>,
+    baseline: Option<String>,
+    fraction: bool,
+    detail: bool,
+    per_game: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredBoard {
+    name: String,
+    about: String,
+    source: String,
+    size: Square,
+    jumps: Vec<(Square, Square)>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredScenario<'a> {
+    /// Its row in `summary.csv`, from 1.
+    row: usize,
+    scenario: String,
+    board: String,
+    rules: BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    played: Option<Cow<'a, Part>>,
+}
+
+/// The text of a stored file. Scenarios of which nothing has been played are left out, which
+/// keeps the shards and early checkpoints of a large grid small.
+pub fn write(
+    format: &str,
+    run: &Run,
+    parts: &[Part],
+    files: Digests,
+    machine: Option<&Machine>,
+) -> String {
+    let request = run.study.request();
+    let scenarios = run.study.entries().iter().enumerate().filter_map(|(index, entry)| {
+        let played = parts.get(index).filter(|part| !part.games().is_empty());
+        (played.is_some() || request.plan.is_none()).then(|| StoredScenario {
+            row: index + 1,
+            scenario: entry.label().into(),
+            board: entry.board_name().into(),
+            rules: Rule::ALL.iter().map(|&rule| (rule.column(), value(entry, rule))).collect(),
+            played: played.map(Cow::Borrowed),
+        })
+    });
+    let record = Record {
+        stream_version: STREAM_VERSION,
+        request: StoredRequest::new(request, run.per_game),
+        boards: request.boards.iter().map(StoredBoard::new).collect(),
+        scenarios: scenarios.collect(),
+        files,
+        machine,
+    };
+    seal(format, &record).expect("a record has only text for keys, and is written to memory")
+}
+
+/// The run in a stored file, with the digests of its files. Its checksum and the games that it
+/// claims are the caller's to judge.
+pub fn read(sealed: &Sealed) -> Result<(Run, Digests), StoreError> {
+    let found = sealed.members::<Stream>()?.stream_version;
+    if found != STREAM_VERSION && sealed.format != SOLUTION {
+        let (path, tool) = (sealed.path.clone(), sealed.tool_version.clone());
+        return Err(StoreError::OtherStream { path, found, known: STREAM_VERSION, tool });
+    }
+    let record: Record = sealed.members()?;
+    record.into_run().map_err(|reason| StoreError::damaged(&sealed.path, reason))
+}
+
+fn value(entry: &Entry, rule: Rule) -> String {
+    entry.setup().rules().get(rule)
+}
+
+fn rule_named(name: &str) -> Result<Rule, String> {
+    let is_it = |rule: &Rule| rule.flag().split('-').eq(name.split('_'));
+    Rule::ALL.iter().copied().find(is_it).ok_or_else(|| format!("there is no rule {name:?}"))
+}
+
+impl Record<'_> {
+    fn into_run(self) -> Result<(Run, Digests), Box<dyn Error>> {
+        let boards = self.boards.into_iter().map(StoredBoard::into_board);
+        let per_game = self.request.per_game;
+        let request = self.request.into_request(boards.collect::<Result<_, _>>()?)?;
+        request.plan.as_ref().map(Plan::check).transpose()?;
+        let mut run = Run::new(Study::new(request)?, per_game);
+        for stored in self.scenarios {
+            let index = stored.row.wrapping_sub(1);
+            let stray = || format!("scenario {} is not in its grid", stored.row);
+            let entry = run.study.entries().get(index).ok_or_else(stray)?;
+            for (name, stated) in &stored.rules {
+                if value(entry, rule_named(name)?) != *stated {
+                    return Err(stray().into());
+                }
+            }
+            run.parts[index] = stored.played.map(Cow::into_owned).unwrap_or_default();
+        }
+        Ok((run, self.files))
+    }
+}
+
+impl StoredRequest {
+    fn new(request: &Request, per_game: bool) -> Self {
+        Self {
+            board_args: request.board_args.clone(),
+            rules: request.rules.iter().map(|(rule, list)| (rule.column(), list.clone())).collect(),
+            plan: request.plan,
+            within: request.within,
+            baseline: request.baseline.clone(),
+            fraction: request.fraction,
+            detail: request.detail,
+            per_game,
+        }
+    }
+
+    fn into_request(self, boards: Vec<Board>) -> Result<Request, String> {
+        let mut request = Request::new(boards);
+        for (name, list) in self.rules {
+            request.rules.insert(rule_named(&name)?, list);
+        }
+        request.board_args = self.board_args;
+        request.plan = self.plan;
+        request.within = self.within;
+        request.baseline = self.baseline;
+        request.fraction = self.fraction;
+        request.detail = self.detail;
+        Ok(request)
+    }
+}
+
+impl StoredBoard {
+    fn new(board: &Board) -> Self {
+        Self {
+            name: board.name().into(),
+            about: board.about().into(),
+            source: board.source().into(),
+            size: board.size(),
+            jumps: board.jumps().iter().map(|jump| (jump.from, jump.to)).collect(),
+        }
+    }
+
+    fn into_board(self) -> Result<Board, crate::board::BoardError> {
+        let board = Board::new(self.size, self.jumps)?;
+        Ok(board.named(&self.name).with_about(&self.about).with_source(&self.source))
+    }
+}

@@ -1,0 +1,184 @@
+//! Nothing in an output folder is lost.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+
+use crate::ENDLESS;
+use crate::sandbox::Sandbox;
+
+const SMALL: &str = "compare --games 2000 --out out";
+
+fn names(sandbox: &Sandbox) -> String {
+    sandbox.files("out").into_keys().collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn a_run_replaces_the_earlier_one_as_a_whole_and_spares_other_files() {
+    let sandbox = Sandbox::new();
+    sandbox.write("out/notes.csv", "mine");
+    sandbox.run(&format!("{SMALL} --detail --per-game")).succeeded();
+    assert_eq!(
+        names(&sandbox),
+        "comparison.csv games.csv histogram.csv jumps.csv liveness.csv notes.csv report.html \
+         run.json seats.csv squares.csv stalls.csv summary.csv"
+    );
+    for command in ["solve --players 1", "simulate --games 900"] {
+        sandbox.run(&format!("{command} --out out")).succeeded();
+    }
+    assert_eq!(sandbox.read("out/notes.csv"), "mine");
+    sandbox.shell("rm out/notes.csv");
+    sandbox.run("simulate --games 900 --out fresh/and/deep").succeeded();
+    sandbox.assert_same_run("out", "fresh/and/deep");
+}
+
+#[test]
+fn files_follow_the_umask() {
+    let sandbox = Sandbox::new();
+    sandbox.shell(&format!(r#"umask 002; "$0" {SMALL}"#));
+    for name in sandbox.files("out").keys() {
+        let mode = sandbox.path("out").join(name).metadata().unwrap().permissions().mode();
+        assert_eq!(mode & 0o777, 0o664, "{name}");
+    }
+}
+
+#[test]
+fn an_unwritable_folder_fails_before_the_run() {
+    let sandbox = Sandbox::new();
+    sandbox.shell("touch file; mkdir -m 555 sealed");
+    for out in ["file", "file/inside", "sealed", "sealed/inside"] {
+        sandbox.run_unprivileged(&format!("{ENDLESS} --out {out}")).refused(&["cannot", out]);
+    }
+}
+
+#[test]
+fn a_file_that_is_not_ours_needs_force_before_the_first_game() {
+    for name in ["summary.csv", "run.json"] {
+        let sandbox = Sandbox::new();
+        sandbox.write(&format!("out/{name}"), "{}");
+        sandbox.run(&format!("{ENDLESS} --out out")).refused(&[name, "--force"]);
+        sandbox.run("solve --out out").refused(&[name, "--force"]);
+        assert_eq!(sandbox.files("out"), [(name.into(), b"{}".into())].into());
+        sandbox.run(&format!("{SMALL} --force")).succeeded();
+        sandbox.run("verify out").succeeded();
+    }
+}
+
+#[test]
+fn an_edited_result_is_no_longer_ours() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&format!("{SMALL} --detail")).succeeded();
+    sandbox.edit("out/seats.csv", "seat", "Seat");
+    sandbox.edit("out/jumps.csv", "kind", "Kind");
+    let before = sandbox.files("out");
+    sandbox.run(SMALL).refused(&["seats.csv", "--force"]);
+    assert!(sandbox.files("out") == before);
+
+    sandbox.run(&format!("{SMALL} --force")).gave(0, &["warning: jumps.csv"]);
+    let after = sandbox.files("out");
+    assert_eq!(after["jumps.csv"], before["jumps.csv"]);
+    assert!(!after.contains_key("squares.csv"));
+}
+
+#[test]
+fn links_are_not_followed_and_folders_are_not_removed() {
+    let sandbox = Sandbox::new();
+    sandbox.run(SMALL).succeeded();
+    sandbox.shell("mv out/summary.csv kept.csv; ln -s ../kept.csv out/summary.csv");
+    let kept = sandbox.read("kept.csv");
+    sandbox.run(&format!("{SMALL} --seed 2")).refused(&["summary.csv"]);
+    sandbox.run(&format!("{SMALL} --seed 2 --force")).succeeded();
+    assert_eq!(sandbox.read("kept.csv"), kept);
+
+    sandbox.shell("rm out/seats.csv; mkdir out/seats.csv");
+    sandbox.run(&format!("{SMALL} --force")).refused(&["seats.csv is in the way"]);
+
+    sandbox.write("elsewhere/summary.csv", "mine");
+    for link in [".ladders", ".ladders/lock", ".ladders/new", ".ladders/old"] {
+        sandbox.shell(&format!(
+            "rm -rf out; mkdir -p $(dirname out/{link}); ln -s $PWD/elsewhere out/{link}"
+        ));
+        sandbox.run(&format!("{SMALL} --force")).refused(&[link, "in the way"]);
+        assert_eq!(sandbox.files("elsewhere"), [("summary.csv".into(), b"mine".into())].into());
+    }
+}
+
+#[test]
+fn two_runs_cannot_write_one_folder_and_a_kill_frees_it() {
+    let sandbox = Sandbox::new();
+    let mut first = sandbox.start(&format!("{ENDLESS} --out out"));
+    assert!(first.runs_until(|| sandbox.checkpointed("out").is_some()));
+    for second in [SMALL, "solve --out out"] {
+        sandbox.run(&format!("{second} --force")).refused(&["another run is writing to out"]);
+    }
+    first.kill();
+    sandbox.run(SMALL).refused(&["unfinished run", "--resume", "--force"]);
+    sandbox.run(&format!("{SMALL} --force")).succeeded();
+    assert!(!sandbox.path("out/.ladders").exists());
+}
+
+/// `games.csv` is written after the tables, and is the first file past the limit.
+#[test]
+fn a_full_disk_or_a_kill_while_writing_leaves_the_earlier_results_whole() {
+    const LARGE: &str = "compare --games 50k --per-game --format csv";
+    let sandbox = Sandbox::new();
+    let summary = sandbox.run(&format!("{LARGE} --out whole")).succeeded().stdout;
+    // Past the limit a write fails if SIGXFSZ is ignored, and otherwise kills.
+    for (trap, code) in [("trap '' XFSZ", Some(2)), (":", None)] {
+        sandbox.run(SMALL).succeeded();
+        let before = sandbox.files("out");
+        let script = format!(r#"{trap}; ulimit -c 0 -f 500; exec "$0" {LARGE} --out out"#);
+        let ended = sandbox.start_script(&script).end();
+        assert_eq!((ended.code, &ended.stdout), (code, &summary));
+        if code.is_some() {
+            ended.gave(2, &["cannot write", "games.csv", "--resume"]);
+            assert_eq!(
+                sandbox.files("out/.ladders").into_keys().collect::<String>(),
+                "checkpoint.json"
+            );
+        }
+        let mut after = sandbox.files("out");
+        after.remove(".ladders");
+        assert!(after == before);
+        sandbox.run("verify out").succeeded();
+
+        assert_eq!(sandbox.checkpointed("out"), Some(150_000));
+        sandbox.run(&format!("{LARGE} --out out --resume")).succeeded();
+        sandbox.assert_same_run("out", "whole");
+    }
+}
+
+#[test]
+fn a_disk_that_is_full_from_the_start_fails_before_the_run() {
+    let sandbox = Sandbox::new();
+    sandbox.run(SMALL).succeeded();
+    let before = sandbox.files("out");
+    let script = format!(r#"trap '' XFSZ; ulimit -f 0; exec "$0" {ENDLESS} --out out"#);
+    sandbox.start_script(&script).end().refused(&["cannot write"]);
+    assert!(sandbox.files("out") == before);
+}
+
+#[test]
+fn a_file_that_appears_during_the_run_is_spared() {
+    let sandbox = Sandbox::new();
+    // The summary overfills the pipe, so the run waits, unwritten, until that is read.
+    let command = "compare --games 10 --max-rolls 1-2000 --end exact --format csv --out out";
+    let mut running = sandbox.start(command);
+    assert!(running.runs_until(|| sandbox.checkpointed("out").is_some()));
+    sandbox.write("out/summary.csv", "mine");
+    running.end().gave(2, &["summary.csv", "--force"]);
+    assert_eq!(sandbox.read("out/summary.csv"), "mine");
+    assert_eq!(sandbox.checkpointed("out"), Some(20_000));
+}
+
+#[test]
+fn results_are_written_though_standard_output_fails() {
+    let sandbox = Sandbox::new();
+    let many = "compare --games 10 --max-rolls 1-2000 --end exact --format csv --quiet";
+    sandbox.shell(&format!(r#"set -o pipefail; "$0" {many} --out piped | true"#));
+    assert_eq!(sandbox.read("piped/summary.csv").lines().count(), 2001);
+    if fs::exists("/dev/full").unwrap() {
+        let script = format!(r#""$0" {SMALL} > /dev/full"#);
+        sandbox.start_script(&script).end().refused(&["standard output"]);
+        sandbox.run("verify out").succeeded();
+    }
+}

@@ -1,0 +1,183 @@
+//! A run ends in the same bytes however it got there.
+
+use std::os::unix::fs::MetadataExt;
+use std::thread::sleep;
+use std::time::Duration;
+
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use crate::sandbox::{Sandbox, games_in};
+
+/// The killed runs are slowed, so that the others, which must play as many games, are quick.
+const SLOWLY: &str = "--kernel scalar --threads 1";
+
+/// Kills `command` up to `kills` times, each after it has saved more games and at a random moment
+/// before or after its next checkpoint. Says whether every kill met an unfinished run.
+fn kill_repeatedly(sandbox: &Sandbox, command: &str, out: &str, kills: usize) -> bool {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(7);
+    let mut saved = 0;
+    for kill in 0..kills {
+        let mut running = sandbox.start(&format!("{command} {SLOWLY} --resume --out {out}"));
+        // Every fourth kill comes while the run is starting.
+        let is_early = kill % 4 == 1;
+        running.runs_until(|| is_early || sandbox.checkpointed(out) > Some(saved));
+        sleep(Duration::from_micros(rng.random_range(0..if is_early { 20_000 } else { 120_000 })));
+        let ended = running.kill();
+        assert!(matches!(ended.code, None | Some(0)), "{ended:?}");
+        let (Some(now), "") = (sandbox.checkpointed(out), ended.stdout.as_str()) else {
+            return false;
+        };
+        assert!(now > saved || (is_early && now == saved), "progress was lost");
+        saved = now;
+    }
+    true
+}
+
+#[test]
+fn one_piece_equals_five_shards_and_twenty_kills_and_an_extended_run() {
+    let sandbox = Sandbox::new();
+    let command = |games: u64| format!("compare --players 1,3 --within 40 --games {games}");
+    // A faster machine needs a longer run for all the kills to land in it.
+    let games = (0..8).map(|doubling| 4_000_001 << doubling).find(|&games| {
+        sandbox.shell("rm -rf killed");
+        kill_repeatedly(&sandbox, &command(games), "killed", 20)
+    });
+    let (whole, third) = (command(games.unwrap()), command(games.unwrap() / 3));
+    let printed = sandbox.run(&format!("{whole} --out whole")).succeeded().stdout;
+
+    let resumed = sandbox.run(&format!("{whole} --resume --out killed"));
+    assert_eq!(resumed.gave(0, &["resuming after"]).stdout, printed);
+    sandbox.assert_same_run("whole", "killed");
+
+    for shard in 1..=5 {
+        sandbox
+            .run(&format!("{whole} --shard {shard}/5 --threads {shard} --out {shard}"))
+            .succeeded();
+    }
+    assert_eq!(sandbox.run("merge 4 1 5 3 2 --out merged").succeeded().stdout, printed);
+    sandbox.assert_same_run("whole", "merged");
+
+    sandbox.run(&format!("{third} --out extended")).succeeded();
+    sandbox.run(&format!("{whole} --resume --out extended")).gave(0, &["resuming after"]);
+    sandbox.assert_same_run("whole", "extended");
+}
+
+#[test]
+fn every_game_and_the_detail_survive_extending_and_merging() {
+    let sandbox = Sandbox::new();
+    let command = "compare --end exact,bounce --dice 2d6 --per-game --detail";
+    sandbox.run(&format!("{command} --games 140001 --out whole")).succeeded();
+    for games in [1, 70_000, 140_001] {
+        sandbox.run(&format!("{command} --games {games} --resume --out extended")).succeeded();
+    }
+    sandbox.assert_same_run("whole", "extended");
+    for shard in 1..=2 {
+        sandbox
+            .run(&format!("{command} --games 140001 --shard {shard}/2 --out {shard}"))
+            .succeeded();
+    }
+    sandbox.run("merge 2 1 --out merged").succeeded();
+    sandbox.assert_same_run("whole", "merged");
+
+    // The rows are in order, and add up to the tallies, which were counted apart from them.
+    let record = sandbox.json("whole/run.json");
+    let mut reader = csv::Reader::from_path(sandbox.path("whole/games.csv")).unwrap();
+    let rows: Vec<_> = reader.records().map(Result::unwrap).collect();
+    assert_eq!(rows.len(), 2 * 140_001);
+    for (scenario, rows) in record["scenarios"].as_array().unwrap().iter().zip(rows.chunks(140_001))
+    {
+        assert!(rows.iter().all(|row| scenario["scenario"] == row[0]));
+        assert!(rows.iter().map(|row| row[1].parse::<u64>().unwrap()).eq(1..=140_001));
+        let finished = rows.iter().filter(|row| &row[2] == "finished");
+        let turns: u64 = finished.map(|row| row[3].parse::<u64>().unwrap()).sum();
+        assert_eq!(scenario["played"]["tally"]["turns"]["sum"], turns);
+    }
+}
+
+#[test]
+fn a_precision_gives_a_plain_run_on_any_threads_and_after_kills() {
+    let sandbox = Sandbox::new();
+    let command = |precision: f64| format!("simulate --precision {precision}");
+    let precision = (0..8).map(|halving| 0.02 / f64::from(1 << halving)).find(|&precision| {
+        sandbox.shell("rm -rf killed");
+        kill_repeatedly(&sandbox, &command(precision), "killed", 3)
+    });
+    let command = command(precision.unwrap());
+    sandbox.run(&format!("{command} --resume --out killed")).succeeded();
+    for threads in [1, 7] {
+        sandbox.run(&format!("{command} --threads {threads} --out {threads}")).succeeded();
+        sandbox.assert_same_run("killed", &threads.to_string());
+    }
+    sandbox.run(&format!("{command} --games 100001 --out raised")).succeeded();
+    sandbox.run(&format!("{command} --resume --out raised")).succeeded();
+    sandbox.assert_same_run("killed", "raised");
+
+    let games = games_in(&sandbox.json("killed/run.json"));
+    sandbox.run(&format!("simulate --games {games} --out plain")).succeeded();
+    for name in sandbox.files("plain").keys().filter(|name| name.ends_with(".csv")) {
+        assert_eq!(sandbox.read(&format!("plain/{name}")), sandbox.read(&format!("1/{name}")));
+    }
+    sandbox.run("verify killed").succeeded();
+}
+
+#[test]
+fn resuming_a_finished_run_plays_and_writes_nothing() {
+    let sandbox = Sandbox::new();
+    let command = "compare --games 5000 --resume --out out";
+    let first = sandbox.run(command).gave(0, &["games/s", "kernel"]);
+    let identity = || sandbox.path("out/run.json").metadata().unwrap().ino();
+    let (files, file) = (sandbox.files("out"), identity());
+
+    let second = sandbox.run(command).gave(0, &["finished already"]);
+    assert_eq!(second.stdout, first.stdout);
+    assert!(!second.stderr.contains("games/s"));
+    assert!(sandbox.files("out") == files && identity() == file);
+
+    sandbox.shell("rm out/seats.csv");
+    sandbox.run(command).succeeded();
+    assert_eq!(sandbox.files("out")["seats.csv"], files["seats.csv"]);
+}
+
+#[test]
+fn another_run_is_refused_with_what_differs() {
+    let sandbox = Sandbox::new();
+    sandbox.write("b.csv", "4,14\n");
+    sandbox.write("other/b.csv", "4,15\n");
+    sandbox.run("compare b.csv --games 900 --players 1-2 --out out").succeeded();
+    let before = sandbox.files("out");
+    for (words, difference) in [
+        ("b.csv --games 900 --players 1-2 --seed 5", "--seed is 1 there, and 5 here"),
+        ("b.csv --games 800 --players 1-2", "--games is 900 there, and 800 here"),
+        ("b.csv --games 900 --players 1-3", "--players is 1,2 there, and 1,2,3 here"),
+        ("b.csv --games 900 --players 2,1", "--players is 1,2 there, and 2,1 here"),
+        ("b.csv --games 900 --players 1-2 --detail", "--detail is not given there"),
+        ("b.csv --games 900 --players 1-2 --per-game", "--per-game is not given there"),
+        ("b.csv --games 900 --players 1-2 --shard 1/2", "--shard is not given there"),
+        ("b.csv --games 900 --players 1-2 --size 50", "the size of b is 100 there, and 50"),
+        ("classic --games 900 --players 1-2", "the board is b there, and classic here"),
+        ("other/b.csv --games 900 --players 1-2", "square 4 of b is a ladder to 14 there"),
+    ] {
+        sandbox.run(&format!("compare {words} --resume --force --out out")).refused(&[difference]);
+    }
+    assert!(sandbox.files("out") == before);
+    let respelt = "compare ./b.csv --games 0.9k --players 1,2 --resume --out out";
+    sandbox.run(respelt).gave(0, &["finished already"]);
+
+    sandbox.run("solve --out solved").succeeded();
+    sandbox.run("simulate --resume --out solved").refused(&["solve there"]);
+    sandbox.run("simulate --games 900 --shard 1/2 --out shard").succeeded();
+    sandbox.run("simulate --games 1M --shard 1/2 --resume --out shard").refused(&["--games"]);
+}
+
+#[test]
+fn a_random_seed_is_kept_on_resuming_and_refused_for_shards() {
+    let sandbox = Sandbox::new();
+    let first = sandbox.run("simulate --seed random --games 500 --resume --out out");
+    let seed = sandbox.json("out/run.json")["request"]["plan"]["seed"].to_string();
+    first.gave(0, &[&seed]);
+    sandbox.run("simulate --seed random --games 900 --resume --out out").gave(0, &[&seed]);
+    sandbox.run(&format!("simulate --seed {seed} --games 900 --out plain")).succeeded();
+    sandbox.assert_same_run("out", "plain");
+    sandbox.run("simulate --seed random --shard 1/2 --out shard").refused(&["same seed"]);
+}
