@@ -49,7 +49,8 @@ fn builtins(format: Format) -> Table<'static> {
     let rows = Board::builtins().iter().map(move |board| {
         let ladders = board.jumps().iter().filter(|jump| jump.is_ladder()).count();
         let snakes = board.jumps().len() - ladders;
-        let mut row = row![board.name(), board.size(), ladders, snakes, board.about(), board.source()];
+        let mut row =
+            row![board.name(), board.size(), ladders, snakes, board.about(), board.source()];
         row.truncate(shown);
         row
     });

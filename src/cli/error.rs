@@ -2,8 +2,6 @@
 
 use std::process::ExitCode;
 
-use miette::{Diagnostic, GraphicalReportHandler, GraphicalTheme};
-
 /// The end of a command that was carried out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -32,16 +30,6 @@ impl Error {
 
     pub fn new(message: impl Into<String>) -> Self {
         Self(message.into())
-    }
-
-    /// An error that shows the lines of a file.
-    pub fn diagnostic(diagnostic: impl Diagnostic) -> Self {
-        let mut text = String::new();
-        let handler = GraphicalReportHandler::new_themed(GraphicalTheme::unicode_nocolor());
-        match handler.with_wrap_lines(false).render_report(&mut text, &diagnostic) {
-            Ok(()) => Self::new(text.trim().trim_start_matches("× ")),
-            Err(_) => Self(diagnostic.to_string()),
-        }
     }
 
     pub fn message(&self) -> &str {

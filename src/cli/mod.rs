@@ -1,5 +1,6 @@
 //! The command line: a file for each command.
 
+mod boards;
 mod compare;
 mod completions;
 mod console;
@@ -16,8 +17,8 @@ mod verify;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, FromArgMatches, Parser};
 use clap::error::ErrorKind;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use console::Console;
 use error::{Error, Result, Status};
@@ -49,6 +50,7 @@ enum Command {
     Compare(compare::Args),
     Solve(solve::Args),
     Play(play::Args),
+    Boards(boards::Args),
     Merge(merge::Args),
     Verify(verify::Args),
     Completions(completions::Args),
@@ -63,6 +65,7 @@ impl Command {
             Self::Play(args) => play::run(args, console),
             Self::Merge(args) => merge::run(args, console),
             Self::Verify(args) => verify::run(args, console),
+            Self::Boards(args) => boards::run(args, console),
             Self::Completions(args) => completions::run(args, console),
         }
     }

@@ -44,7 +44,7 @@ impl Column {
 
     /// Text stands to the left and numbers to the right.
     pub fn of_cells<'a>(heading: &str, cells: impl Iterator<Item = &'a Cell> + Clone) -> Self {
-        let is_text = cells.clone().any(|cell| matches!(cell, Cell::Text(_)));
+        let is_text = cells.clone().any(|cell| matches!(cell, Cell::Text(_) | Cell::Truth(_)));
         Self { is_text, ..Self::numbers(heading, cells.map(Cell::in_short)) }
     }
 

@@ -13,6 +13,7 @@ pub enum Cell {
     Whole(u64),
     Real(f64),
     Text(String),
+    Truth(bool),
 }
 
 impl Cell {
@@ -25,6 +26,7 @@ impl Cell {
             Self::Real(number) if is_outside(*number, 1e-4, 1e15) => format!("{number:e}"),
             Self::Real(number) => number.to_string(),
             Self::Text(text) => text.clone(),
+            Self::Truth(answer) => answer.to_string(),
         }
     }
 
@@ -33,6 +35,7 @@ impl Cell {
         match self {
             Self::Real(number) if is_outside(*number, 1e-4, 1e12) => format!("{number:.3e}"),
             Self::Real(number) => format!("{number:.6}"),
+            Self::Truth(answer) => if *answer { "yes" } else { "no" }.into(),
             _ => self.in_full(),
         }
     }
@@ -43,6 +46,7 @@ impl Cell {
             (Self::Whole(a), Self::Whole(b)) => a.cmp(b),
             (Self::Real(a), Self::Real(b)) => a.total_cmp(b),
             (Self::Text(a), Self::Text(b)) => runs(a).cmp(runs(b)),
+            (Self::Truth(a), Self::Truth(b)) => a.cmp(b),
             _ => self.kind().cmp(&other.kind()),
         }
     }
@@ -52,7 +56,8 @@ impl Cell {
             Self::Whole(_) => 0,
             Self::Real(_) => 1,
             Self::Text(_) => 2,
-            Self::Empty => 3,
+            Self::Truth(_) => 3,
+            Self::Empty => 4,
         }
     }
 }
@@ -76,6 +81,7 @@ impl Serialize for Cell {
             Self::Whole(number) => serializer.serialize_u64(*number),
             Self::Real(number) => serializer.serialize_f64(*number),
             Self::Text(text) => serializer.serialize_str(text),
+            Self::Truth(answer) => serializer.serialize_bool(*answer),
         }
     }
 }
@@ -107,7 +113,7 @@ impl From<f64> for Cell {
 
 impl From<bool> for Cell {
     fn from(answer: bool) -> Self {
-        if answer { "yes" } else { "no" }.into()
+        Self::Truth(answer)
     }
 }
 

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 
 use crate::board::{Board, Chains, MAX_SQUARES, MIN_SQUARES};
 use crate::cli::{Console, Error, Result};
+use crate::input::{self, ReadOptions};
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct BoardFlags {
@@ -61,9 +62,16 @@ impl BoardsFlags {
         if self.boards.iter().filter(|&board| board == "-").count() > 1 {
             return Err(Error::new("standard input holds one board: give - only once"));
         }
-        let _ = (chains, console);
-        let builtin = |name: &OsString| Board::builtin(&name.to_string_lossy());
-        self.boards.iter().map(|name| builtin(name).ok_or(Error::new("no such board"))).collect()
+        let mut options = ReadOptions::default().with_chains(chains);
+        options.size = self.size.size;
+        let mut boards = Vec::new();
+        for name in &self.boards {
+            for loaded in input::load(name, &options)? {
+                loaded.notes.iter().for_each(|note| console.note(note));
+                boards.push(loaded.board);
+            }
+        }
+        Ok(boards)
     }
 
     /// The words that give these boards again.
