@@ -24,13 +24,16 @@ pub enum GridError {
     },
     /// There are more than [`MAX_SCENARIOS`] combinations.
     #[error(
-        "a grid is limited to {} scenarios, and this one has {}; shorten a list or a range",
+        "a grid is limited to {} scenarios, and this one has {}; shorten the list of {}",
         thousands(MAX_SCENARIOS as u64),
-        thousands(*combinations)
+        if *combinations == u128::MAX { "over 10^38".into() } else { thousands(*combinations) },
+        longest.map_or("boards".into(), |rule| format!("--{}", rule.flag()))
     )]
     TooLarge {
         /// How many there are.
         combinations: u128,
+        /// The rule with the most values; none if there are more boards.
+        longest: Option<Rule>,
     },
     /// There is no board.
     #[error("a grid needs at least one board")]

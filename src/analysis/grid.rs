@@ -94,7 +94,9 @@ impl Values {
         let lengths = lists.iter().map(|(_, list)| list.len());
         let combinations = lengths.fold(boards as u128, u128::saturating_mul);
         if combinations > MAX_SCENARIOS as u128 {
-            return Err(GridError::TooLarge { combinations });
+            let longest = lists.iter().max_by_key(|(_, list)| list.len());
+            let longest = longest.filter(|(_, list)| list.len() >= boards as u128);
+            return Err(GridError::TooLarge { combinations, longest: longest.map(|list| list.0) });
         }
         let mut values = Self { lists: Vec::new(), dice: Vec::new() };
         for (rule, list) in lists {

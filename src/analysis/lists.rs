@@ -46,7 +46,7 @@ impl List {
 
     pub fn values(&self) -> Result<Vec<String>, GridError> {
         if self.len() > MAX_SCENARIOS as u128 {
-            return Err(GridError::TooLarge { combinations: self.len() });
+            return Err(GridError::TooLarge { combinations: self.len(), longest: Some(self.rule) });
         }
         let (mut rules, mut seen, mut values) = (Rules::default(), HashSet::new(), Vec::new());
         for pattern in &self.patterns {

@@ -1,5 +1,7 @@
 //! Filling a study with tallies and exact solutions.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use rayon::prelude::*;
 
 use super::exact::{self, SolveError, Solver};
@@ -32,15 +34,30 @@ impl Study {
 
     /// Solves every scenario in full. The sizes of all are judged before the first is begun.
     pub fn solve(&mut self, threads: usize) -> Result<(), Unsolved> {
+        self.solve_with(threads, || ())
+    }
+
+    /// The same, calling `progress` on some thread after each scenario.
+    pub fn solve_with(&mut self, threads: usize, progress: impl Fn() + Sync) -> Result<(), Unsolved> {
         let unsolved = |entry: &Entry, reason| Unsolved { label: entry.label().into(), reason };
         for entry in &self.entries {
             exact::fits(entry.setup()).map_err(|reason| unsolved(entry, reason))?;
         }
         let request = self.request();
-        let solved = map_parallel(&self.entries, threads, |entry| {
-            solved(entry, request).map_err(|reason| unsolved(entry, reason))
+        // Nothing after a failure is begun. All before it is, so that the first one is reported.
+        let first_failure = AtomicUsize::new(usize::MAX);
+        let entries: Vec<_> = self.entries.iter().enumerate().collect();
+        let solved = map_parallel(&entries, threads, |&(index, entry)| {
+            (index < first_failure.load(Relaxed)).then(|| {
+                let solved = solved(entry, request).map_err(|reason| {
+                    first_failure.fetch_min(index, Relaxed);
+                    unsolved(entry, reason)
+                });
+                progress();
+                solved
+            })
         });
-        self.entries = solved.into_iter().collect::<Result<_, _>>()?;
+        self.entries = solved.into_iter().flatten().collect::<Result<_, _>>()?;
         Ok(())
     }
 }
@@ -58,10 +75,10 @@ fn solved(entry: &Entry, request: &Request) -> Result<Entry, SolveError> {
 }
 
 /// Keeps the order. Where no thread can be started, the calling one does the work.
-pub(super) fn map_parallel<T: Send>(
-    entries: &[Entry],
+pub(super) fn map_parallel<E: Sync, T: Send>(
+    entries: &[E],
     threads: usize,
-    work: impl Fn(&Entry) -> T + Sync,
+    work: impl Fn(&E) -> T + Sync,
 ) -> Vec<T> {
     let threads = threads.min(entries.len());
     let pool = (threads > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build());

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
-use crate::analysis::expand;
+use crate::analysis::{GridError, expand};
 use crate::board::Chains;
 use crate::cli::{Error, Result};
 use crate::rules::{Rule, Rules};
@@ -35,7 +35,11 @@ impl RuleFlags {
     pub fn rules(&self) -> Result<Rules> {
         let mut rules = Rules::default();
         for (&rule, list) in &self.0 {
-            let [value] = &expand(rule, list)?[..] else {
+            let values = match expand(rule, list) {
+                Err(GridError::TooLarge { .. }) => Vec::new(),
+                values => values?,
+            };
+            let [value] = &values[..] else {
                 return Err(Error::new(format!(
                     "--{} {list}: give one value; lists and ranges are for compare and solve",
                     rule.flag()

@@ -99,7 +99,9 @@ pub fn solve(
     let mut run = Run::new(study, false);
     let destination = Destination::open(flags, false, console)?;
     destination.check(&run)?;
-    run.study.solve(threads)?;
+    let bar = progress_bar(console, run.study.entries().len() as u64, "scenarios");
+    run.study.solve_with(threads, || bar.inc(1))?;
+    drop(bar);
     let printed = print(&run.study);
     destination.finish(&run, Worker { simulation: None, kernel: None, threads }, printed)
 }
