@@ -38,7 +38,11 @@ impl Study {
     }
 
     /// The same, calling `progress` on some thread after each scenario.
-    pub fn solve_with(&mut self, threads: usize, progress: impl Fn() + Sync) -> Result<(), Unsolved> {
+    pub fn solve_with(
+        &mut self,
+        threads: usize,
+        progress: impl Fn() + Sync,
+    ) -> Result<(), Unsolved> {
         let unsolved = |entry: &Entry, reason| Unsolved { label: entry.label().into(), reason };
         for entry in &self.entries {
             exact::fits(entry.setup()).map_err(|reason| unsolved(entry, reason))?;

@@ -66,12 +66,13 @@ impl Study {
         let label = entry.label();
         Some(if share >= 1.0 {
             format!(
-                "{label} is unwinnable: every game ends stuck{others}. `ladders check` shows why"
+                "{label} is unwinnable: every game ends stuck{others}. `ladders check` with its \
+                 board and rules shows why"
             )
         } else {
             format!(
                 "{} of the games of {label} end stuck{others}. Means are of finished games only; \
-                 `ladders check` shows the traps",
+                 `ladders check` with its board and rules shows the traps",
                 percent(share)
             )
         })

@@ -2,7 +2,7 @@
 
 mod bars;
 mod differences;
-mod digits;
+pub mod digits;
 mod side_by_side;
 mod single;
 
@@ -16,14 +16,18 @@ use crate::tally::Tally;
 
 /// One scenario with its histogram, or several side by side with their differences.
 pub fn write_study(study: &Study, ranking: Ranking, out: &mut dyn Write) -> io::Result<()> {
-    let setups: Vec<&Setup> = study.entries().iter().map(Entry::setup).collect();
-    write_paragraph(&in_common(&setups, study.axes()), out)?;
-    write_paragraph(&sampling(study), out)?;
+    heading(study).iter().try_for_each(|line| write_paragraph(line, out))?;
     writeln!(out)?;
     match study.entries() {
         [entry] => single::write(study, entry, out),
         _ => side_by_side::write(study, ranking, out),
     }
+}
+
+/// What the scenarios have in common, and how their figures were got.
+pub fn heading(study: &Study) -> [String; 2] {
+    let setups: Vec<&Setup> = study.entries().iter().map(Entry::setup).collect();
+    [in_common(&setups, study.axes()), sampling(study)]
 }
 
 /// `classic (100 squares), 2 players, d6, end exact`.
@@ -46,6 +50,7 @@ fn in_common(setups: &[&Setup], axes: &[Axis]) -> String {
             Rule::Players => values
                 .all(|players| players == first.get(rule))
                 .then(|| counted(first.players.into(), "player")),
+            Rule::Dice if parts.is_empty() => values.next().map(|dice| format!("dice {dice}")),
             Rule::Dice => values.next(),
             Rule::End => values.next().map(|end| format!("end {end}")),
             _ => values.find(|value| *value != default).map(|v| format!("{} {v}", rule.flag())),
@@ -65,5 +70,5 @@ fn sampling(study: &Study) -> String {
 }
 
 /// Said wherever means stand beside a finish share below 1.
-const UNFINISHED: &str = "Means and seat shares are of finished games only, so they cannot tell \
+pub const UNFINISHED: &str = "Means and seat shares are of finished games only, so they cannot tell \
                           which scenario is quicker. Percentiles and --within count every game.";

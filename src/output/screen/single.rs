@@ -33,12 +33,15 @@ pub fn write(study: &Study, entry: &Entry, out: &mut dyn Write) -> io::Result<()
     if !entry.all_finish() && entry.turns_min().is_some() {
         remarks.push("Means and seat shares are of finished games only.".into());
     }
-    if let Some(longest) = entry.tally().and_then(|tally| tally.longest) {
-        remarks.push(format!("The longest game is replayed by `play --game {}`.", longest.game));
+    if let Some((longest, plan)) = entry.tally().and_then(|tally| tally.longest).zip(study.plan()) {
+        remarks.push(
+            "To see the longest game, give `ladders play` the same board and rules, and".into(),
+        );
+        remarks.push(format!("--seed {} --game {}", plan.seed, longest.game));
     }
     if !remarks.is_empty() {
         writeln!(out)?;
-        write_paragraph(&remarks.join(" "), out)?;
+        remarks.iter().try_for_each(|remark| write_paragraph(remark, out))?;
     }
     entry.fraction().map_or(Ok(()), |f| writeln!(out, "\nMean turns as a fraction:\n{f}"))
 }
