@@ -2,10 +2,8 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use rayon::prelude::*;
-
 use super::exact::{self, SolveError, Solver};
-use super::{Entry, Request, Study};
+use super::{Entry, Request, Study, map_parallel};
 use crate::scenario::Scenario;
 use crate::tally::Tally;
 
@@ -24,6 +22,7 @@ impl Study {
     /// Takes a tally for each entry, in their order, and adds the exact means wherever they cost
     /// little beside that many games. No figure depends on `threads`.
     pub fn record(&mut self, tallies: Vec<Tally>, threads: usize) {
+        self.threads = threads;
         let within = self.request().within;
         self.entries.iter_mut().zip(tallies).for_each(|(entry, tally)| entry.tally = Some(tally));
         let solutions = map_parallel(&self.entries, threads, |entry| {
@@ -43,6 +42,7 @@ impl Study {
         threads: usize,
         progress: impl Fn() + Sync,
     ) -> Result<(), Unsolved> {
+        self.threads = threads;
         let unsolved = |entry: &Entry, reason| Unsolved { label: entry.label().into(), reason };
         for entry in &self.entries {
             exact::fits(entry.setup()).map_err(|reason| unsolved(entry, reason))?;
@@ -76,18 +76,4 @@ fn solved(entry: &Entry, request: &Request) -> Result<Entry, SolveError> {
     let solver = request.within.map_or(solver, |turns| solver.within(turns));
     entry.solution = Some(solver.solve(&scenario)?);
     Ok(entry)
-}
-
-/// Keeps the order. Where no thread can be started, the calling one does the work.
-pub(super) fn map_parallel<E: Sync, T: Send>(
-    entries: &[E],
-    threads: usize,
-    work: impl Fn(&E) -> T + Sync,
-) -> Vec<T> {
-    let threads = threads.min(entries.len());
-    let pool = (threads > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build());
-    match pool {
-        Some(Ok(pool)) => pool.install(|| entries.par_iter().with_max_len(1).map(&work).collect()),
-        _ => entries.iter().map(work).collect(),
-    }
 }

@@ -30,6 +30,8 @@ pub struct Study {
     axes: Vec<Axis>,
     contrasts: Vec<Contrast>,
     notes: Vec<String>,
+    /// The threads that its results were worked out on, which writing them may use too.
+    pub(crate) threads: usize,
 }
 
 impl Study {
@@ -43,7 +45,7 @@ impl Study {
             None => contrast::along_axes(&grid),
         };
         let Grid { entries, axes, notes, .. } = grid;
-        Ok(Self { request, entries, axes, contrasts, notes })
+        Ok(Self { request, entries, axes, contrasts, notes, threads: 1 })
     }
 
     /// What was asked for.
@@ -85,6 +87,12 @@ impl Study {
     /// only in having some axis's first value.
     pub fn contrasts(&self) -> &[Contrast] {
         &self.contrasts
+    }
+
+    /// The contrasts in which the entry with this index is set against another.
+    pub(crate) fn contrasts_of(&self, scenario: usize) -> &[Contrast] {
+        let from = |scenario| self.contrasts.partition_point(|c| c.scenario < scenario);
+        &self.contrasts[from(scenario)..from(scenario + 1)]
     }
 
     /// One measure of a contrast, if both of its scenarios have it.

@@ -4,9 +4,8 @@ use std::f64::consts::SQRT_2;
 
 use super::exact;
 use super::notes::first_few;
-use super::results::map_parallel;
 use super::words::{counted, percent, thousands};
-use super::{Entry, Study};
+use super::{Entry, Study, map_parallel};
 use crate::scenario::Scenario;
 use crate::tally::Tally;
 

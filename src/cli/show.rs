@@ -27,6 +27,7 @@ impl ShowFlags {
         let ranking = self.ranking(study)?;
         let printed = console.print(|out| match (self.table, self.format.format) {
             (None, Format::Table) => write_study(study, ranking, out),
+            (_, Format::Csv) if ranking == Ranking::default() => self.file().write_csv(study, out),
             (_, format) => self.file().table(study).ranked(ranking).write(format, out),
         });
         study.tail_note().into_iter().for_each(|note| console.note(note));
@@ -43,6 +44,6 @@ impl ShowFlags {
             let name = self.file().file_name().trim_end_matches(".csv");
             return Err(Error::new(format!("--table {name} needs a run with --detail")));
         }
-        self.rank.ranking(self.file().table(study).columns())
+        self.rank.ranking(&self.file().columns(study))
     }
 }

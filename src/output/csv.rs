@@ -5,9 +5,16 @@ use std::io::{self, Write};
 use super::{Cell, Table};
 
 pub(super) fn write(table: Table, out: &mut dyn Write) -> io::Result<()> {
+    let header = table.columns.into_iter().map(Cell::Text).collect();
+    write_rows([header].into_iter().chain(table.rows), out)
+}
+
+pub(super) fn write_rows(
+    rows: impl Iterator<Item = Vec<Cell>>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let mut writer = csv::Writer::from_writer(out);
-    writer.write_record(&table.columns).map_err(io_error)?;
-    for row in table.rows {
+    for row in rows {
         writer.write_record(row.iter().map(field)).map_err(io_error)?;
     }
     writer.flush()

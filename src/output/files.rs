@@ -3,9 +3,14 @@
 use std::io::{self, Write};
 
 use super::summary::{self, ends};
-use super::{Cell, Format, Table, row};
-use crate::analysis::{Contrast, Entry, Measure, Study};
+use super::table::Rows;
+use super::{Cell, Table, csv, row};
+use crate::analysis::{Contrast, Entry, Measure, Study, map_parallel};
 use crate::tally::Tally;
+
+const SCENARIOS_IN_TASK: usize = 4;
+/// The text of this many tasks is held at once.
+const TASKS_FOR_EACH_THREAD: usize = 16;
 
 /// A CSV file that follows from a study.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -63,56 +68,79 @@ impl ResultFile {
         }
     }
 
+    /// A large grid's rows take as long to format as its games to play, so threads share them.
     pub fn write_csv(self, study: &Study, out: &mut dyn Write) -> io::Result<()> {
-        self.table(study).write(Format::Csv, out)
+        csv::write(Table::new(self.columns(study), std::iter::empty()), out)?;
+        let scenarios: Vec<usize> = (0..study.entries().len()).collect();
+        let runs: Vec<&[usize]> = scenarios.chunks(SCENARIOS_IN_TASK).collect();
+        for runs in runs.chunks(TASKS_FOR_EACH_THREAD * study.threads.max(1)) {
+            let texts = map_parallel(runs, study.threads, |run| {
+                let mut text = Vec::new();
+                let rows = run.iter().flat_map(|&scenario| self.rows(study, scenario));
+                csv::write_rows(rows, &mut text).map(|()| text)
+            });
+            texts.into_iter().try_for_each(|text| out.write_all(&text?))?;
+        }
+        Ok(())
+    }
+
+    pub fn table(self, study: &Study) -> Table<'_> {
+        let rows = (0..study.entries().len()).flat_map(move |scenario| self.rows(study, scenario));
+        Table::new(self.columns(study), rows)
     }
 
     /// The columns are known before any game is played.
-    pub fn table(self, study: &Study) -> Table<'_> {
+    pub fn columns(self, study: &Study) -> Vec<String> {
+        let names = match self {
+            Self::Summary => return summary::columns(study),
+            Self::Histogram => "turns games share cumulative",
+            Self::Liveness => LIVENESS,
+            Self::Stalls => "stalls games share",
+            Self::Seats => "seat wins share ci_low ci_high",
+            Self::Comparison => COMPARISON,
+            Self::Squares => "square rests_mean",
+            Self::Jumps => "from to kind uses_mean",
+        };
+        ["scenario"].into_iter().chain(names.split_whitespace()).map(String::from).collect()
+    }
+
+    fn rows(self, study: &Study, scenario: usize) -> Rows<'_> {
+        let entry = &study.entries()[scenario];
         match self {
-            Self::Summary => summary::table(study),
-            Self::Histogram => by_scenario(study, "turns games share cumulative", |entry| {
+            Self::Summary => Box::new([summary::cells(study, entry)].into_iter()),
+            Self::Histogram => {
                 let bins = entry.histogram().into_iter();
-                bins.map(|bin| row![bin.value, bin.games, bin.share, bin.cumulative])
-            }),
-            Self::Liveness => by_scenario(study, LIVENESS, |entry| [liveness(entry)]),
-            Self::Stalls => by_scenario(study, "stalls games share", |entry| {
-                let bins = entry.stalls_histogram().into_iter();
-                bins.map(|bin| row![bin.value, bin.games, bin.share])
-            }),
-            Self::Seats => by_scenario(study, "seat wins share ci_low ci_high", seats),
-            Self::Comparison => {
-                let rows = study.contrasts().iter().flat_map(move |c| comparison(study, c));
-                Table::new(COMPARISON.split_whitespace(), rows)
+                labelled(entry, bins.map(|b| row![b.value, b.games, b.share, b.cumulative]))
             }
-            Self::Squares => by_scenario(study, "square rests_mean", |entry| {
+            Self::Liveness => labelled(entry, [liveness(entry)].into_iter()),
+            Self::Stalls => {
+                let bins = entry.stalls_histogram().into_iter();
+                labelled(entry, bins.map(|bin| row![bin.value, bin.games, bin.share]))
+            }
+            Self::Seats => labelled(entry, seats(entry)),
+            Self::Comparison => {
+                let contrasts = study.contrasts_of(scenario).iter();
+                labelled(entry, contrasts.flat_map(move |contrast| comparison(study, contrast)))
+            }
+            Self::Squares => {
                 let rests = entry.rests().unwrap_or_default();
                 let squares = 0..=entry.setup().board().size() as usize;
-                squares.map(move |square| row![square, rests.get(square).copied()])
-            }),
-            Self::Jumps => by_scenario(study, "from to kind uses_mean", |entry| {
+                labelled(entry, squares.map(move |square| row![square, rests.get(square).copied()]))
+            }
+            Self::Jumps => {
                 let uses = entry.jump_uses().unwrap_or_default();
                 let jumps = entry.setup().board().jumps().iter().enumerate();
-                jumps.map(move |(i, jump)| {
-                    row![jump.from, jump.to, jump.kind(), uses.get(i).copied()]
-                })
-            }),
+                let rows =
+                    jumps.map(move |(i, j)| row![j.from, j.to, j.kind(), uses.get(i).copied()]);
+                labelled(entry, rows)
+            }
         }
     }
 }
 
-/// A table whose first column is `scenario`.
-fn by_scenario<'a, R: IntoIterator<Item = Vec<Cell>> + 'a>(
-    study: &'a Study,
-    columns: &str,
-    rows_of: impl Fn(&'a Entry) -> R + 'a,
-) -> Table<'a> {
-    let rows = study.entries().iter().flat_map(move |entry| {
-        rows_of(entry)
-            .into_iter()
-            .map(|cells| row![entry.label()].into_iter().chain(cells).collect())
-    });
-    Table::new(["scenario"].into_iter().chain(columns.split_whitespace()), rows)
+fn labelled<'a>(entry: &Entry, rows: impl Iterator<Item = Vec<Cell>> + 'a) -> Rows<'a> {
+    let label = Cell::from(entry.label());
+    Box::new(rows.map(move |cells| [label.clone()].into_iter().chain(cells).collect()))
 }
 
 const LIVENESS: &str = "games finished stuck capped stalled_share stalls_mean stalls_p50 \
@@ -147,7 +175,7 @@ fn seats(entry: &Entry) -> impl Iterator<Item = Vec<Cell>> {
     })
 }
 
-const COMPARISON: &str = "scenario baseline axis measure value baseline_value difference ci_low \
+const COMPARISON: &str = "baseline axis measure value baseline_value difference ci_low \
                           ci_high exact_difference finish_share baseline_finish_share";
 
 fn comparison<'a>(study: &'a Study, contrast: &'a Contrast) -> impl Iterator<Item = Vec<Cell>> {
@@ -158,7 +186,7 @@ fn comparison<'a>(study: &'a Study, contrast: &'a Contrast) -> impl Iterator<Ite
     Measure::ALL.iter().filter(is_asked).map(move |&measure| {
         let difference = study.difference(contrast, measure);
         [
-            row![ours.label(), theirs.label(), axis.as_str(), measure.column()],
+            row![theirs.label(), axis.as_str(), measure.column()],
             row![ours.value(measure), theirs.value(measure), difference.map(|d| d.difference)],
             ends(difference.and_then(|difference| difference.interval)),
             row![difference.and_then(|difference| difference.exact)],

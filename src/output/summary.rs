@@ -1,15 +1,13 @@
 //! The rows of `summary.csv`.
 
-use super::{Cell, Table, row};
+use super::{Cell, row};
 use crate::analysis::{Axis, Entry, Measure, Study};
 use crate::rules::Rule;
 use crate::stats::Interval;
 use crate::tally::Tally;
 
-pub(super) fn table(study: &Study) -> Table<'_> {
-    let columns = fields(study, &study.entries()[0]).into_iter().map(|(column, _)| column);
-    let rows = study.entries().iter().map(move |entry| cells(study, entry));
-    Table::new(columns, rows)
+pub(super) fn columns(study: &Study) -> Vec<String> {
+    fields(study, &study.entries()[0]).into_iter().map(|(column, _)| column).collect()
 }
 
 pub(super) fn cells(study: &Study, entry: &Entry) -> Vec<Cell> {

@@ -16,11 +16,13 @@ pub enum Format {
 /// Named columns, and rows that are made as they are written.
 pub struct Table<'a> {
     pub(super) columns: Vec<String>,
-    pub(super) rows: Box<dyn Iterator<Item = Vec<Cell>> + 'a>,
+    pub(super) rows: Rows<'a>,
 }
 
+pub(super) type Rows<'a> = Box<dyn Iterator<Item = Vec<Cell>> + 'a>;
+
 /// An order of rows, and how many of them to keep.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Ranking {
     /// The index of the column to sort by.
     pub column: Option<usize>,

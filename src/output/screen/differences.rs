@@ -12,14 +12,8 @@ const MOST_ROWS: usize = 40;
 
 /// The contrasts of the scenarios in `order`.
 pub fn write(study: &Study, order: &[usize], out: &mut dyn Write) -> io::Result<()> {
-    let all = study.contrasts();
-    let mut contrasts: Vec<&Contrast> = order
-        .iter()
-        .flat_map(|&scenario| {
-            let first = all.partition_point(|contrast| contrast.scenario < scenario);
-            all[first..].iter().take_while(move |contrast| contrast.scenario == scenario)
-        })
-        .collect();
+    let mut contrasts: Vec<&Contrast> =
+        order.iter().flat_map(|&scenario| study.contrasts_of(scenario)).collect();
     if contrasts.is_empty() {
         return Ok(());
     }

@@ -18,7 +18,7 @@ pub fn write(study: &Study, ranking: Ranking, out: &mut dyn Write) -> io::Result
 
     let mut columns = columns(study, &shown);
     if let Some(column) = ranking.column {
-        let name = summary::table(study).columns()[column].clone();
+        let name = summary::columns(study).swap_remove(column);
         if let Some((_, sorted)) = columns.iter_mut().find(|(known, _)| *known == name) {
             sorted.keep();
         } else if !study.axes().iter().any(|axis| axis.name() == name) {
