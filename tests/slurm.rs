@@ -40,7 +40,7 @@ SlurmctldPidFile={folder}/slurmctld.pid
 SlurmdPidFile={folder}/slurmd.pid
 SchedulerParameters=sched_interval=1,batch_sched_delay=0
 AuthInfo=cred_expire=5
-NodeName=node NodeAddr=127.0.0.1 NodeHostname={host} CPUs=3
+NodeName=node NodeAddr=127.0.0.1 NodeHostname={host} CPUs=1
 PartitionName=all Nodes=node Default=YES State=UP
 "
     )
@@ -124,18 +124,28 @@ fn a_job_array_with_a_killed_and_requeued_task_equals_a_run_in_one_piece() {
     let study = ["my board's.csv", "classic", "--players", "1,2", "--games", "10000001"];
     let out = "100% of it";
     let jobs = cluster.run(&[&[SUBMIT, "3", out], &study[..], &["--kernel", "scalar"]].concat());
-    let task = format!("{}_2", jobs.split(' ').next().unwrap());
+    let task = |shard: u32| format!("{}_{shard}", jobs.split(' ').next().unwrap());
+    let wait_for_games = |shard: u32| {
+        let checkpoint = format!("{out}.shards/{shard}/.ladders/checkpoint.json");
+        cluster.wait_for("a checkpoint", || cluster.read(&checkpoint).contains("\"tally\""));
+    };
 
-    let checkpoint = format!("{out}.shards/2/.ladders/checkpoint.json");
-    cluster.wait_for("a checkpoint with games", || cluster.read(&checkpoint).contains("\"tally\""));
-    // Stopped, the task cannot answer the requeue's SIGTERM, and it gets a SIGKILL in its place.
-    cluster.run(&["scancel", "--batch", "--signal=STOP", &task]);
-    cluster.run(&["scontrol", "requeue", &task]);
+    // The node has one core, so the tasks run in turn. The first is killed outright, and the
+    // second gets the SIGTERM that preemption sends.
+    wait_for_games(1);
+    cluster.run(&["scancel", "--batch", "--signal=KILL", &task(1)]);
+    wait_for_games(2);
+    cluster.run(&["scontrol", "requeue", &task(2)]);
+    cluster.run(&["scontrol", "requeue", &task(1)]);
     cluster.wait_for("the jobs", || cluster.run(&["squeue", "-h"]).is_empty());
 
-    let log = cluster.read(&format!("{out}.shards/2.log"));
-    assert!(log.contains("REQUEUE") && log.contains("resuming after"), "{log}");
-    assert!(!log.contains("resuming after 0 "), "{log}");
+    for shard in [1, 2] {
+        let log = cluster.read(&format!("{out}.shards/{shard}.log"));
+        assert!(log.contains("resuming after") && !log.contains("resuming after 0 "), "{log}");
+        assert_eq!(log.contains("interrupted"), shard == 2, "{log}");
+    }
+    let log = cluster.read(&format!("{out}.shards/merge.log"));
+    assert!(log.contains("wrote"), "{log}\n{}", cluster.logs());
     cluster.run(&[&[LADDERS, "compare", "--out", "whole"], &study[..]].concat());
     for name in ["summary", "histogram", "liveness", "stalls", "seats", "comparison"] {
         let [whole, merged] = ["whole", out].map(|run| cluster.read(&format!("{run}/{name}.csv")));

@@ -47,8 +47,10 @@ array=${array%%;*}
 
 folders=()
 for ((shard = 1; shard <= count; shard++)); do folders+=("$shard"); done
+# A task that failed once never satisfies afterok, even when its requeue succeeds. So the merge
+# runs in any case, and names the shards that are not finished.
 merge=$(sbatch --parsable --job-name=ladders-merge --cpus-per-task="$cpus" \
-    --dependency="afterok:$array" --kill-on-invalid-dep=yes --output="$logs/merge.log" \
+    --dependency="afterany:$array" --output="$logs/merge.log" \
     /dev/stdin "$(realpath -- "$ladders")" "$shards" --out "$out" --threads "$cpus" \
     "${folders[@]}" <<'END'
 #!/bin/sh

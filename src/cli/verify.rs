@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use super::flags::EngineFlags;
-use super::run::{Played, interrupted, play_games, simulation, watch_for_interrupts, with_replay};
+use super::run::{
+    Played, interrupted, play_games, simulation, solve_scenarios, watch_for_interrupts, with_replay,
+};
 use super::{Console, Result, Status};
 use crate::output::{counted, printable};
 use crate::store::Verifier;
@@ -29,10 +31,23 @@ The exit code is 1 if there is a difference, and the first one is printed.";
 pub fn run(args: Args, console: &Console) -> Result<Status> {
     watch_for_interrupts();
     let (verifier, mut run) = Verifier::open(&args.folder)?;
+    let answer = |verdict: String, status: Status| {
+        console.print(|out| writeln!(out, "{}", printable(&verdict))).map(|()| status)
+    };
+    if let Some(difference) = verifier.plain_difference() {
+        return answer(difference, Status::No);
+    }
+    if let Some(release) = &verifier.other_release {
+        console.note(format!(
+            "ladders {release} wrote this run, so its counts must match exactly, and its other \
+             figures to 8 digits"
+        ));
+    }
+
     let threads = args.engine.threads();
     let simulation = run.plan().map(|_| simulation(&run, &args.engine)).transpose()?;
     match &simulation {
-        None => run.study.solve(threads)?,
+        None => solve_scenarios(&mut run, threads, console)?,
         Some(simulation) => match play_games(&mut run, simulation, None, console)? {
             Played::Interrupted => return Ok(Status::Interrupted),
             Played::All(_) if run.shard().is_some() => {}
@@ -43,18 +58,14 @@ pub fn run(args: Args, console: &Console) -> Result<Status> {
     let compared = with_replay(&run, simulation.as_ref(), console, |replay| {
         verifier.first_difference(&run, replay)
     });
-    let (verdict, status) = match compared {
-        Err(_) if interrupted() => return Ok(Status::Interrupted),
-        Err(error) => return Err(error.into()),
-        Ok(Some(difference)) => (difference, Status::No),
+    match compared {
+        Err(_) if interrupted() => Ok(Status::Interrupted),
+        Err(error) => Err(error.into()),
+        Ok(Some(difference)) => answer(difference, Status::No),
         Ok(None) => {
-            let files = counted(run.file_names().len() as u64 + 1, "file");
-            (
-                format!("{}: verified, {files} with no difference", args.folder.display()),
-                Status::Done,
-            )
+            let files = counted(verifier.file_names(&run).len() as u64 + 1, "file");
+            let folder = args.folder.display();
+            answer(format!("{folder}: verified, {files} with no difference"), Status::Done)
         }
-    };
-    console.print(|out| writeln!(out, "{}", printable(&verdict)))?;
-    Ok(status)
+    }
 }

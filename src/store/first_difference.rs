@@ -4,15 +4,26 @@ use std::io::{self, BufRead, Read, Write};
 
 use serde_json::value::RawValue;
 
+use super::likeness::are_alike;
 use crate::tally::Tally;
 
 /// A stored line is read no further than this beyond the length that it should have.
 const SLACK: u64 = 1 << 12;
 
+/// How closely a stored file must match.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Match {
+    Bytes,
+    /// In the columns that it has, as [`are_alike`] judges.
+    Figures,
+}
+
 /// Compares what is written to it with a stored CSV file, a line at a time.
 pub struct CsvCheck<R> {
     stored: R,
-    header: Vec<String>,
+    closeness: Match,
+    /// The name of each column to compare, with its place in the lines that are written.
+    columns: Vec<(String, usize)>,
     /// The line that is being written, and its number from 1.
     line: Vec<u8>,
     number: u64,
@@ -23,10 +34,11 @@ impl<R: BufRead> CsvCheck<R> {
     /// The first difference between `stored` and what `write` writes.
     pub fn run(
         stored: R,
+        closeness: Match,
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> io::Result<Option<String>> {
-        let mut check =
-            Self { stored, header: Vec::new(), line: Vec::new(), number: 1, found: None };
+        let (columns, line) = (Vec::new(), Vec::new());
+        let mut check = Self { stored, closeness, columns, line, number: 1, found: None };
         match write(&mut check).and_then(|()| check.end_line()) {
             Err(error) if check.found.is_none() => Err(error),
             _ => Ok(check.found),
@@ -37,29 +49,47 @@ impl<R: BufRead> CsvCheck<R> {
         let mut stored = Vec::with_capacity(self.line.len());
         (&mut self.stored).take(self.line.len() as u64 + SLACK).read_until(b'\n', &mut stored)?;
         if self.number == 1 {
-            self.header = cells(&self.line);
+            self.choose_columns(&stored);
         }
         if stored != self.line && self.found.is_none() {
-            self.found = Some(format!("line {}{}", self.number, self.describe(&stored)));
+            self.found = self.judge(&stored).map(|found| format!("line {}{found}", self.number));
         }
         self.line.clear();
         self.number += 1;
         if self.found.is_some() { Err(io::Error::other("a difference")) } else { Ok(()) }
     }
 
-    fn describe(&self, stored: &[u8]) -> String {
+    fn choose_columns(&mut self, stored_header: &[u8]) {
+        let ours = cells(&self.line);
+        let names =
+            if self.closeness == Match::Bytes { ours.clone() } else { cells(stored_header) };
+        // A column that is gone gets a place that no line has.
+        let place = |name: &String| ours.iter().position(|our| our == name).unwrap_or(usize::MAX);
+        self.columns = names.iter().map(|name| (name.clone(), place(name))).collect();
+    }
+
+    /// What is wrong with a stored line whose bytes differ.
+    fn judge(&self, stored: &[u8]) -> Option<String> {
+        if stored.is_empty() {
+            return Some(": the file ends too soon".into());
+        } else if self.line.is_empty() {
+            return Some(format!(": {} is extra", quoted(&String::from_utf8_lossy(stored))));
+        }
         let (theirs, ours) = (cells(stored), cells(&self.line));
-        let column = theirs.iter().zip(&ours).zip(&self.header).find(|((a, b), _)| a != b);
-        let text = |line: &[u8]| String::from_utf8_lossy(line).into_owned();
-        match column {
-            Some(((a, b), name)) => format!(", column {name}: {}", both(&quoted(a), &quoted(b))),
-            None if stored.is_empty() => ": the file ends too soon".into(),
-            None if self.line.is_empty() => format!(": {} is extra", quoted(&text(stored))),
-            None if theirs == ours => ": the values agree, but not the line end or quoting".into(),
-            None => {
-                format!(": {}", both(&format!("{} cells", theirs.len()), &ours.len().to_string()))
+        for (cell, (name, place)) in theirs.iter().zip(&self.columns) {
+            let Some(now) = ours.get(*place) else {
+                return Some(format!(": this release has no column {}", quoted(name)));
+            };
+            if cell != now && (self.closeness == Match::Bytes || !are_alike(name, cell, now)) {
+                return Some(format!(", column {name}: {}", both(&quoted(cell), &quoted(now))));
             }
         }
+        if theirs.len() != self.columns.len() {
+            let cells = format!("{} cells", theirs.len());
+            return Some(format!(": {}", both(&cells, &self.columns.len().to_string())));
+        }
+        let looks = ": the values agree, but not the line end or quoting";
+        (self.closeness == Match::Bytes).then(|| looks.into())
     }
 }
 

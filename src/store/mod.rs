@@ -6,6 +6,7 @@ mod error;
 mod first_difference;
 mod folder;
 mod layout;
+mod likeness;
 mod listing;
 mod lock;
 mod merge;

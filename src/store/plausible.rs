@@ -1,14 +1,39 @@
 //! Whether stored games could have been played. A checksum finds accidents; these checks keep a
 //! file that was made by hand from upsetting the arithmetic.
 
+use super::run::Run;
 use crate::analysis::Entry;
+use crate::output::counted;
 use crate::scenario::Scenario;
 use crate::simulate::{Part, Plan};
 use crate::tally::{Histogram, Sums};
 
+/// Names the first scenario that has other games than its plan asks for.
+pub fn miscounted(run: &Run, is_finished: bool) -> Option<String> {
+    let plan = run.plan()?;
+    let mut scenarios = run.scenarios().enumerate();
+    let (_, (entry, part)) = scenarios.find(|&(place, (entry, part))| {
+        !has_planned_games(plan, place, entry, part, is_finished)
+    })?;
+    let (label, games) = (entry.label(), part.games());
+    let count = counted(games.end - games.start, "game");
+    Some(format!(
+        "scenario {label} has {count} from index {}, which its plan does not ask for",
+        games.start
+    ))
+}
+
+/// Names the first scenario whose counts no games could give.
+pub fn impossible(run: &Run) -> Option<String> {
+    let plan = run.plan()?;
+    let (entry, _) =
+        run.scenarios().find(|(entry, part)| !has_possible_counts(plan, entry, part))?;
+    Some(format!("the counts of scenario {} do not fit its rules or each other", entry.label()))
+}
+
 /// Whether `part` has the games that `plan` asks of the scenario at `place`, or in an unfinished
 /// run the first of them.
-pub fn has_planned_games(
+fn has_planned_games(
     plan: &Plan,
     place: usize,
     entry: &Entry,
@@ -32,7 +57,7 @@ pub fn has_planned_games(
 }
 
 /// Whether a tally has the shape and the bounds that its scenario gives it.
-pub fn has_possible_counts(plan: &Plan, entry: &Entry, part: &Part) -> bool {
+fn has_possible_counts(plan: &Plan, entry: &Entry, part: &Part) -> bool {
     let (tally, board, rules) = (part.tally(), entry.setup().board(), entry.setup().rules());
     let longest = Histogram::bucket(rules.max_rolls);
     let most = u128::from(tally.finished) * u128::from(longest);

@@ -6,7 +6,7 @@ use super::differences::differences;
 use super::error::{Doing, StoreError};
 use super::folder::Folder;
 use super::listing::Digests;
-use super::plausible::{has_planned_games, has_possible_counts};
+use super::plausible::{impossible, miscounted};
 use super::record::{self, CHECKPOINT, RUN, SHARD, SOLUTION};
 use super::seal::Sealed;
 use super::{RECORD, checkpoint_path, disk, switch};
@@ -116,11 +116,13 @@ impl Run {
     pub(super) fn trusted(sealed: &Sealed, is_finished: bool) -> Result<Self, StoreError> {
         sealed.check()?;
         let (run, _) = Self::claimed(sealed, is_finished)?;
-        run.check_each(sealed, |plan, _, entry, part| has_possible_counts(plan, entry, part))?;
-        Ok(run)
+        match miscounted(&run, is_finished).or_else(|| impossible(&run)) {
+            Some(reason) => Err(StoreError::damaged(&sealed.path, reason)),
+            None => Ok(run),
+        }
     }
 
-    /// The run in a file that has the games which its plan asks for. Its tallies may be wrong.
+    /// The run in a file, whose tallies may be wrong.
     pub(super) fn claimed(
         sealed: &Sealed,
         is_finished: bool,
@@ -131,25 +133,7 @@ impl Run {
             let reason = format!("its format is {:?}, not {format:?}", sealed.format);
             return Err(StoreError::damaged(&sealed.path, reason));
         }
-        run.check_each(sealed, |plan, place, entry, part| {
-            has_planned_games(plan, place, entry, part, is_finished)
-        })?;
         Ok((run, files))
-    }
-
-    fn check_each(
-        &self,
-        sealed: &Sealed,
-        fits: impl Fn(&Plan, usize, &Entry, &Part) -> bool,
-    ) -> Result<(), StoreError> {
-        for (place, (entry, part)) in self.scenarios().enumerate() {
-            if self.plan().is_some_and(|plan| !fits(plan, place, entry, part)) {
-                let reason =
-                    format!("the counts of {} do not fit its plan and rules", entry.label());
-                return Err(StoreError::damaged(&sealed.path, reason));
-            }
-        }
-        Ok(())
     }
 
     /// The format of its `run.json`.

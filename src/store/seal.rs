@@ -16,6 +16,8 @@ use super::layout::to_json;
 /// Raised whenever older code would misread a file, or `verify` needs to tell the two apart.
 pub const FORMAT_VERSION: u64 = 1;
 
+pub const TOOL_VERSION: &str = env!("CARGO_PKG_VERSION");
+
 /// The members that the checksum leaves out. Equal runs may differ in `machine` alone.
 const UNSEALED: [&str; 2] = ["checksum", "machine"];
 
@@ -40,7 +42,7 @@ pub fn seal(format: &str, body: &impl Serialize) -> serde_json::Result<String> {
     let heading = Heading {
         format: format.into(),
         format_version: FORMAT_VERSION,
-        tool_version: env!("CARGO_PKG_VERSION").into(),
+        tool_version: TOOL_VERSION.into(),
     };
     let mut text = to_json(&Whole { heading, body })?;
     let checksum = checksum(&serde_json::from_str(&text)?);

@@ -4,11 +4,12 @@ use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use super::error::{Doing, StoreError};
-use super::first_difference::{CsvCheck, in_tallies};
+use super::first_difference::{CsvCheck, Match, in_tallies};
 use super::listing::Digests;
+use super::plausible::miscounted;
 use super::results::Replay;
 use super::run::Run;
-use super::seal::Sealed;
+use super::seal::TOOL_VERSION;
 use super::{RECORD, REPORT, disk};
 use crate::simulate::Part;
 
@@ -18,16 +19,38 @@ pub struct Verifier {
     parts: Vec<Part>,
     files: Digests,
     is_intact: bool,
+    miscounted: Option<String>,
+    /// The release that wrote it, if that is not this one.
+    pub other_release: Option<String>,
 }
 
 impl Verifier {
     /// Also gives the run, with nothing played. A `run.json` that was changed is accepted as long
     /// as it can be played, because naming the changed count says more than a checksum.
     pub fn open(folder: &Path) -> Result<(Self, Run), StoreError> {
-        let sealed: Sealed = Run::finished_in(folder)?;
-        let (Run { study, per_game, parts }, files) = Run::claimed(&sealed, true)?;
-        let is_intact = sealed.check().is_ok();
-        Ok((Self { folder: folder.into(), parts, files, is_intact }, Run::new(study, per_game)))
+        let sealed = Run::finished_in(folder)?;
+        let (run, files) = Run::claimed(&sealed, true)?;
+        let verifier = Self {
+            folder: folder.into(),
+            miscounted: miscounted(&run, true),
+            parts: run.parts,
+            files,
+            is_intact: sealed.check().is_ok(),
+            other_release: Some(sealed.tool_version).filter(|release| release != TOOL_VERSION),
+        };
+        Ok((verifier, Run::new(run.study, run.per_game)))
+    }
+
+    /// A difference that shows without playing. Ask first: the plan may then be of any size.
+    pub fn plain_difference(&self) -> Option<String> {
+        Some(self.placed(RECORD, self.miscounted.as_ref()?))
+    }
+
+    /// The files beside `run.json` that are compared. Another release may have written fewer.
+    pub fn file_names(&self, run: &Run) -> Vec<&'static str> {
+        let mut names = run.file_names();
+        names.retain(|&name| self.other_release.is_none() || self.files.contains_key(name));
+        names
     }
 
     /// The first difference from `run`, which has been played or solved and analysed.
@@ -37,14 +60,18 @@ impl Verifier {
         replay: &Replay,
     ) -> Result<Option<String>, StoreError> {
         if let Some(found) = self.in_record(run) {
-            return Ok(Some(format!("{}: {found}", self.folder.join(RECORD).display())));
+            return Ok(Some(self.placed(RECORD, &found)));
         }
-        for name in run.file_names() {
+        for name in self.file_names(run) {
             if let Some(found) = self.in_file(name, run, replay)? {
-                return Ok(Some(format!("{}: {found}", self.folder.join(name).display())));
+                return Ok(Some(self.placed(name, &found)));
             }
         }
         Ok(None)
+    }
+
+    fn placed(&self, name: &str, difference: &str) -> String {
+        format!("{}: {difference}", self.folder.join(name).display())
     }
 
     fn in_record(&self, run: &Run) -> Option<String> {
@@ -66,12 +93,18 @@ impl Verifier {
         if !path.is_file() {
             return Ok(Some("the file is missing".into()));
         }
-        if name == REPORT {
-            // Its looks may change from version to version, so it is not drawn again.
-            let is_unchanged = self.files.get(name) == Some(&disk::digest(&path)?);
-            return Ok((!is_unchanged).then(|| "it has changed since it was written".into()));
+        // The report's looks may change from release to release, so it is not drawn again.
+        if name != REPORT {
+            let stored = BufReader::with_capacity(1 << 16, disk::open(&path)?);
+            let closeness =
+                if self.other_release.is_some() { Match::Figures } else { Match::Bytes };
+            let found = CsvCheck::run(stored, closeness, |out| run.write_file(name, replay, out));
+            let found = found.doing("check", &path)?;
+            if found.is_some() || closeness == Match::Bytes {
+                return Ok(found);
+            }
         }
-        let stored = BufReader::with_capacity(1 << 16, disk::open(&path)?);
-        CsvCheck::run(stored, |out| run.write_file(name, replay, out)).doing("check", &path)
+        let is_unchanged = self.files.get(name) == Some(&disk::digest(&path)?);
+        Ok((!is_unchanged).then(|| "it has changed since it was written".into()))
     }
 }

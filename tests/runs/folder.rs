@@ -2,6 +2,8 @@
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
+use std::thread::sleep;
+use std::time::Instant;
 
 use crate::ENDLESS;
 use crate::sandbox::Sandbox;
@@ -144,6 +146,25 @@ fn a_full_disk_or_a_kill_while_writing_leaves_the_earlier_results_whole() {
         assert_eq!(sandbox.checkpointed("out"), Some(150_000));
         sandbox.run(&format!("{LARGE} --out out --resume")).succeeded();
         sandbox.assert_same_run("out", "whole");
+    }
+}
+
+/// These runs spend most of their time on their files.
+#[test]
+fn a_kill_at_any_moment_leaves_one_whole_run() {
+    let sandbox = Sandbox::new();
+    let command =
+        |seed: u32| format!("compare --games 99 --per-game --seed {seed} --force --out out");
+    let start = Instant::now();
+    sandbox.run(&command(0)).succeeded();
+    let whole_time = start.elapsed();
+    for step in 1..=30 {
+        let running = sandbox.start(&command(step));
+        sleep(whole_time * step / 30);
+        running.kill();
+        // Even a command that is refused mends the folder.
+        sandbox.run("simulate --games 1 --resume --out out").refused(&["another run"]);
+        sandbox.run("verify out").succeeded();
     }
 }
 

@@ -28,6 +28,10 @@ fn with_fixtures() -> Sandbox {
     sandbox
 }
 
+pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
 /// Changes a stored file and mends its checksum, by the recipe in `docs/runs.md`. A number too
 /// large for a [`Value`] is given as text between `#` signs.
 pub fn reseal(sandbox: &Sandbox, name: &str, change: impl FnOnce(&mut Value)) {
@@ -38,13 +42,12 @@ pub fn reseal(sandbox: &Sandbox, name: &str, change: impl FnOnce(&mut Value)) {
     let sealed =
         members.iter().filter(|(name, _)| !["checksum", "machine"].contains(&name.as_str()));
     let lines: String = sealed.map(|(name, value)| format!("{name}:{}\n", text(value))).collect();
-    record["checksum"] =
-        Sha256::digest(lines).iter().map(|b| format!("{b:02x}")).collect::<String>().into();
+    record["checksum"] = sha256(lines).into();
     sandbox.write(name, text(&record));
 }
 
 #[test]
-fn the_fixtures_of_version_1_open() {
+fn the_fixtures_of_version_1_open_and_can_be_built_on() {
     let sandbox = with_fixtures();
     assert!((1..280_000).contains(&sandbox.checkpointed("unfinished").unwrap()));
     for (_, command) in readers() {
@@ -53,9 +56,13 @@ fn the_fixtures_of_version_1_open() {
     for folder in ["run", "shard-1"] {
         sandbox.run(&format!("verify {folder}")).succeeded();
     }
-    for folder in ["merged", "unfinished"] {
-        assert_eq!(sandbox.read(&format!("{folder}/summary.csv")), sandbox.read("run/summary.csv"));
+    sandbox.assert_same_run("merged", "unfinished");
+    for folder in ["run", "merged"] {
+        sandbox
+            .run(&format!("{} --resume --out {folder}", PLAYED.replace("140k", "200k")))
+            .succeeded();
     }
+    sandbox.assert_same_run("run", "merged");
 }
 
 #[test]
@@ -80,7 +87,8 @@ fn cut_or_foreign_text_is_refused() {
         let deep = format!("{{\"machine\":{}", "[".repeat(1_000_000)).into_bytes();
         for bad in [&text[..0], &text[..text.len() / 2], b"\xff\xfe{", b"[]", b"{}", &deep] {
             sandbox.write(name, bad);
-            sandbox.run(&command).refused(&[name, "damaged"]);
+            let advice = if command.contains("--resume") { "--force" } else { "" };
+            sandbox.run(&command).refused(&[name, "damaged", advice]);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::formats::reseal;
+use crate::formats::{reseal, sha256};
 use crate::sandbox::Sandbox;
 
 const RUN: &str = "compare --games 3000 --per-game --detail --within 30 --out good";
@@ -90,17 +90,80 @@ fn a_change_elsewhere_in_the_record_is_found_too() {
 }
 
 #[test]
-fn a_run_of_another_release_with_another_report_still_verifies() {
+fn counts_that_the_plan_does_not_ask_for_are_named_without_playing() {
+    let cases = [
+        ("\"finished\":3000", "\"finished\":3001", "scenario exact has 3,001 games"),
+        ("\"games\":3000", "\"games\":999999999999999", "scenario exact has 3,000 games"),
+    ];
+    with_copies(cases, |sandbox, (from, to, verdict)| {
+        sandbox.edit("out/run.json", from, to);
+        sandbox.run("verify out").gave(1, &["run.json", verdict]);
+    });
+}
+
+/// Makes `out` pass for the work of `release`, with the files that it has now.
+fn attribute(sandbox: &Sandbox, release: &str) {
+    let files = sandbox.files("out").into_iter().filter(|(name, _)| name != "run.json");
+    let digests = files.map(|(name, bytes)| (name, sha256(bytes))).collect();
+    reseal(sandbox, "out/run.json", |record| {
+        record["files"] = digests;
+        record["tool_version"] = release.into();
+        record["machine"] = "anything".into();
+    });
+}
+
+/// Changes a column of `out/summary.csv`.
+fn change_summary(sandbox: &Sandbox, column: &str, change: fn(f64) -> String) {
+    let text = sandbox.read("out/summary.csv");
+    let index = text.split(',').position(|name| name == column).unwrap();
+    let rows = text.lines().enumerate().map(|(line, row)| {
+        let mut cells: Vec<String> = row.split(',').map(String::from).collect();
+        if line > 0 {
+            cells[index] = change(cells[index].parse().unwrap());
+        }
+        cells.join(",") + "\n"
+    });
+    sandbox.write("out/summary.csv", rows.collect::<String>());
+}
+
+#[test]
+fn another_release_may_differ_in_its_files_columns_and_last_digits_but_this_one_may_not() {
+    let cases: [fn(&Sandbox); 4] = [
+        |sandbox| sandbox.shell("rm out/liveness.csv"),
+        |sandbox| sandbox.shell("cut -d, -f1,2,4- good/seats.csv > out/seats.csv"),
+        |sandbox| change_summary(sandbox, "exact_turns_mean", |mean| (mean + 1e-10).to_string()),
+        |sandbox| change_summary(sandbox, "exact_turns_mean", |_| String::new()),
+    ];
+    with_copies(cases, |sandbox, change| {
+        change(sandbox);
+        sandbox.write("out/report.html", "another look");
+        attribute(sandbox, "0.0.1");
+        sandbox.run("verify out --kernel scalar").gave(0, &["verified", "0.0.1", "scalar"]);
+        attribute(sandbox, env!("CARGO_PKG_VERSION"));
+        sandbox.run("verify out").gave(1, &[".csv: "]);
+    });
+}
+
+#[test]
+fn another_release_must_have_the_same_figures_and_unchanged_files() {
+    type Change = fn(f64) -> String;
+    let cases: [(&str, Change); 4] = [
+        ("exact_turns_mean", |mean| (mean + 1e-5).to_string()),
+        ("turns_mean", |_| String::new()),
+        ("turns_sd", |_| "inf".into()),
+        ("finished", |games| (games - 1.0).to_string()),
+    ];
+    with_copies(cases, |sandbox, (column, change)| {
+        change_summary(sandbox, column, change);
+        attribute(sandbox, "0.0.1");
+        sandbox.run("verify out").gave(1, &[&format!("line 2, column {column}:")]);
+    });
     with_copies([()], |sandbox, ()| {
-        sandbox.write("out/report.html", "abc");
-        reseal(sandbox, "out/run.json", |record| {
-            // The SHA-256 of "abc", from FIPS 180-2.
-            let digest = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";
-            record["files"]["report.html"] = digest.into();
-            record["tool_version"] = "0.0.1".into();
-            record["machine"] = "anything".into();
-        });
-        sandbox.run("verify out --kernel scalar --threads 3").gave(0, &["verified", "scalar"]);
+        sandbox.edit("out/seats.csv", "wins", "gains");
+        attribute(sandbox, "0.0.1");
+        sandbox.run("verify out").gave(1, &["no column \"gains\""]);
+        change_summary(sandbox, "z", |_| "0".into());
+        sandbox.run("verify out").gave(1, &["summary.csv: it has changed"]);
     });
 }
 
@@ -146,6 +209,9 @@ fn every_reference_study_verifies_and_has_its_command() {
         sandbox.shell(&format!("cp -r '{results}/reference/{name}' ."));
         sandbox.run(&format!("verify {name}")).gave(0, &["verified"]);
         sandbox.run(&format!("{} --out again", command.trim_start_matches("ladders"))).succeeded();
-        assert_eq!(sandbox.read("again/summary.csv"), sandbox.read(&format!("{name}/summary.csv")));
+        let [again, stored] = ["again", name].map(|run| sandbox.json(&format!("{run}/run.json")));
+        for (member, value) in stored["request"].as_object().unwrap() {
+            assert_eq!(&again["request"][member], value, "{name}");
+        }
     }
 }

@@ -1,10 +1,13 @@
 //! The progress bar.
 
 use std::fmt::Write;
+use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 
 use crate::cli::Console;
+
+const TICK: Duration = Duration::from_millis(200);
 
 /// A bar on standard error with the rate of `unit` and the time left. It is drawn only on a
 /// terminal, and clears itself when it is dropped.
@@ -12,12 +15,24 @@ pub fn progress_bar(console: &Console, length: u64, unit: &str) -> ProgressBar {
     if !console.shows_progress() {
         return ProgressBar::hidden();
     }
-    let template = format!("{{wide_bar}} {{percent:>3}}%  {{rate:>6}} {unit}/s  {{eta:>3}} left");
+    // A bar that filled the line would wrap at the `^C` that a terminal echoes, and not be cleared.
+    let template = format!(
+        "{{elapsed_precise}} {{bar:24}} {{percent:>3}}%  {{rate:>6}} {unit}/s  {{left:>3}} left"
+    );
     let style = ProgressStyle::with_template(&template).unwrap_or(ProgressStyle::default_bar());
     let style = style.with_key("rate", |state: &ProgressState, out: &mut dyn Write| {
         let _ = out.write_str(&roughly(state.per_sec()));
     });
-    ProgressBar::new(length).with_style(style).with_finish(ProgressFinish::AndClear)
+    let style = style.with_key("left", |state: &ProgressState, out: &mut dyn Write| {
+        let _ = match state.pos() {
+            0 => out.write_str("?"),
+            _ => write!(out, "{:#}", HumanDuration(state.eta())),
+        };
+    });
+    let bar = ProgressBar::new(length).with_style(style).with_finish(ProgressFinish::AndClear);
+    // The clock runs on while no game ends, and while a checkpoint is written.
+    bar.enable_steady_tick(TICK);
+    bar
 }
 
 /// Three digits and a suffix that `--games` reads, such as `41.5M`.

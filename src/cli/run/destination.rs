@@ -134,9 +134,10 @@ pub fn with_replay<T>(
     console: &Console,
     work: impl FnOnce(&Replay) -> T,
 ) -> T {
-    let bar = progress_bar(console, u64::try_from(run.games()).unwrap_or(u64::MAX), "rows");
+    let rows = u64::try_from(run.games()).unwrap_or(u64::MAX);
+    let bar = run.per_game.then(|| progress_bar(console, rows, "rows"));
     let watch = |games: usize| {
-        if games > 0 {
+        if let Some(bar) = bar.as_ref().filter(|_| games > 0) {
             bar.inc(games as u64);
         }
         go_on()

@@ -3,7 +3,9 @@
 mod bar;
 mod destination;
 mod interrupt;
+mod pace;
 mod playing;
+mod precision;
 
 pub use bar::progress_bar;
 pub use destination::{Destination, FolderFlags, Worker, with_replay};
@@ -15,7 +17,7 @@ use super::{Console, Error, Result, Status};
 use crate::analysis::Study;
 use crate::output::thousands;
 use crate::simulate::{Shard, Simulation};
-use crate::store::{Folder, Resumed, Run};
+use crate::store::{Folder, Resumed, Run, StoreError};
 
 #[derive(clap::Args)]
 pub struct RunFlags {
@@ -81,6 +83,7 @@ pub fn play(
     if run.shard().is_none() {
         run.analyse(threads);
         printed = print(&run.study);
+        precision::shortfall(&run).into_iter().for_each(|warning| console.warn(warning));
     }
     if resumed == Resumed::Finished {
         return printed.map(|()| Status::Done);
@@ -99,11 +102,15 @@ pub fn solve(
     let mut run = Run::new(study, false);
     let destination = Destination::open(flags, false, console)?;
     destination.check(&run)?;
-    let bar = progress_bar(console, run.study.entries().len() as u64, "scenarios");
-    run.study.solve_with(threads, || bar.inc(1))?;
-    drop(bar);
+    solve_scenarios(&mut run, threads, console)?;
     let printed = print(&run.study);
     destination.finish(&run, Worker { simulation: None, kernel: None, threads }, printed)
+}
+
+/// Solves every scenario of `run`, under a progress bar.
+pub fn solve_scenarios(run: &mut Run, threads: usize, console: &Console) -> Result<()> {
+    let bar = progress_bar(console, run.study.entries().len() as u64, "scenarios");
+    Ok(run.study.solve_with(threads, || bar.inc(1))?)
 }
 
 /// What plays the games of `run`.
@@ -117,7 +124,13 @@ fn resume(
     flags: &RunFlags,
     console: &Console,
 ) -> Result<(Run, Resumed)> {
-    let Some((stored, mut resumed)) = Run::stored_in(folder)? else {
+    let stored = Run::stored_in(folder).map_err(|error| match error {
+        StoreError::Damaged { .. } => {
+            Error::new(format!("{error}\nTo start afresh, give --force in place of --resume"))
+        }
+        error => error.into(),
+    });
+    let Some((stored, mut resumed)) = stored? else {
         return Ok((run, Resumed::Nothing));
     };
     if let Some(seed) = stored.plan().map(|plan| plan.seed).filter(|_| flags.seed_was_drawn) {

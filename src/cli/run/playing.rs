@@ -3,18 +3,16 @@
 use std::time::{Duration, Instant};
 
 use super::bar::{progress_bar, roughly};
-use super::interrupt::{go_on, hold};
+use super::interrupt::{go_on, hold, interrupted};
+use super::pace::Pace;
+use super::precision::games_needed;
 use crate::cli::{Console, Result};
 use crate::output::{counted, thousands};
-use crate::simulate::{Progress, SimulateError, Simulation};
+use crate::simulate::{Part, Progress, SimulateError, Simulation};
 use crate::store::{Folder, Run};
 
 /// A run that ends sooner reports its capped games with its results.
 const WARN_AFTER: Duration = Duration::from_secs(1);
-
-const LONGEST_PAUSE: Duration = Duration::from_secs(3);
-/// Saving takes at most about one part in this many of a run's time, however large the grid.
-const TIME_PER_SAVING: u32 = 10;
 
 pub enum Played {
     /// With the names of the kernels that ran, if there was anything left to play.
@@ -30,25 +28,31 @@ pub fn play_games(
     console: &Console,
 ) -> Result<Played> {
     let (start, before) = (Instant::now(), run.games());
-    let mut checkpoints = Checkpoints { start, due: start, has_failed: false };
+    let (mut checkpoints, mut pace) = (Checkpoints::default(), Pace::new());
     let bar = progress_bar(console, 0, "games");
-    let mut has_warned = false;
+    let (mut has_warned, mut forecast) = (false, None);
+    let precise =
+        Some(simulation.plan()).filter(|plan| plan.precision.is_some() && !bar.is_hidden());
 
     let mut parts = std::mem::take(&mut run.parts);
     let watch = |progress: &Progress| {
-        let [done, total] = [progress.games_done(), progress.games_total()]
+        if (folder.is_some() || precise.is_some()) && !interrupted() {
+            pace.if_due(|| {
+                let parts = progress.parts();
+                forecast = precise.and_then(|plan| games_needed(plan, &parts));
+                if let Some(warning) = folder.and_then(|to| checkpoints.save(run, &parts, to)) {
+                    bar.suspend(|| console.warn(warning));
+                }
+            });
+        }
+        let (done, most) = (progress.games_done(), progress.games_total());
+        let [done, total] = [done, forecast.unwrap_or(most).min(most).max(done)]
             .map(|games| u64::try_from(games.saturating_sub(before)).unwrap_or(u64::MAX));
         bar.set_length(total);
         bar.set_position(done);
         if progress.capped() > 0 && !has_warned && start.elapsed() >= WARN_AFTER {
             has_warned = true;
             bar.suspend(|| console.warn(capping(progress)));
-        }
-        if let Some(folder) = folder.filter(|_| checkpoints.is_due() && go_on().is_continue()) {
-            let save = || run.save_checkpoint(&progress.parts(), folder);
-            if let Some(warning) = checkpoints.save(save) {
-                bar.suspend(|| console.warn(warning));
-            }
         }
         go_on()
     };
@@ -59,7 +63,7 @@ pub fn play_games(
 
     if let Some(folder) = folder {
         let _held = hold();
-        if let Some(warning) = checkpoints.save(|| run.save_checkpoint(&run.parts, folder)) {
+        if let Some(warning) = checkpoints.save(run, &run.parts, folder) {
             console.warn(warning);
         }
     }
@@ -90,29 +94,18 @@ fn capping(progress: &Progress) -> String {
     )
 }
 
-/// Paces checkpoints: often at first, so that even a run that is killed again and again gets on.
+/// Saves checkpoints. A failure is no reason to stop playing, so it gives a warning, and only the
+/// first in a row.
+#[derive(Default)]
 struct Checkpoints {
-    start: Instant,
-    due: Instant,
     has_failed: bool,
 }
 
 impl Checkpoints {
-    fn is_due(&self) -> bool {
-        Instant::now() >= self.due
-    }
-
-    /// A failure is no reason to stop playing, so it gives a warning, and only the first in a row.
-    fn save<E: ToString>(
-        &mut self,
-        save: impl FnOnce() -> std::result::Result<(), E>,
-    ) -> Option<String> {
-        let began = Instant::now();
-        let error = save().err();
-        let pause = (self.start.elapsed() / 2).min(LONGEST_PAUSE);
-        self.due = Instant::now() + pause.max(began.elapsed() * TIME_PER_SAVING);
+    fn save(&mut self, run: &Run, parts: &[Part], folder: &Folder) -> Option<String> {
+        let error = run.save_checkpoint(parts, folder).err();
         let had_failed = std::mem::replace(&mut self.has_failed, error.is_some());
-        let error = error.filter(|_| !had_failed)?.to_string();
+        let error = error.filter(|_| !had_failed)?;
         Some(format!("the latest games are in no checkpoint: {error}"))
     }
 }
