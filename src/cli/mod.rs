@@ -71,11 +71,15 @@ impl Command {
     }
 }
 
+/// The parser of the command line.
+pub fn command() -> clap::Command {
+    // A negative number is then a flag's wrong value, not an unknown flag.
+    Cli::command().mut_subcommands(|command| command.allow_negative_numbers(true))
+}
+
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    // A negative number is then a flag's wrong value, not an unknown flag.
-    let command = Cli::command().mut_subcommands(|command| command.allow_negative_numbers(true));
-    let cli = command.try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches));
+    let cli = command().try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches));
     let console = Console::new(cli.as_ref().is_ok_and(|cli| cli.quiet));
     let result = match cli {
         Ok(cli) => cli.command.run(&console),
