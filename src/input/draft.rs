@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::error::{Fault, InputError, short};
-use super::words::{self, Kind};
+use super::words::{self, Kind, Typed};
 use super::{Loaded, ReadOptions};
 use crate::board::{self, Board, Jump, MAX_SQUARES, MIN_SQUARES, Problem, Square};
 
@@ -22,6 +22,9 @@ pub(super) struct Draft {
     /// Whether the file has a place for jumps, so that having none is meant.
     pub lists_jumps: bool,
     size: Option<(Square, usize)>,
+    /// Whether a size is given that cannot be read, so that there is none to judge jumps by.
+    has_unread_size: bool,
+    is_refused: bool,
     jumps: Vec<Jump>,
     places: Vec<usize>,
     faults: Vec<Remark>,
@@ -33,6 +36,13 @@ impl Draft {
         if !self.is_hopeless() {
             self.faults.push((at.into(), message.into()));
         }
+    }
+
+    /// Gives up on a file that passes a limit, whatever else is wrong with it.
+    pub fn refuse(&mut self, at: impl Into<Option<usize>>, message: impl Into<String>) {
+        self.faults = vec![(at.into(), message.into())];
+        self.notes.clear();
+        self.is_refused = true;
     }
 
     /// A note, unless it repeats an earlier one.
@@ -48,11 +58,7 @@ impl Draft {
 
     /// Whether reading on would add nothing to the answer.
     pub fn is_hopeless(&self) -> bool {
-        self.faults.len() > MOST_FAULTS || self.jumps.len() > MAX_SQUARES as usize
-    }
-
-    pub fn jump_count(&self) -> usize {
-        self.jumps.len()
+        self.faults.len() > MOST_FAULTS || self.is_refused
     }
 
     pub fn has_size(&self) -> bool {
@@ -61,14 +67,11 @@ impl Draft {
 
     pub fn size(&mut self, at: usize, text: &str) {
         match (words::number(text), self.size) {
-            (None, _) => self.fault(
-                at,
-                format!(
-                    "{} is not a size; give the number of squares, {MIN_SQUARES} to \
-                     {MAX_SQUARES}, in digits alone",
-                    short(text)
-                ),
-            ),
+            (None, _) => {
+                self.has_unread_size = true;
+                let mend = format!("give the number of squares, {MIN_SQUARES} to {MAX_SQUARES}");
+                self.fault(at, format!("{} is not a size; {mend}, in digits alone", short(text)));
+            }
             (Some(size), Some((first, _))) if size != first => {
                 self.fault(at, format!("the size is both {first} and {size}; keep one"));
             }
@@ -104,27 +107,35 @@ impl Draft {
         self.jumps.push(Jump::new(from, to));
         self.places.push(at);
         if self.jumps.len() > MAX_SQUARES as usize {
-            self.faults.clear();
             let message = format!("there are more jumps than the limit of {MAX_SQUARES} squares");
-            self.faults.push((Some(at), message));
+            self.refuse(at, message);
         }
     }
 
-    pub fn square(&mut self, at: usize, text: &str) -> Option<Square> {
+    /// Adds typed jumps, which are listed among those of `kind`.
+    pub fn typed(&mut self, at: usize, pairs: &[Typed], kind: Option<Kind>) {
+        pairs.iter().for_each(|&(from, to, own)| self.jump(at, from, to, own.or(kind)));
+    }
+
+    fn square(&mut self, at: usize, text: &str) -> Option<Square> {
         let square = words::number(text);
         if square.is_none() {
-            let mend = if text.contains([',', '.', ' ']) {
-                "with no thousands separator, and part the columns alike in every row"
-            } else {
-                "in digits"
-            };
-            let text = short(text);
-            self.fault(
-                at,
-                format!("{text} is not a square; write a whole number up to {MAX_SQUARES} {mend}"),
-            );
+            self.not_a_square(at, text);
         }
         square
+    }
+
+    pub fn not_a_square(&mut self, at: usize, text: &str) {
+        let mend = if text.contains([',', '.', ' ', '\'', '\u{a0}', '\u{202f}']) {
+            "with no thousands separator, and separate the columns alike in every row"
+        } else {
+            "in digits alone"
+        };
+        let text = short(text);
+        self.fault(
+            at,
+            format!("{text} is not a square; write a whole number up to {MAX_SQUARES} {mend}"),
+        );
     }
 
     pub fn finish(
@@ -143,14 +154,17 @@ impl Draft {
                 );
             }
         }
-        let size = self.settle_size(options.size);
+        let size = if self.has_unread_size || self.is_refused {
+            MAX_SQUARES
+        } else {
+            self.settle_size(options.size)
+        };
+        let mut has_unlisted = false;
         if !self.is_hopeless()
             && let Err(error) = board::validate(size, &self.jumps, options.chains)
         {
             error.problems().iter().for_each(|problem| self.problem(problem, text));
-            if error.unlisted() > 0 {
-                self.faults.push((Some(text.len()), String::new()));
-            }
+            has_unlisted = error.unlisted() > 0;
         }
 
         let place = |(at, message): &Remark| Fault::new(file, text, *at, message);
@@ -158,7 +172,8 @@ impl Draft {
         if !self.faults.is_empty() {
             self.faults.sort_by_key(|&(at, _)| at);
             let faults = self.faults.iter().take(MOST_FAULTS).map(place).collect();
-            return Err(InputError { faults, has_more: self.faults.len() > MOST_FAULTS, notes });
+            let has_more = has_unlisted || self.faults.len() > MOST_FAULTS;
+            return Err(InputError { faults, has_more, notes });
         }
         let stem = Path::new(file).file_stem().unwrap_or_default().to_string_lossy();
         let board = Board::new(size, self.jumps)

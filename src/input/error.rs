@@ -62,7 +62,8 @@ pub(super) fn short(text: &str) -> String {
 
 /// Whether a terminal would obey the character, or reorder the line, and not show it.
 pub(super) fn is_control(character: char) -> bool {
-    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    character.is_control()
+        || matches!(character, '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// The text with its control characters spelt out.

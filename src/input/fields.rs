@@ -15,30 +15,41 @@ enum Role {
 }
 
 /// Words that add nothing to a field's name, as in `start_square`.
-pub(super) const FILLERS: &[&str] =
-    &["square", "cell", "tile", "field", "position", "pos", "point", "number", "no", "jump"];
+pub(super) const FILLERS: &[&str] = &[
+    "square", "cell", "tile", "field", "position", "pos", "point", "number", "no", "jump", "goes",
+    "leads", "columns",
+];
+
+const ROLES: [(Role, &[&str]); 7] = [
+    (Role::From, &["from", "start", "begin", "src", "origin"]),
+    (Role::To, &["to", "end", "finish", "destination", "dest", "dst", "target"]),
+    (Role::Head, &["head", "mouth"]),
+    (Role::Tail, &["tail"]),
+    (Role::Bottom, &["bottom", "foot", "base"]),
+    (Role::Top, &["top"]),
+    (Role::Kind, &["kind", "type"]),
+];
 
 fn role(name: &str) -> Option<(Role, Option<Kind>)> {
-    let mut parts = words::name_parts(name);
-    let kind = Kind::sole(parts.iter().filter_map(|part| Kind::from_word(part)));
-    parts.retain(|part| Kind::from_word(part).is_none() && !is_among(part, FILLERS));
-    let [part] = &parts[..] else { return None };
-    let role = match part.as_str() {
-        "from" | "start" | "begin" | "source" | "src" | "origin" => Role::From,
-        "to" | "end" | "finish" | "destination" | "dest" | "dst" | "target" => Role::To,
-        "head" | "mouth" => Role::Head,
-        "tail" => Role::Tail,
-        "bottom" | "foot" | "base" => Role::Bottom,
-        "top" => Role::Top,
-        "kind" | "type" => Role::Kind,
-        _ => return None,
-    };
-    Some((role, kind))
+    let role_of = |part| ROLES.iter().find(|(_, names)| is_among(part, names));
+    if let Some(&(role, _)) = role_of(name) {
+        return Some((role, None));
+    }
+    let parts = words::name_parts(name);
+    let mut telling =
+        parts.clone().filter(|part| Kind::from_word(part).is_none() && !is_among(part, FILLERS));
+    let &(role, _) = role_of(telling.next()?).filter(|_| telling.next().is_none())?;
+    Some((role, Kind::sole(parts.filter_map(Kind::from_word))))
 }
 
 /// Whether a name stands for one of a jump's squares.
 pub(super) fn names_square(name: &str) -> bool {
     role(name).is_some_and(|(role, _)| role != Role::Kind)
+}
+
+/// Whether a name may stand for a part of a jump: a square, or its kind.
+pub(super) fn names_part(name: &str) -> bool {
+    role(name).is_some()
 }
 
 /// Two fields that hold a jump.
@@ -59,11 +70,17 @@ pub(super) struct Fields {
 
 impl Fields {
     /// None unless the names of squares pair off, each start with an end.
-    pub fn new<'a>(names: impl Iterator<Item = &'a str>) -> Option<Self> {
-        let mut squares: Vec<_> =
-            names.enumerate().filter_map(|(index, name)| Some((index, role(name)?))).collect();
-        let kind = squares.iter().find(|(_, (role, _))| *role == Role::Kind).map(|field| field.0);
-        squares.retain(|(_, (role, _))| *role != Role::Kind);
+    pub fn new<'a>(names: impl Iterator<Item = &'a str> + Clone) -> Option<Self> {
+        let names = names.enumerate();
+        let roles = names.clone().filter_map(|(index, name)| Some((index, role(name)?)));
+        let (kinds, mut squares): (Vec<_>, Vec<_>) =
+            roles.partition(|(_, (role, _))| *role == Role::Kind);
+        let kind = kinds.first().map(|&(index, _)| index);
+        // These are a jump's start only where no other field is.
+        let is_weak = |&(_, name): &(usize, &str)| is_among(name, &["source", "square"]);
+        if matches!(squares[..], [(_, (Role::To, None))]) {
+            squares.extend(names.filter(is_weak).map(|(index, _)| (index, (Role::From, None))));
+        }
         squares.sort_by_key(|&(_, (_, kind))| kind);
         let pair = |two: &[(usize, (Role, Option<Kind>))]| {
             let &[(a, (a_role, named)), (b, (b_role, b_named))] = two else { return None };
@@ -80,6 +97,16 @@ impl Fields {
         };
         let pairs: Vec<Pair> = squares.chunks(2).map(pair).collect::<Option<_>>()?;
         (!pairs.is_empty()).then_some(Self { pairs, kind })
+    }
+
+    /// Gives pairs that stand side by side the kinds of the headings over their columns.
+    pub fn under(mut self, headings: &[(usize, Kind)]) -> Self {
+        let is_side_by_side = self.pairs.len() > 1;
+        for pair in self.pairs.iter_mut().filter(|_| is_side_by_side) {
+            let above = headings.partition_point(|&(column, _)| column <= pair.from.max(pair.to));
+            pair.named = pair.named.or(headings[..above].last().map(|&(_, kind)| kind));
+        }
+        self
     }
 
     pub fn squares(&self) -> impl Iterator<Item = usize> {

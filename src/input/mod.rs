@@ -12,6 +12,7 @@ mod table;
 mod words;
 mod write;
 
+use std::borrow::Cow;
 use std::path::Path;
 
 pub use error::{Fault, InputError};
@@ -23,6 +24,9 @@ use draft::Draft;
 
 /// The most bytes that a board file may have.
 pub const MAX_FILE_BYTES: usize = 64 << 20;
+
+/// How many lines decide a file's format and separator.
+const LINES_LOOKED_AT: usize = 2000;
 
 /// What a board file may leave unsaid.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -67,8 +71,9 @@ pub struct Loaded {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn read(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Loaded, InputError> {
+    let too_large = || InputError::about(name, "the file is larger than the limit of 64 MiB");
     if bytes.len() > MAX_FILE_BYTES {
-        return Err(InputError::about(name, "the file is larger than the limit of 64 MiB"));
+        return Err(too_large());
     }
     let (text, _, undecodable) = encoding_rs::UTF_8.decode(bytes);
     if text.contains('\0') {
@@ -76,11 +81,13 @@ pub fn read(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Loaded, I
                        if it is a spreadsheet, save it as CSV";
         return Err(InputError::about(name, message));
     }
-    if text.trim().is_empty() {
+    if text.len() > MAX_FILE_BYTES {
+        return Err(too_large());
+    } else if text.trim().is_empty() {
         let message = "the file is empty; give it one jump a row, such as 4,14";
         return Err(InputError::about(name, message));
     }
-    let text = with_plain_line_ends(text);
+    let text = tidy(text);
 
     let mut draft = Draft::default();
     if undecodable {
@@ -96,6 +103,17 @@ pub fn read(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Loaded, I
     draft.finish(name, &text, options)
 }
 
-fn with_plain_line_ends(text: std::borrow::Cow<str>) -> std::borrow::Cow<str> {
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text }
+/// The same lines without what copying and pasting adds: other line ends, no-break spaces and
+/// Markdown's code fences.
+fn tidy(mut text: Cow<str>) -> Cow<str> {
+    for (old, new) in [("\r\n", "\n"), ("\r", "\n"), ("\u{a0}", " ")] {
+        if text.contains(old) {
+            text = text.replace(old, new).into();
+        }
+    }
+    if text.starts_with("```") {
+        let inside = text.trim_start_matches(|c: char| c == '`' || c.is_alphabetic());
+        text = inside.trim_end().trim_end_matches('`').to_owned().into();
+    }
+    text
 }

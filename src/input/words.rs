@@ -52,37 +52,39 @@ pub(super) fn number(text: &str) -> Option<Square> {
         return None;
     }
     let text = text.trim();
-    if let Ok(square) = text.parse() {
-        return Some(square);
-    }
+    // With a sign, it says how far a jump goes and not where.
     if !text.starts_with(|first: char| first.is_ascii_digit()) {
         return None;
+    } else if let Ok(square) = text.strip_suffix(".0").unwrap_or(text).parse() {
+        return Some(square);
     }
     Decimal::parse(&text.replace(',', "."))?.times_ten_to(0)?.try_into().ok()
 }
 
-/// The lower-case words of a key or a column's name: `boardSize` and `Board size` give the same.
-pub(super) fn name_parts(name: &str) -> Vec<String> {
-    if name.len() > LONGEST_WORD {
-        return Vec::new();
-    }
-    let mut spaced = String::new();
-    let mut after_lower_case = false;
-    for character in name.chars() {
-        if after_lower_case && character.is_uppercase() {
-            spaced.push(' ');
-        }
-        after_lower_case = character.is_lowercase();
-        spaced.push(if character.is_alphabetic() { character.to_ascii_lowercase() } else { ' ' });
-    }
-    spaced.split_whitespace().map(String::from).collect()
+/// The words of a key or a column's name: `boardSize` and `board_size` both have two.
+pub(super) fn name_parts(name: &str) -> impl Iterator<Item = &str> + Clone {
+    let name = if name.len() > LONGEST_WORD { "" } else { name };
+    let mut rest = name;
+    std::iter::from_fn(move || {
+        rest = rest.trim_start_matches(|c: char| !c.is_alphabetic());
+        let mut after_lower_case = false;
+        let end = rest.find(|c: char| {
+            let is_hump = c.is_uppercase() && after_lower_case;
+            after_lower_case = c.is_lowercase();
+            is_hump || !c.is_alphabetic()
+        });
+        let part;
+        (part, rest) = rest.split_at(end.unwrap_or(rest.len()));
+        (!part.is_empty()).then_some(part)
+    })
 }
 
-/// Whether a key, or the words before a number, announce the board's size.
-pub(super) fn names_size(name: &str) -> bool {
-    let mut parts = name_parts(name);
-    parts.retain(|part| !is_among(part, &["board", "number", "num", "n", "of", "total"]));
-    matches!(&parts[..], [part] if is_among(part, &["size", "boardsize", "squares", "cells"]))
+/// Whether the words of a key, or those before a number, announce the board's size.
+pub(super) fn names_size<'a>(parts: impl Iterator<Item = &'a str>) -> bool {
+    let mut parts =
+        parts.filter(|part| !is_among(part, &["board", "number", "num", "n", "of", "total", "is"]));
+    parts.next().is_some_and(|part| is_among(part, &["size", "boardsize", "squares", "cells"]))
+        && parts.next().is_none()
 }
 
 /// A run of text between spaces and punctuation.
@@ -93,11 +95,13 @@ pub(super) struct Token<'a> {
     pub linked: bool,
 }
 
-/// Splits typed text such as `ladder: 4 -> 14`. A minus sign stays with its number.
+/// Splits typed text such as `ladder: 4 -> 14`. A minus sign stays with its number, as does a
+/// comma that may be a decimal or thousands separator.
 pub(super) fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
     let is_link = |c: char| matches!(c, '-' | ':' | '>' | '=' | '–' | '—' | '→' | '⇒');
     let is_gap = move |c: char| {
-        is_link(c) || c.is_whitespace() || "()[]{}\"';|".contains(c) || c == '\u{feff}'
+        let is_mark = matches!(c, '(' | ')' | '[' | ']' | '{' | '}' | '"' | '\'' | ';' | '|');
+        is_link(c) || is_mark || c.is_whitespace() || c == '\u{feff}'
     };
     let mut rest = text;
     let mut after_number = false;
@@ -105,11 +109,15 @@ pub(super) fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
         let mut linked = false;
         loop {
             let start = rest.find(|c| !is_gap(c) && c != ',')?;
-            let end = rest[start..].find(is_gap).map_or(rest.len(), |length| start + length);
+            let ends_word = |&(at, c): &(usize, char)| {
+                is_gap(c) || (c == ',' && !continues_number(&rest[start + at + 1..]))
+            };
+            let end = rest[start..].char_indices().find(ends_word);
+            let end = end.map_or(rest.len(), |(length, _)| start + length);
             let gap = &rest[..start];
             let is_number = rest[start..].starts_with(|c: char| c.is_ascii_digit());
             let is_negative = is_number && gap.ends_with('-') && !(after_number && gap == "-");
-            let word = rest[start - usize::from(is_negative)..end].trim_end_matches(',');
+            let word = &rest[start - usize::from(is_negative)..end];
             rest = &rest[end..];
             if after_number && word.eq_ignore_ascii_case("to") {
                 linked = true;
@@ -120,4 +128,38 @@ pub(super) fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
             return Some(Token { text: word, linked });
         }
     })
+}
+
+fn continues_number(after_comma: &str) -> bool {
+    let digits = after_comma.bytes().take_while(u8::is_ascii_digit).count();
+    digits == 3 || after_comma.starts_with('0')
+}
+
+/// A jump's start and end as they are written, and any kind beside them.
+pub(super) type Typed<'a> = (&'a str, &'a str, Option<Kind>);
+
+/// Two numbers, or any number of linked pairs, among no words but their kinds.
+pub(super) fn typed_pairs<'a>(tokens: &[Token<'a>]) -> Option<Vec<Typed<'a>>> {
+    let mut numbers = Vec::new();
+    let mut kinds = Vec::new();
+    let mut needs_link = false;
+    for token in tokens {
+        if let Some(kind) = Kind::from_value(token.text) {
+            kinds.push(kind);
+        } else if has_digit(token.text) && !token.text.starts_with(char::is_alphabetic) {
+            numbers.push(token);
+        } else if is_among(token.text, &["from", "jump"]) {
+            needs_link = true;
+        } else {
+            return None;
+        }
+    }
+    let (pairs, []) = numbers.as_chunks::<2>() else { return None };
+    let are_linked = pairs.iter().all(|[from, to]| !from.linked && to.linked);
+    let is_clear = !pairs.is_empty() && (are_linked || (pairs.len() == 1 && !needs_link));
+    let kind = Kind::sole(kinds.iter().copied());
+    // In `snake 17 ladder 4` the numbers are not the ends of one jump.
+    let is_mixed = pairs.len() == 1 && kind.is_none() && !kinds.is_empty();
+    (is_clear && !is_mixed)
+        .then(|| pairs.iter().map(|[from, to]| (from.text, to.text, kind)).collect())
 }

@@ -31,7 +31,9 @@ pub fn to_toml(board: &Board) -> String {
 fn quoted(text: &str) -> String {
     let escaped = text.chars().map(|character| match character {
         '"' | '\\' => format!("\\{character}"),
-        _ if is_control(character) => format!("\\u{:04X}", u32::from(character)),
+        _ if is_control(character) || character == '\u{a0}' => {
+            format!("\\u{:04X}", u32::from(character))
+        }
         _ => character.into(),
     });
     format!("\"{}\"", escaped.collect::<String>())

@@ -6,33 +6,56 @@ use jsonc_parser::{Scanner, ScannerOptions};
 use super::tree::{Flaw, Id, Shape, Text, Tree};
 
 pub(super) fn parse(text: &str) -> Result<Tree, Flaw> {
-    let scanner = Scanner::new(text, &ScannerOptions::default());
-    let mut parser = Parser { scanner, tree: Tree::default() };
+    let mut parser = Parser::new(text, "JSON");
     let first = parser.token()?;
-    parser.value(first, None, Text::default())?;
-    match parser.token()? {
-        None => Ok(parser.tree),
-        Some(_) => Err(parser.expected("the end of the file; put all the jumps in one list")),
+    parser.one_value(first)
+}
+
+/// Also reads a map that lacks its braces and commas, as a run of assignments does.
+pub(super) fn parse_assignments(text: &str) -> Result<Tree, Flaw> {
+    let mut parser = Parser::new(text, "as JSON or as plain values in code");
+    let mut token = parser.token()?;
+    if scalar(&token).is_none() {
+        return parser.one_value(token);
     }
+    let root = parser.tree.add(None, 0, Text::default(), Shape::Map, "")?;
+    while token.is_some() {
+        if token != Some(Token::Comma) {
+            parser.entry(token, root)?;
+        }
+        token = parser.token()?;
+    }
+    Ok(parser.tree)
 }
 
 struct Parser<'a> {
     scanner: Scanner<'a>,
+    format: &'static str,
     tree: Tree,
 }
 
 impl<'a> Parser<'a> {
+    fn new(text: &'a str, format: &'static str) -> Self {
+        let options = ScannerOptions { allow_non_finite_numbers: true, ..Default::default() };
+        Self { scanner: Scanner::new(text, &options), format, tree: Tree::default() }
+    }
+
+    fn one_value(mut self, first: Option<Token>) -> Result<Tree, Flaw> {
+        self.value(first, None, Text::default())?;
+        match self.token()? {
+            None => Ok(self.tree),
+            Some(_) => Err(self.expected("the end of the file; put all the jumps in one list")),
+        }
+    }
+
     fn token(&mut self) -> Result<Option<Token<'a>>, Flaw> {
         loop {
             match self.scanner.scan() {
                 Ok(Some(Token::CommentLine(_) | Token::CommentBlock(_))) => {}
                 Ok(token) => return Ok(token),
                 Err(error) => {
-                    return Err(Flaw::syntax(
-                        error.range().start,
-                        "JSON",
-                        &error.kind().to_string(),
-                    ));
+                    let detail = error.kind().to_string().to_lowercase();
+                    return Err(Flaw::syntax(error.range().start, self.format, &detail));
                 }
             }
         }
@@ -40,7 +63,7 @@ impl<'a> Parser<'a> {
 
     fn expected(&self, what: &str) -> Flaw {
         let at = self.scanner.token_start().min(self.scanner.file_text().trim_end().len());
-        Flaw::syntax(at, "JSON", &format!("expected {what}"))
+        Flaw::syntax(at, self.format, &format!("expected {what}"))
     }
 
     fn value(&mut self, token: Option<Token>, parent: Option<Id>, key: Text) -> Result<(), Flaw> {
@@ -58,22 +81,23 @@ impl<'a> Parser<'a> {
         }
     }
 
+    fn entry(&mut self, key: Option<Token>, parent: Id) -> Result<(), Flaw> {
+        let name = scalar(&key).ok_or_else(|| self.expected("a key"))?;
+        let key = self.tree.keep(name);
+        if self.token()? != Some(Token::Colon) {
+            return Err(self.expected("a colon"));
+        }
+        let token = self.token()?;
+        self.value(token, Some(parent), key)
+    }
+
     fn members(&mut self, parent: Id, close: Token) -> Result<(), Flaw> {
         loop {
-            let mut token = self.token()?;
-            if token.as_ref() == Some(&close) {
-                return Ok(());
+            match self.token()? {
+                Some(token) if token == close => return Ok(()),
+                token if close == Token::CloseBrace => self.entry(token, parent)?,
+                token => self.value(token, Some(parent), Text::default())?,
             }
-            let mut key = Text::default();
-            if close == Token::CloseBrace {
-                let name = scalar(&token).ok_or_else(|| self.expected("a key"))?;
-                key = self.tree.keep(name);
-                if self.token()? != Some(Token::Colon) {
-                    return Err(self.expected("a colon"));
-                }
-                token = self.token()?;
-            }
-            self.value(token, Some(parent), key)?;
             match self.token()? {
                 Some(Token::Comma) => {}
                 Some(token) if token == close => return Ok(()),

@@ -1,28 +1,27 @@
-//! The shapes that jumps take in a document: pairs, maps, records, typed text and the grid.
+//! The shapes that jumps take in a document: pairs, maps, records, columns and typed text.
 
+use super::grid;
 use super::keys::{self, Key, WIDEST_RECORD};
 use super::tree::{Shape, Value};
 use crate::input::draft::Draft;
 use crate::input::error::short;
 use crate::input::fields::{Fields, names_square};
-use crate::input::table::typed_pairs;
-use crate::input::words::{self, Kind};
+use crate::input::words::{self, Kind, Typed};
 
-/// A grid's mark for a square with no jump.
-pub(super) const PLAIN: &str = "-1";
-/// Aliases can repeat one text a million times, so only a short one is searched for pairs.
-const LONGEST_TYPED_TEXT: usize = 256;
+/// Longer text is not searched for pairs, which would take many times its memory.
+const LONGEST_TYPED_TEXT: usize = 1 << 12;
 
 /// Adds the jumps in `value`, which is listed among those of `kind`.
 pub(super) fn read(value: Value, kind: Option<Kind>, draft: &mut Draft) {
+    let has_columns = |entry: Value| names_square(entry.key()) && entry.shape() != Shape::Scalar;
     match value.shape() {
         Shape::Scalar if value.text().is_empty() => {}
-        Shape::List if is_grid(value) => grid(value, kind, draft),
-        Shape::List => {
-            draft.lists_jumps = true;
-            each(value, draft, |entry, draft| item(entry, kind, draft));
-        }
-        _ => item(value, kind, draft),
+        Shape::Scalar => item(value, kind, draft),
+        Shape::List if grid::is_grid(value) => grid::read(value, kind, draft),
+        Shape::List => each(value, draft, |entry, draft| item(entry, kind, draft)),
+        Shape::Map if value.children().any(has_columns) => columns(&entries(value), kind, draft),
+        Shape::Map if is_record(value) => record(value, kind, draft),
+        Shape::Map => each(value, draft, |entry, draft| keyed(entry, kind, draft)),
     }
 }
 
@@ -36,53 +35,65 @@ fn each(value: Value, draft: &mut Draft, mut visit: impl FnMut(Value, &mut Draft
 }
 
 /// The pairs in text such as `4-14, 9-31`.
-pub(super) fn typed(text: &str) -> Option<Vec<(&str, &str, Option<Kind>)>> {
+pub(super) fn typed(text: &str) -> Option<Vec<Typed<'_>>> {
     if text.len() > LONGEST_TYPED_TEXT || words::number(text).is_some() {
         return None;
     }
-    typed_pairs(&text.split(',').flat_map(words::tokens).collect::<Vec<_>>())
+    words::typed_pairs(&text.split(',').flat_map(words::tokens).collect::<Vec<_>>())
 }
 
+/// An entry of a map: `4: 14`, a list of one kind, or a jump under a label of its own.
+fn keyed(entry: Value, kind: Option<Kind>, draft: &mut Draft) {
+    let key = entry.key();
+    match Key::new(key) {
+        _ if keys::is_square(key) && !is_record(entry) => {
+            draft.jump(entry.at(), key, entry.text(), kind);
+        }
+        Some(Key::Jumps(named)) if !is_pair(entry) => read(entry, named.or(kind), draft),
+        Some(Key::Jumps(named)) => item(entry, named.or(kind), draft),
+        _ if entry.shape() != Shape::Scalar => item(entry, kind, draft),
+        _ => {
+            let key = short(key);
+            let message = format!("{key} is not a square, nor a key such as from or to; rename it");
+            draft.fault(entry.at(), message);
+        }
+    }
+}
+
+/// One jump. Anything that holds several may be a board of its own, and is not poured in.
 fn item(value: Value, kind: Option<Kind>, draft: &mut Draft) {
     let at = value.at();
     match value.shape() {
         Shape::List => pair(value, kind, draft),
-        Shape::Map if value.children().any(|entry| names_square(entry.key())) => {
-            record(value, kind, draft)
-        }
-        Shape::Map => each(value, draft, |entry, draft| match Key::new(entry.key()) {
-            _ if keys::is_square(entry.key()) => {
-                draft.jump(entry.at(), entry.key(), entry.text(), kind)
+        Shape::Map if is_record(value) => record(value, kind, draft),
+        Shape::Map => match value.only_child() {
+            Some(only) if only.shape() == Shape::Scalar || is_pair(only) || is_record(only) => {
+                keyed(only, kind, draft);
             }
-            Some(Key::Jumps(named)) if !is_flat(entry) => read(entry, named.or(kind), draft),
-            Some(Key::Jumps(named)) => pair(entry, named.or(kind), draft),
-            _ if entry.shape() != Shape::Scalar => item(entry, kind, draft),
             _ => {
-                let key = short(entry.key());
-                draft.fault(
-                    entry.at(),
-                    format!("{key} is not a square, nor a key such as from or to; rename it"),
-                );
+                let message = "this is not one jump; write a jump as [4, 14] or with the keys from \
+                               and to, and give each board its own file";
+                draft.fault(at, message);
             }
-        }),
+        },
         Shape::Scalar => match typed(value.text()) {
-            Some(pairs) => {
-                pairs.into_iter().for_each(|(from, to, own)| draft.jump(at, from, to, own.or(kind)))
-            }
+            Some(pairs) => draft.typed(at, &pairs, kind),
             None => {
                 let text = short(value.text());
-                draft.fault(
-                    at,
-                    format!("`{text}` is not a jump; write each as a pair, such as [4, 14]"),
-                );
+                let message = format!("`{text}` is not a jump; write a pair, such as [4, 14]");
+                draft.fault(at, message);
             }
         },
     }
 }
 
-fn is_flat(value: Value) -> bool {
+fn is_pair(value: Value) -> bool {
     value.shape() == Shape::List
         && value.children().any(|cell| words::number(cell.text()).is_some())
+}
+
+pub(super) fn is_record(value: Value) -> bool {
+    value.shape() == Shape::Map && value.children().any(|entry| names_square(entry.key()))
 }
 
 fn pair(value: Value, kind: Option<Kind>, draft: &mut Draft) {
@@ -96,23 +107,26 @@ fn pair(value: Value, kind: Option<Kind>, draft: &mut Draft) {
             value.at(),
             format!(
                 "a jump is a pair of squares, but this list has {} values; if it is a row of a \
-                 grid, mark the plain squares with {PLAIN}",
+                 grid, mark the plain squares with -1",
                 more + 2
             ),
         ),
     }
 }
 
-fn record(value: Value, kind: Option<Kind>, draft: &mut Draft) {
-    let entries: Vec<Value> = value.children().take(WIDEST_RECORD + 1).collect();
+fn entries(map: Value) -> Vec<Value> {
+    map.children().take(WIDEST_RECORD + 1).collect()
+}
+
+/// Finds the jumps among some entries, and passes over the rest.
+fn fields(entries: &[Value], draft: &mut Draft) -> Option<Fields> {
     let fields = Fields::new(entries.iter().map(|entry| entry.key()));
     let Some(fields) = fields.filter(|_| entries.len() <= WIDEST_RECORD) else {
-        let message = "a jump's record needs one start and one end: from and to, start and end, \
-                       head and tail, or bottom and top";
-        return draft.fault(value.at(), message);
+        let message = "a jump needs one start and one end: from and to, start and end, head and \
+                       tail, or bottom and top";
+        draft.fault(entries.first().map(|first| first.at()), message);
+        return None;
     };
-    let values: Vec<&str> = entries.iter().map(|entry| entry.text()).collect();
-    fields.read(value.at(), &values, kind, draft);
     for (&entry, used) in entries.iter().zip(fields.used(entries.len())) {
         if keys::is_square(entry.key()) {
             draft.fault(entry.at(), "a record cannot also be a map of jumps; use one form");
@@ -120,36 +134,31 @@ fn record(value: Value, kind: Option<Kind>, draft: &mut Draft) {
             keys::pass_over(entry, draft);
         }
     }
+    Some(fields)
 }
 
-/// Rows with a plain square among them. Rows of two are pairs, unless there are just two.
-fn is_grid(value: Value) -> bool {
-    let rows = value.children();
-    rows.clone().all(|row| row.shape() == Shape::List)
-        && rows.clone().flat_map(Value::children).any(|cell| cell.text() == PLAIN)
-        && (rows.clone().count() == 2 || rows.clone().any(|row| row.children().count() > 2))
-}
-
-/// Squares are numbered back and forth from the bottom left.
-fn grid(value: Value, kind: Option<Kind>, draft: &mut Draft) {
-    let height = value.children().count();
-    let width = value.children().next().map_or(0, |row| row.children().count());
-    if let Some(row) = value.children().find(|row| row.children().count() != width) {
-        let message = format!(
-            "this row of the grid has {} squares, but the first has {width}; make them equal",
-            row.children().count()
-        );
-        return draft.fault(row.at(), message);
+fn record(value: Value, kind: Option<Kind>, draft: &mut Draft) {
+    let entries = entries(value);
+    if let Some(fields) = fields(&entries, draft) {
+        let values: Vec<&str> = entries.iter().map(|entry| entry.text()).collect();
+        fields.read(value.at(), &values, kind, draft);
     }
-    draft.lists_jumps = true;
-    draft.size(value.at(), &(width * height).to_string());
-    draft.note(value.at(), format!("this is read as a grid of {width} by {height} squares, numbered back and forth from the bottom left"));
-    for (row, level) in value.children().zip((0..height).rev()) {
-        for (column, cell) in row.children().enumerate() {
-            let along = if level % 2 == 0 { column + 1 } else { width - column };
-            if cell.text() != PLAIN && !draft.is_hopeless() {
-                draft.jump(cell.at(), &(level * width + along).to_string(), cell.text(), kind);
-            }
+}
+
+/// A data frame: each field is a list, or a map by row label as pandas writes it.
+pub(super) fn columns(entries: &[Value], kind: Option<Kind>, draft: &mut Draft) {
+    let Some(fields) = fields(entries, draft) else { return };
+    let Some(first) = fields.squares().next().map(|index| entries[index]) else { return };
+    for (column, used) in entries.iter().zip(fields.used(entries.len())) {
+        if used && !column.children().map(Value::key).eq(first.children().map(Value::key)) {
+            let (key, first) = (short(column.key()), short(first.key()));
+            let message = format!("{key} does not have the same rows as {first}; make them match");
+            return draft.fault(column.at(), message);
         }
     }
+    let mut columns: Vec<_> = entries.iter().map(|column| column.children()).collect();
+    each(first, draft, |cell, draft| {
+        let row = columns.iter_mut().map(|column| column.next().map_or("", Value::text));
+        fields.read(cell.at(), &row.collect::<Vec<_>>(), kind, draft);
+    });
 }

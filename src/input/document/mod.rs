@@ -1,5 +1,7 @@
-//! Documents: TOML, JSON and YAML, which hold the same keys.
+//! Documents: TOML, JSON, YAML and pasted literals, which hold the same keys.
 
+mod code;
+mod grid;
 mod json;
 mod jumps;
 mod keys;
@@ -9,10 +11,12 @@ mod yaml;
 
 pub(super) use keys::read;
 
+use super::LINES_LOOKED_AT;
 use super::words::has_digit;
 use tree::{Flaw, Tree};
 
-const LINES_LOOKED_AT: usize = 200;
+/// Nobody pastes more, and a large broken file should not be parsed twice.
+const LONGEST_CODE: usize = 16 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Format {
@@ -21,8 +25,8 @@ enum Format {
     Yaml,
 }
 
-/// Parses the text in the format that it looks like or, failing that, the one that its extension
-/// names. None if it is a table.
+/// Parses the text in the format that it looks like or, failing that, in the one that its
+/// extension names, or as code. None if it is a table.
 pub(super) fn parse(text: &str, extension: &str) -> Option<Result<Tree, Flaw>> {
     let parse = |format| match format {
         Format::Toml => toml::parse(text),
@@ -35,48 +39,55 @@ pub(super) fn parse(text: &str, extension: &str) -> Option<Result<Tree, Flaw>> {
         _ => None,
     };
     let format = looks_like(text).or(named)?;
-    Some(match (parse(format), named) {
+    let parsed = match (parse(format), named) {
         (Err(flaw), Some(named)) if named != format && !flaw.is_final => parse(named),
         (parsed, _) => parsed,
+    };
+    Some(match parsed {
+        Err(flaw) if !flaw.is_final && named.is_none() && text.len() <= LONGEST_CODE => {
+            // The reading that gets further is the one that was meant.
+            code::parse(text).map_err(|other| if other.at > flaw.at { other } else { flaw })
+        }
+        parsed => parsed,
     })
 }
 
 /// Goes by the first line that no table would have.
 fn looks_like(text: &str) -> Option<Format> {
-    let lines =
-        text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
-    let mut after_key = false;
-    for (index, line) in lines.take(LINES_LOOKED_AT).enumerate() {
+    let is_remark = |line: &str| line.is_empty() || line.starts_with('#') || line.starts_with("//");
+    let lines = text.trim_start().lines().take(LINES_LOOKED_AT);
+    let lines = lines.filter(|line| !is_remark(line.trim_start()));
+    let first = lines.clone().next()?.trim();
+    let opens_list = first
+        .strip_prefix('[')
+        .is_some_and(|rest| !rest.trim_start_matches([' ', '[']).starts_with(char::is_alphabetic));
+    if opens_list || first.starts_with('{') || first.starts_with("/*") {
+        return Some(Format::Json);
+    }
+    let may_be_yaml = first.contains(':') || first.starts_with(['-', '%']);
+    let (mut after_key, mut after_header) = (false, false);
+    for whole in lines {
+        let line = whole.trim();
         let opens_value = |sign| {
             line.split_once(sign).is_some_and(|(key, value)| {
                 !key.contains([',', ';', '\t']) && value.trim_start().starts_with(['[', '{'])
             })
         };
         let is_item = line == "-" || line.starts_with("- ");
-        let is_entry =
-            line.split_once(':').is_some_and(|(key, value)| !has_digit(key) && value.is_empty());
-        if is_toml_header(line) {
+        let is_entry = line.contains(": ");
+        let is_nested = after_key && (is_item || (is_entry && whole.starts_with(' ')));
+        if opens_value('=') || (after_header && line.contains('=')) {
             return Some(Format::Toml);
-        } else if index == 0 && ["{", "[", "//", "/*"].iter().any(|start| line.starts_with(start)) {
-            return Some(Format::Json);
-        } else if opens_value('=') {
-            return Some(Format::Toml);
-        } else if opens_value(':')
-            || (index == 0 && line == "---")
-            || (is_item && (after_key || line.contains(['[', '{']) || line.contains(": ")))
+        } else if may_be_yaml
+            && (first == "---"
+                || opens_value(':')
+                || is_nested
+                || (is_item && (is_entry || line.contains(['[', '{']))))
         {
             return Some(Format::Yaml);
         }
-        after_key = is_entry;
+        after_key = line.strip_suffix(':').is_some_and(|key| !has_digit(key));
+        after_header |= line.starts_with('[');
     }
     None
-}
-
-fn is_toml_header(line: &str) -> bool {
-    let line = line.split('#').next().unwrap_or_default().trim_end();
-    let name = line.trim_start_matches('[').trim_end_matches(']').trim();
-    line.starts_with('[')
-        && line.ends_with(']')
-        && name.starts_with(char::is_alphabetic)
-        && name.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c))
 }

@@ -1,5 +1,7 @@
 //! TOML, from the events of its parser.
 
+use std::borrow::Cow;
+
 use toml_parser::decoder::ScalarKind;
 use toml_parser::parser::{Event, EventKind, RecursionGuard, parse_document};
 use toml_parser::{Expected, ParseError, Source};
@@ -7,7 +9,7 @@ use toml_parser::{Expected, ParseError, Source};
 use super::tree::{Flaw, Id, Shape, Tree};
 
 /// The parser wants every token in memory at once, at 24 bytes each.
-const MOST_TOKENS: usize = 22_000_000;
+const MOST_TOKENS: usize = 19_000_000;
 /// Past the tree's own limit, so that its message is the one shown.
 const DEEPEST_RECURSION: u32 = 40;
 /// How many of a table's keys are searched for one that a header opens again.
@@ -15,15 +17,14 @@ const KEYS_SEARCHED: usize = 32;
 
 pub(super) fn parse(text: &str) -> Result<Tree, Flaw> {
     let source = Source::new(text);
-    let count = source.lex().take(MOST_TOKENS + 1).count();
-    if count > MOST_TOKENS {
+    let mut tokens = Vec::with_capacity(text.len().min(MOST_TOKENS) + 1);
+    tokens.extend(source.lex().take(MOST_TOKENS + 1));
+    if tokens.len() > MOST_TOKENS {
         return Err(Flaw::limit(
             0,
             format!("the file has more than the limit of {MOST_TOKENS} TOML tokens"),
         ));
     }
-    let mut tokens = Vec::with_capacity(count);
-    tokens.extend(source.lex());
 
     let mut tree = Tree::default();
     let root = tree.add(None, 0, 0..0, Shape::Map, "")?;
@@ -62,10 +63,10 @@ struct Builder<'a> {
     /// The arrays and inline tables that are open.
     open: Vec<Id>,
     /// The parts of the dotted key that is being read.
-    path: Vec<String>,
+    path: Vec<Cow<'a, str>>,
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
     fn event(&mut self, event: Event) -> Result<(), Flaw> {
         let at = event.span().start();
         let parent = self.open.last().copied().unwrap_or(self.table);
@@ -97,8 +98,8 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn decode(&self, event: Event) -> Result<String, Flaw> {
-        let (mut text, mut error) = (String::new(), None);
+    fn decode(&self, event: Event) -> Result<Cow<'a, str>, Flaw> {
+        let (mut text, mut error) = (Cow::Borrowed(""), None);
         let Some(raw) = self.source.get(event) else { return Ok(text) };
         if event.kind() == EventKind::SimpleKey {
             raw.decode_key(&mut text, &mut error);
@@ -106,7 +107,7 @@ impl Builder<'_> {
             && radix.value() != 10
         {
             text = u64::from_str_radix(&text, radix.value())
-                .map_or(raw.as_str().into(), |number| number.to_string());
+                .map_or(raw.as_str().into(), |number| number.to_string().into());
         }
         error.as_ref().map_or(Ok(text), |error| Err(flaw(error)))
     }
@@ -120,7 +121,7 @@ impl Builder<'_> {
 
     /// Follows the path from `table`. An array of tables stands for its last.
     fn descend(&mut self, mut table: Id, at: usize) -> Result<Id, Flaw> {
-        for key in std::mem::take(&mut self.path) {
+        for key in self.path.split_off(0) {
             table = self.reopen(table, at, &key, Shape::Map)?;
             let value = self.tree.get(table);
             if value.shape() == Shape::List {

@@ -8,6 +8,7 @@ use std::ops::Range;
 const DEEPEST: u8 = 32;
 /// Enough for a million records of three fields.
 const MOST_VALUES: usize = 1 << 22;
+const MOST_REPEATED: usize = 1 << 20;
 
 /// Why a file is no well-formed document.
 pub(in crate::input) struct Flaw {
@@ -59,6 +60,8 @@ struct Node {
 pub(in crate::input) struct Tree {
     nodes: Vec<Node>,
     texts: String,
+    /// The bytes of text that aliases have repeated.
+    repeated: usize,
 }
 
 impl Tree {
@@ -117,6 +120,10 @@ impl Tree {
         original: Id,
     ) -> Result<Id, Flaw> {
         let Node { text, shape, first: mut child, .. } = self.nodes[original as usize].clone();
+        self.repeated += key.len() + text.len();
+        if self.repeated > MOST_REPEATED {
+            return Err(Flaw::limit(at, "aliases repeat more text than the limit of 1 MiB"));
+        }
         let id = self.add(parent, at, key, shape, "")?;
         self.nodes[id as usize].text = text;
         while child != 0 {
@@ -178,6 +185,10 @@ impl<'a> Value<'a> {
 
     pub fn children(self) -> impl Iterator<Item = Self> + Clone {
         std::iter::successors(self.link(self.node().first), |child| child.link(child.node().next))
+    }
+
+    pub fn only_child(self) -> Option<Self> {
+        self.last_child().filter(|last| last.id == self.node().first)
     }
 
     pub fn last_child(self) -> Option<Self> {

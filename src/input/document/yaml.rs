@@ -67,6 +67,7 @@ struct Builder {
     key: Option<(Text, usize)>,
     /// The value of each anchor, by the parser's number for it.
     anchors: Vec<Option<Id>>,
+    has_ended: bool,
 }
 
 impl Builder {
@@ -87,9 +88,11 @@ impl Builder {
         };
         let parent = self.open.last().copied();
         if parent.is_none() && self.tree.root().is_some() {
+            // A file may end in `---`.
             let is_empty = matches!(event, Event::Scalar(..)) && text.is_empty();
+            let is_harmless = is_empty && !std::mem::replace(&mut self.has_ended, true);
             let message = "the file holds a second YAML document; give each board its own file";
-            return if is_empty { Ok(()) } else { Err(Flaw::limit(at, message)) };
+            return if is_harmless { Ok(()) } else { Err(Flaw::limit(at, message)) };
         }
         if self.key.is_none() && parent.is_some_and(|id| self.tree.get(id).shape() == Shape::Map) {
             if !matches!(event, Event::Scalar(..)) {

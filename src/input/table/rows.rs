@@ -1,11 +1,11 @@
 //! A table's text as rows of cells.
 
+use crate::input::LINES_LOOKED_AT;
 use crate::input::draft::Draft;
-use crate::input::words::{self, Token, has_digit};
+use crate::input::words::{self, Token, has_digit, is_among};
 
 /// In the order that settles a tie: `4,0;14,0` has decimal commas.
 const SEPARATORS: [char; 4] = ['\t', ';', '|', ','];
-const LINES_THAT_VOTE: usize = 1000;
 const LONGEST_ROW: usize = 1 << 16;
 const MOST_ROWS: usize = 2_500_000;
 const MOST_CELLS: usize = 16_000_000;
@@ -17,20 +17,36 @@ pub(super) struct Row<'a> {
     pub text: &'a str,
     /// The cells up to the last that holds anything, trimmed, and without a trailing comment.
     pub cells: Vec<&'a str>,
+    /// How many empty cells follow them.
+    pub padding: usize,
+    /// The words and numbers of all the cells.
+    pub tokens: Vec<Token<'a>>,
     /// Whether the row starts with `#`, which `cells` leaves out.
     pub is_comment: bool,
 }
 
 impl<'a> Row<'a> {
-    /// Every token, with the index of its cell.
-    pub fn tokens(&self) -> impl Iterator<Item = (usize, Token<'a>)> {
-        let cells = self.cells.iter().enumerate();
-        cells.flat_map(|(index, cell)| words::tokens(cell).map(move |token| (index, token)))
+    pub fn words(&self) -> impl Iterator<Item = &'a str> {
+        self.tokens.iter().map(|token| token.text)
     }
 
-    /// The row as if spaces separated its cells.
-    pub fn words(&self) -> Vec<&'a str> {
-        self.tokens().map(|(_, token)| token.text).collect()
+    /// The cells, or the words where spaces part the columns.
+    pub fn values(&self, is_spaced: bool) -> Vec<&'a str> {
+        if is_spaced { self.words().collect() } else { self.cells.clone() }
+    }
+
+    /// The size, as it is written in a row such as `size: 30` or `30 squares`.
+    pub fn size(&self, first_number: usize) -> Option<String> {
+        let is_unit = |word: &str| is_among(word, &["squares", "cells"]);
+        let (label, rest) = (self.words().take(first_number), || self.words().skip(first_number));
+        let is_announced = match first_number {
+            0 => self.tokens.len() == 2 && rest().any(is_unit),
+            _ => words::names_size(label.flat_map(words::name_parts)),
+        };
+        let value = || rest().filter(|word| !is_unit(word));
+        let is_number = |word: &str| has_digit(word) || word == "x";
+        (is_announced && value().next().is_some() && value().all(is_number))
+            .then(|| value().collect::<Vec<_>>().join(" "))
     }
 }
 
@@ -38,9 +54,13 @@ impl<'a> Row<'a> {
 /// a comma among them stays inside its number.
 fn separator(text: &str) -> char {
     let mut votes = [0; SEPARATORS.len()];
-    let uncommented = text.lines().map(|line| line.split('#').next().unwrap_or_default());
-    for line in uncommented.filter(|line| has_digit(line)).take(LINES_THAT_VOTE) {
+    let lines = text.trim_start().lines().take(LINES_LOOKED_AT);
+    let uncommented = lines.map(|line| line.split('#').next().unwrap_or_default());
+    for line in uncommented.filter(|line| has_digit(line)) {
         let line = line.trim().trim_end_matches(SEPARATORS);
+        if line.len() > LONGEST_ROW {
+            break;
+        }
         let has = SEPARATORS.map(|separator| line.contains(separator));
         votes.iter_mut().zip(has).for_each(|(votes, has)| *votes += usize::from(has));
         let mut numbers = words::tokens(line).filter(|token| has_digit(token.text));
@@ -69,7 +89,7 @@ impl<'a> Rows<'a> {
         let bytes = self.text.as_bytes();
         if bytes.iter().filter(|&&byte| byte == self.separator).count() > MOST_CELLS {
             return draft
-                .fault(None, format!("the table has more than the limit of {MOST_CELLS} cells"));
+                .refuse(None, format!("the table has more than the limit of {MOST_CELLS} cells"));
         }
         let mut reader = csv::ReaderBuilder::new()
             .has_headers(false)
@@ -90,10 +110,10 @@ impl<'a> Rows<'a> {
             start = end;
             if count == MOST_ROWS {
                 return draft
-                    .fault(at, format!("the table has more than the limit of {MOST_ROWS} rows"));
+                    .refuse(at, format!("the table has more than the limit of {MOST_ROWS} rows"));
             } else if text.len() > LONGEST_ROW || record.len() > LONGEST_ROW {
                 return draft
-                    .fault(at, "the row is longer than the limit of 64 KiB; give one jump a row");
+                    .refuse(at, "the row is longer than the limit of 64 KiB; give one jump a row");
             } else if text.lines().skip(1).any(looks_like_a_row) {
                 draft.fault(
                     at,
@@ -102,7 +122,7 @@ impl<'a> Rows<'a> {
                 continue;
             }
             let row = row(at, text, &record);
-            if row.tokens().next().is_some() && !visit(&row, draft) {
+            if !row.tokens.is_empty() && !visit(&row, draft) {
                 return;
             }
         }
@@ -126,8 +146,9 @@ fn row<'a>(at: usize, text: &'a str, record: &'a csv::StringRecord) -> Row<'a> {
         cells.truncate(index + 1);
         cells[index] = cells[index][..offset].trim_end();
     }
-    while cells.pop_if(|cell| cell.is_empty()).is_some() {}
-    Row { at, text, cells, is_comment }
+    let padding = std::iter::from_fn(|| cells.pop_if(|cell| cell.is_empty())).count();
+    let tokens = cells.iter().flat_map(|cell| words::tokens(cell)).collect();
+    Row { at, text, cells, padding, tokens, is_comment }
 }
 
 /// A `#` after the first number opens a comment, unless it numbers something, as in `Snake #2`.

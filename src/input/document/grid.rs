@@ -1,0 +1,44 @@
+//! The numbered grid: a list of rows that holds, on each square, where its jump ends.
+
+use super::tree::{Shape, Value};
+use crate::input::draft::Draft;
+use crate::input::words::{self, Kind};
+
+/// Whether a cell is the mark of a square with no jump, -1.
+pub(super) fn is_plain(cell: Value) -> bool {
+    cell.text().strip_prefix('-').and_then(words::number) == Some(1)
+}
+
+/// Rows with a plain square among them. Rows of two are pairs, unless there are just two.
+pub(super) fn is_grid(value: Value) -> bool {
+    let rows = value.children();
+    rows.clone().all(|row| row.shape() == Shape::List)
+        && rows.clone().flat_map(Value::children).any(is_plain)
+        && (rows.clone().count() == 2 || rows.clone().any(|row| row.children().count() > 2))
+}
+
+pub(super) fn read(value: Value, kind: Option<Kind>, draft: &mut Draft) {
+    let height = value.children().count();
+    let width = value.children().next().map_or(0, |row| row.children().count());
+    if let Some(row) = value.children().find(|row| row.children().count() != width) {
+        let message = format!(
+            "this row of the grid has {} squares, but the first has {width}; make them equal",
+            row.children().count()
+        );
+        return draft.fault(row.at(), message);
+    }
+    let note = format!(
+        "this is read as a grid of {width} by {height} squares, numbered back and forth from the \
+         bottom left"
+    );
+    draft.note(value.at(), note);
+    draft.size(value.at(), &(width * height).to_string());
+    for (row, level) in value.children().zip((0..height).rev()) {
+        for (column, cell) in row.children().enumerate() {
+            let along = if level % 2 == 0 { column + 1 } else { width - column };
+            if !is_plain(cell) && !draft.is_hopeless() {
+                draft.jump(cell.at(), &(level * width + along).to_string(), cell.text(), kind);
+            }
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! Rows that show no jump. They are passed over with a note only where they cannot be one.
+
+use super::rows::Row;
+use crate::input::draft::Draft;
+use crate::input::error::short;
+use crate::input::words::{self, Kind, has_digit, is_among};
+
+const MONTHS: &[&str] =
+    &["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+
+/// What programs write where a number is missing.
+const NO_VALUE: &[&str] = &["nan", "na", "n/a", "#n/a", "inf", "null", "none"];
+
+pub(super) fn note_passed_over(row: &Row, draft: &mut Draft) {
+    let text = short(row.text.trim_end_matches([',', ';']));
+    draft.note(row.at, format!("`{text}` is passed over"));
+}
+
+/// Passes over a row, unless it may be a damaged jump. Above the first jump, a title has more
+/// benefit of the doubt.
+pub(super) fn pass_over(row: &Row, is_among_jumps: bool, draft: &mut Draft) {
+    let words: Vec<_> = row.words().collect();
+    let is_figure = |word: &str| has_digit(word) || is_among(word, NO_VALUE);
+    let numbers: Vec<usize> = (0..words.len()).filter(|&index| is_figure(words[index])).collect();
+    let is_prose = |word: &&str| {
+        word.contains(char::is_alphabetic) && !is_figure(word) && Kind::from_value(word).is_none()
+    };
+    let has_prose = words.iter().any(is_prose);
+    let has_kind = Kind::sole(words.iter().filter_map(|word| Kind::from_word(word))).is_some();
+    let has_number_cell = row.cells.iter().any(|cell| words::number(cell).is_some());
+    let is_date = words.len() == 2
+        && row.text.contains('-')
+        && words.iter().any(|word| is_among(word, MONTHS));
+    let is_suspect = match numbers[..] {
+        _ if has_number_cell => true,
+        [] => false,
+        [only] if !has_prose => !words[only].starts_with(char::is_alphabetic),
+        [0] => is_date || is_among_jumps,
+        [_] => is_date || (is_among_jumps && row.cells.len() > 1),
+        [first, second] if second == first + 1 => true,
+        _ => is_among_jumps || !has_prose || has_kind,
+    };
+    if !is_suspect {
+        return note_passed_over(row, draft);
+    }
+    let misspelt =
+        numbers.iter().map(|&index| words[index]).find(|word| words::number(word).is_none());
+    let message = match (misspelt, &numbers[..]) {
+        (Some(word), _) if !has_prose => return draft.not_a_square(row.at, word),
+        (_, &[only]) if !has_prose => return draft.jump(row.at, words[only], "", None),
+        _ if is_date => {
+            "this looks like a jump that a spreadsheet made a date; give each square its own cell"
+                .into()
+        }
+        (_, [_, _, _, ..]) => format!(
+            "the row has {} numbers, and no header says which are the jump; add one that names \
+             every column, such as id,from,to, and use no thousands separator",
+            numbers.len()
+        ),
+        _ => "this may be a jump or a remark; write a jump as its start and its end, such as \
+              4,14, and start a remark with #"
+            .into(),
+    };
+    draft.fault(row.at, message);
+}
