@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::analysis::words::printable;
+
 const EXCERPT_BEFORE: usize = 30;
 const EXCERPT_AFTER: usize = 60;
 const LONGEST_QUOTATION: usize = 40;
@@ -25,9 +27,9 @@ impl Fault {
     pub(super) fn new(file: &str, text: &str, at: Option<usize>, message: &str) -> Self {
         let halves = at.and_then(|at| text.split_at_checked(at));
         Self {
-            file: harmless(file),
+            file: printable(file),
             line: halves.map(|(before, _)| before.bytes().filter(|&b| b == b'\n').count() + 1),
-            message: harmless(message),
+            message: printable(message),
             excerpt: halves.map(|(before, after)| excerpt(before, after)).unwrap_or_default(),
         }
     }
@@ -46,7 +48,7 @@ fn excerpt(before: &str, after: &str) -> String {
     let start = cut(before.chars().rev().take_while(in_line), EXCERPT_BEFORE);
     let end = cut(after.chars().take_while(in_line), EXCERPT_AFTER);
     let line: String = start.chars().rev().chain(end.chars()).collect();
-    harmless(line.replace('\t', "    ").trim())
+    printable(line.replace('\t', "    ").trim())
 }
 
 fn cut(mut characters: impl Iterator<Item = char>, most: usize) -> String {
@@ -58,25 +60,6 @@ fn cut(mut characters: impl Iterator<Item = char>, most: usize) -> String {
 /// As much of a user's text as belongs in a message.
 pub(super) fn short(text: &str) -> String {
     cut(text.trim().chars(), LONGEST_QUOTATION)
-}
-
-/// Whether a terminal would obey the character, or reorder the line, and not show it.
-pub(super) fn is_control(character: char) -> bool {
-    character.is_control()
-        || matches!(character, '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
-/// The text with its control characters spelt out.
-pub(super) fn harmless(text: &str) -> String {
-    let mut safe = String::new();
-    for character in text.chars() {
-        if is_control(character) {
-            safe.extend(character.escape_default());
-        } else {
-            safe.push(character);
-        }
-    }
-    safe
 }
 
 /// Why a board could not be read. It prints as every fault with its line, then the assumptions

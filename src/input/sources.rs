@@ -5,9 +5,10 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::error::{InputError, harmless};
+use super::error::InputError;
 use super::words::is_among;
 use super::{Loaded, MAX_FILE_BYTES, ReadOptions, read};
+use crate::analysis::words::printable;
 use crate::board::{self, Board};
 use crate::text::nearest;
 
@@ -122,7 +123,7 @@ fn read_folder(folder: &Path, options: &ReadOptions) -> Result<Vec<Loaded>, Inpu
             names.push(format!("and {} more", others.len() - names.len()));
         }
         let note = format!("{name}: passed over, as no board files: {}", names.join(", "));
-        first.notes.insert(0, harmless(&note));
+        first.notes.insert(0, printable(&note));
     }
     Ok(boards)
 }

@@ -1,6 +1,6 @@
 //! The native form.
 
-use super::error::is_control;
+use crate::analysis::words::printable;
 use crate::board::Board;
 
 const JUMPS_A_LINE: usize = 7;
@@ -27,14 +27,13 @@ pub fn to_toml(board: &Board) -> String {
     text + "]\n"
 }
 
-/// Escapes more than TOML demands, because this text is printed on terminals.
+/// Escapes more than TOML demands: this text is printed on terminals, and the reader takes a bare
+/// no-break space for a space.
 fn quoted(text: &str) -> String {
-    let escaped = text.chars().map(|character| match character {
-        '"' | '\\' => format!("\\{character}"),
-        _ if is_control(character) || character == '\u{a0}' => {
-            format!("\\u{:04X}", u32::from(character))
-        }
-        _ => character.into(),
+    let escaped = text.chars().map(|character| match character.to_string() {
+        plain if plain == "\"" || plain == "\\" => format!("\\{plain}"),
+        plain if character != '\u{a0}' && printable(&plain) == plain => plain,
+        _ => format!("\\u{:04X}", u32::from(character)),
     });
     format!("\"{}\"", escaped.collect::<String>())
 }
