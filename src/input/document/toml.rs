@@ -52,6 +52,10 @@ fn flaw(error: &ParseError) -> Flaw {
         detail += &format!("; expected {what}");
     }
     let at = error.unexpected().or(error.context()).map_or(0, |span| span.start());
+    // The parser has a higher limit of its own on the parts of a key.
+    if detail.contains("recursion depth") {
+        return Flaw::too_deep(at);
+    }
     Flaw::syntax(at, "TOML", &detail)
 }
 

@@ -62,12 +62,11 @@ struct Table {
 impl Table {
     fn row(&mut self, row: &Row, draft: &mut Draft) {
         // numpy writes its header as a comment.
-        if row.is_comment && (self.jump_rows > 0 || self.awaits_header) {
-            return;
-        } else if let Some(header) = Header::new(row, &self.headings) {
+        let may_be_header = !row.is_comment || (self.jump_rows == 0 && !self.awaits_header);
+        if may_be_header && let Some(header) = Header::new(row, &self.headings) {
             return self.begin(header, row, draft);
         } else if row.is_comment {
-            return;
+            return remarks::comment(row, draft);
         }
         let first_number = row.words().position(has_digit).unwrap_or(row.tokens.len());
         let (label, numbers) = row.tokens.split_at(first_number);

@@ -1,6 +1,6 @@
 //! Rows that show no jump. They are passed over with a note only where they cannot be one.
 
-use super::rows::Row;
+use super::rows::{Row, has_two_numbers};
 use crate::input::draft::Draft;
 use crate::input::error::short;
 use crate::input::words::{self, Kind, has_digit, is_among};
@@ -14,6 +14,13 @@ const NO_VALUE: &[&str] = &["nan", "na", "n/a", "#n/a", "inf", "null", "none"];
 pub(super) fn note_passed_over(row: &Row, draft: &mut Draft) {
     let text = short(row.text.trim_end_matches([',', ';']));
     draft.note(row.at, format!("`{text}` is passed over"));
+}
+
+/// A jump after a `#` may be meant to be off, or the `#` may start a label such as `#1`.
+pub(super) fn comment(row: &Row, draft: &mut Draft) {
+    if has_two_numbers(&row.cells) || words::typed_pairs(&row.tokens).is_some() {
+        note_passed_over(row, draft);
+    }
 }
 
 /// Passes over a row, unless it may be a damaged jump. Above the first jump, a title has more

@@ -142,13 +142,21 @@ fn row<'a>(at: usize, text: &'a str, record: &'a csv::StringRecord) -> Row<'a> {
     let first = cells.iter_mut().find(|cell| !cell.is_empty());
     let first = first.filter(|cell| cell.starts_with('#') && !is_spreadsheet_error(cell));
     let is_comment = first.map(|cell| *cell = &cell[1..]).is_some();
-    if !is_comment && let Some((index, offset)) = trailing_comment(&cells) {
+    if !is_comment
+        && let Some((index, offset)) = trailing_comment(&cells)
+        && !has_two_numbers(&cells[index + 1..])
+    {
         cells.truncate(index + 1);
         cells[index] = cells[index][..offset].trim_end();
     }
     let padding = std::iter::from_fn(|| cells.pop_if(|cell| cell.is_empty())).count();
     let tokens = cells.iter().flat_map(|cell| words::tokens(cell)).collect();
     Row { at, text, cells, padding, tokens, is_comment }
+}
+
+/// Whether the cells may hold a jump.
+pub(super) fn has_two_numbers(cells: &[&str]) -> bool {
+    cells.iter().filter_map(|cell| words::number(cell)).nth(1).is_some()
 }
 
 /// A `#` after the first number opens a comment, unless it numbers something, as in `Snake #2`.

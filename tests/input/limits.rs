@@ -1,0 +1,108 @@
+//! Input past a limit is refused by name, within 1 GiB and 5 seconds of processor time, which
+//! unlike a clock does not depend on what else the machine is doing.
+
+#![cfg(target_os = "linux")]
+
+use std::fs;
+use std::process::Command;
+
+use ladders::input::MAX_FILE_BYTES;
+
+fn assert_refused(arguments: &str, limit: &str) {
+    let script = format!(r#"ulimit -v 1048576; ulimit -t 5; exec "$0" {arguments}"#);
+    let output = Command::new("sh").args(["-c", &script, env!("CARGO_BIN_EXE_ladders")]).output();
+    let output = output.unwrap();
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert_eq!(output.status.code(), Some(2), "{arguments}: {:?}\n{message}", output.status);
+    assert!(message.contains(limit), "{arguments}: {message}");
+}
+
+fn assert_file_refused(name: &str, text: &str, limit: &str) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join(name);
+    fs::write(&path, text).unwrap();
+    assert_refused(&format!("boards '{}'", path.display()), limit);
+}
+
+/// The largest file that is allowed.
+fn filled(start: &str, unit: &str) -> String {
+    start.to_owned() + &unit.repeat((MAX_FILE_BYTES - start.len()) / unit.len())
+}
+
+#[test]
+fn an_oversized_or_endless_file_is_refused() {
+    assert_file_refused("b.csv", &(filled("", "\n") + "\n"), "64 MiB");
+    assert_refused("boards /dev/zero", "64 MiB");
+    assert_refused("simulate - < /dev/zero", "64 MiB");
+    assert_file_refused("b.toml", "size = 4000000000\njumps = [[4, 14]]", "2 to 1000000 squares");
+    assert_file_refused("b.csv", "size,1e30\n4,14", "2 to 1000000");
+}
+
+#[test]
+fn a_file_within_the_size_limit_cannot_take_many_times_its_size() {
+    for (name, start, unit, limit) in [
+        ("b.csv", "", ",", "16000000 cells"),
+        ("b.csv", "", "a", "64 KiB"),
+        ("b.csv", "", "some words\n", "4 MiB"),
+        ("b.txt", "", "1-2 1-2 1-2 1-2\n", "1000000 squares"),
+        ("b.json", "[", "[],", "4194304 values"),
+        ("b.toml", "jumps = [", "1,", "TOML tokens"),
+        ("b.yaml", "- [", "a,", "500000 punctuation marks"),
+        ("b.yaml", "", "- &a 1\n", "100000 anchors"),
+    ] {
+        assert_file_refused(name, &filled(start, unit), limit);
+    }
+}
+
+#[test]
+fn deep_nesting_is_refused() {
+    for (name, start, unit) in [
+        ("b.json", "", "["),
+        ("b.json", "", "{\"a\":"),
+        ("b.toml", "a = ", "["),
+        ("b.toml", "a = ", "{a = "),
+        ("b.toml", "", "a."),
+        ("b.yaml", "a: ", "["),
+        ("b.yaml", "", "- "),
+        ("b.py", "a = [", "("),
+    ] {
+        let end = if unit == "a." { "a = 1" } else { "" };
+        assert_file_refused(name, &format!("{start}{}{end}", unit.repeat(400_000)), "limit of 32");
+    }
+}
+
+#[test]
+fn the_limit_of_nesting_is_32_exactly() {
+    for (name, start) in [("b.toml", "jumps = []\na = "), ("b.yaml", "jumps: []\na: ")] {
+        let nested = |depth: usize| start.to_owned() + &"[".repeat(depth) + &"]".repeat(depth);
+        assert!(crate::read(name, nested(31)).is_ok());
+        assert!(crate::read(name, nested(32)).is_err());
+    }
+}
+
+#[test]
+fn aliases_cannot_expand_without_bound() {
+    for (seed, limit) in [("[]", "with any aliases expanded"), ("[4, 14]", "aliases repeat")] {
+        let level = |n: u32| format!("a{}: &a{} [{}]\n", n + 1, n + 1, format!("*a{n},").repeat(9));
+        let levels: String = (0..20).map(level).collect();
+        assert_file_refused("b.yaml", &format!("a0: &a0 {seed}\n{levels}"), limit);
+    }
+}
+
+#[test]
+fn absurd_flags_are_refused() {
+    for (arguments, limit) in [
+        ("simulate --size 1e12", "1,000,000"),
+        ("simulate --games 1e30", "10^15"),
+        ("simulate --players 4000000000", "64"),
+        ("simulate --threads 1e9", "--threads"),
+        ("simulate --dice 999999999d6", "20"),
+        ("simulate --dice d4000000000", "10"),
+        ("simulate --again 6 --again-limit 1e9", "100"),
+        ("compare --max-rolls 1-1B", "100,000"),
+        ("compare --players 1-64 --dice d2-d9999", "100,000"),
+        ("solve --positions 0-99:0-99:0-99:0-99:0-99:0-99", "100,000"),
+    ] {
+        assert_refused(arguments, limit);
+    }
+}

@@ -1,0 +1,17 @@
+//! Board files: what is read, what is refused, and what it may cost.
+
+mod faults;
+mod fuzzed;
+mod limits;
+mod properties;
+mod shapes;
+mod sources;
+#[path = "../support/mod.rs"]
+mod support;
+mod written;
+
+use ladders::input::{InputError, Loaded, ReadOptions};
+
+fn read(name: &str, bytes: impl AsRef<[u8]>) -> Result<Loaded, InputError> {
+    ladders::input::read(name, bytes.as_ref(), &ReadOptions::default())
+}
