@@ -1,1 +1,45 @@
 //! Exact figures, from the Markov chain of the move tables.
+//!
+//! ```
+//! use ladders::{Board, Rules, Scenario, exact};
+//!
+//! let scenario = Scenario::new(Board::classic(), Rules::default())?;
+//! let solution = exact::solve(&scenario)?;
+//! assert_eq!(format!("{:.6}", solution.turns_mean.unwrap()), "52.154002");
+//! assert_eq!(solution.turns.unwrap().percentile(500), Some(46));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Every sum is taken in a fixed order on one thread, and limits count steps, not seconds, so a
+//! scenario gives the same bytes or the same refusal on every machine.
+
+mod cap;
+mod chain;
+mod check;
+mod error;
+mod factor;
+mod follow;
+mod fraction;
+mod joint;
+mod keys;
+mod lengths;
+mod limits;
+mod lone;
+mod outlook;
+mod race;
+mod solution;
+mod solver;
+mod stalls;
+mod turn;
+mod visits;
+mod walk;
+mod work;
+
+pub use cap::cap_risk;
+pub use check::{Check, check};
+pub use error::SolveError;
+pub use fraction::mean_fraction;
+pub use limits::fits;
+pub use solution::{Detail, Distribution, Solution};
+pub use solver::{Solver, solve};
+pub use work::Progress;

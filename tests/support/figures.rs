@@ -3,7 +3,7 @@
 
 use ladders::{Board, Scenario};
 
-const NAMES: [&str; 11] = [
+pub const NAMES: [&str; 11] = [
     "finish_share",
     "turns_mean",
     "turns_sd",

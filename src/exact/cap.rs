@@ -1,0 +1,96 @@
+//! How many games the cap on rolls will cut short.
+
+use std::collections::BTreeMap;
+use std::f64::consts::{E, SQRT_2};
+
+use super::chain::Count;
+use super::follow::{Runner, Single, follow};
+use super::lengths::Lengths;
+use super::limits::{BRIEF_WORK, Method, Sizes};
+use super::lone::{Lone, longest};
+use super::walk::Walk;
+use super::work::Work;
+use super::{SolveError, Solver};
+use crate::scenario::Scenario;
+
+/// A share of e to the minus this is no game in the largest run.
+const NEVER: f64 = 45.0;
+
+/// An estimate of the share of games that [`Rules::max_rolls`](crate::Rules::max_rolls) will cut
+/// short; none if even that is out of quick reach.
+///
+/// It gives each seat an equal part of the rolls, and leaves out capture and the games that end
+/// stuck.
+pub fn cap_risk(scenario: &Scenario) -> Option<f64> {
+    let (rules, sizes) = (scenario.rules(), Sizes::of(scenario.setup()));
+    sizes.fit(Method::Lone).ok()?;
+    let mut squares = rules.starting_squares();
+    if sizes.method == Method::Lone {
+        squares.truncate(1);
+    }
+    let work = &mut Work::up_to(3 * BRIEF_WORK);
+    let mut lone = match Lone::new(scenario, &squares, work) {
+        Err(SolveError::OutOfRange) => return scenario.dead_ends().is_none().then_some(1.0),
+        lone => lone.ok()?,
+    };
+    lone.chain.make_every_roll_a_turn();
+    let (to_come, seats) = (lone.to_come(Count::Turns), squares.len() as u64);
+    // By Markov's inequality, each stretch of e times the longest mean lets 1/e of the tokens by.
+    if (rules.max_rolls / seats) as f64 > NEVER * E * longest(&to_come) {
+        return Some(0.0);
+    }
+
+    work.allow(BRIEF_WORK);
+    let (mut all_lost, mut some_alive) = (1.0, 0.0);
+    let mut known = BTreeMap::new();
+    for (&start, seat) in lone.chain.starts.iter().zip(0..) {
+        let rolls = rules.max_rolls / seats + u64::from(seat < rules.max_rolls % seats);
+        let alive = *known.entry((start, rolls)).or_insert_with(|| {
+            if !lone.outlook.can_win(start) {
+                return 0.0;
+            }
+            followed(&lone, &to_come, start, rolls, work).unwrap_or_else(|| {
+                lone.outlook.wins[start] * guessed(&lone, &to_come, start, rolls)
+            })
+        });
+        let lost = lone.outlook.never_wins[start];
+        (all_lost, some_alive) = (all_lost * lost, some_alive * (lost + alive) + all_lost * alive);
+    }
+    some_alive.is_finite().then(|| some_alive.min(1.0))
+}
+
+/// The chance of winning from `start`, but only after `rolls`.
+fn followed(
+    lone: &Lone,
+    to_come: &[f64],
+    start: usize,
+    rolls: u64,
+    work: &mut Work,
+) -> Option<f64> {
+    let walk = Walk::new(&lone.chain, &[Count::Turns], work).ok()?;
+    let runner = || Runner::new(&walk, &lone.outlook.wins, start, Some(to_come));
+    if rolls.saturating_mul(lone.chain.sweep()) <= work.left() / 100 {
+        let mut runner = runner();
+        (0..rolls).try_for_each(|_| runner.turn(work).map(drop)).ok()?;
+        return Some(runner.alive);
+    }
+    let wins = lone.outlook.wins[start];
+    let mut lengths = Lengths::new(1, wins, &Solver::new().means_only().within(rolls));
+    // Work that runs out may still have reached the cap.
+    follow(&mut Single { runner: runner(), visits: None }, 1.0, &mut lengths, work).ok();
+    let recorded = || Some(wins - lengths.within_share()?);
+    let rest = lengths.split_rest_at(rolls)?;
+    if rest.0 > 0.0 { Some(rest.1) } else { recorded() }
+}
+
+/// The same among winning tokens, from a gamma distribution with the solved mean and deviation,
+/// in Wilson and Hilferty's approximation.
+fn guessed(lone: &Lone, to_come: &[f64], start: usize, rolls: u64) -> f64 {
+    let mean = to_come[start];
+    if !mean.is_finite() {
+        return 1.0;
+    }
+    let spread = lone.deviation(&lone.visits(start), Count::Turns, to_come, mean) / mean / 3.0;
+    let z = (libm::cbrt((rolls as f64 + 0.5) / mean) - 1.0 + spread * spread) / spread;
+    0.5 * libm::erfc(z / SQRT_2)
+}

@@ -1,0 +1,189 @@
+//! Sparse elimination of a chain, after Grassmann, Taksar and Heyman.
+//!
+//! A pivot is the sum of the chances of leaving a state, never 1 minus the chance of staying.
+//! Nothing is subtracted, so a game of 10^100 turns is solved as accurately as one of ten.
+
+use std::collections::BinaryHeap;
+use std::mem;
+use std::ops::{AddAssign, Div, Mul};
+
+use num_traits::{One, Zero};
+
+use super::SolveError;
+use super::chain::{Chain, Edge};
+use super::limits::MAX_ENTRIES;
+use super::work::Work;
+
+/// Floating point, or fractions.
+pub(super) trait Number:
+    Clone
+    + Zero
+    + One
+    + AddAssign
+    + for<'a> Mul<&'a Self, Output = Self>
+    + for<'a> Div<&'a Self, Output = Self>
+{
+}
+
+impl Number for f64 {}
+impl Number for num_rational::BigRational {}
+
+/// The factors of I − Q, where Q holds the chances of some of a chain's edges.
+///
+/// States are eliminated from the top of the board down, so a row keeps one entry for each snake
+/// that passes over its square.
+pub(super) struct Factors<T> {
+    /// Links to higher states, which were eliminated earlier.
+    up: Rows<T>,
+    /// Links to lower states, divided by the pivot.
+    down: Rows<T>,
+    pivots: Vec<T>,
+}
+
+impl<T: Number> Factors<T> {
+    /// Q has the edges that are `followed`, short of the win. They must lead only to states from
+    /// which some other edge can be reached.
+    pub fn new(
+        chain: &Chain,
+        chances: &[T],
+        followed: impl Fn(Edge) -> bool,
+        work: &mut Work,
+    ) -> Result<Self, SolveError> {
+        let states = chain.win();
+        let (mut up, mut down) = (Rows::new(states), Rows::<T>::new(states));
+        let (mut pivots, mut exits) = (vec![T::one(); states], vec![T::zero(); states]);
+        let mut row = Row::new(states);
+        for state in (0..states).rev() {
+            let mut exit = T::zero();
+            let mut steps = chances.len();
+            for (&edge, chance) in chain.edges(state).iter().zip(chances) {
+                if edge.to() < states && followed(edge) {
+                    row.add(state, edge.to() as u32, chance.clone());
+                } else {
+                    exit += chance.clone();
+                }
+            }
+            while let Some(higher) = row.higher.pop() {
+                let chance = row.take(higher);
+                for (lower, onward) in down.row(higher as usize) {
+                    row.add(state, lower, chance.clone() * onward);
+                    steps += 1;
+                }
+                exit += chance.clone() * &exits[higher as usize];
+                up.push(higher, chance);
+            }
+            let mut pivot = exit.clone();
+            row.lower.iter().for_each(|&lower| pivot += row.values[lower as usize].clone());
+            if pivot.is_zero() {
+                return Err(SolveError::OutOfRange);
+            }
+            while let Some(lower) = row.lower.pop() {
+                down.push(lower, row.take(lower) / &pivot);
+            }
+            up.close(state);
+            down.close(state);
+            exits[state] = exit / &pivot;
+            pivots[state] = pivot;
+            work.spend(2 * steps as u64)?;
+            if (up.values.len() + down.values.len()) as u64 > MAX_ENTRIES {
+                let what = "numbers kept in elimination";
+                return Err(SolveError::TooLarge { what, limit: MAX_ENTRIES });
+            }
+        }
+        Ok(Self { up, down, pivots })
+    }
+
+    /// The work of one solution.
+    pub fn sweep(&self) -> u64 {
+        (self.up.values.len() + self.down.values.len() + 3 * self.pivots.len()) as u64
+    }
+
+    /// Turns what each state gains in one visit into all that is gained from there on.
+    pub fn totals(&self, gains: &mut [T]) {
+        let gather = |rows: &Rows<T>, state: usize, gains: &[T]| {
+            let mut sum = gains[state].clone();
+            rows.row(state).for_each(|(to, chance)| sum += gains[to as usize].clone() * chance);
+            sum
+        };
+        for (state, pivot) in self.pivots.iter().enumerate().rev() {
+            gains[state] = gather(&self.up, state, gains) / pivot;
+        }
+        for state in 0..self.pivots.len() {
+            gains[state] = gather(&self.down, state, gains);
+        }
+    }
+
+    /// Turns the mass that begins on each state into the mean visits to each.
+    pub fn visits(&self, mass: &mut [T]) {
+        let scatter = |rows: &Rows<T>, state: usize, mass: &mut [T]| {
+            let from = mass[state].clone();
+            rows.row(state).for_each(|(to, chance)| mass[to as usize] += from.clone() * chance);
+        };
+        for state in (0..self.pivots.len()).rev() {
+            scatter(&self.down, state, mass);
+        }
+        for (state, pivot) in self.pivots.iter().enumerate() {
+            mass[state] = mass[state].clone() / pivot;
+            scatter(&self.up, state, mass);
+        }
+    }
+}
+
+/// Sparse rows, written from the last to the first.
+struct Rows<T> {
+    ends: Vec<u32>,
+    columns: Vec<u32>,
+    values: Vec<T>,
+}
+
+impl<T> Rows<T> {
+    fn new(rows: usize) -> Self {
+        Self { ends: vec![0; rows + 1], columns: Vec::new(), values: Vec::new() }
+    }
+
+    fn push(&mut self, column: u32, value: T) {
+        self.columns.push(column);
+        self.values.push(value);
+    }
+
+    fn close(&mut self, row: usize) {
+        self.ends[row] = self.columns.len() as u32;
+    }
+
+    #[inline]
+    fn row(&self, row: usize) -> impl Iterator<Item = (u32, &T)> {
+        let range = self.ends[row + 1] as usize..self.ends[row] as usize;
+        self.columns[range.clone()].iter().copied().zip(&self.values[range])
+    }
+}
+
+/// The row being eliminated.
+struct Row<T> {
+    values: Vec<T>,
+    listed: Vec<bool>,
+    higher: BinaryHeap<u32>,
+    lower: Vec<u32>,
+}
+
+impl<T: Number> Row<T> {
+    fn new(states: usize) -> Self {
+        let (values, listed) = (vec![T::zero(); states], vec![false; states]);
+        Self { values, listed, higher: BinaryHeap::new(), lower: Vec::new() }
+    }
+
+    #[inline]
+    fn add(&mut self, state: usize, to: u32, chance: T) {
+        if to as usize == state {
+            return;
+        }
+        self.values[to as usize] += chance;
+        if !mem::replace(&mut self.listed[to as usize], true) {
+            if to as usize > state { self.higher.push(to) } else { self.lower.push(to) }
+        }
+    }
+
+    fn take(&mut self, column: u32) -> T {
+        self.listed[column as usize] = false;
+        mem::replace(&mut self.values[column as usize], T::zero())
+    }
+}

@@ -1,0 +1,134 @@
+//! What to solve for, and the choice of method.
+
+use std::ops::ControlFlow;
+
+use super::chain::Count;
+use super::limits::{MAX_WORK, Method, Sizes};
+use super::lone::Lone;
+use super::walk::Walk;
+use super::work::{Progress, Work};
+use super::{Solution, SolveError, joint, race};
+use crate::scenario::Scenario;
+
+/// The means and distributions of a scenario. [`Solver`] has the options.
+pub fn solve(scenario: &Scenario) -> Result<Solution, SolveError> {
+    Solver::new().solve(scenario)
+}
+
+/// The figures to solve for. No option changes a figure that another gives.
+///
+/// ```
+/// use std::ops::ControlFlow;
+///
+/// use ladders::exact::Solver;
+/// use ladders::{Board, Scenario};
+///
+/// let scenario = Scenario::new(Board::classic(), "--capture yes".parse()?)?;
+/// let solution = Solver::new().means_only().within(50).solve_with(&scenario, |progress| {
+///     eprintln!("{:.1}% of games followed to their end", 100.0 * progress.decided);
+///     ControlFlow::Continue(())
+/// })?;
+/// assert!(solution.within_share.unwrap() > 0.5);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Solver {
+    pub(super) turns: bool,
+    pub(super) stalls: bool,
+    pub(super) detail: bool,
+    pub(super) within: Option<u64>,
+}
+
+impl Default for Solver {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Solver {
+    /// The means, and the distributions of turns and stalls.
+    pub fn new() -> Self {
+        Self { turns: true, stalls: true, detail: false, within: None }
+    }
+
+    /// Leaves out both distributions. One player's means then take elimination alone.
+    pub fn means_only(self) -> Self {
+        Self { turns: false, stalls: false, ..self }
+    }
+
+    /// Whether to give [`Solution::stalls`] and [`Solution::stalled_share`]. With several players
+    /// they cost far more than all the rest.
+    pub fn stalls(self, stalls: bool) -> Self {
+        Self { stalls, ..self }
+    }
+
+    /// Whether to give [`Solution::detail`].
+    pub fn detail(self, detail: bool) -> Self {
+        Self { detail, ..self }
+    }
+
+    /// Also gives [`Solution::within_share`], for this many turns.
+    pub fn within(self, turns: u64) -> Self {
+        Self { within: Some(turns), ..self }
+    }
+
+    /// Solves on the calling thread.
+    pub fn solve(&self, scenario: &Scenario) -> Result<Solution, SolveError> {
+        self.solve_with(scenario, |_| ControlFlow::Continue(()))
+    }
+
+    /// Calls `watch` at the start and then many times a second. It cancels by returning `Break`.
+    pub fn solve_with(
+        &self,
+        scenario: &Scenario,
+        mut watch: impl FnMut(&Progress) -> ControlFlow<()>,
+    ) -> Result<Solution, SolveError> {
+        let mut work = Work::up_to(MAX_WORK).watched_by(&mut watch);
+        self.run(scenario, &Sizes::of(scenario.setup()), &mut work)
+    }
+
+    /// Solves if that costs little beside simulating `games`. Sizes decide it, never a clock; a
+    /// board of up to 256 squares without capture always qualifies.
+    pub fn solve_if_cheap(&self, scenario: &Scenario, games: u64) -> Option<Solution> {
+        let sizes = Sizes::of(scenario.setup());
+        self.run(scenario, &sizes, &mut Work::up_to(sizes.allowance(games)?)).ok()
+    }
+
+    fn run(
+        &self,
+        scenario: &Scenario,
+        sizes: &Sizes,
+        work: &mut Work,
+    ) -> Result<Solution, SolveError> {
+        let rules = scenario.rules();
+        let mut squares = rules.starting_squares();
+        let movers = if sizes.method == Method::Lone { &squares[..1] } else { &squares };
+        let can_be_freed = sizes.method == Method::Joint && !scenario.is_trap(rules.start);
+        if !can_be_freed && movers.iter().all(|&square| scenario.is_trap(square)) {
+            return Ok(Solution::unwinnable(self));
+        }
+        sizes.fit(sizes.method)?;
+        let solution = match sizes.method {
+            Method::Lone => Lone::new(scenario, movers, work)?.solve(self, work)?,
+            Method::Race => {
+                let lone = Lone::new(scenario, movers, work)?;
+                let walk = Walk::new(&lone.chain, &[Count::Turns], work)?;
+                if walk.can_hang {
+                    // A turn that never ends keeps the others from winning: they are not independent.
+                    sizes.fit(Method::Joint)?;
+                    joint::solve(self, &lone, work)?
+                } else {
+                    race::solve(self, &lone, &walk, work)?
+                }
+            }
+            Method::Joint => {
+                squares.push(rules.start);
+                joint::solve(self, &Lone::new(scenario, &squares, work)?, work)?
+            }
+        };
+        let figures = [solution.turns_mean, solution.turns_sd, solution.rolls_mean];
+        let in_range = figures.into_iter().flatten().all(f64::is_finite);
+        if in_range { Ok(solution) } else { Err(SolveError::OutOfRange) }
+    }
+}

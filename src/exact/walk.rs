@@ -1,0 +1,69 @@
+//! Follows a distribution over the states, from one counted roll to the next.
+
+use super::SolveError;
+use super::chain::{Chain, Count, Edge};
+use super::factor::Factors;
+use super::work::Work;
+
+/// Less mass than this is dropped, before it becomes subnormal and slow.
+pub(super) const NO_MASS: f64 = 1e-250;
+
+/// The rolls between counted ones, such as a turn's extra rolls, are solved and not cut short.
+pub(super) struct Walk<'a> {
+    pub chain: &'a Chain,
+    /// Whether uncounted rolls can go on for ever. Their mass leaves the walk.
+    pub can_hang: bool,
+    between: Option<Factors<f64>>,
+}
+
+impl<'a> Walk<'a> {
+    /// A step ends with a roll that adds to any of `counts`.
+    pub fn new(chain: &'a Chain, counts: &[Count], work: &mut Work) -> Result<Self, SolveError> {
+        let counted = |edge: Edge| counts.iter().any(|&count| edge.adds_to(count));
+        if !chain.has(|edge| !counted(edge)) {
+            return Ok(Self { chain, can_hang: false, between: None });
+        }
+        let ends = chain.turns_before(counted);
+        let followed = |edge: Edge| !counted(edge) && ends[edge.to()].is_some();
+        let between = Some(Factors::new(chain, &chain.chances, followed, work)?);
+        Ok(Self { chain, can_hang: ends.contains(&None), between })
+    }
+
+    pub fn counts_every_roll(&self) -> bool {
+        self.between.is_none()
+    }
+
+    /// Turns the `mass` that begins a step into the step's visits, and gives each roll's share to
+    /// `flow`, which must pass over the uncounted ones short of the win.
+    #[inline]
+    pub fn step(
+        &self,
+        mass: &mut [f64],
+        floor: f64,
+        work: &mut Work,
+        flow: impl FnMut(Edge, f64),
+    ) -> Result<(), SolveError> {
+        if let Some(between) = &self.between {
+            between.visits(mass);
+            work.spend(between.sweep())?;
+        }
+        work.spend(self.chain.spread(mass, floor, flow))
+    }
+}
+
+pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
+    // Four sums side by side, in a fixed order, do not wait for each other.
+    let ((a_fours, a_rest), (b_fours, b_rest)) = (a.as_chunks::<4>(), b.as_chunks::<4>());
+    let sums = a_fours
+        .iter()
+        .zip(b_fours)
+        .fold([0.0; 4], |sums, (a, b)| std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane]));
+    a_rest.iter().zip(b_rest).fold(sums.iter().sum(), |sum, (a, b)| sum + a * b)
+}
+
+#[inline]
+pub(super) fn add_scaled(sums: &mut [f64], scale: f64, terms: &[f64]) {
+    if scale != 0.0 {
+        sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += scale * term);
+    }
+}

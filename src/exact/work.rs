@@ -1,0 +1,77 @@
+//! Counted work. It stands in for a clock, so that every machine gives up at the same point.
+
+use std::ops::ControlFlow;
+
+use super::SolveError;
+
+/// The watcher is called about this often: some hundredths of a second.
+const BETWEEN_CALLS: u64 = 1 << 24;
+
+/// How far the solver has got. How far it must go is not known beforehand.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The steps of arithmetic so far, each about a nanosecond.
+    pub steps: u64,
+    /// The share of the finished games that have been followed to their end.
+    pub decided: f64,
+}
+
+type Watch<'a> = &'a mut dyn FnMut(&Progress) -> ControlFlow<()>;
+
+/// One step of work is a multiplication and an addition.
+pub(super) struct Work<'a> {
+    done: u64,
+    decided: f64,
+    limit: u64,
+    next_call: u64,
+    watch: Option<Watch<'a>>,
+}
+
+impl<'a> Work<'a> {
+    pub fn up_to(limit: u64) -> Self {
+        Self { done: 0, decided: 0.0, limit, next_call: 0, watch: None }
+    }
+
+    pub fn watched_by(self, watch: Watch<'a>) -> Self {
+        Self { watch: Some(watch), ..self }
+    }
+
+    pub fn report_decided(&mut self, share: f64) {
+        self.decided = self.decided.max(share);
+    }
+
+    /// Replaces what is left of the limit.
+    pub fn allow(&mut self, steps: u64) {
+        self.limit = self.done.saturating_add(steps);
+    }
+
+    pub fn left(&self) -> u64 {
+        self.limit.saturating_sub(self.done)
+    }
+
+    #[inline]
+    pub fn spend(&mut self, steps: u64) -> Result<(), SolveError> {
+        self.done += steps;
+        if self.done >= self.next_call {
+            self.next_call = self.done + BETWEEN_CALLS;
+            let progress = Progress { steps: self.done, decided: self.decided };
+            if self.watch.as_mut().is_some_and(|watch| watch(&progress).is_break()) {
+                return Err(SolveError::Cancelled);
+            }
+        }
+        if self.done > self.limit {
+            Err(SolveError::TooMuchWork { limit: self.limit })
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// For figures that can be done without: running out of work is no error there.
+pub(super) fn if_affordable<T>(result: Result<T, SolveError>) -> Result<Option<T>, SolveError> {
+    match result {
+        Err(SolveError::Cancelled) => Err(SolveError::Cancelled),
+        result => Ok(result.ok()),
+    }
+}
