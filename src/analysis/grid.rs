@@ -65,11 +65,17 @@ impl Grid {
 
         let rules = values.lists.iter().map(|(rule, list)| (Axis::Rule(*rule), list.len()));
         let shape: Vec<_> = [(Axis::Board, boards.len())].into_iter().chain(rules).collect();
-        let axes: Vec<Axis> = shape
+        let mut axes: Vec<Axis> = shape
             .iter()
             .filter(|&&(axis, length)| length > 1 && varies(&entries, axis))
             .map(|&(axis, _)| axis)
             .collect();
+        // Positions such as 0:0 and 0:0:0 are all `start`, and differ in the players they imply.
+        let players = Axis::Rule(Rule::Players);
+        if !axes.contains(&players) && !axes.contains(&Axis::Rule(Rule::Positions)) {
+            axes.extend(varies(&entries, players).then_some(players));
+            axes.sort_unstable();
+        }
         labels::assign(&mut entries, &axes);
         Ok(Self { entries, axes, shape, combinations, notes: notes.into_lines() })
     }

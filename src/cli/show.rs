@@ -32,6 +32,12 @@ impl ShowFlags {
         });
         study.tail_note().into_iter().for_each(|note| console.note(note));
         study.warnings().into_iter().for_each(|warning| console.warn(warning));
+        if let Some(column) = ranking.column
+            && self.file().table(study).is_blank(column)
+        {
+            let name = &self.file().columns(study)[column];
+            console.warn(format!("--sort {name}: no row has a value there, so none is ranked"));
+        }
         printed
     }
 
@@ -44,6 +50,13 @@ impl ShowFlags {
             let name = self.file().file_name().trim_end_matches(".csv");
             return Err(Error::new(format!("--table {name} needs a run with --detail")));
         }
-        self.rank.ranking(&self.file().columns(study))
+        let columns = self.file().columns(study);
+        let ranking = self.rank.ranking(&columns)?;
+        match ranking.column.map(|column| &columns[column]) {
+            Some(name) if name.starts_with("within") && study.request().within.is_none() => {
+                Err(Error::new(format!("--sort {name} needs --within, such as --within 50")))
+            }
+            _ => Ok(ranking),
+        }
     }
 }

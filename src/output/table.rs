@@ -61,6 +61,12 @@ impl<'a> Table<'a> {
         &self.columns
     }
 
+    /// Whether there are rows, and none has a value in this column.
+    pub fn is_blank(self, column: usize) -> bool {
+        let mut rows = self.rows.peekable();
+        rows.peek().is_some() && rows.all(|row| row[column] == Cell::Empty)
+    }
+
     pub fn ranked(self, ranking: Ranking) -> Self {
         Self { rows: ranking.apply(self.rows, |row, column| row[column].clone()), ..self }
     }

@@ -63,7 +63,9 @@ fn sampling(study: &Study) -> String {
     let Some(plan) = study.plan() else { return "Exact figures, with no sampling".into() };
     let games = match (plan.precision, study.entries()) {
         (_, [entry]) => counted(entry.tally().map_or(0, Tally::games), "game"),
-        (Some(precision), _) => format!("Games until each mean is known to ±{precision}"),
+        (Some(precision), _) => {
+            format!("Up to {} each, aiming at ±{precision} turns", counted(plan.games, "game"))
+        }
         (None, _) => format!("{} each", counted(plan.games, "game")),
     };
     format!("{games}, seed {}", plan.seed)
