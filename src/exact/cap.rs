@@ -28,7 +28,7 @@ pub fn cap_risk(scenario: &Scenario) -> Option<f64> {
     if sizes.method == Method::Lone {
         squares.truncate(1);
     }
-    let work = &mut Work::up_to(3 * BRIEF_WORK);
+    let work = &mut Work::up_to(4 * BRIEF_WORK);
     let mut lone = match Lone::new(scenario, &squares, work) {
         Err(SolveError::OutOfRange) => return scenario.dead_ends().is_none().then_some(1.0),
         lone => lone.ok()?,

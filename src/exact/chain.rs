@@ -13,7 +13,7 @@ use crate::scenario::Scenario;
 
 /// Something that a roll may add one to. Each is a bit of an [`Edge`].
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Count {
+pub(crate) enum Count {
     Turns = 1,
     Stalls = 2,
     Rolls = 4,
@@ -21,7 +21,7 @@ pub(super) enum Count {
 
 /// The state that a roll leads to, and what it counts as.
 #[derive(Clone, Copy)]
-pub(super) struct Edge(u32);
+pub(crate) struct Edge(u32);
 
 impl Edge {
     fn new(to: u32, played: &Played) -> Self {
@@ -45,7 +45,7 @@ impl Edge {
 }
 
 /// States are numbered up the board, which keeps elimination sparse. The win comes after them all.
-pub(super) struct Chain {
+pub(crate) struct Chain {
     pub scenario: Scenario,
     /// The rolls that the rules can tell apart, and their chances.
     pub rolls: Vec<Roll>,

@@ -15,7 +15,7 @@ use super::limits::MAX_ENTRIES;
 use super::work::Work;
 
 /// Floating point, or fractions.
-pub(super) trait Number:
+pub(crate) trait Number:
     Clone
     + Zero
     + One
@@ -32,7 +32,7 @@ impl Number for num_rational::BigRational {}
 ///
 /// States are eliminated from the top of the board down, so a row keeps one entry for each snake
 /// that passes over its square.
-pub(super) struct Factors<T> {
+pub(crate) struct Factors<T> {
     /// Links to higher states, which were eliminated earlier.
     up: Rows<T>,
     /// Links to lower states, divided by the pivot.

@@ -14,7 +14,7 @@ use crate::board::Square;
 use crate::scenario::Scenario;
 
 /// The eliminated chain of one token.
-pub(super) struct Lone {
+pub(crate) struct Lone {
     pub chain: Chain,
     pub outlook: Outlook,
     pub factors: Factors<f64>,

@@ -14,17 +14,17 @@
 //! scenario gives the same bytes or the same refusal on every machine.
 
 mod cap;
-mod chain;
+pub(crate) mod chain;
 mod check;
 mod error;
-mod factor;
+pub(crate) mod factor;
 mod follow;
 mod fraction;
 mod joint;
 mod keys;
 mod lengths;
 mod limits;
-mod lone;
+pub(crate) mod lone;
 mod outlook;
 mod race;
 mod solution;
@@ -33,7 +33,7 @@ mod stalls;
 mod turn;
 mod visits;
 mod walk;
-mod work;
+pub(crate) mod work;
 
 pub use cap::cap_risk;
 pub use check::{Check, check};

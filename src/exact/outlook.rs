@@ -9,7 +9,7 @@ use super::work::Work;
 const RAREST_WIN: f64 = 1e-150;
 
 /// Each vector has an entry for each state and for the win.
-pub(super) struct Outlook {
+pub(crate) struct Outlook {
     /// The fewest turns that end before the winning one; none where a win is impossible.
     turns_before_win: Vec<Option<u32>>,
     pub wins: Vec<f64>,

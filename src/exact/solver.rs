@@ -84,8 +84,10 @@ impl Solver {
         scenario: &Scenario,
         mut watch: impl FnMut(&Progress) -> ControlFlow<()>,
     ) -> Result<Solution, SolveError> {
-        let mut work = Work::up_to(MAX_WORK).watched_by(&mut watch);
-        self.run(scenario, &Sizes::of(scenario.setup()), &mut work)
+        // The limit is on the means; the distributions are allowed their own work after them.
+        let mut work = Work::up_to(u64::MAX).watched_by(&mut watch);
+        work.allow(MAX_WORK);
+        self.solve_within(scenario, &mut work)
     }
 
     /// Solves if that costs little beside simulating `games`. Sizes decide it, never a clock; a
@@ -93,6 +95,15 @@ impl Solver {
     pub fn solve_if_cheap(&self, scenario: &Scenario, games: u64) -> Option<Solution> {
         let sizes = Sizes::of(scenario.setup());
         self.run(scenario, &sizes, &mut Work::up_to(sizes.allowance(games)?)).ok()
+    }
+
+    /// Solves within a limit on work, which is also where the work done can be read.
+    pub(crate) fn solve_within(
+        &self,
+        scenario: &Scenario,
+        work: &mut Work,
+    ) -> Result<Solution, SolveError> {
+        self.run(scenario, &Sizes::of(scenario.setup()), work)
     }
 
     fn run(

@@ -8,7 +8,7 @@ use crate::scenario::Scenario;
 /// All that the mover's future depends on. What the rules ignore is left out, so that tokens with
 /// the same future are equal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Token {
+pub(crate) struct Token {
     pub square: Square,
     /// The rolls made in this turn, if a limit counts them.
     pub rolls: u32,
@@ -16,7 +16,7 @@ pub(super) struct Token {
     pub origin: Square,
 }
 
-pub(super) struct Played {
+pub(crate) struct Played {
     pub token: Token,
     pub landed: Option<Square>,
     pub stall: bool,

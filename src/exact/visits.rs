@@ -7,7 +7,7 @@ use crate::board::Chains;
 use crate::scenario::Scenario;
 
 /// The mean rolls made from each state, split by what it takes for their game to finish.
-pub(super) struct Visits {
+pub(crate) struct Visits {
     /// It finishes only if this chain goes on to its win.
     pub if_it_wins: Vec<f64>,
     /// It finishes in any case, because another seat's token is going to win.

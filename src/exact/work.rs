@@ -20,21 +20,27 @@ pub struct Progress {
 type Watch<'a> = &'a mut dyn FnMut(&Progress) -> ControlFlow<()>;
 
 /// One step of work is a multiplication and an addition.
-pub(super) struct Work<'a> {
+pub(crate) struct Work<'a> {
     done: u64,
     decided: f64,
     limit: u64,
+    /// What no [`allow`](Self::allow) can raise the limit past.
+    ceiling: u64,
     next_call: u64,
     watch: Option<Watch<'a>>,
 }
 
 impl<'a> Work<'a> {
     pub fn up_to(limit: u64) -> Self {
-        Self { done: 0, decided: 0.0, limit, next_call: 0, watch: None }
+        Self { done: 0, decided: 0.0, limit, ceiling: limit, next_call: 0, watch: None }
     }
 
     pub fn watched_by(self, watch: Watch<'a>) -> Self {
         Self { watch: Some(watch), ..self }
+    }
+
+    pub fn done(&self) -> u64 {
+        self.done
     }
 
     pub fn report_decided(&mut self, share: f64) {
@@ -43,7 +49,7 @@ impl<'a> Work<'a> {
 
     /// Replaces what is left of the limit.
     pub fn allow(&mut self, steps: u64) {
-        self.limit = self.done.saturating_add(steps);
+        self.limit = self.done.saturating_add(steps).min(self.ceiling);
     }
 
     pub fn left(&self) -> u64 {
