@@ -1,8 +1,8 @@
 //! One scenario of a study, and the figures that follow from its results.
 
-use super::exact::{Distribution, Solution};
 use super::measure::Sample;
 use super::{Axis, Estimate, Measure};
+use crate::exact::{Distribution, Solution};
 use crate::scenario::Setup;
 use crate::tally::{Histogram, Tally};
 

@@ -1,6 +1,6 @@
 //! What scenarios differ in, and what is measured of them.
 
-use super::exact::Solution;
+use crate::exact::Solution;
 use crate::rules::Rule;
 use crate::stats::{Interval, Mean, Share};
 use crate::tally::Tally;

@@ -3,7 +3,6 @@
 mod contrast;
 mod entry;
 mod error;
-mod exact;
 mod grid;
 mod labels;
 mod lists;

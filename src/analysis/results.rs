@@ -2,8 +2,8 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::exact::{self, SolveError, Solver};
 use super::{Entry, Request, Study, map_parallel};
+use crate::exact::{self, SolveError, Solver};
 use crate::scenario::Scenario;
 use crate::tally::Tally;
 
@@ -23,10 +23,10 @@ impl Study {
     /// little beside that many games. No figure depends on `threads`.
     pub fn record(&mut self, tallies: Vec<Tally>, threads: usize) {
         self.threads = threads;
-        let within = self.request().within;
+        let solver = solver_for(self.request()).means_only();
         self.entries.iter_mut().zip(tallies).for_each(|(entry, tally)| entry.tally = Some(tally));
         let solutions = map_parallel(&self.entries, threads, |entry| {
-            exact::solve_if_cheap(&Scenario::compile(entry.setup()), entry.tally()?.games(), within)
+            solver.solve_if_cheap(&Scenario::compile(entry.setup()), entry.tally()?.games())
         });
         self.entries.iter_mut().zip(solutions).for_each(|(entry, found)| entry.solution = found);
     }
@@ -48,12 +48,13 @@ impl Study {
             exact::fits(entry.setup()).map_err(|reason| unsolved(entry, reason))?;
         }
         let request = self.request();
+        let solver = solver_for(request).detail(request.detail).stalls(self.wants_stalls);
         // Nothing after a failure is begun. All before it is, so that the first one is reported.
         let first_failure = AtomicUsize::new(usize::MAX);
         let entries: Vec<_> = self.entries.iter().enumerate().collect();
         let solved = map_parallel(&entries, threads, |&(index, entry)| {
             (index < first_failure.load(Relaxed)).then(|| {
-                let solved = solved(entry, request).map_err(|reason| {
+                let solved = solved(entry, solver, request.fraction).map_err(|reason| {
                     first_failure.fetch_min(index, Relaxed);
                     unsolved(entry, reason)
                 });
@@ -66,14 +67,14 @@ impl Study {
     }
 }
 
-fn solved(entry: &Entry, request: &Request) -> Result<Entry, SolveError> {
+fn solver_for(request: &Request) -> Solver {
+    request.within.map_or(Solver::new(), |turns| Solver::new().within(turns))
+}
+
+fn solved(entry: &Entry, solver: Solver, with_fraction: bool) -> Result<Entry, SolveError> {
     let scenario = Scenario::compile(entry.setup());
+    let fraction = if with_fraction { exact::mean_fraction(&scenario)? } else { None };
     let mut entry = entry.clone();
-    if request.fraction && scenario.rules().players == 1 {
-        entry.fraction = exact::mean_fraction(&scenario)?.map(|fraction| fraction.to_string());
-    }
-    let solver = Solver::new().detail(request.detail);
-    let solver = request.within.map_or(solver, |turns| solver.within(turns));
-    entry.solution = Some(solver.solve(&scenario)?);
+    (entry.fraction, entry.solution) = (fraction, Some(solver.solve(&scenario)?));
     Ok(entry)
 }

@@ -32,6 +32,8 @@ pub struct Study {
     notes: Vec<String>,
     /// The threads that its results were worked out on, which writing them may use too.
     pub(crate) threads: usize,
+    /// Whether to solve the distribution of stalls, which can cost more than all the rest.
+    pub(crate) wants_stalls: bool,
 }
 
 impl Study {
@@ -45,7 +47,7 @@ impl Study {
             None => contrast::along_axes(&grid),
         };
         let Grid { entries, axes, notes, .. } = grid;
-        Ok(Self { request, entries, axes, contrasts, notes, threads: 1 })
+        Ok(Self { request, entries, axes, contrasts, notes, threads: 1, wants_stalls: true })
     }
 
     /// What was asked for.

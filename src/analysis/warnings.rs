@@ -2,12 +2,11 @@
 
 use std::f64::consts::SQRT_2;
 
-use super::exact;
 use super::notes::first_few;
 use super::words::{counted, percent, thousands};
 use super::{Entry, Study, map_parallel};
+use crate::exact;
 use crate::scenario::Scenario;
-use crate::stats::Z_95;
 use crate::tally::Tally;
 
 /// The chance that a sound run is warned of a z, however many scenarios it has.
@@ -37,10 +36,9 @@ impl Study {
         ))
     }
 
-    /// Stuck and capped games, a precision not reached, and means that chance does not explain.
+    /// Stuck and capped games, and means that chance does not explain.
     pub fn warnings(&self) -> Vec<String> {
-        let warnings = [self.stuck(), self.capped(), self.imprecise(), self.unexplained()];
-        warnings.into_iter().flatten().collect()
+        [self.stuck(), self.capped(), self.unexplained()].into_iter().flatten().collect()
     }
 
     /// How much probability lies past the last row of the solved histograms.
@@ -88,21 +86,6 @@ impl Study {
             percent(share),
             entry.label(),
             counted(entry.setup().rules().max_rolls, "roll"),
-        ))
-    }
-
-    fn imprecise(&self) -> Option<String> {
-        let (plan, precision) = (self.plan()?, self.plan()?.precision?);
-        let (margin, entry, others) = self.worst(|entry| {
-            let tally = entry.tally().filter(|tally| tally.capped == 0)?;
-            Some(Z_95 * tally.turns_mean()?.se()?).filter(|&margin| margin > precision)
-        })?;
-        let games = entry.tally()?.games() as f64 * (margin / precision) * (margin / precision);
-        Some(format!(
-            "--precision {precision} was not reached within {} of {}{others}. That takes about \
-             {games:.1e}; raise --games",
-            counted(plan.games, "game"),
-            entry.label(),
         ))
     }
 

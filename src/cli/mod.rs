@@ -1,6 +1,7 @@
 //! The command line: a file for each command.
 
 mod boards;
+mod check;
 mod compare;
 mod completions;
 mod console;
@@ -49,6 +50,7 @@ enum Command {
     Simulate(simulate::Args),
     Compare(compare::Args),
     Solve(solve::Args),
+    Check(check::Args),
     Play(play::Args),
     Boards(boards::Args),
     Merge(merge::Args),
@@ -62,6 +64,7 @@ impl Command {
             Self::Simulate(args) => simulate::run(args, console),
             Self::Compare(args) => compare::run(args, console),
             Self::Solve(args) => solve::run(args, console),
+            Self::Check(args) => check::run(args, console),
             Self::Play(args) => play::run(args, console),
             Self::Merge(args) => merge::run(args, console),
             Self::Verify(args) => verify::run(args, console),

@@ -41,6 +41,11 @@ impl ShowFlags {
         printed
     }
 
+    /// Whether what is printed rests on the distribution of stalls.
+    pub fn shows_stalls(&self) -> bool {
+        matches!(self.table, Some(ResultFile::Stalls | ResultFile::Liveness))
+    }
+
     fn file(&self) -> ResultFile {
         self.table.unwrap_or(ResultFile::Summary)
     }

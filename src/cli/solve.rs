@@ -34,10 +34,11 @@ pub struct Args {
 pub fn run(args: Args, console: &Console) -> Result<Status> {
     let mut request = args.grid.request(console)?;
     request.fraction = args.fraction;
-    let study = args.study.study(request, console)?;
+    let mut study = args.study.study(request, console)?;
     if args.fraction && study.entries().iter().all(|entry| entry.setup().rules().players > 1) {
         return Err(Error::new("--fraction is for one player: add --players 1"));
     }
+    study.wants_stalls = args.folder.out.is_some() || args.study.show.shows_stalls();
     let print = |study: &Study| args.study.show.print(study, console);
     run::solve(study, args.threads.count(), &args.folder, console, print)
 }
