@@ -38,6 +38,7 @@ StateSaveLocation={folder}/state
 SlurmdSpoolDir={folder}/spool
 SlurmctldPidFile={folder}/slurmctld.pid
 SlurmdPidFile={folder}/slurmd.pid
+SchedulerType=sched/builtin
 SchedulerParameters=sched_interval=1,batch_sched_delay=0
 AuthInfo=cred_expire=5
 NodeName=node NodeAddr=127.0.0.1 NodeHostname={host} CPUs=1

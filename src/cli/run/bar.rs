@@ -15,9 +15,8 @@ pub fn progress_bar(console: &Console, length: u64, unit: &str) -> ProgressBar {
     if !console.shows_progress() {
         return ProgressBar::hidden();
     }
-    // A bar that filled the line would wrap at the `^C` that a terminal echoes, and not be cleared.
     let template = format!(
-        "{{elapsed_precise}} {{bar:24}} {{percent:>3}}%  {{rate:>6}} {unit}/s  {{left:>3}} left"
+        "{{elapsed_precise}} {{wide_bar}} {{percent:>3}}%  {{rate:>6}} {unit}/s  {{left:>3}} left"
     );
     let style = ProgressStyle::with_template(&template).unwrap_or(ProgressStyle::default_bar());
     let style = style.with_key("rate", |state: &ProgressState, out: &mut dyn Write| {
