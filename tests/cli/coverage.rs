@@ -1,0 +1,51 @@
+//! A 95% interval holds the true value about 95 times in 100.
+
+use ladders::analysis::{Measure, Request, Study};
+use ladders::simulate::{Part, Plan, Simulation};
+use ladders::{Board, Rule};
+
+/// One player with a d2 on three plain squares takes 3 turns on average under `exact` and 2.25
+/// under `finish`, and wins within two turns in 1/2 and 3/4 of the games.
+#[test]
+fn intervals_cover_the_exact_values_over_1000_seeds() {
+    let mut request = Request::new(vec![Board::new(3, [(0, 0); 0]).unwrap()]);
+    request.rules.insert(Rule::Dice, "d2".into());
+    request.rules.insert(Rule::Players, "1".into());
+    request.within = Some(2);
+    assert_covers(&request, &[(Measure::Turns, 3.0, 2.25), (Measure::Within, 0.5, 0.75)]);
+}
+
+/// The skewed lengths of a real board. The means are those of an independent solver.
+#[test]
+fn intervals_cover_the_exact_means_of_the_classic_board_over_1000_seeds() {
+    let truths = [(Measure::Turns, 52.154_001_69, 47.428_025_414)];
+    assert_covers(&Request::new(vec![Board::classic()]), &truths);
+}
+
+/// Takes each measure's true value under `exact` and under `finish`.
+fn assert_covers(request: &Request, truths: &[(Measure, f64, f64)]) {
+    let mut hits = vec![[0; 2]; truths.len()];
+    for seed in 1..=1000 {
+        let (mut request, mut plan) = (request.clone(), Plan::new(2000));
+        plan.seed = seed;
+        request.plan = Some(plan);
+        request.rules.insert(Rule::End, "exact,finish".into());
+        let mut study = Study::new(request).unwrap();
+        let mut parts = Vec::new();
+        let watch = |_: &ladders::simulate::Progress| std::ops::ControlFlow::Continue(());
+        Simulation::from_plan(plan)
+            .threads(1)
+            .run_grid(&study.setups(), &mut parts, watch)
+            .unwrap();
+        study.record(parts.into_iter().map(Part::into_tally).collect(), 1);
+
+        for (hits, &(measure, exact, finish)) in hits.iter_mut().zip(truths) {
+            let own = study.entries()[0].estimate(measure).unwrap().interval.unwrap();
+            let difference = study.difference(&study.contrasts()[0], measure).unwrap();
+            hits[0] += u32::from(own.contains(exact));
+            hits[1] += u32::from(difference.interval.unwrap().contains(finish - exact));
+        }
+    }
+    println!("covered, of 1000: {hits:?}");
+    assert!(hits.as_flattened().iter().all(|hits| (930..=970).contains(hits)), "{hits:?}");
+}

@@ -1,0 +1,14 @@
+//! The commands, through the binary.
+
+mod bad_input;
+mod coverage;
+mod files;
+mod grids;
+mod harness;
+mod one_game;
+mod published;
+mod repeatable;
+#[path = "../support/mod.rs"]
+mod support;
+mod terminal;
+mod unfinished;
