@@ -16,7 +16,7 @@ pub use cell::Cell;
 pub(crate) use cell::row;
 pub use files::ResultFile;
 pub use games::GamesCsv;
-pub use screen::digits::{Digits, NONE, is_share, margin, span, whole};
+pub use screen::digits::{Digits, NONE, is_share, margin, span};
 pub use screen::{UNFINISHED, describe, heading, write_study};
 pub use table::{Format, Ranking, Table};
 

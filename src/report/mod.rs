@@ -1,10 +1,66 @@
-//! A study in pictures: one HTML page that needs no script and no network.
+//! A study in pictures: one HTML page that needs no script and no network. A file for each section
+//! decides what to show, and [`chart`] draws it.
 
-use maud::{DOCTYPE, html};
+mod boards;
+mod chart;
+mod curve;
+mod differences;
+mod figures;
+mod findings;
+mod lengths;
+mod liveness;
+mod numbers;
+mod page;
+mod picks;
+mod seats;
+mod sweep;
+mod verdict;
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::analysis::Study;
+use crate::output::{heading, printable};
+use picks::Picks;
 
-/// The text of `report.html`.
+/// Even if users' text did get out of its place, it could neither run nor fetch anything.
+const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
+
+/// The text of `report.html`. It follows from the study alone, so equal runs give equal bytes.
 pub fn render(study: &Study) -> String {
-    html! { (DOCTYPE) pre { (study.command()) } }.into_string()
+    let picks = Picks::of(study);
+    let [subject, sampling] = heading(study);
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta http-equiv="Content-Security-Policy" content=(POLICY);
+                title { "Snakes and Ladders: " (subject) }
+                style { (PreEscaped(include_str!("style.css"))) }
+            }
+            body {
+                header { h1 { "Snakes and Ladders" } p { (subject) ". " (sampling) "." } }
+                (findings::section(study))
+                (figures::section(study, &picks))
+                (sweep::section(study))
+                (lengths::section(study, &picks))
+                (differences::section(study, &picks))
+                (liveness::section(&picks))
+                (seats::section(&picks))
+                (boards::section(study, &picks))
+                (reproduce(study))
+            }
+        }
+        "\n"
+    };
+    page.into_string()
+}
+
+fn reproduce(study: &Study) -> Markup {
+    let body = html! {
+        p { "This command gives the same figures on any machine. Add " code { "--out DIR" } " for the files." }
+        pre { code { (printable(&study.command())) } }
+    };
+    page::section("reproduce", "Reproduce", body)
 }

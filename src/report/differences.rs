@@ -1,0 +1,79 @@
+//! The contrasts, with their intervals.
+
+use maud::{Markup, html};
+
+use super::chart::{Frame, Row, Rows, Unit};
+use super::numbers::{rounded, signed_to};
+use super::page;
+use super::picks::{Picks, spread};
+use super::verdict::Pair;
+use crate::analysis::{Measure, Study};
+use crate::output::{counted, is_share, margin, thousands};
+use crate::stats::Interval;
+
+const MOST_ROWS: usize = 10;
+
+pub fn section(study: &Study, picks: &Picks) -> Markup {
+    let pairs = || Pair::all(study);
+    let chart = |title: &str, measure, is_of_note: fn(&Pair) -> bool| {
+        let mut found = Pair::with_differences(pairs().filter(is_of_note), measure);
+        if found.len() > MOST_ROWS {
+            found.sort_by(|a, b| a.0.total_cmp(&b.0));
+        }
+        let pairs: Vec<Pair> =
+            spread(&found, MOST_ROWS).into_iter().map(|(_, pair)| pair).collect();
+        (!pairs.is_empty()).then(|| chart(title, measure, &pairs, picks))
+    };
+    let within =
+        format!("Games over within {}", counted(study.request().within.unwrap_or(0), "turn"));
+    let charts = page::charts([
+        chart("Mean turns", Measure::Turns, |_| true),
+        chart("Games that finish", Measure::Finish, |pair| !pair.both_finish()),
+        chart("Mean rounds", Measure::Rounds, |pair| pair.players_differ()),
+        chart(&within, Measure::Within, |_| true),
+        chart("Wins of seat 1", Measure::FirstSeat, |pair| {
+            !pair.players_differ() && pair.ours.setup().rules().players > 1
+        }),
+    ]);
+    let count = study.contrasts().len();
+    let body = html! {
+        (charts)
+        @if count > MOST_ROWS && !charts.0.is_empty() {
+            (page::aside(&format!(
+                "Each chart has at most {MOST_ROWS} of the {} differences, spread from the lowest to \
+                 the highest; intervals do not allow for that choice. comparison.csv has them all.",
+                thousands(count as u64)
+            )))
+        }
+    };
+    page::section("differences", "Differences", body)
+}
+
+fn chart(title: &str, measure: Measure, pairs: &[Pair], picks: &Picks) -> Markup {
+    let rows: Vec<Row> = pairs.iter().filter_map(|&pair| row(pair, measure, picks)).collect();
+    let frame =
+        Frame::new(&format!("difference-{}", measure.column()), title).note(if is_share(measure) {
+            "The difference, in percentage points."
+        } else {
+            "The difference between scenarios."
+        });
+    Rows::marks(rows, 0.0, Unit::Number).draw(frame)
+}
+
+fn row(pair: Pair, measure: Measure, picks: &Picks) -> Option<Row> {
+    let found = pair.difference(measure)?;
+    let factor = if is_share(measure) { 100.0 } else { 1.0 };
+    let value = found.difference * factor;
+    let interval = found.interval.map(|i| Interval { low: i.low * factor, high: i.high * factor });
+    let figure = match interval.map(margin) {
+        Some(margin) => format!("{} ± {}", signed_to(value, margin), rounded(margin)),
+        None => signed_to(value, value.abs().max(1e-6) / 100.0),
+    };
+    let label = format!("{} − {}", pair.ours.label(), pair.theirs.label());
+    Some(Row {
+        interval,
+        exact: pair.ours.tally().and(found.exact).map(|exact| exact * factor),
+        is_hollow: !pair.both_finish() && !matches!(measure, Measure::Finish | Measure::Within),
+        ..Row::new(&label, figure, picks.style_of(pair.ours), value)
+    })
+}

@@ -1,0 +1,32 @@
+//! The table of the main figures.
+
+use maud::{Markup, html};
+
+use super::page::{self, Table};
+use super::picks::Picks;
+use crate::analysis::{Entry, Measure, Study};
+use crate::output::{Digits, UNFINISHED, counted, margin, percent, thousands};
+
+pub fn section(study: &Study, picks: &Picks) -> Markup {
+    let entries = &picks.listed;
+    let digits = Digits::of(entries.iter().copied());
+    let has_unfinished = entries.iter().any(|entry| !entry.all_finish());
+    let share = |entry: &Entry, measure| entry.value(measure).map(percent);
+    let within = counted(study.request().within.unwrap_or(0), "turn");
+    let table = Table::new(entries)
+        .column("finished", |e| share(e, Measure::Finish).filter(|_| has_unfinished))
+        .column("mean turns", |e| Some(digits.plain(e.value(Measure::Turns)?)))
+        .column("±95%", |e| Some(digits.plain(margin(e.estimate(Measure::Turns)?.interval?))))
+        .extra("exact mean", |e| Some(digits.plain(e.tally().and(e.exact(Measure::Turns))?)))
+        .extra("deviation", |e| Some(digits.brief().plain(e.turns_sd()?)))
+        .extra("rounds", |e| Some(digits.brief().plain(e.value(Measure::Rounds)?)))
+        .column("median", |e| e.percentile(500).map(thousands))
+        .extra("99% within", |e| e.percentile(990).map(thousands))
+        .extra(&format!("within {within}"), |e| share(e, Measure::Within));
+    let body = html! {
+        (table.draw())
+        @if has_unfinished { (page::aside(UNFINISHED)) }
+        (picks.admit(entries.len(), "summary.csv"))
+    };
+    page::section("figures", "Figures", body)
+}

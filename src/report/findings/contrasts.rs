@@ -1,0 +1,78 @@
+//! One scenario against another.
+
+use std::collections::HashSet;
+
+use super::Finding;
+use crate::analysis::{Measure, Study};
+use crate::output::{margin, percent, span};
+use crate::report::numbers::{rounded, signed_to};
+use crate::report::verdict::{Pair, Verdict};
+
+/// With more contrasts than this, only the largest along a few axes are put in words.
+const MOST_CONTRASTS: usize = 6;
+const MOST_AXES: usize = 3;
+
+pub fn findings(study: &Study) -> Vec<Finding> {
+    let count = study.contrasts().len();
+    if count <= MOST_CONTRASTS {
+        return Pair::all(study).filter_map(|pair| contrast(pair, 1)).collect();
+    }
+    let (finishing, unfinished) = Pair::all(study).partition(|pair| pair.both_finish());
+    let mut axes = HashSet::new();
+    let largest = by_size(finishing, Measure::Turns).filter(|pair| axes.insert(pair.axes()));
+    let pairs = largest.take(MOST_AXES).chain(by_size(unfinished, Measure::Finish).next());
+    pairs.filter_map(|pair| contrast(pair, count)).collect()
+}
+
+/// The largest difference first.
+fn by_size(pairs: Vec<Pair<'_>>, measure: Measure) -> impl Iterator<Item = Pair<'_>> {
+    let mut sized = Pair::with_differences(pairs, measure);
+    sized.sort_by(|a, b| b.0.abs().total_cmp(&a.0.abs()));
+    sized.into_iter().map(|(_, pair)| pair)
+}
+
+fn contrast(pair: Pair, among: usize) -> Option<Finding> {
+    let (ours, theirs) = (pair.ours.label(), pair.theirs.label());
+    let verdict = pair.verdict(Measure::Turns, among);
+    if verdict == Verdict::Unfinished {
+        let shares = pair.difference(Measure::Finish)?;
+        let (our_share, their_share) = (percent(shares.value), percent(shares.baseline_value));
+        let why = if shares.value.min(shares.baseline_value) < 1.0 {
+            ""
+        } else {
+            "A game can get stuck, though none of these did. "
+        };
+        return Some(Finding(
+            format!("{ours} finishes {our_share} of its games, and {theirs} {their_share}."),
+            format!("{why}Means leave out unfinished games, so they cannot rank the two."),
+        ));
+    }
+    let turns = pair.difference(Measure::Turns)?;
+    let mut figures = format!(
+        "The means are {} and {} turns",
+        rounded(turns.value),
+        rounded(turns.baseline_value)
+    );
+    if let Some(interval) = turns.interval {
+        let show = |value| signed_to(value, margin(interval));
+        figures += &format!("; the 95% interval of the difference is {}", span(interval, show));
+        figures.extend(turns.exact.map(|exact| format!(", and its solved value {}", show(exact))));
+    }
+    figures.push('.');
+    let by = |difference: f64, unit: &str| {
+        let way = if difference > 0.0 { "longer" } else { "shorter" };
+        format!("{} {unit} {way}", rounded(difference.abs()))
+    };
+    if pair.players_differ() && pair.verdict(Measure::Rounds, among) == Verdict::Differs {
+        let rounds = pair.difference(Measure::Rounds)?.difference;
+        figures += &format!(" Turns count every seat: its games are {}.", by(rounds, "rounds"));
+    }
+    let claim = match verdict {
+        Verdict::Differs => {
+            format!("{ours} makes games {} than {theirs}.", by(turns.difference, "turns"))
+        }
+        Verdict::Equal => format!("{ours} and {theirs} have the same mean length."),
+        _ => format!("These games are too few to tell {ours} from {theirs} in length."),
+    };
+    Some(Finding(claim, figures))
+}

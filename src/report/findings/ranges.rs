@@ -1,0 +1,64 @@
+//! How far a measure ranges over a grid.
+
+use super::{Finding, STALL, games};
+use crate::analysis::{Entry, Measure};
+use crate::output::{counted, percent};
+use crate::report::numbers::rounded;
+use crate::report::verdict::{always_finishes, are_apart};
+
+pub fn findings(entries: &[Entry]) -> [Option<Finding>; 3] {
+    [turns(entries), first_seat(entries), stalls(entries)]
+}
+
+struct Range {
+    /// `1 to 2`, or `1` if the ends read the same.
+    values: String,
+    /// A sentence that names the scenarios at the ends; empty if chance could have chosen them.
+    ends: String,
+    games: &'static str,
+}
+
+impl Range {
+    fn of(entries: &[&Entry], measure: Measure, show: fn(f64) -> String) -> Option<Self> {
+        let values = || entries.iter().filter_map(|&entry| Some((entry.value(measure)?, entry)));
+        let low = values().min_by(|a, b| a.0.total_cmp(&b.0))?;
+        let high = values().rev().max_by(|a, b| a.0.total_cmp(&b.0))?;
+        let (least, most) = (show(low.0), show(high.0));
+        let pairs = entries.len() * (entries.len() - 1) / 2;
+        let ends = match least != most && are_apart([low.1, high.1], measure, pairs) {
+            true => format!("The least was in {}, the most in {}. ", low.1.label(), high.1.label()),
+            false => String::new(),
+        };
+        let values = if least == most { least } else { format!("{least} to {most}") };
+        Some(Self { values, ends, games: games(entries.iter().all(|entry| entry.all_finish())) })
+    }
+}
+
+/// Three means or fewer are all in the contrasts.
+fn turns(entries: &[Entry]) -> Option<Finding> {
+    let finishing: Vec<&Entry> = entries.iter().filter(|entry| always_finishes(entry)).collect();
+    let range = Range::of(&finishing, Measure::Turns, rounded).filter(|_| finishing.len() > 3)?;
+    let scope = match (entries.len() - finishing.len()) as u64 {
+        0 => String::new(),
+        count => format!("That leaves out {} with unfinished games.", counted(count, "scenario")),
+    };
+    Some(Finding(format!("Games take {} turns on average.", range.values), range.ends + &scope))
+}
+
+fn first_seat(entries: &[Entry]) -> Option<Finding> {
+    let players = |entry: &Entry| entry.setup().rules().players;
+    let fewest = entries.iter().map(players).filter(|&players| players > 1).min()?;
+    let alike: Vec<&Entry> = entries.iter().filter(|entry| players(entry) == fewest).collect();
+    let Range { values, ends, games } = Range::of(&alike, Measure::FirstSeat, percent)?;
+    Some(Finding(
+        format!("Of {fewest} players, seat 1 wins {values} of {games}."),
+        format!("{ends}An even share is {}.", percent(1.0 / f64::from(fewest))),
+    ))
+}
+
+fn stalls(entries: &[Entry]) -> Option<Finding> {
+    entries.iter().find(|entry| entry.value(Measure::Stalls) > Some(0.0))?;
+    let all: Vec<&Entry> = entries.iter().collect();
+    let Range { values, ends, games } = Range::of(&all, Measure::Stalls, rounded)?;
+    Some(Finding(format!("On average, {games} have {values} stalls."), ends + STALL))
+}

@@ -1,0 +1,82 @@
+//! One scenario alone.
+
+use super::{Finding, STALL, games};
+use crate::analysis::{Entry, Estimate, Measure, Study};
+use crate::output::{counted, percent, span, thousands};
+use crate::report::numbers::rounded;
+
+pub fn findings(study: &Study, entry: &Entry) -> impl Iterator<Item = Finding> {
+    [outcome(entry), length(entry), within(study, entry), seats(entry), stalls(entry)]
+        .into_iter()
+        .flatten()
+}
+
+fn outcome(entry: &Entry) -> Option<Finding> {
+    let finish = entry.estimate(Measure::Finish).filter(|_| !entry.all_finish())?;
+    let claim = match finish.value {
+        0.0 => "No game finishes.".into(),
+        share => format!("{} of games finish.", percent(share)),
+    };
+    let figures = match entry.tally() {
+        Some(tally) => format!(
+            "Of {}, {} got stuck and {} reached the cap on rolls.",
+            counted(tally.games(), "game"),
+            thousands(tally.stuck),
+            thousands(tally.capped),
+        ),
+        None => "A game is stuck once nobody can win it.".into(),
+    };
+    Some(Finding(claim, figures))
+}
+
+fn length(entry: &Entry) -> Option<Finding> {
+    let (turns, rounds) = (entry.value(Measure::Turns)?, entry.value(Measure::Rounds)?);
+    let subject = if entry.all_finish() { "A game" } else { "A finished game" };
+    let in_rounds = match entry.setup().rules().players {
+        1 => String::new(),
+        _ => format!(", or {} rounds,", rounded(rounds)),
+    };
+    let over = |per_mille, share: &str| {
+        let turns = counted(entry.percentile(per_mille)?, "turn");
+        Some(format!("{share} of all games are over within {turns}."))
+    };
+    let longest = entry.turns_max().map(|turns| format!("The longest took {}.", thousands(turns)));
+    let figures = [over(500, "Half"), over(990, "99%"), longest];
+    Some(Finding(
+        format!("{subject} takes {} turns{in_rounds} on average.", rounded(turns)),
+        figures.into_iter().flatten().collect::<Vec<_>>().join(" "),
+    ))
+}
+
+fn interval_of(share: Estimate) -> String {
+    let words = |interval| format!("The 95% interval is {}.", span(interval, percent));
+    share.interval.map(words).unwrap_or_default()
+}
+
+fn within(study: &Study, entry: &Entry) -> Option<Finding> {
+    let (turns, share) =
+        (counted(study.request().within?, "turn"), entry.estimate(Measure::Within)?);
+    let claim = format!("{} of all games are over within {turns}.", percent(share.value));
+    Some(Finding(claim, interval_of(share)))
+}
+
+fn seats(entry: &Entry) -> Option<Finding> {
+    let players = entry.setup().rules().players;
+    let share = entry.estimate(Measure::FirstSeat).filter(|_| players > 1)?;
+    let even = 1.0 / f64::from(players);
+    let doubt = match share.interval {
+        Some(interval) if interval.contains(even) => ", which these games do not rule out",
+        _ => "",
+    };
+    let games = games(entry.all_finish());
+    Some(Finding(
+        format!("Seat 1 wins {} of {games}.", percent(share.value)),
+        format!("An even share is {}{doubt}. {}", percent(even), interval_of(share)),
+    ))
+}
+
+fn stalls(entry: &Entry) -> Option<Finding> {
+    let share = entry.stalled_share().filter(|&share| share > 0.0)?;
+    let games = games(entry.all_finish());
+    Some(Finding(format!("{} of {games} have a stall.", percent(share)), STALL.into()))
+}

@@ -1,0 +1,92 @@
+//! Whether games end, and how they drag at the last square.
+
+use maud::{Markup, html};
+
+use super::chart::{Frame, Plot, Row, Rows, Scale, Series, Unit};
+use super::curve::{Curve, THINNEST, stations};
+use super::numbers::rounded;
+use super::page::{self, Table};
+use super::picks::Picks;
+use crate::analysis::{Entry, Measure};
+use crate::output::{percent, thousands};
+use crate::tally::Tally;
+
+pub fn section(picks: &Picks) -> Markup {
+    let entries: Vec<&Entry> = picks.entries().collect();
+    let table = Table::new(&entries)
+        .column("stuck", |e| stuck(e).map(percent))
+        .column("capped", |e| share_of(e, |tally| tally.capped).map(percent))
+        .column("with a stall", |e| e.stalled_share().map(percent))
+        .column("mean stalls", |e| e.value(Measure::Stalls).map(rounded))
+        .extra("most stalls", |e| Some(thousands(e.tally().filter(|t| t.finished > 0)?.stalls_max)))
+        .extra("mean streak", |e| e.streak_mean().map(rounded))
+        .extra("endgame turns", |e| e.endgame_turns_mean().map(rounded));
+    let body = html! {
+        (table.draw())
+        (page::aside("A game is stuck once nobody can win it, and capped when it is given up at the \
+                      limit on rolls. The other figures are of finished games."))
+        (page::charts([finishing(picks), stalls(picks), mean_stalls(picks)]))
+        (picks.admit(entries.len(), "liveness.csv"))
+    };
+    page::section("liveness", "Liveness", body)
+}
+
+fn share_of(entry: &Entry, games: fn(&Tally) -> u64) -> Option<f64> {
+    let tally = entry.tally().filter(|tally| tally.games() > 0)?;
+    Some(games(tally) as f64 / tally.games() as f64)
+}
+
+fn stuck(entry: &Entry) -> Option<f64> {
+    match entry.tally() {
+        Some(_) => share_of(entry, |tally| tally.stuck),
+        None => Some(entry.solution()?.stuck_share),
+    }
+}
+
+fn bars(picks: &Picks, measure: Measure, show: fn(f64) -> String) -> Vec<Row> {
+    let rows = picks.drawn.iter().filter_map(|&(entry, style)| {
+        entry.value(measure).map(|value| Row::new(entry.label(), show(value), style, value))
+    });
+    rows.collect()
+}
+
+fn finishing(picks: &Picks) -> Option<Markup> {
+    picks.entries().find(|entry| !entry.all_finish())?;
+    let frame =
+        Frame::new("finishing", "Games that finish").note("The others end stuck or capped.");
+    Some(Rows::bars(bars(picks, Measure::Finish, percent), 1.0, Unit::Percent).draw(frame))
+}
+
+fn mean_stalls(picks: &Picks) -> Option<Markup> {
+    let rows = bars(picks, Measure::Stalls, rounded);
+    let frame =
+        Frame::new("mean-stalls", "Mean stalls").note("Of all seats together, in a finished game.");
+    let is_of_note = rows.len() > 1 && rows.iter().any(|row| row.value > 0.0);
+    is_of_note.then(|| Rows::bars(rows, 0.0, Unit::Number).draw(frame))
+}
+
+fn stalls(picks: &Picks) -> Option<Markup> {
+    let curves = picks.drawn.iter().filter_map(|&(entry, style)| {
+        Some((entry, style, Curve::stalls(entry).filter(|curve| curve.last() > 0)?))
+    });
+    let curves: Vec<_> = curves.collect();
+    let most = curves.iter().map(|(.., curve)| curve.leaving(THINNEST)).max()?;
+    let x = Scale::tight([0.0, most.max(1) as f64], Unit::Count);
+    let series = curves.iter().enumerate().map(|(index, (entry, style, curve))| {
+        let read = |count, offset| {
+            let at_least =
+                |stalls: u64| stalls.checked_sub(1).map_or(1.0, |less| curve.above(less));
+            let known = stations(0..=most.min(curve.last()), count, offset);
+            known.map(move |n| (n as f64, at_least(n))).filter(|point| point.1 >= THINNEST)
+        };
+        let mut series = Series::new(picks.key(entry), *style);
+        series.line.push(read(120, 0.0).collect());
+        series.mark(read(12, index as f64 / curves.len() as f64));
+        series
+    });
+    let series: Vec<Series> = series.collect();
+    let y = Scale::log(Series::heights(&series).into_iter().chain([1.0]), Unit::Odds);
+    let frame = Frame::new("stalls", "Stalls at the last square")
+        .note("Finished games with so many or more, on a log scale.");
+    Some(Plot { x, x_title: "stalls in a game".into(), y, series }.draw(frame))
+}

@@ -1,0 +1,76 @@
+//! The pages as headless Chromium lays them out.
+
+use std::fs;
+use std::process::Command;
+
+use maud::{DOCTYPE, PreEscaped, html};
+
+use crate::page::{Page, assert_has, between, gallery};
+
+const FLAGS: [&str; 9] = [
+    "--headless",
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--host-resolver-rules=MAP * ~NOTFOUND",
+    "--dump-dom",
+];
+const WIDTHS: [u32; 3] = [380, 780, 1280];
+
+/// A line for each fault of layout. The pages are framed as they are, and measured from outside.
+fn faults(pages: &[(&str, Page)]) -> String {
+    let harness = html! {
+        (DOCTYPE)
+        meta charset="utf-8";
+        pre id="faults" {}
+        @for (name, page) in pages {
+            @for width in WIDTHS { iframe title=(name) width=(width) srcdoc=(page.0) {} }
+        }
+        script { (PreEscaped(include_str!("measure.js"))) }
+    };
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("pages.html");
+    fs::write(&path, harness.into_string()).unwrap();
+
+    let mut chromium = Command::new(std::env::var_os("CHROMIUM").unwrap_or("chromium".into()));
+    chromium
+        .args(FLAGS)
+        .arg(format!("--user-data-dir={}", folder.path().join("profile").display()));
+    // Chromium's sandbox refuses to start as root.
+    let is_root = Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout == b"0\n");
+    chromium.args(is_root.then_some("--no-sandbox"));
+    let output = chromium.arg(format!("file://{}", path.display())).output().expect("Chromium");
+    let dom = String::from_utf8_lossy(&output.stdout);
+    let found = between(&dom, "<pre id=\"faults\">", "</pre>");
+    let done = format!("measured {}", pages.len() * WIDTHS.len());
+    let faults = found.first().and_then(|text| text.strip_suffix(&done));
+    faults.unwrap_or_else(|| panic!("{found:?} {}", String::from_utf8_lossy(&output.stderr))).into()
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn nothing_overlaps_or_is_cut_off_at_any_width() {
+    let faults = faults(&gallery());
+    assert!(faults.is_empty(), "{faults}");
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn the_measuring_finds_each_kind_of_fault() {
+    let Page(sound) = Page::of("solve");
+    let broken = |from: &str, to: &str| Page(sound.replace(from, to));
+    let faults = faults(&[
+        ("large", broken("font-size=\"13\"", "font-size=\"26\"")),
+        ("small", broken("font-size=\"13\"", "font-size=\"5\"")),
+        ("wide", broken("<table>", "<table style=\"width: 500px\">")),
+        ("wider", broken("<body>", "<body style=\"width: 500px\">")),
+    ]);
+    for fault in
+        ["overlaps", "leaves", "too small", "wide at 380: a table", "wider at 380: the page"]
+    {
+        assert_has(&faults, fault);
+    }
+}

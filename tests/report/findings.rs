@@ -1,0 +1,94 @@
+//! The words at the top claim what the figures support, and no more.
+
+use crate::page::{Page, assert_has, board};
+
+#[track_caller]
+fn assert_no_ranking(words: &str) {
+    assert!(!words.contains("shorter") && !words.contains("longer"), "{words}");
+}
+
+/// An independent solver gives two players on classic 52.15 turns under exact, 47.43 under finish
+/// and 55.52 under bounce.
+#[test]
+fn differences_are_put_in_words() {
+    for command in ["solve --end exact,finish,bounce", "compare --games 3M"] {
+        let words = Page::of(command).words("findings");
+        assert_has(&words, "bounce makes games 3.4 turns longer than exact.");
+        assert_has(&words, "finish makes games 4.7 turns shorter than exact.");
+    }
+}
+
+/// With a d1 on ten empty squares, seat 1 wins on its tenth turn: turn 19 of two players.
+#[test]
+fn one_scenario_gets_its_length_and_its_winner() {
+    let files = [("ten.json", &*board("ten", 10, []))];
+    let words =
+        Page::with_boards("simulate ten.json --dice d1 --games 50", &files).words("findings");
+    assert_has(&words, "A game takes 19.0 turns, or 10.0 rounds, on average.");
+    assert_has(&words, "Seat 1 wins 100% of games.");
+}
+
+#[test]
+fn more_players_make_more_turns_but_fewer_rounds() {
+    let words = Page::of("solve --players 2,4").words("findings");
+    assert_has(&words, "turns longer than 2p");
+    assert_has(&words, "rounds shorter");
+}
+
+#[test]
+fn unfinished_games_never_make_a_rule_look_quick() {
+    for command in [
+        "compare --games 20k --dice 2d6 --end exact,bounce",
+        "compare --games 20k --dice 2d6 --end bounce,exact",
+        "solve --dice 2d6 --end exact,bounce",
+        "compare --games 20k --end exact --max-rolls 1000000,40",
+        "solve --dice 2d6 --players 1-9",
+    ] {
+        let page = Page::of(command);
+        assert_no_ranking(&page.words("findings"));
+        assert_has(&page.words("findings"), "cannot rank the two");
+        assert_has(page.chart("difference-turns_mean"), "class=\"hollow\"");
+    }
+}
+
+/// A token gets stuck only by the one-in-a-billion roll that takes it to square 1.
+#[test]
+fn games_that_could_get_stuck_count_as_unfinished() {
+    let files = [("four.json", &*board("four", 4, [(2, 4)]))];
+    let command =
+        "compare four.json --games 1k --players 1 --end exact,finish --dice weights:0:1e9:1";
+    let words = Page::with_boards(command, &files).words("findings");
+    assert_has(&words, "A game can get stuck, though none of these did.");
+    assert_no_ranking(&words);
+}
+
+#[test]
+fn a_difference_within_chance_is_not_claimed() {
+    // The dice differ by a ten-thousandth of one face's weight, far less than these games can show.
+    let close = "compare --games 2k --end exact --dice d6,weights:1:1:1:1:1:1.0001";
+    let claims = (1..=20).filter(|seed| {
+        let page = Page::of(&format!("{close} --seed {seed}"));
+        !page.words("findings").contains("too few to tell")
+    });
+    assert!(claims.count() <= 3);
+    for games in [1, 2, 10] {
+        assert_no_ranking(&Page::of(&format!("compare --games {games}")).words("findings"));
+    }
+}
+
+#[test]
+fn equal_means_are_called_equal() {
+    // A cap that no game reaches changes the stream, but not the game.
+    let words = Page::of("compare --games 1M --end exact --max-rolls 5000,6000").words("findings");
+    assert_has(&words, "have the same mean length");
+}
+
+#[test]
+fn an_unwinnable_board_says_so() {
+    let files = [("wall.json", &*board("wall", 20, (10..=15).map(|from| (from, 1))))];
+    for command in ["simulate wall.json", "solve wall.json"] {
+        let page = Page::with_boards(command, &files);
+        assert_has(&page.words("findings"), "No game finishes.");
+        assert_has(&page.words("lengths"), "no finished game to draw");
+    }
+}
