@@ -22,11 +22,19 @@ impl Study {
     /// Takes a tally for each entry, in their order, and adds the exact means wherever they cost
     /// little beside that many games. No figure depends on `threads`.
     pub fn record(&mut self, tallies: Vec<Tally>, threads: usize) {
+        self.record_with(tallies, threads, || ());
+    }
+
+    /// The same, calling `progress` on some thread after each scenario.
+    pub fn record_with(&mut self, tallies: Vec<Tally>, threads: usize, progress: impl Fn() + Sync) {
         self.threads = threads;
         let solver = solver_for(self.request()).means_only();
         self.entries.iter_mut().zip(tallies).for_each(|(entry, tally)| entry.tally = Some(tally));
         let solutions = map_parallel(&self.entries, threads, |entry| {
-            solver.solve_if_cheap(&Scenario::compile(entry.setup()), entry.tally()?.games())
+            let games = entry.tally()?.games();
+            let solution = solver.solve_if_cheap(&Scenario::compile(entry.setup()), games);
+            progress();
+            solution
         });
         self.entries.iter_mut().zip(solutions).for_each(|(entry, found)| entry.solution = found);
     }

@@ -45,13 +45,18 @@ impl Study {
     pub fn tail_note(&self) -> Option<String> {
         let beyond = |entry: &Entry| Some(entry.solution()?.turns.as_ref()?.beyond());
         let (most, entry, _) = self.worst(beyond)?;
-        let whose = if self.entries().len() == 1 {
-            "the histogram's last row".into()
-        } else {
-            format!("the last row of the histogram of {}, and no more in any other", entry.label())
-        };
-        let advice = if most > TAIL_OF_NOTE { "; means and deviations include it" } else { "" };
-        Some(format!("a probability of {most:.2e} lies past {whose}{advice}"))
+        let place = "lies past the histogram's last row";
+        let is_of_note = most > TAIL_OF_NOTE;
+        let advice = if is_of_note { "; means and deviations include it" } else { "" };
+        Some(match self.entries().len() {
+            1 => format!("a probability of {most:.2e} {place}{advice}"),
+            _ if is_of_note => format!(
+                "a probability of {most:.2e} {place} in {}, and no more in any other \
+                 scenario{advice}",
+                entry.label()
+            ),
+            _ => format!("a probability of at most {most:.2e} {place} in each scenario"),
+        })
     }
 
     fn stuck(&self) -> Option<String> {

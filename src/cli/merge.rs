@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::flags::EngineFlags;
-use super::run::{Destination, FolderFlags, Worker, simulation, watch_for_interrupts};
+use super::run::{Destination, FolderFlags, Worker, analyse, simulation, watch_for_interrupts};
 use super::show::ShowFlags;
 use super::{Console, Result, Status};
 use crate::store;
@@ -38,7 +38,7 @@ pub fn run(args: Args, console: &Console) -> Result<Status> {
     destination.check(&run)?;
 
     let threads = simulation.thread_count();
-    run.analyse(threads);
+    analyse(&mut run, threads, console);
     let printed = args.show.print(&run.study, console);
     destination.finish(
         &run,

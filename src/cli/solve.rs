@@ -5,6 +5,7 @@ use super::run::{self, FolderFlags};
 use super::study::{GridFlags, StudyFlags};
 use super::{Console, Error, Result, Status};
 use crate::analysis::Study;
+use crate::rules::Rule;
 
 /// Exact figures for a grid, with no sampling
 #[derive(clap::Args)]
@@ -34,6 +35,9 @@ pub struct Args {
 pub fn run(args: Args, console: &Console) -> Result<Status> {
     let mut request = args.grid.request(console)?;
     request.fraction = args.fraction;
+    if request.rules.contains_key(&Rule::MaxRolls) {
+        console.note("--max-rolls has no effect on exact figures, which know no cap");
+    }
     let mut study = args.study.study(request, console)?;
     if args.fraction && study.entries().iter().all(|entry| entry.setup().rules().players > 1) {
         return Err(Error::new("--fraction is for one player: add --players 1"));

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use super::flags::EngineFlags;
 use super::run::{
-    Played, interrupted, play_games, simulation, solve_scenarios, watch_for_interrupts, with_replay,
+    Played, analyse, interrupted, play_games, simulation, solve_scenarios, watch_for_interrupts,
+    with_replay,
 };
 use super::{Console, Result, Status};
 use crate::output::{counted, printable};
@@ -51,7 +52,7 @@ pub fn run(args: Args, console: &Console) -> Result<Status> {
         Some(simulation) => match play_games(&mut run, simulation, None, console)? {
             Played::Interrupted => return Ok(Status::Interrupted),
             Played::All(_) if run.shard().is_some() => {}
-            Played::All(_) => run.analyse(threads),
+            Played::All(_) => analyse(&mut run, threads, console),
         },
     }
 

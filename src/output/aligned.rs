@@ -1,5 +1,6 @@
 //! Tables for the terminal, never wider than its 80 columns.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
@@ -12,6 +13,8 @@ const GAP: &str = "  ";
 const WIDEST_CELL: usize = (WIDTH - GAP.len()) / 2;
 /// Longer tables are laid out a page at a time, in constant memory.
 const PAGE_ROWS: usize = 10_000;
+/// The leading columns among which a row's name is sought.
+const MOST_KEYS: usize = 4;
 
 /// A column that is ready to print.
 pub(super) struct Column {
@@ -69,7 +72,7 @@ pub(super) fn write(mut table: Table, out: &mut dyn Write) -> io::Result<()> {
 }
 
 /// Leaves out blank columns, then optional ones until the rest fit. What is still too wide goes
-/// on in further blocks, each under the first column again.
+/// on in further blocks, each beside the columns that name the rows.
 pub(super) fn write_columns(mut columns: Vec<Column>, out: &mut dyn Write) -> io::Result<()> {
     columns.retain(|column| !column.is_blank());
     while width_of(columns.iter()) > WIDTH
@@ -77,17 +80,38 @@ pub(super) fn write_columns(mut columns: Vec<Column>, out: &mut dyn Write) -> io
     {
         columns.retain(|column| column.rank != rank);
     }
-    let Some((key, others)) = columns.split_first() else { return Ok(()) };
-    let mut block = vec![key];
-    for column in others {
-        if width_of(block.iter().copied().chain([column])) > WIDTH {
+    let Some(first) = columns.first() else { return Ok(()) };
+    let mut block = vec![first];
+    for (index, column) in columns.iter().enumerate().skip(1) {
+        let overflows = |block: &[&Column]| width_of(block.iter().copied().chain([column])) > WIDTH;
+        if overflows(&block) {
             write_block(&block, out)?;
             writeln!(out)?;
-            block.truncate(1);
+            block = keys(&columns[..index]);
+            while overflows(&block) {
+                block.remove(1);
+            }
         }
         block.push(column);
     }
     write_block(&block, out)
+}
+
+/// The first column, and those of the next few that help to tell the rows apart.
+fn keys(columns: &[Column]) -> Vec<&Column> {
+    let distinct_rows = |keys: &[&Column]| {
+        let row = |row: usize| keys.iter().map(|key| &key.cells[row]).collect::<Vec<_>>();
+        (1..keys[0].cells.len()).map(row).collect::<HashSet<_>>().len()
+    };
+    let mut keys = vec![&columns[0]];
+    for column in columns.iter().take(MOST_KEYS).skip(1) {
+        let before = distinct_rows(&keys);
+        keys.push(column);
+        if distinct_rows(&keys) == before {
+            keys.pop();
+        }
+    }
+    keys
 }
 
 fn width_of<'a>(columns: impl Iterator<Item = &'a Column>) -> usize {

@@ -53,8 +53,9 @@ impl Run {
     }
 
     /// Gives the study the tallies, from which it works out every figure.
-    pub fn analyse(&mut self, threads: usize) {
-        self.study.record(self.parts.iter().map(|part| part.tally().clone()).collect(), threads);
+    pub fn analyse(&mut self, threads: usize, progress: impl Fn() + Sync) {
+        let tallies = self.parts.iter().map(|part| part.tally().clone()).collect();
+        self.study.record_with(tallies, threads, progress);
     }
 
     /// Saves `parts` as what has been played of this run.

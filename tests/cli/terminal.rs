@@ -74,6 +74,16 @@ fn the_tables_show_rounds_beside_turns_and_the_differences() {
 }
 
 #[test]
+fn a_table_in_several_blocks_names_its_rows_in_each() {
+    let table = Folder::new().ok("solve --end exact,bounce --table comparison").out;
+    let blocks: Vec<&str> = table.split("\n\n").collect();
+    assert!(blocks.len() > 1);
+    for block in blocks {
+        assert_says(block, &["bounce", "turns_mean", "first_seat_share"]);
+    }
+}
+
+#[test]
 fn quiet_leaves_only_warnings_and_errors() {
     let folder = Folder::new();
     let command = "simulate --games 1000 --again-limit 3 --kernel scalar";

@@ -81,7 +81,7 @@ pub fn play(
     let threads = simulation.thread_count();
     let mut printed = Ok(());
     if run.shard().is_none() {
-        run.analyse(threads);
+        analyse(&mut run, threads, console);
         printed = print(&run.study);
         precision::shortfall(&run).into_iter().for_each(|warning| console.warn(warning));
     }
@@ -111,6 +111,12 @@ pub fn solve(
 pub fn solve_scenarios(run: &mut Run, threads: usize, console: &Console) -> Result<()> {
     let bar = progress_bar(console, run.study.entries().len() as u64, "scenarios");
     Ok(run.study.solve_with(threads, || bar.inc(1))?)
+}
+
+/// Turns a played run's tallies into figures. A large grid's exact means take a while.
+pub fn analyse(run: &mut Run, threads: usize, console: &Console) {
+    let bar = progress_bar(console, run.study.entries().len() as u64, "exact means");
+    run.analyse(threads, || bar.inc(1));
 }
 
 /// What plays the games of `run`.

@@ -12,7 +12,7 @@ const BODY: f64 = 0.995;
 const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
 
 pub fn write(entry: &Entry, out: &mut dyn Write) -> io::Result<()> {
-    let mut bars = bars(&entry.histogram());
+    let mut bars = bars(&entry.histogram(), entry.turns_min());
     bars.extend(rest(entry).into_iter().filter(|bar| bar.1 > 0.0).map(|(n, s)| (n.into(), s)));
     let label_width = bars.iter().map(|bar| bar.0.len()).fold("turns".len(), usize::max);
     let room = WIDTH.saturating_sub(label_width + 11).min(56);
@@ -50,7 +50,7 @@ fn rest(entry: &Entry) -> Vec<(&'static str, f64)> {
 }
 
 /// Each range of turns with its share of all games.
-fn bars(bins: &[Bin]) -> Vec<(String, f64)> {
+fn bars(bins: &[Bin], shortest: Option<u64>) -> Vec<(String, f64)> {
     let Some(total) = bins.last().map(|bin| bin.cumulative) else { return Vec::new() };
     let reaching =
         |share: f64| bins[bins.partition_point(|bin| bin.cumulative < share * total)].value;
@@ -64,7 +64,7 @@ fn bars(bins: &[Bin]) -> Vec<(String, f64)> {
     }
     let bars = (first..).zip(shares).filter(|&(bar, share)| bar <= last || share > 0.0);
     let labelled = bars.map(|(bar, share)| {
-        let from = if bar == first { bins[0].value } else { bar.saturating_mul(step) };
+        let from = if bar == first { shortest.unwrap_or(low) } else { bar.saturating_mul(step) };
         let to = bar.saturating_mul(step).saturating_add(step - 1);
         let label = if bar > last {
             format!("{}+", thousands(from))
