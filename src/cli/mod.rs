@@ -5,8 +5,10 @@ mod check;
 mod compare;
 mod completions;
 mod console;
+mod design;
 mod error;
 mod flags;
+mod impact;
 mod merge;
 mod play;
 mod run;
@@ -53,6 +55,8 @@ enum Command {
     Check(check::Args),
     Play(play::Args),
     Boards(boards::Args),
+    Impact(impact::Args),
+    Design(design::Args),
     Merge(merge::Args),
     Verify(verify::Args),
     Completions(completions::Args),
@@ -66,6 +70,8 @@ impl Command {
             Self::Solve(args) => solve::run(args, console),
             Self::Check(args) => check::run(args, console),
             Self::Play(args) => play::run(args, console),
+            Self::Impact(args) => impact::run(args, console),
+            Self::Design(args) => design::run(args, console),
             Self::Merge(args) => merge::run(args, console),
             Self::Verify(args) => verify::run(args, console),
             Self::Boards(args) => boards::run(args, console),

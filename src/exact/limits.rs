@@ -17,7 +17,7 @@ pub(super) const MAX_ENTRIES: u64 = MAX_EDGES + MAX_FILL;
 /// The edges times the turns that crossing the board takes, where the game must be followed.
 const MAX_CROSSING: u64 = 1_000_000_000;
 /// The steps for the means of a scenario: about a minute at most.
-pub(super) const MAX_WORK: u64 = 30_000_000_000;
+pub(crate) const MAX_WORK: u64 = 30_000_000_000;
 /// The steps for a distribution, once the means are known.
 pub(super) const DISTRIBUTION_WORK: u64 = 4_000_000_000;
 /// The steps for a try at something that is likely to be out of reach.

@@ -39,6 +39,7 @@ pub use cap::cap_risk;
 pub use check::{Check, check};
 pub use error::SolveError;
 pub use fraction::mean_fraction;
+pub(crate) use limits::MAX_WORK;
 pub use limits::fits;
 pub use solution::{Detail, Distribution, Solution};
 pub use solver::{Solver, solve};

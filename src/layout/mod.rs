@@ -1,1 +1,11 @@
-//! Why a board plays as it does, and how to change that.
+//! What each jump does to a game ([`Impact`]), and boards made to order ([`Design`]).
+
+mod crew;
+mod design;
+mod error;
+mod impact;
+
+pub use crew::Progress;
+pub use design::{Closest, Design, Designed, Ending, Jumps};
+pub use error::LayoutError;
+pub use impact::{Change, Edit, Effect, Impact, Length, MAX_CHANGES, Scan};

@@ -31,7 +31,7 @@ impl Cell {
     }
 
     /// The value rounded for reading.
-    pub(super) fn in_short(&self) -> String {
+    pub fn in_short(&self) -> String {
         match self {
             Self::Real(number) if is_outside(*number, 1e-4, 1e12) => format!("{number:.3e}"),
             Self::Real(number) => format!("{number:.6}"),

@@ -14,14 +14,19 @@ pub use values::{Seed, count, count_in, games, positive, seed};
 
 use super::{Console, Result};
 use crate::output::Format;
-use crate::scenario::Scenario;
+use crate::scenario::{Reset, Scenario};
 use crate::simulate::{Kernel, Plan, Simulation};
 
 /// The one scenario of a command that takes no grid.
 pub fn scenario(board: &BoardFlags, rules: &RuleFlags, console: &Console) -> Result<Scenario> {
     let rules = rules.rules()?;
     let scenario = Scenario::new(board.load(rules.chains, console)?, rules)?;
-    for reset in scenario.setup().resets() {
+    note_resets(scenario.setup().resets(), console);
+    Ok(scenario)
+}
+
+pub fn note_resets<'a>(resets: impl IntoIterator<Item = &'a Reset>, console: &Console) {
+    for reset in resets {
         console.note(format!(
             "--{} {} has no effect {}",
             reset.rule.flag(),
@@ -29,7 +34,6 @@ pub fn scenario(board: &BoardFlags, rules: &RuleFlags, console: &Console) -> Res
             reset.reason
         ));
     }
-    Ok(scenario)
 }
 
 #[derive(Clone, Copy, Debug, clap::Args)]
@@ -58,7 +62,7 @@ pub struct EngineFlags {
     threads: ThreadFlags,
     /// auto, avx512, avx2, neon or scalar; no figure depends on it
     #[arg(long, value_name = "K", value_parser = values::kernel, default_value = "auto", help_heading = "Run")]
-    kernel: Kernel,
+    pub kernel: Kernel,
 }
 
 impl EngineFlags {

@@ -1,0 +1,178 @@
+//! Random boards without chains, and random changes to them.
+
+use rand::SeedableRng;
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::{Design, Jumps};
+use crate::board::{Board, Jump, Square};
+use crate::dice::uniform_below;
+
+/// How often a random change is drawn again when it does not fit the board.
+const ATTEMPTS: usize = 64;
+/// How far a nudge moves each end of a jump.
+const NUDGE: u32 = 3;
+
+/// One jump of a board put in place of another.
+#[derive(Clone, Copy)]
+pub(super) struct Swap {
+    pub old: Jump,
+    pub new: Jump,
+}
+
+impl Swap {
+    pub fn apply(self, board: &Board) -> Board {
+        let jumps =
+            board.jumps().iter().map(|&jump| if jump == self.old { self.new } else { jump });
+        Board::new(board.size(), jumps).expect("a swap keeps to the room that the board has")
+    }
+
+    /// The [`key`] of the board after the swap, from that before it.
+    pub fn key_after(self, key: u64) -> u64 {
+        key ^ jump_key(self.old) ^ jump_key(self.new)
+    }
+}
+
+/// A hash of the jumps, the same on every machine.
+pub(super) fn key(board: &Board) -> u64 {
+    board.jumps().iter().fold(0, |key, &jump| key ^ jump_key(jump))
+}
+
+fn jump_key(jump: Jump) -> u64 {
+    use rand::Rng;
+    rand_xoshiro::SplitMix64::seed_from_u64(u64::from(jump.from) << 32 | u64::from(jump.to))
+        .next_u64()
+}
+
+/// Where a jump can go, in place of one that a board has, without making a chain.
+pub(super) struct Room {
+    jumps: Jumps,
+    old: Jump,
+    has_start: Vec<bool>,
+    has_end: Vec<bool>,
+}
+
+impl Room {
+    pub fn new(design: &Design, board: &Board, old: Jump) -> Self {
+        let none = vec![false; board.size() as usize + 1];
+        let mut room = Self { jumps: design.jumps, old, has_start: none.clone(), has_end: none };
+        for jump in board.jumps().iter().filter(|&&jump| jump != old) {
+            room.has_start[jump.from as usize] = true;
+            room.has_end[jump.to as usize] = true;
+        }
+        room
+    }
+
+    pub fn may_start(&self, square: Square) -> bool {
+        let square = square as usize;
+        (1..self.has_start.len() - 1).contains(&square)
+            && !self.has_start[square]
+            && !self.has_end[square]
+    }
+
+    pub fn swap(&self, new: Jump) -> Option<Swap> {
+        let may_end = new.to > 0 && self.has_start.get(new.to as usize) == Some(&false);
+        let differs = new.from != new.to && new != self.old;
+        let fits =
+            may_end && differs && self.may_start(new.from) && self.jumps.may_replace(self.old, new);
+        fits.then_some(Swap { old: self.old, new })
+    }
+}
+
+/// The longest jumps that a random board has.
+#[derive(Clone, Copy)]
+pub(super) struct Reach {
+    pub snakes: u32,
+    pub ladders: u32,
+}
+
+impl Reach {
+    /// As on printed boards, a few jumps pass over each square. That also keeps solving cheap.
+    pub fn usual(design: &Design) -> Self {
+        let size = u64::from(design.size);
+        let reach = (size / 2).min(10 * size / design.jumps.count().max(1)) as u32;
+        Self { snakes: reach, ladders: reach }
+    }
+}
+
+/// All the chance in a search. It is drawn on one thread, so that threads change nothing.
+pub(super) struct Drafter<'a> {
+    design: &'a Design,
+    generator: Xoshiro256PlusPlus,
+}
+
+impl<'a> Drafter<'a> {
+    pub fn new(design: &'a Design) -> Self {
+        Self { design, generator: Xoshiro256PlusPlus::seed_from_u64(design.seed) }
+    }
+
+    fn below(&mut self, bound: u32) -> u32 {
+        uniform_below(bound.into(), &mut self.generator) as u32
+    }
+
+    fn one_of<T: Copy>(&mut self, items: &[T]) -> T {
+        items[self.below(items.len() as u32) as usize]
+    }
+
+    /// Up to `count` of the items, in a random order.
+    pub fn some_of<T>(&mut self, mut items: Vec<T>, count: usize) -> Vec<T> {
+        for place in 0..count.min(items.len()) {
+            let other = place + self.below((items.len() - place) as u32) as usize;
+            items.swap(place, other);
+        }
+        items.truncate(count);
+        items
+    }
+
+    /// The starts are spread over the board, so that snakes seldom form a wall.
+    pub fn board(&mut self, reach: Reach) -> Board {
+        let (size, count) = (self.design.size, self.design.jumps.count() as u32);
+        // Snakes need square 1 to end on, unless every square has a ladder.
+        let lowest = if count + 2 <= size { 2 } else { 1 };
+        let snakes = match self.design.jumps {
+            Jumps::Any(_) => count / 2 * (lowest - 1),
+            Jumps::Kinds { snakes, .. } => snakes,
+        };
+        let edge = |stretch: u32| {
+            lowest + (u64::from(stretch) * u64::from(size - lowest) / u64::from(count)) as u32
+        };
+        let starts: Vec<Square> =
+            (0..count).map(|n| edge(n) + self.below(edge(n + 1) - edge(n))).collect();
+        let plain: Vec<Square> =
+            (1..=size).filter(|square| starts.binary_search(square).is_err()).collect();
+
+        let starts = self.some_of(starts, count as usize);
+        let jumps = starts.into_iter().zip(0..).map(|(from, number)| {
+            let to = if number < snakes {
+                let aim = from - 1 - self.below(reach.snakes.clamp(1, from - 1));
+                plain[plain.partition_point(|&square| square <= aim) - 1]
+            } else {
+                let aim = from + 1 + self.below(reach.ladders.clamp(1, size - from));
+                plain[plain.partition_point(|&square| square < aim)]
+            };
+            Jump::new(from, to)
+        });
+        Board::new(size, jumps).expect("the starts differ, and the ends are other squares")
+    }
+
+    /// A change that no forecast chose. It may be aimed at the highest of the `traps`.
+    pub fn swap(&mut self, board: &Board, traps: &[Square]) -> Option<Swap> {
+        let (jumps, size) = (board.jumps(), board.size());
+        if jumps.is_empty() {
+            return None;
+        }
+        let trap = traps.last().copied();
+        // The jump that starts next above a trap is likely to be part of its wall.
+        let wall = trap.and_then(|trap| jumps.get(jumps.partition_point(|jump| jump.from <= trap)));
+        let old =
+            wall.copied().filter(|_| self.below(2) == 0).unwrap_or_else(|| self.one_of(jumps));
+        let room = Room::new(self.design, board, old);
+        (0..ATTEMPTS).find_map(|_| {
+            let anywhere = Jump::new(1 + self.below(size - 1), 1 + self.below(size));
+            let mut nudged =
+                |square: Square| (square + self.below(2 * NUDGE + 1)).saturating_sub(NUDGE);
+            let nearby = Jump::new(nudged(old.from), nudged(old.to));
+            let same_start = Jump::new(trap.unwrap_or(old.from), anywhere.to);
+            room.swap(self.one_of(&[anywhere, nearby, same_start]))
+        })
+    }
+}

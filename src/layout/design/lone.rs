@@ -1,0 +1,135 @@
+//! The rolls of a lone token, and what one more jump would make of them.
+//!
+//! With Q the chances of a roll and N = (I − Q)⁻¹, the mean rolls from each square are t = N·1,
+//! and their mean squares 2·N·t − t. A jump from a to b moves one column of Q to another, a change
+//! of rank one. By Sherman and Morrison's formula, any x = N·g then becomes
+//!
+//! x + h·(x\[b\] − x\[a\]) ÷ (1 − h\[b\] + h\[a\]),
+//!
+//! where h holds the mean arrivals on a. Two solutions for each a thus price every b.
+
+use super::{Design, Moments};
+use crate::board::{Board, Square};
+use crate::exact::chain::Chain;
+use crate::exact::factor::Factors;
+use crate::exact::work::Work;
+use crate::rules::Rules;
+use crate::scenario::Scenario;
+
+/// A jump that leaves less of a way out than this makes a trap, or all but.
+const WAY_OUT: f64 = 1e-12;
+/// Pricing one jump costs about this many steps.
+const PRICING: u64 = 10;
+
+/// Each vector has an entry for each square from 0.
+pub(super) struct Lone {
+    factors: Factors<f64>,
+    start: usize,
+    /// t and N·t.
+    rolls: Vec<f64>,
+    summed_rolls: Vec<f64>,
+    /// The chance of coming to a trap.
+    risks: Vec<f64>,
+}
+
+impl Lone {
+    /// Extra rolls and other tokens are left out; none if the token can reach a trap.
+    pub fn new(design: &Design, board: Board, work: &mut Work<'_>) -> Option<Self> {
+        let Rules { start, dice, end, enter, enter_move, .. } = design.rules.clone();
+        let rules = Rules { players: 1, start, dice, end, enter, enter_move, ..Rules::default() };
+        let scenario = Scenario::new(board, rules).ok()?;
+        let squares: Vec<[Square; 1]> = (0..design.size).map(|square| [square]).collect();
+        // With every square in it, the chain's states are the squares, and its win is the last.
+        let chain = Chain::new(&scenario, squares.iter().map(|square| &square[..]), work).ok()?;
+        let is_trap = |state: usize| scenario.is_trap(state as Square);
+        let factors =
+            Factors::new(&chain, &chain.chances, |edge| !is_trap(edge.to()), work).ok()?;
+        work.spend(3 * factors.sweep()).ok()?;
+
+        let totals = |mut gains: Vec<f64>| {
+            gains.resize(chain.win() + 1, 0.0);
+            factors.totals(&mut gains);
+            gains
+        };
+        let risk =
+            |state| chain.moves(state).filter(|(edge, _)| is_trap(edge.to())).map(|m| m.1).sum();
+        let risks = totals((0..chain.win()).map(risk).collect());
+        let rolls = totals(vec![1.0; chain.win()]);
+        let summed_rolls = totals(rolls.clone());
+        let start = design.front() as usize;
+        let is_sound = risks[start] == 0.0 && summed_rolls[start].is_finite();
+        is_sound.then_some(Self { factors, start, rolls, summed_rolls, risks })
+    }
+
+    pub fn moments(&self) -> Moments {
+        moments(self.rolls[self.start], self.summed_rolls[self.start])
+    }
+
+    /// The work of one call of [`price`](Self::price).
+    pub fn steps_a_start(&self) -> u64 {
+        2 * self.factors.sweep() + PRICING * self.rolls.len() as u64
+    }
+
+    /// Gives `quote` the moments after a jump from `from` to each square that leads to no trap.
+    /// No jump may start on either square. One that no token would take is not quoted.
+    pub fn price(&self, from: Square, mut quote: impl FnMut(Square, Moments)) {
+        let (a, start) = (from as usize, self.start);
+        let mut arrivals = vec![0.0; self.rolls.len()];
+        arrivals[a] = 1.0;
+        self.factors.totals(&mut arrivals);
+        arrivals[a] -= 1.0;
+        if arrivals[start] <= 0.0 {
+            return;
+        }
+        let mut summed_arrivals = arrivals.clone();
+        self.factors.totals(&mut summed_arrivals);
+
+        let (t, w, h, k) = (&self.rolls, &self.summed_rolls, &arrivals, &summed_arrivals);
+        for b in 1..t.len() {
+            let way_out = 1.0 - h[b] + h[a];
+            if way_out > WAY_OUT && self.risks[b] == 0.0 {
+                let gain = (t[b] - t[a]) / way_out;
+                let summed_gain = (w[b] - w[a] + gain * (k[b] - k[a])) / way_out;
+                let summed = w[start] + k[start] * gain + h[start] * summed_gain;
+                quote(b as Square, moments(t[start] + h[start] * gain, summed));
+            }
+        }
+    }
+}
+
+fn moments(mean: f64, summed: f64) -> Moments {
+    [mean, (2.0 * summed - mean - mean * mean).max(0.0).sqrt()]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::Jump;
+    use crate::exact::Solver;
+    use crate::layout::Jumps;
+
+    #[test]
+    fn a_price_is_what_the_solver_gives_for_the_board_with_that_jump() {
+        let jumps = [Jump::new(3, 12), Jump::new(19, 5)];
+        for flags in ["", "--end bounce --start 1", "--end finish --enter 6", "--dice 2d3"] {
+            let rules: Rules = format!("--players 1 {flags}").parse().unwrap();
+            let design = Design::new(20, Jumps::Any(3), rules.clone(), 10.0);
+            let board = Board::new(20, jumps).unwrap();
+            let lone = Lone::new(&design, board, &mut Work::up_to(u64::MAX)).unwrap();
+            let mut quoted = 0;
+            for from in [7, 17] {
+                lone.price(from, |to, [mean, sd]| {
+                    if ![3, 19, from].contains(&to) {
+                        let board = Board::new(20, jumps.into_iter().chain([Jump::new(from, to)]));
+                        let scenario = Scenario::new(board.unwrap(), rules.clone()).unwrap();
+                        let solved = Solver::new().solve(&scenario).unwrap();
+                        assert!((mean - solved.turns_mean.unwrap()).abs() < 1e-10, "{flags}");
+                        assert!((sd - solved.turns_sd.unwrap()).abs() < 1e-10, "{flags}");
+                        quoted += 1;
+                    }
+                });
+            }
+            assert_eq!(quoted, 34, "{flags}");
+        }
+    }
+}

@@ -1,0 +1,205 @@
+//! A walk from board to board, one jump at a time.
+//!
+//! Each round lifts some jumps in turn, forecasts every other place for them, and puts the most
+//! promising boards to the solver. The walk goes on from the best of these even if it is worse
+//! than the last, and never returns to a board, so it keeps meeting new ones near the target.
+//! How much a round does never depends on the threads.
+
+use std::collections::HashSet;
+
+use rayon::prelude::*;
+
+use super::draft::{self, Drafter, Reach, Swap};
+use super::forecast::Forecast;
+use super::lone::Lone;
+use super::offers::{Lifted, MOST_OFFERS, Offer};
+use super::trial::{Figures, Trial};
+use super::{Closest, Design, Designed, Ending};
+use crate::board::{Board, Jump};
+use crate::layout::crew::Crew;
+use crate::layout::{LayoutError, Progress};
+
+/// The default budget: this many steps, or this many boards like the first if that is more.
+const BUDGET: u64 = 30_000_000_000;
+const BUDGET_IN_BOARDS: u64 = 200;
+/// The jumps that a round lifts.
+const LIFTED: usize = 8;
+/// The offers that a round solves, whatever their forecast.
+const FEWEST_SOLVED: usize = 2;
+/// The random changes of a round in which the offers are not getting closer, or there are none.
+const RANDOM_SWAPS: (usize, usize) = (2, 8);
+/// A walk gives way to a new one after this many rounds, and one for each jump, without a gain.
+const PATIENCE: usize = 40;
+/// A board that takes this many times the steps of the one that it came from is given up.
+const GROWTH: u64 = 200;
+/// The search ends when this many walks in a row have met no new board,
+const BARREN_WALKS: u32 = 100;
+/// or when the solver has refused the first board of this many, and solved none.
+const REFUSED_WALKS: u32 = 3;
+
+struct Search<'a> {
+    design: &'a Design,
+    crew: &'a Crew,
+    drafter: Drafter<'a>,
+    forecast: Forecast,
+    tried: HashSet<u64>,
+    closest: Option<Closest>,
+    steps: u64,
+    budget: u64,
+}
+
+pub(super) fn run(design: &Design, crew: &Crew) -> Result<Designed, LayoutError> {
+    let mut search = Search {
+        design,
+        crew,
+        drafter: Drafter::new(design),
+        forecast: Forecast::default(),
+        tried: HashSet::new(),
+        closest: None,
+        steps: 0,
+        budget: design.budget.unwrap_or(BUDGET),
+    };
+    let (mut barren, mut refused) = (0, 0);
+    let ending = loop {
+        let tried = search.tried.len();
+        let first = search.first_board(refused);
+        let mut first = Trial::new(design, first, u64::MAX, crew);
+        search.record(&first);
+        match first.refusal.take().filter(|_| search.closest.is_none() && !crew.is_cancelled()) {
+            Some(refusal) if refused + 1 == REFUSED_WALKS => {
+                return Err(LayoutError::Unsolvable(refusal));
+            }
+            Some(_) => refused += 1,
+            None => search.walk(first),
+        }
+        barren = if search.tried.len() == tried { barren + 1 } else { 0 };
+        let is_exhausted = barren == BARREN_WALKS || design.jumps.count() == 0;
+        if let Some(ending) = search.ending().or(is_exhausted.then_some(Ending::Exhausted)) {
+            break ending;
+        }
+    };
+    let boards = search.tried.len() as u64;
+    Ok(Designed { ending, closest: search.closest, boards, steps: search.steps })
+}
+
+impl Search<'_> {
+    fn ending(&self) -> Option<Ending> {
+        if self.closest.as_ref().is_some_and(|closest| closest.miss <= self.design.tolerance) {
+            Some(Ending::Found)
+        } else if self.crew.is_cancelled() {
+            Some(Ending::Cancelled)
+        } else {
+            (self.steps >= self.budget).then_some(Ending::Spent)
+        }
+    }
+
+    fn record(&mut self, trial: &Trial) {
+        self.tried.insert(draft::key(&trial.board));
+        self.steps = self.steps.saturating_add(trial.steps);
+        if self.closest.is_none() && trial.game.is_some() && self.design.budget.is_none() {
+            self.budget = self.budget.max(trial.steps.saturating_mul(BUDGET_IN_BOARDS));
+        }
+        if trial.miss < self.closest.as_ref().map_or(f64::INFINITY, |closest| closest.miss) {
+            self.closest = trial.closest();
+        }
+        let miss = self.closest.as_ref().map(|closest| closest.miss);
+        self.crew.report(|now| *now = Progress { done: self.steps, total: self.budget, miss });
+    }
+
+    /// A walk moves one jump a round, so a board with many is first drawn to about the right
+    /// length, by shortening all its snakes or all its ladders. So is one after a refusal.
+    fn first_board(&mut self, refusals: u32) -> Board {
+        let design = self.design;
+        let mut reach = Reach::usual(design);
+        reach.snakes >>= 2 * refusals;
+        let wanted = design.turns / f64::from(design.rules.players);
+        let mut best = (f64::INFINITY, self.drafter.board(reach));
+        let mut board = best.1.clone();
+        for _ in 0..2 * (design.jumps.count() / 16 + 1).ilog2() {
+            let (lone, steps) =
+                self.crew.count(u64::MAX, |work| Lone::new(design, board.clone(), work));
+            self.steps += steps;
+            let rolls = lone.map_or(f64::INFINITY, |lone| lone.moments()[0]);
+            let ratio = (rolls / wanted).max(wanted / rolls);
+            if ratio < best.0 {
+                best = (ratio, board);
+            }
+            let too_long = if rolls > wanted { &mut reach.snakes } else { &mut reach.ladders };
+            if ratio < 1.5 || *too_long <= 1 || self.crew.is_cancelled() {
+                break;
+            }
+            *too_long /= 2;
+            board = self.drafter.board(reach);
+        }
+        best.1
+    }
+
+    fn walk(&mut self, mut current: Trial) {
+        let (mut best, mut stale, mut last_placed) = (current.score(), 0, None);
+        while self.ending().is_none() && stale < PATIENCE + current.board.jumps().len() {
+            let swaps = self.swaps(&current, stale, last_placed);
+            let (design, crew, limit) =
+                (self.design, self.crew, current.steps.saturating_mul(GROWTH));
+            // A board with traps was not solved, so it says nothing of what solving takes.
+            let limit = if current.game.is_some() { limit } else { u64::MAX };
+            let solve = |swap: &Swap| Trial::new(design, swap.apply(&current.board), limit, crew);
+            let trials: Vec<Trial> = swaps.par_iter().map(solve).collect();
+            for trial in &trials {
+                self.record(trial);
+                if let Some((known, new)) = current.figures().zip(trial.figures()) {
+                    self.forecast.learn(known, new);
+                }
+            }
+            let Some((next, swap)) = trials.into_iter().zip(swaps).min_by(|a, b| a.0.rank(&b.0))
+            else {
+                return;
+            };
+            stale += 1;
+            if next.score() < best {
+                (best, stale) = (next.score(), 0);
+            }
+            if next.traps.len() <= current.traps.len() && next.refusal.is_none() {
+                (current, last_placed) = (next, Some(swap.new));
+            }
+        }
+    }
+
+    /// The changes to solve in one round, each of which gives an untried board.
+    fn swaps(&mut self, current: &Trial, stale: usize, last_placed: Option<Jump>) -> Vec<Swap> {
+        let offers = current.figures().map(|known| self.offers(&current.board, known, last_placed));
+        // While the forecast cannot tell offers apart, each is as likely to hit as the first.
+        let offers = offers.into_iter().flatten().take((FEWEST_SOLVED + stale).min(MOST_OFFERS));
+        let chosen = offers
+            .enumerate()
+            .filter(|(place, offer)| *place < FEWEST_SOLVED || offer.miss < self.forecast.error());
+        let mut swaps: Vec<Swap> = chosen.map(|(_, offer)| offer.swap).collect();
+
+        let random = if swaps.is_empty() { RANDOM_SWAPS.1 } else { RANDOM_SWAPS.0.min(stale / 2) };
+        swaps.extend((0..random).filter_map(|_| self.drafter.swap(&current.board, &current.traps)));
+        let key = draft::key(&current.board);
+        swaps.retain(|swap| self.tried.insert(swap.key_after(key)));
+        swaps
+    }
+
+    /// The best first.
+    fn offers(&mut self, board: &Board, known: Figures, last_placed: Option<Jump>) -> Vec<Offer> {
+        let design = self.design;
+        // The places for the jump that moved last were priced a round ago.
+        let mut jumps = board.jumps().to_vec();
+        jumps.retain(|&jump| Some(jump) != last_placed || board.jumps().len() == 1);
+        let jumps = self.drafter.some_of(jumps, LIFTED).into_iter();
+        let lifted: Vec<Lifted> =
+            jumps.map(|old| Lifted::new(design, board, old, &mut self.drafter)).collect();
+
+        let forecast = self.forecast.near(known);
+        let price = |lifted: &Lifted| {
+            self.crew
+                .count(u64::MAX, |work| lifted.offers(design, board, &forecast, &self.tried, work))
+        };
+        let (offers, steps): (Vec<_>, Vec<u64>) = lifted.par_iter().map(price).unzip();
+        self.steps = self.steps.saturating_add(steps.iter().sum());
+        let mut offers: Vec<Offer> = offers.into_iter().flatten().flatten().collect();
+        offers.sort_by(|a, b| a.miss.total_cmp(&b.miss));
+        offers
+    }
+}

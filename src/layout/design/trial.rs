@@ -1,0 +1,90 @@
+//! One board, put to the solver.
+
+use std::cmp::Ordering;
+
+use super::lone::Lone;
+use super::{Closest, Design, Moments};
+use crate::board::{Board, Square};
+use crate::exact::{self, SolveError};
+use crate::layout::crew::Crew;
+use crate::scenario::Scenario;
+
+/// Building and checking a board costs about this many steps for each square and roll.
+const BUILDING: u64 = 30;
+
+/// A board's length in the whole game's turns, and in a lone token's rolls.
+#[derive(Clone, Copy)]
+pub(super) struct Figures {
+    pub game: Moments,
+    pub lone: Moments,
+}
+
+pub(super) struct Trial {
+    pub board: Board,
+    /// If a token can reach a trap, all the traps that it could rest on; such a board is not solved.
+    pub traps: Vec<Square>,
+    pub game: Option<Moments>,
+    pub lone: Option<Moments>,
+    pub refusal: Option<SolveError>,
+    /// Infinite for a board that was not solved.
+    pub miss: f64,
+    pub steps: u64,
+}
+
+impl Trial {
+    pub fn new(design: &Design, board: Board, limit: u64, crew: &Crew) -> Self {
+        let scenario = Scenario::new(board.clone(), design.rules.clone());
+        let scenario = scenario.expect("the rules fit this size, and the board has no chain");
+        let steps = BUILDING * u64::from(design.size) * scenario.rolls().len() as u64;
+        let (traps, miss) = (traps(&scenario), f64::INFINITY);
+        let mut trial = Self { board, traps, game: None, lone: None, refusal: None, miss, steps };
+        if trial.traps.is_empty() {
+            let (solution, solving) = crew.solve(&scenario, false, limit);
+            let (lone, pricing) =
+                crew.count(limit, |work| Lone::new(design, trial.board.clone(), work));
+            match solution {
+                Ok(solution) => {
+                    trial.game = solution.turns_mean.zip(solution.turns_sd).map(Into::into)
+                }
+                Err(refusal) => trial.refusal = Some(refusal),
+            }
+            trial.lone = lone.map(|lone| lone.moments());
+            trial.miss = trial.game.map_or(miss, |game| design.miss(game));
+            trial.steps += solving + pricing;
+        }
+        trial
+    }
+
+    pub fn figures(&self) -> Option<Figures> {
+        Some(Figures { game: self.game?, lone: self.lone? })
+    }
+
+    pub fn closest(&self) -> Option<Closest> {
+        let [turns_mean, turns_sd] = self.game?;
+        Some(Closest { board: self.board.clone(), turns_mean, turns_sd, miss: self.miss })
+    }
+
+    /// Lower is better: fewer traps first, then a smaller miss.
+    pub fn score(&self) -> Score {
+        Score { traps: self.traps.len(), miss: self.miss }
+    }
+
+    pub fn rank(&self, other: &Self) -> Ordering {
+        self.score().partial_cmp(&other.score()).unwrap_or(Ordering::Equal)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(super) struct Score {
+    traps: usize,
+    miss: f64,
+}
+
+/// Those out of reach count too, or clearing the first wall of snakes would look like a step back.
+fn traps(scenario: &Scenario) -> Vec<Square> {
+    let (board, starts) = (scenario.board(), scenario.rules().starting_squares());
+    let can_rest = |square: &Square| board.jump_from(*square).is_none() || starts.contains(square);
+    let traps: Vec<Square> =
+        (0..board.size()).filter(|&s| scenario.is_trap(s)).filter(can_rest).collect();
+    if traps.is_empty() || exact::check(scenario).traps.is_empty() { Vec::new() } else { traps }
+}

@@ -1,0 +1,52 @@
+//! Why a scan or a search gives no result.
+
+use super::MAX_CHANGES;
+use crate::analysis::words::thousands;
+use crate::board::BoardError;
+use crate::exact::SolveError;
+use crate::scenario::SetupError;
+use crate::simulate::SimulateError;
+
+const NARROW: &str = "narrow it with --from and --to, such as --from 20-29";
+
+/// Why an [`Impact`](super::Impact) or a [`Design`](super::Design) gives no result.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum LayoutError {
+    #[error("the scan was cancelled")]
+    Cancelled,
+    #[error(transparent)]
+    Board(#[from] BoardError),
+    #[error(transparent)]
+    Setup(#[from] SetupError),
+    #[error(transparent)]
+    Simulate(SimulateError),
+    #[error(
+        "a scan is limited to {} changes, and this one has {}; {NARROW}",
+        thousands(MAX_CHANGES),
+        thousands(*changes)
+    )]
+    TooManyChanges { changes: u64 },
+    #[error(
+        "{} changed boards are too many to solve, and simulating them would take over {} rolls, \
+         the limit of a scan; {NARROW}",
+        thousands(*changes),
+        thousands(*limit)
+    )]
+    TooMuchWork { changes: u64, limit: u64 },
+    #[error("a design needs exact figures, so ask for fewer squares or simpler rules: {0}")]
+    Unsolvable(SolveError),
+    /// No board can be what was asked for; the text says why.
+    #[error("{0}")]
+    Impossible(String),
+}
+
+impl From<SimulateError> for LayoutError {
+    fn from(error: SimulateError) -> Self {
+        match error {
+            SimulateError::Cancelled => Self::Cancelled,
+            error => Self::Simulate(error),
+        }
+    }
+}

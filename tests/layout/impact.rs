@@ -1,0 +1,222 @@
+use std::ops::ControlFlow;
+
+use ladders::exact::Solver;
+use ladders::layout::{Change, Edit, Effect, Impact, LayoutError, Scan};
+use ladders::{Board, Jump, Scenario, Simulation};
+
+use crate::support::{board, random_scenario, rng, scenario};
+use crate::{assert_near, followed};
+
+fn impact(board: Board, flags: &str, edit: Edit) -> Impact {
+    Impact::new(board, flags.parse().unwrap(), edit)
+}
+
+fn change(scan: &Scan, from: u32, to: u32) -> Change {
+    *scan.changes.iter().find(|change| change.jump == Jump::new(from, to)).unwrap()
+}
+
+fn changed(board: &Board, change: &Change) -> Board {
+    let mut jumps = board.jumps().to_vec();
+    match change.edit {
+        Edit::Add => jumps.push(change.jump),
+        _ => jumps.retain(|&jump| jump != change.jump),
+    }
+    Board::new(board.size(), jumps).unwrap()
+}
+
+/// The uses are from Jake VanderPlas, Simulating Chutes & Ladders in Python, 2017.
+#[test]
+fn classic_has_the_published_uses_and_needs_its_last_ladder() {
+    let scan = impact(Board::classic(), "--players 1", Edit::Remove).run().unwrap();
+    assert_eq!(scan.changes.len(), 19);
+    assert_near(change(&scan, 80, 100).length.turns_mean.unwrap(), 58.990_822_990_1, 1e-9);
+    assert_near(change(&scan, 28, 84).uses_mean.unwrap(), 0.575_776_540_674_760_6, 1e-10);
+    assert_near(change(&scan, 87, 24).uses_mean.unwrap(), 0.525_128_706_344_597_6, 1e-10);
+}
+
+/// Althoen, King and Schilling, How long is a game of snakes and ladders?, 1993, give 41.9.
+#[test]
+fn a_ladder_from_79_to_81_lengthens_classic() {
+    let scan = impact(Board::classic(), "--players 1", Edit::Add).run().unwrap();
+    // From each of 80 plain squares to 99 others, less the 18 jumps that would undo another.
+    assert_eq!(scan.changes.len(), 80 * 99 - 18);
+    let ladder = change(&scan, 79, 81);
+    assert_near(ladder.length.turns_mean.unwrap(), 41.948_742_209_5, 1e-9);
+    assert_eq!((ladder.effect, ladder.is_contrary()), (Effect::Longer, true));
+    let finishing = scan.changes.iter().filter(|change| change.length.fault().is_none());
+    assert!(finishing.is_sorted_by_key(|change| change.length.turns_mean));
+}
+
+#[test]
+fn differences_are_those_of_boards_followed_turn_by_turn() {
+    let small = board(14, &[(3, 11), (9, 2), (13, 9)]);
+    for (board, edit) in [(Board::classic(), Edit::Remove), (small, Edit::Add)] {
+        for players in [1, 2, 3] {
+            let scan = impact(board.clone(), &format!("--players {players}"), edit).run().unwrap();
+            let base = followed(&board, players).0;
+            assert!(scan.changes.len() >= 19);
+            for change in &scan.changes {
+                let difference = followed(&changed(&board, change), players).0 - base;
+                assert_near(change.difference.unwrap(), difference, 1e-8);
+                let slows = if edit == Edit::Add { difference } else { -difference };
+                let against = if change.jump.is_ladder() { slows } else { -slows };
+                assert_eq!(change.is_contrary(), against > 1e-8, "{change:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn under_any_rules_a_row_is_what_the_solver_gives_for_that_board() {
+    let (mut rng, mut rows) = (rng(61), 0);
+    for _ in 0..40 {
+        let base = random_scenario(&mut rng, 8, 2);
+        for edit in [Edit::Remove, Edit::Add] {
+            let scan = Impact::new(base.board().clone(), base.rules().clone(), edit).run().unwrap();
+            for change in scan.changes {
+                let solve = |board: Board| {
+                    let scenario = Scenario::new(board, base.rules().clone()).unwrap();
+                    Solver::new().means_only().detail(true).solve(&scenario).unwrap()
+                };
+                let board = changed(base.board(), &change);
+                let solution = solve(board.clone());
+                assert_eq!(change.length.turns_mean, solution.turns_mean);
+                assert_eq!(change.length.finish_share, solution.finish_share);
+                let owner = if edit == Edit::Add { board } else { base.board().clone() };
+                let place = owner.jumps().binary_search(&change.jump).unwrap();
+                assert_eq!(change.uses_mean, solve(owner).detail.map(|d| d.jump_uses[place]));
+                rows += 1;
+            }
+        }
+    }
+    assert!(rows > 400, "{rows}");
+}
+
+#[test]
+fn the_chain_policy_decides_which_jumps_could_be_added() {
+    // Squares 1, 3 and 4 can each jump to four others. 4 to 2 is a cycle; 1 to 2, 3 to 2 and all
+    // four from 4 are chains.
+    for (policy, count) in [("once", 12), ("follow", 11), ("refuse", 6)] {
+        let scan =
+            impact(board(5, &[(2, 4)]), &format!("--chains {policy}"), Edit::Add).run().unwrap();
+        assert_eq!(scan.changes.len(), count, "{policy}");
+    }
+    // With d1 a token goes 1, 2 by the new jump, then 3, 4, 5; or on to 4 by the chain, then 5.
+    for (policy, turns) in [("once", 4.0), ("follow", 2.0)] {
+        let flags = format!("--players 1 --dice d1 --chains {policy}");
+        let scan = impact(board(5, &[(2, 4)]), &flags, Edit::Add).run().unwrap();
+        assert_eq!(change(&scan, 1, 2).length.turns_mean, Some(turns));
+    }
+}
+
+fn wall(snakes: u32) -> Vec<(u32, u32)> {
+    (10..10 + snakes).map(|from| (from, 1)).collect()
+}
+
+#[test]
+fn a_change_that_closes_a_wall_is_named_and_ranked_last() {
+    for simulate in [false, true] {
+        let impact = impact(board(20, &wall(5)), "--players 1", Edit::Add).from(15..=15);
+        let scan = impact.simulate(simulate).games(200).run().unwrap();
+        let closed = change(&scan, 15, 2);
+        assert_eq!((closed.effect, closed.difference), (Effect::Unwinnable, None));
+        let effects: Vec<bool> =
+            scan.changes.iter().map(|c| c.effect == Effect::Unwinnable).collect();
+        assert_eq!(effects, [[false; 5].as_slice(), &[true; 14]].concat());
+    }
+    let scan = impact(board(20, &wall(6)), "", Edit::Remove).run().unwrap();
+    assert_eq!(scan.base.fault(), Some(Effect::Unwinnable));
+    assert!(scan.changes.iter().all(|c| c.effect == Effect::Mended && c.difference.is_none()));
+}
+
+#[test]
+fn no_board_is_called_shorter_while_games_get_stuck() {
+    // With two dice, a token on the last square but one can never move.
+    let scan = impact(board(20, &[]), "--dice 2d6", Edit::Add).run().unwrap();
+    for change in &scan.changes {
+        let effect = if change.jump.from == 19 { Effect::Mended } else { Effect::Stuck };
+        assert_eq!((change.effect, change.is_contrary()), (effect, false), "{change:?}");
+    }
+    assert!(scan.changes.is_sorted_by_key(|change| -change.length.finish_share));
+
+    let scan = impact(board(60, &[(59, 2)]), "--players 1 --dice 2d6", Edit::Remove).run().unwrap();
+    assert!(scan.changes[0].difference < Some(0.0));
+    assert_eq!(scan.changes[0].effect, Effect::Stuck);
+}
+
+#[test]
+fn a_jump_that_no_token_takes_changes_nothing() {
+    let scan = impact(board(9, &[(1, 5)]), "--start 1", Edit::Remove).run().unwrap();
+    let change = scan.changes[0];
+    assert_eq!(
+        (change.uses_mean, change.difference, change.effect),
+        (Some(0.0), Some(0.0), Effect::Same)
+    );
+}
+
+#[test]
+fn simulated_intervals_cover_the_exact_differences() {
+    let impact = impact(board(20, &[(3, 11), (17, 4)]), "", Edit::Add).games(1_000);
+    let exact = impact.run().unwrap();
+    assert!(exact.changes.iter().all(|change| change.interval.is_none()));
+    let (mut covered, mut rows) = (0, 0);
+    // All the rows of a scan share its base, so many small scans are needed.
+    for seed in 0..200 {
+        let from = [1, 5, 9, 13, 19][seed as usize % 5];
+        let impact = impact.clone().simulate(true).seed(seed).from(from..=from).to(6..=8);
+        for sampled in impact.threads(1).run().unwrap().changes {
+            let exact = change(&exact, from, sampled.jump.to);
+            covered += u32::from(sampled.interval.unwrap().contains(exact.difference.unwrap()));
+            assert_near(sampled.uses_mean.unwrap(), exact.uses_mean.unwrap(), 0.2);
+            rows += 1;
+        }
+    }
+    assert_eq!(rows, 600);
+    assert!((546..=590).contains(&covered), "{covered}");
+}
+
+#[test]
+fn past_the_solver_it_plays_the_games_that_simulate_plays() {
+    let flags = "--players 8 --capture yes";
+    let impact = impact(Board::classic(), flags, Edit::Remove).from(80..=87).games(5_000).seed(3);
+    let scan = impact.clone().threads(1).run().unwrap();
+    assert_eq!(scan, impact.threads(3).run().unwrap());
+    assert_eq!(
+        scan.changes.iter().map(|c| c.effect).collect::<Vec<_>>(),
+        [Effect::Longer, Effect::Shorter]
+    );
+    for change in &scan.changes {
+        let scenario = scenario(changed(&Board::classic(), change), flags);
+        let tally = Simulation::new(5_000).seed(3).run(&scenario).unwrap();
+        assert_eq!(change.length.turns_mean, Some(tally.turns_mean().unwrap().value));
+        assert_eq!(change.length.games, Some(5_000));
+        assert!(change.interval.is_some() && change.uses_mean > Some(0.0));
+    }
+}
+
+#[test]
+fn capped_games_leave_no_interval_and_no_verdict() {
+    let impact = impact(Board::classic(), "--max-rolls 40", Edit::Remove).simulate(true).games(500);
+    let scan = impact.run().unwrap();
+    assert!(scan.changes.iter().all(|c| c.effect == Effect::Capped && c.interval.is_none()));
+}
+
+#[test]
+fn a_scan_that_is_too_large_is_refused() {
+    let refusal = impact(board(1_000_000, &[]), "", Edit::Add).run().unwrap_err();
+    assert!(matches!(refusal, LayoutError::TooManyChanges { changes: 999_998_000_001 }));
+    let refusal =
+        impact(board(1_000, &[]), "--players 64 --capture yes", Edit::Add).run().unwrap_err();
+    assert!(matches!(refusal, LayoutError::TooMuchWork { .. }), "{refusal}");
+}
+
+#[test]
+fn a_watcher_can_cancel() {
+    for simulate in [false, true] {
+        let impact = impact(board(300, &[]), "", Edit::Add).simulate(simulate);
+        let result = impact.run_with(|now| {
+            if now.done > 1 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        assert!(matches!(result, Err(LayoutError::Cancelled)));
+    }
+}

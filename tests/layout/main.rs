@@ -1,0 +1,46 @@
+//! `impact` and `design`, through the library and the command line.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod commands;
+mod design;
+mod impact;
+
+use ladders::Board;
+
+/// The mean and deviation of the turns with one d6 and an exact roll to win, found by following one
+/// token turn by turn. It shares nothing with the solver or the move tables.
+fn followed(board: &Board, players: i32) -> (f64, f64) {
+    let last = board.size() as usize;
+    let rest = |mut square: u32| {
+        while let Some(jump) = board.jump_from(square) {
+            square = jump.to;
+        }
+        square as usize
+    };
+    let rests: Vec<usize> = (0..=board.size()).map(rest).collect();
+    let mut chances = vec![0.0; last + 1];
+    chances[0] = 1.0;
+    let (mut left, mut turns, mut mean, mut square) = (1.0_f64, 0.0, 0.0, 0.0);
+    while left.powi(players) > 1e-18 {
+        let mut next = vec![0.0; last + 1];
+        for (from, chance) in chances[..last].iter().enumerate() {
+            (1..=6).for_each(|roll| next[*rests.get(from + roll).unwrap_or(&from)] += chance / 6.0);
+        }
+        let after: f64 = next[..last].iter().sum();
+        for moved in 0..players {
+            let goes_on = after.powi(moved) * left.powi(players - moved);
+            mean += goes_on;
+            square += (2.0 * turns + 1.0) * goes_on;
+            turns += 1.0;
+        }
+        (chances, left) = (next, after);
+    }
+    (mean, (square - mean * mean).sqrt())
+}
+
+#[track_caller]
+fn assert_near(value: f64, expected: f64, tolerance: f64) {
+    assert!((value - expected).abs() <= tolerance, "{value} is not {expected} ± {tolerance}");
+}
