@@ -9,7 +9,7 @@ use crate::shapes::{SIZED, TABLES};
 use crate::support::{ladders, rng};
 
 const PIECES: &str = "[ ] { } ( ) , ; : = - -1 . \" ' # & * ! ? | \\ \n \t \r + d e 0 9 4294967296 \
-                      1e999 18446744073709551616 é \u{1b} \u{feff} \u{2028} --- size snakes from to";
+                      1e999 18446744073709551616 é \u{1b} \u{feff} \u{2028} --- size from to";
 
 fn mutated(sample: &str, rng: &mut Rng) -> Vec<u8> {
     let pieces: Vec<_> = PIECES.split(' ').chain([" "]).collect();

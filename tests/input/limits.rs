@@ -82,7 +82,7 @@ fn the_limit_of_nesting_is_32_exactly() {
 
 #[test]
 fn aliases_cannot_expand_without_bound() {
-    for (seed, limit) in [("[]", "with any aliases expanded"), ("[4, 14]", "aliases repeat")] {
+    for (seed, limit) in [("[]", "4194304 values"), ("[4, 14]", "aliases repeat")] {
         let level = |n: u32| format!("a{}: &a{} [{}]\n", n + 1, n + 1, format!("*a{n},").repeat(9));
         let levels: String = (0..20).map(level).collect();
         assert_file_refused("b.yaml", &format!("a0: &a0 {seed}\n{levels}"), limit);

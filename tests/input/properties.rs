@@ -27,6 +27,7 @@ pub fn check_file(bytes: &[u8]) -> bool {
 /// The text is a command line, and each of its words a value for every rule. A value that is
 /// taken has a spelling that means the same. Returns whether any is.
 pub fn check_flags(text: &str) -> bool {
+    let _ = ladders::cli::command().try_get_matches_from(format!("ladders {text}").split(' '));
     if let Ok(rules) = text.parse::<Rules>() {
         let _ = Setup::new(Board::classic(), rules);
     }

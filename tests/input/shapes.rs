@@ -44,6 +44,7 @@ pub const TABLES: &[&str] = &[
     "Snakes,,Ladders,\ntop,bottom,top,bottom\n17,7,14,4\n,,21,9\n",
     "head,tail,colour,bottom,top\n17,7,#f00,4,14\n,,,9,21\n",
     "Snakes,,Ladders,\n17,7,4,14\n,,9,21\n",
+    "name,from,to\na,4,14\nb,9,21\nc,17,7\nTotal,30,42\n",
     "snakes,ladders\n17-7,4-14\n,9-21\n",
     // pandas, R and numpy.
     ",start,end\n0,4.0,14.0\n1,9.0,21.0\n2,17.0,7.0\n",

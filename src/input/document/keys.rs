@@ -145,7 +145,7 @@ fn holds_jumps(value: Value) -> bool {
         Shape::Map => false,
     };
     let shows_jumps = match value.shape() {
-        Shape::Scalar => jumps::typed(value.text()).is_some() && sounds_like_jumps(value.key()),
+        Shape::Scalar => sounds_like_jumps(value.key()) && jumps::typed(value.text()).is_some(),
         Shape::List => {
             value.children().take(ITEMS_LOOKED_AT).any(is_pair)
                 || (value.children().any(has_number) && sounds_like_jumps(value.key()))

@@ -86,9 +86,8 @@ impl Tree {
         if depth > DEEPEST {
             return Err(Flaw::too_deep(at));
         } else if self.nodes.len() == MOST_VALUES {
-            let message = format!(
-                "the file has more than the limit of {MOST_VALUES} values, with any aliases expanded"
-            );
+            let message =
+                format!("the limit of {MOST_VALUES} values is passed, counting any aliases");
             return Err(Flaw::limit(at, message));
         }
         if let Some(parent) = parent {

@@ -67,6 +67,8 @@ impl Table {
             return self.begin(header, row, draft);
         } else if row.is_comment {
             return remarks::comment(row, draft);
+        } else if remarks::is_total(row) {
+            return remarks::note_passed_over(row, draft);
         }
         let first_number = row.words().position(has_digit).unwrap_or(row.tokens.len());
         let (label, numbers) = row.tokens.split_at(first_number);

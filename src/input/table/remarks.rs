@@ -16,6 +16,12 @@ pub(super) fn note_passed_over(row: &Row, draft: &mut Draft) {
     draft.note(row.at, format!("`{text}` is passed over"));
 }
 
+/// The sums under a spreadsheet's columns can look like a valid jump.
+pub(super) fn is_total(row: &Row) -> bool {
+    row.words().next().is_some_and(|first| is_among(first, &["total", "totals", "sum"]))
+        && !row.words().skip(1).any(|word| word.contains(char::is_alphabetic))
+}
+
 /// A jump after a `#` may be meant to be off, or the `#` may start a label such as `#1`.
 pub(super) fn comment(row: &Row, draft: &mut Draft) {
     if has_two_numbers(&row.cells) || words::typed_pairs(&row.tokens).is_some() {
