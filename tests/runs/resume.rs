@@ -39,7 +39,7 @@ fn one_piece_equals_five_shards_and_twenty_kills_and_an_extended_run() {
     let sandbox = Sandbox::new();
     let command = |games: u64| format!("compare --players 1,3 --within 40 --games {games}");
     // A faster machine needs a longer run for all the kills to land in it.
-    let games = (0..8).map(|doubling| 8_000_001 << doubling).find(|&games| {
+    let games = (0..8).map(|doubling| 1_000_001 << doubling).find(|&games| {
         sandbox.shell("rm -rf killed");
         kill_repeatedly(&sandbox, &command(games), "killed", 20)
     });
@@ -113,26 +113,17 @@ fn a_precision_gives_a_plain_run_on_any_threads_and_after_kills() {
     sandbox.run(&format!("{command} --resume --out raised")).succeeded();
     sandbox.assert_same_run("killed", "raised");
 
+    let printed = sandbox.run(&format!("{command} --resume --out killed --format json")).stdout;
+    let row = &serde_json::from_str::<serde_json::Value>(&printed).unwrap()[0];
+    let width = row["turns_ci_high"].as_f64().unwrap() - row["turns_ci_low"].as_f64().unwrap();
+    assert!((0.99..=1.0).contains(&(width / 2.0 / precision.unwrap())), "{row}");
+
     let games = games_in(&sandbox.json("killed/run.json"));
     sandbox.run(&format!("simulate --games {games} --out plain")).succeeded();
     for name in sandbox.files("plain").keys().filter(|name| name.ends_with(".csv")) {
         assert_eq!(sandbox.read(&format!("plain/{name}")), sandbox.read(&format!("1/{name}")));
     }
     sandbox.run("verify killed").succeeded();
-}
-
-/// The exact deviation is 27.2 turns, so ±0.01 takes about (1.96 × 27.2 ÷ 0.01)² = 28 million games.
-#[test]
-fn a_precision_that_is_not_reached_gives_a_warning() {
-    let sandbox = Sandbox::new();
-    let warnings = |flags: &str| sandbox.run(&format!("simulate -q {flags}")).succeeded().stderr;
-    assert_eq!(warnings("--precision 0.5"), "");
-    let short = warnings("--precision 0.01 --games 100k");
-    let (warning, games) = short.trim().split_once("; raise --games to about ").unwrap();
-    assert_eq!(warning, "warning: --precision 0.01 was not reached in classic");
-    let games: u64 = games.replace(',', "").parse().unwrap();
-    assert!((25_000_000..31_000_000).contains(&games), "{games}");
-    assert!(warnings("--precision 0.5 --max-rolls 50").contains("no interval with a capped game"));
 }
 
 #[test]

@@ -83,7 +83,6 @@ pub fn play(
     if run.shard().is_none() {
         analyse(&mut run, threads, console);
         printed = print(&run.study);
-        precision::shortfall(&run).into_iter().for_each(|warning| console.warn(warning));
     }
     if resumed == Resumed::Finished {
         return printed.map(|()| Status::Done);
