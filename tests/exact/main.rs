@@ -3,7 +3,15 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod checking;
+mod enumeration;
+mod extending;
+mod extremes;
 mod figures;
+mod graph;
+mod limits;
+mod published;
+mod simulated;
 
 use ladders::exact::Solution;
 
