@@ -57,10 +57,6 @@ impl<'a> Table<'a> {
         Self { columns: columns.into_iter().map(Into::into).collect(), rows: Box::new(rows) }
     }
 
-    pub fn columns(&self) -> &[String] {
-        &self.columns
-    }
-
     /// Whether there are rows, and none has a value in this column.
     pub fn is_blank(self, column: usize) -> bool {
         let mut rows = self.rows.peekable();

@@ -10,7 +10,7 @@ use std::num::NonZero;
 pub use boards::{BoardFlags, BoardsFlags, SizeFlag};
 pub use rank::RankFlags;
 pub use rules::RuleFlags;
-pub use values::{Seed, count, count_in, games, positive, seed};
+pub use values::{Seed, count, count_in, games, positive};
 
 use super::{Console, Result};
 use crate::output::Format;

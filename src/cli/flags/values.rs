@@ -64,7 +64,3 @@ impl std::str::FromStr for Seed {
         Ok(Self { value, was_drawn })
     }
 }
-
-pub fn seed(text: &str) -> Result<u64, String> {
-    text.parse().map(|seed: Seed| seed.value)
-}
