@@ -33,7 +33,7 @@ impl ShowFlags {
         study.tail_note().into_iter().for_each(|note| console.note(note));
         study.warnings().into_iter().for_each(|warning| console.warn(warning));
         if let Some(column) = ranking.column
-            && self.file().table(study).is_blank(column)
+            && self.file().table(study).has_no_value_in(column)
         {
             let name = &self.file().columns(study)[column];
             console.warn(format!("--sort {name}: no row has a value there, so none is ranked"));

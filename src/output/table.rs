@@ -58,7 +58,7 @@ impl<'a> Table<'a> {
     }
 
     /// Whether there are rows, and none has a value in this column.
-    pub fn is_blank(self, column: usize) -> bool {
+    pub fn has_no_value_in(self, column: usize) -> bool {
         let mut rows = self.rows.peekable();
         rows.peek().is_some() && rows.all(|row| row[column] == Cell::Empty)
     }
