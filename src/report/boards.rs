@@ -54,9 +54,13 @@ fn views<'a>(picks: &Picks<'a>) -> Vec<View<'a>> {
     let firsts = candidates.filter(|entry| seen.insert(entry.board_name()));
     let mut views: Vec<View> = firsts.take(MOST_PICTURES).map(View::of).collect();
     for entry in picks.entries() {
-        if views.len() < MOST_PICTURES && views.iter().all(|v| v.entry.label() != entry.label()) {
-            let view = View::of(entry);
-            views.extend((!views.iter().any(|known| known.looks_like(&view))).then_some(view));
+        if views.iter().any(|known| known.entry.label() == entry.label()) {
+            continue;
+        }
+        let view = View::of(entry);
+        if !views.iter().any(|known| known.covers(&view)) {
+            views.retain(|known| !view.covers(known));
+            views.extend((views.len() < MOST_PICTURES).then_some(view));
         }
     }
     views.sort_by_key(|view| picks.listed.iter().position(|e| e.label() == view.entry.label()));
@@ -69,9 +73,15 @@ impl<'a> View<'a> {
         Self { entry, traps, rests: entry.rests() }
     }
 
-    fn looks_like(&self, other: &Self) -> bool {
+    /// Whether the board is drawn with no traps and no heat map.
+    fn is_bare(&self) -> bool {
+        self.traps.is_empty() && self.rests.is_none()
+    }
+
+    /// Whether `other` would show nothing more.
+    fn covers(&self, other: &Self) -> bool {
         self.entry.board_name() == other.entry.board_name()
-            && (&self.traps, &self.rests) == (&other.traps, &other.rests)
+            && (other.is_bare() || (&self.traps, &self.rests) == (&other.traps, &other.rests))
     }
 
     /// The board's jumps with their uses, the most used first, or else the longest.
@@ -91,7 +101,7 @@ impl<'a> View<'a> {
         let count = board.jumps().len();
         let ladders = board.jumps().iter().filter(|jump| jump.is_ladder()).count();
         let scenario = picks.key(self.entry);
-        let depends_on_rules = !self.traps.is_empty() || self.rests.is_some();
+
         let frame = Frame::new(&format!("board-{}", index + 1), board.name())
             .note(&format!(
                 "{}, {} and {}.",
@@ -100,7 +110,7 @@ impl<'a> View<'a> {
                 counted((count - ladders) as u64, "snake"),
             ))
             .note_if(
-                depends_on_rules && !scenario.is_empty() && scenario != board.name(),
+                !self.is_bare() && !scenario.is_empty() && scenario != board.name(),
                 &format!("As played in {scenario}."),
             )
             .note_if(!self.traps.is_empty(), &self.named_traps())

@@ -6,9 +6,9 @@ use super::chart::{Frame, Row, Rows, Unit};
 use super::numbers::{rounded, signed_to};
 use super::page;
 use super::picks::{Picks, spread};
-use super::verdict::Pair;
+use super::verdict::{Pair, was_capped};
 use crate::analysis::{Measure, Study};
-use crate::output::{counted, is_share, margin, thousands};
+use crate::output::{counted, is_share, margin, span, thousands};
 use crate::stats::Interval;
 
 const MOST_ROWS: usize = 10;
@@ -65,15 +65,28 @@ fn row(pair: Pair, measure: Measure, picks: &Picks) -> Option<Row> {
     let factor = if is_share(measure) { 100.0 } else { 1.0 };
     let value = found.difference * factor;
     let interval = found.interval.map(|i| Interval { low: i.low * factor, high: i.high * factor });
-    let figure = match interval.map(margin) {
-        Some(margin) => format!("{} ± {}", signed_to(value, margin), rounded(margin)),
+    let figure = match interval {
+        Some(interval) => with_interval(value, interval),
         None => signed_to(value, value.abs().max(1e-6) / 100.0),
     };
+    let has_check =
+        pair.ours.tally().is_some() && !was_capped(pair.ours) && !was_capped(pair.theirs);
     let label = format!("{} − {}", pair.ours.label(), pair.theirs.label());
     Some(Row {
         interval,
-        exact: pair.ours.tally().and(found.exact).map(|exact| exact * factor),
+        exact: found.exact.filter(|_| has_check).map(|exact| exact * factor),
         is_hollow: !pair.both_finish() && !matches!(measure, Measure::Finish | Measure::Within),
         ..Row::new(&label, figure, picks.style_of(pair.ours), value)
     })
+}
+
+/// The interval of a share can be lopsided, and then has no one margin.
+fn with_interval(value: f64, interval: Interval) -> String {
+    let margin = margin(interval);
+    let show = |value| signed_to(value, margin);
+    if (interval.high - value - margin).abs() <= margin / 50.0 {
+        format!("{} ± {}", show(value), rounded(margin))
+    } else {
+        format!("{} ({})", show(value), span(interval, show))
+    }
 }

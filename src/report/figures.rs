@@ -4,6 +4,7 @@ use maud::{Markup, html};
 
 use super::page::{self, Table};
 use super::picks::Picks;
+use super::verdict::was_capped;
 use crate::analysis::{Entry, Measure, Study};
 use crate::output::{Digits, UNFINISHED, counted, margin, percent, thousands};
 
@@ -25,7 +26,10 @@ pub fn section(study: &Study, picks: &Picks) -> Markup {
         .extra(&format!("within {within}"), |e| share(e, Measure::Within));
     let body = html! {
         (table.draw())
-        @if has_unfinished { (page::aside(UNFINISHED)) }
+        @if has_unfinished && entries.len() > 1 { (page::aside(UNFINISHED)) }
+        @if entries.iter().any(|entry| was_capped(entry) && entry.solution().is_some()) {
+            (page::aside("Exact means know no cap on rolls."))
+        }
         (picks.admit(entries.len(), "summary.csv"))
     };
     page::section("figures", "Figures", body)

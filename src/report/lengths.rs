@@ -6,6 +6,7 @@ use super::chart::{Frame, Plot, Point, Scale, Series, Style, Unit};
 use super::curve::{Curve, THINNEST, stations};
 use super::page;
 use super::picks::Picks;
+use super::verdict::was_capped;
 use crate::analysis::{Entry, Study};
 use crate::tally::Histogram;
 
@@ -48,9 +49,16 @@ pub fn section(study: &Study, picks: &Picks) -> Markup {
         played: Curve::played_turns(entry),
         exact: Curve::exact_turns(entry),
     });
-    let (all, missing): (Vec<_>, Vec<_>) = all.partition(|lengths| lengths.curves().count() > 0);
+    let (all, missing): (Vec<_>, Vec<_>) = all.partition(|lengths| match study.plan() {
+        Some(_) => lengths.played.is_some(),
+        None => lengths.exact.is_some(),
+    });
     let asides = [
         remark(missing.iter(), "There is no finished game to draw for"),
+        remark(
+            all.iter().filter(|lengths| lengths.exact.is_some() && was_capped(lengths.entry)),
+            "Exact curves know no cap on rolls, which cut games short in",
+        ),
         remark(
             all.iter().filter(|lengths| study.plan().is_some() && lengths.exact.is_none()),
             "An exact curve would cost too much beside these games for",

@@ -42,8 +42,8 @@ pub fn render(study: &Study) -> String {
             body {
                 header { h1 { "Snakes and Ladders" } p { (subject) ". " (sampling) "." } }
                 (findings::section(study))
-                (figures::section(study, &picks))
                 (sweep::section(study))
+                (figures::section(study, &picks))
                 (lengths::section(study, &picks))
                 (differences::section(study, &picks))
                 (liveness::section(&picks))
@@ -60,7 +60,9 @@ pub fn render(study: &Study) -> String {
 fn reproduce(study: &Study) -> Markup {
     let body = html! {
         p { "This command gives the same figures on any machine. Add " code { "--out DIR" } " for the files." }
-        pre { code { (printable(&study.command())) } }
+        pre { code {
+            @for word in printable(&study.command()).split_inclusive(' ') { span { (word) } }
+        } }
     };
     page::section("reproduce", "Reproduce", body)
 }

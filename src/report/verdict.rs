@@ -26,7 +26,7 @@ pub enum Verdict {
 pub struct Pair<'a> {
     pub ours: &'a Entry,
     pub theirs: &'a Entry,
-    study: &'a Study,
+    pub study: &'a Study,
     contrast: &'a Contrast,
 }
 
@@ -91,6 +91,11 @@ impl<'a> Pair<'a> {
 /// Whether every game finished, and the solver knows of none that would not.
 pub fn always_finishes(entry: &Entry) -> bool {
     entry.all_finish() && entry.solution().is_none_or(|solution| solution.stuck_share == 0.0)
+}
+
+/// Whether the cap on rolls, which exact figures know nothing of, cut any game short.
+pub fn was_capped(entry: &Entry) -> bool {
+    entry.tally().is_some_and(|tally| tally.capped > 0)
 }
 
 /// Whether two scenarios that were singled out from `among` pairs differ in a measure.

@@ -81,6 +81,17 @@ fn stuck_games_level_the_tail_off_and_their_trap_is_drawn() {
 }
 
 #[test]
+fn a_board_is_drawn_again_only_to_show_something_new() {
+    let pictures =
+        |flags: &str| Page::of(&format!("solve {flags}")).0.matches("<svg id=\"board-").count();
+    assert_eq!(pictures("classic vintage --end exact,bounce"), 2);
+    assert_eq!(pictures("--end exact,bounce --detail"), 2);
+    let page = Page::of("solve --dice 2d6 --end bounce,exact");
+    assert_has(page.chart("board-1"), "cannot win: 99.");
+    assert!(!page.0.contains("board-2"));
+}
+
+#[test]
 fn series_differ_in_more_than_colour() {
     let page = Page::of("compare --games 100k --players 1,2");
     let chart = page.chart("distribution");
@@ -119,6 +130,23 @@ fn a_sweep_over_a_number_is_a_line_for_each_other_value() {
         assert!(lines[0].is_sorted_by(|a, b| a.0 < b.0));
     }
     assert!(!Page::of("solve --end exact,finish,bounce").0.contains("id=\"sweep"));
+}
+
+#[test]
+fn a_large_grid_with_no_sweep_is_ranked() {
+    let page = Page::of(
+        "solve classic vintage small-30 --end exact,finish,bounce --start 0,1 --again none,max --players 1",
+    );
+    let line = &lines(page.chart("ranking"))[0];
+    assert!(line.len() == 36 && line.is_sorted_by(|a, b| a.1 >= b.1));
+}
+
+#[test]
+fn capped_games_are_not_set_against_an_exact_value() {
+    let page = Page::of("compare --games 2k --end exact --max-rolls 1000,60,1");
+    assert!(!page.chart("difference-finish_share").contains("class=\"exact\""));
+    assert_eq!(lines(page.chart("distribution")).len(), 2);
+    assert_has(&page.words("lengths"), "which cut games short in max-rolls=60.");
 }
 
 #[test]

@@ -10,7 +10,7 @@ fn every_kind_of_run_gives_a_small_whole_page_that_needs_nothing_else() {
         assert_eq!((sections[0], sections[sections.len() - 1]), ("findings", "reproduce"));
         assert!(sections.contains(&"boards") && html.ends_with("</html>\n"), "{command}");
         let html = html.replace("xmlns=\"http://www.w3.org/2000/svg\"", "");
-        for banned in ["NaN", "<script", "href", "src=", "url(", "@import", "http"] {
+        for banned in ["NaN", "<script", "href", "src=", "url(", "@import", "://"] {
             assert!(!html.contains(banned), "{command} has {banned}");
         }
         assert!(!html.split(|c: char| !c.is_alphabetic()).any(|word| word == "inf"), "{command}");
@@ -31,7 +31,8 @@ fn equal_runs_give_equal_bytes() {
 fn the_last_command_makes_the_same_page() {
     for command in ["compare vintage --games 3k --seed 9 --within 30", "solve --players 1-3"] {
         let page = Page::of(command);
-        let printed = between(&page.0, "<pre><code>ladders ", "</code>")[0];
+        let words = page.words("reproduce");
+        let printed = words.split_once("ladders ").unwrap().1;
         assert!(Page::of(printed).0 == page.0, "{printed}");
     }
 }

@@ -63,7 +63,7 @@ impl Scale {
     /// Logarithmic where the values are positive and so far apart that the least would be lost.
     pub fn fitting(values: Vec<f64>, unit: Unit) -> Self {
         match extent(values.iter().copied()) {
-            Some((low, high)) if low > 0.0 && high > 30.0 * low => Self::log(values, unit),
+            Some((low, high)) if low > 0.0 && high > 50.0 * low => Self::log(values, unit),
             _ => Self::linear(values, unit),
         }
     }
@@ -100,14 +100,16 @@ impl Scale {
             (self.place(value, ends).clamp(LEFT + half - 6.0, RIGHT - half + 6.0), half, label)
         });
         let placed: Vec<_> = placed.collect();
+        let zero = self.ticks().position(|tick| tick.0 == 0.0).unwrap_or(0);
+        let every = |stride: usize| placed.iter().skip(zero % stride).step_by(stride);
         let is_clear = |&stride: &usize| {
-            let mut pairs = placed.iter().zip(placed.iter().skip(stride)).step_by(stride);
+            let mut pairs = every(stride).zip(every(stride).skip(1));
             pairs.all(|(a, b)| (a.0 - b.0).abs() >= a.1 + b.1 + 8.0)
         };
         let stride = (1..).find(is_clear).unwrap_or(1);
         html! {
             g fill=(FAINT_INK) {
-                @for (x, _, label) in placed.iter().step_by(stride) {
+                @for (x, _, label) in every(stride) {
                     (text::at((*x, baseline), Anchor::Middle, label))
                 }
             }
@@ -143,6 +145,7 @@ fn label(value: f64, step: f64, largest: f64, unit: Unit) -> String {
             let odds = (1.0 / value).round();
             return format!("1 in {}", label(odds, odds, odds, Unit::Count));
         }
+        Unit::Percent if value == 0.0 => return "0%".into(),
         Unit::Percent => (100.0, "%"),
         _ if value == 0.0 => return "0".into(),
         _ if largest >= 1e15 => {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::Finding;
 use crate::analysis::{Measure, Study};
-use crate::output::{margin, percent, span};
+use crate::output::{counted, margin, percent, span};
 use crate::report::numbers::{rounded, signed_to};
 use crate::report::verdict::{Pair, Verdict};
 
@@ -43,8 +43,13 @@ fn contrast(pair: Pair, among: usize) -> Option<Finding> {
             "A game can get stuck, though none of these did. "
         };
         return Some(Finding(
-            format!("{ours} finishes {our_share} of its games, and {theirs} {their_share}."),
-            format!("{why}Means leave out unfinished games, so they cannot rank the two."),
+            format!(
+                "{our_share} of games end in a win with {ours}, and {their_share} with {theirs}."
+            ),
+            format!(
+                "{why}Means leave out unfinished games, so they cannot rank the two.{}",
+                within(pair)
+            ),
         ));
     }
     let turns = pair.difference(Measure::Turns)?;
@@ -58,7 +63,7 @@ fn contrast(pair: Pair, among: usize) -> Option<Finding> {
         figures += &format!("; the 95% interval of the difference is {}", span(interval, show));
         figures.extend(turns.exact.map(|exact| format!(", and its solved value {}", show(exact))));
     }
-    figures.push('.');
+    figures += &format!(".{}", within(pair));
     let by = |difference: f64, unit: &str| {
         let way = if difference > 0.0 { "longer" } else { "shorter" };
         format!("{} {unit} {way}", rounded(difference.abs()))
@@ -75,4 +80,17 @@ fn contrast(pair: Pair, among: usize) -> Option<Finding> {
         _ => format!("These games are too few to tell {ours} from {theirs} in length."),
     };
     Some(Finding(claim, figures))
+}
+
+/// Shares of all games, which are fair to unfinished ones too.
+fn within(pair: Pair) -> String {
+    let words =
+        pair.study.request().within.zip(pair.difference(Measure::Within)).map(|(turns, shares)| {
+            let (ours, theirs) = (percent(shares.value), percent(shares.baseline_value));
+            format!(
+                " Of all games, {ours} and {theirs} are over within {}.",
+                counted(turns, "turn")
+            )
+        });
+    words.unwrap_or_default()
 }

@@ -65,7 +65,9 @@ struct Stop {
 }
 
 fn chart(title: &str, measure: Measure, sweep: &Sweep, lines: &[Line]) -> Option<Markup> {
-    let series = lines.iter().zip(Style::ALL).map(|(line, style)| series(line, style, measure));
+    let marks = MOST_MARKS / lines.len().div_ceil(2);
+    let series =
+        lines.iter().zip(Style::ALL).map(|(line, style)| series(line, style, measure, marks));
     let series: Vec<Series> = series.filter(|series| !series.marks.is_empty()).collect();
     if series.is_empty() {
         return None;
@@ -95,7 +97,7 @@ fn across(lines: &[Line]) -> Scale {
     scale(numbers.into_iter().map(|number| number as f64), Unit::Count)
 }
 
-fn series(line: &Line, style: Style, measure: Measure) -> Series {
+fn series(line: &Line, style: Style, measure: Measure, most_marks: usize) -> Series {
     let counts_every_game = matches!(measure, Measure::Finish | Measure::Within);
     let stop = |&(number, entry): &(u64, &Entry)| {
         let is_hollow = !counts_every_game && !always_finishes(entry);
@@ -116,7 +118,7 @@ fn series(line: &Line, style: Style, measure: Measure) -> Series {
     for is_hollow in [false, true] {
         let alike = stops.iter().flatten().filter(|stop| stop.is_hollow == is_hollow);
         let marks: Vec<Mark> = alike.map(|stop| Mark { at: at(stop), is_hollow }).collect();
-        series.marks.extend(spread(&marks, MOST_MARKS));
+        series.marks.extend(spread(&marks, most_marks));
     }
     series
 }
