@@ -3,7 +3,6 @@
 //! A pivot is the sum of the chances of leaving a state, never 1 minus the chance of staying.
 //! Nothing is subtracted, so a game of 10^100 turns is solved as accurately as one of ten.
 
-use std::collections::BinaryHeap;
 use std::mem;
 use std::ops::{AddAssign, Div, Mul};
 
@@ -161,14 +160,15 @@ impl<T> Rows<T> {
 struct Row<T> {
     values: Vec<T>,
     listed: Vec<bool>,
-    higher: BinaryHeap<u32>,
+    /// In rising order. They mostly come in that order, so a list beats a heap.
+    higher: Vec<u32>,
     lower: Vec<u32>,
 }
 
 impl<T: Number> Row<T> {
     fn new(states: usize) -> Self {
         let (values, listed) = (vec![T::zero(); states], vec![false; states]);
-        Self { values, listed, higher: BinaryHeap::new(), lower: Vec::new() }
+        Self { values, listed, higher: Vec::new(), lower: Vec::new() }
     }
 
     #[inline]
@@ -178,7 +178,13 @@ impl<T: Number> Row<T> {
         }
         self.values[to as usize] += chance;
         if !mem::replace(&mut self.listed[to as usize], true) {
-            if to as usize > state { self.higher.push(to) } else { self.lower.push(to) }
+            if (to as usize) < state {
+                self.lower.push(to);
+            } else if self.higher.last().is_none_or(|&highest| highest < to) {
+                self.higher.push(to);
+            } else {
+                self.higher.insert(self.higher.partition_point(|&other| other < to), to);
+            }
         }
     }
 

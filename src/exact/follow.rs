@@ -76,7 +76,7 @@ impl<'a> Runner<'a> {
 
     /// Whether no state has gained on the others since the mark. States that are dying out pass.
     fn has_kept_its_shape(&self) -> bool {
-        let most = self.alive / self.alive_at_mark * (1.0 + ALIKE);
+        let most = self.alive / self.alive_at_mark.max(NO_MASS) * (1.0 + ALIKE);
         let mut states = self.mass.iter().zip(&self.marked).zip(self.wins);
         states.all(|((&now, &then), &wins)| now * wins <= most * then * wins + 1e10 * NO_MASS)
     }
@@ -99,8 +99,12 @@ pub(super) trait Rounds<'a> {
     /// and returns the chance that somebody wins later.
     fn play(&mut self, weight: f64, wins: &mut [f64], work: &mut Work) -> Result<f64, SolveError>;
 
-    /// The runners that decide whether rounds repeat; none if they never do.
     fn runners(&mut self) -> &mut [Runner<'a>];
+
+    /// Whether rounds repeat once every runner keeps its shape.
+    fn can_repeat(&self) -> bool {
+        true
+    }
 }
 
 /// A game that is one chain: a lone token's, or the joint one of all tokens.
@@ -138,7 +142,7 @@ pub(super) fn follow<'a>(
     let mut wins = vec![0.0; lengths.seats()];
     let mut earlier_wins = wins.clone();
     for round in 1_u64.. {
-        let looks = round % ROUNDS_A_LOOK == 0;
+        let (looks, done_before) = (round % ROUNDS_A_LOOK == 0, work.done());
         if looks {
             game.runners().iter_mut().for_each(Runner::mark);
         }
@@ -149,27 +153,29 @@ pub(super) fn follow<'a>(
         work.spend(20 * wins.len() as u64)?;
 
         let reach = longest + round as f64;
-        if alive * reach * reach <= NEGLIGIBLE * finish_share {
+        let excess = alive * reach * reach / (NEGLIGIBLE * finish_share);
+        if excess <= 1.0 || alive == 0.0 {
             lengths.drop_the_rest();
             break;
         }
-        if looks && repeats(game.runners(), &earlier_wins, &wins, before, alive) {
-            let rate = wins.iter().sum::<f64>() / before;
-            lengths.repeat_for_ever(&wins, rate);
-            game.play(1.0 / rate, &mut wins, work)?;
-            break;
+        if !looks || !game.runners().iter().all(Runner::has_kept_its_shape) {
+            continue;
         }
+        let rate = wins.iter().sum::<f64>() / before;
+        if game.can_repeat() {
+            let changes =
+                wins.iter().zip(&earlier_wins).map(|(w, e)| (w - e * (alive / before)).abs());
+            if changes.sum::<f64>() >= ALIKE * rate * before {
+                continue;
+            }
+            if rate >= CLEAR_RATE || game.runners().iter().all(Runner::rate_gives_solved_mean) {
+                lengths.repeat_for_ever(&wins, rate);
+                game.play(1.0 / rate, &mut wins, work)?;
+                break;
+            }
+        }
+        // The rest must be followed, and its rate can only fall: a hopeless task is given up now.
+        work.foresee((work.done() - done_before) as f64 * libm::log(excess) / rate)?;
     }
     Ok(())
-}
-
-fn repeats(runners: &[Runner], earlier: &[f64], wins: &[f64], before: f64, alive: f64) -> bool {
-    let won: f64 = wins.iter().sum();
-    let change: f64 = wins.iter().zip(earlier).map(|(w, e)| (w - e * (alive / before)).abs()).sum();
-    let is_clear = won >= CLEAR_RATE * before;
-    change < ALIKE * won
-        && !runners.is_empty()
-        && runners
-            .iter()
-            .all(|r| r.has_kept_its_shape() && (is_clear || r.rate_gives_solved_mean()))
 }

@@ -132,8 +132,12 @@ impl<'a> Rounds<'a> for Race<'a> {
         Ok(earlier.alive)
     }
 
-    /// Trapped tokens pile up while the others play on, so no round is then like the last.
     fn runners(&mut self) -> &mut [Runner<'a>] {
-        if self.has_traps { &mut [] } else { &mut self.runners }
+        &mut self.runners
+    }
+
+    /// Trapped tokens pile up while the others play on, so no round is then like the last.
+    fn can_repeat(&self) -> bool {
+        !self.has_traps
     }
 }

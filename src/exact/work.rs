@@ -56,6 +56,15 @@ impl<'a> Work<'a> {
         self.limit.saturating_sub(self.done)
     }
 
+    /// Fails if at least this many more steps would pass the limit.
+    pub fn foresee(&self, steps: f64) -> Result<(), SolveError> {
+        if steps > self.left() as f64 {
+            Err(SolveError::TooMuchWork { limit: self.limit })
+        } else {
+            Ok(())
+        }
+    }
+
     #[inline]
     pub fn spend(&mut self, steps: u64) -> Result<(), SolveError> {
         self.done += steps;

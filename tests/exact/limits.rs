@@ -28,6 +28,21 @@ fn sizes_past_a_limit_are_refused_before_any_work() {
     }
 }
 
+/// A token wins or is trapped only after about 10^9 turns, which cannot all be followed.
+#[test]
+fn a_game_too_long_to_follow_is_given_up_early() {
+    let flags = "--start 1 --dice weights:0:0:1:1:0:0:999999999";
+    let game = scenario(board(5, &[]), flags);
+    let result = Solver::new().solve_with(&game, |progress| {
+        assert!(progress.steps < 1_000_000);
+        ControlFlow::Continue(())
+    });
+    assert!(matches!(result, Err(SolveError::TooMuchWork { .. })), "{result:?}");
+    let alone = exact::solve(&scenario(board(5, &[]), &format!("{flags} --players 1"))).unwrap();
+    assert_eq!(alone.finish_share, 0.5);
+    assert_close(alone.turns_mean.unwrap(), 500_000_000.5, 1e-14, "the mean");
+}
+
 #[test]
 fn three_players_with_capture_fit_on_a_hundred_squares() {
     for flags in ["", "--dice d20", "--again 6 --again-limit 3 --again-penalty undo"] {
