@@ -85,6 +85,10 @@ impl Case {
             ("tiny-board", Layout::Random(2), "--players 1 --end finish"),
             ("d10000", Layout::Random(1_000_000), "--dice d10000 --end finish"),
             ("20d6", Layout::Random(10_000), "--dice 20d6 --end finish"),
+            ("huge-again", Layout::Random(100_000), "--again 6"),
+            ("huge-enter", Layout::Random(100_000), "--enter 6"),
+            ("large-again", Layout::Random(10_000), "--again 6"),
+            ("fine-weights", classic, "--dice weights:1:1:1:1:1:1.001"),
             ("capture-64p", classic, "--players 64 --capture yes"),
         ] {
             add("extremes", name.into(), layout, flags);

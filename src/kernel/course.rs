@@ -1,7 +1,7 @@
 //! A scenario made ready for the kernels.
 
 use super::shape::Shape;
-use super::vector::Tables;
+use super::vector::AnyTables;
 use crate::board::Square;
 use crate::dice::Roll;
 use crate::rules::Enter;
@@ -22,7 +22,7 @@ pub(crate) struct Course {
     /// Set when the targets that stall are just those above some number.
     pub(super) stalls_above: Option<Square>,
     /// Set when the vector kernel covers the scenario.
-    pub(super) tables: Option<Tables>,
+    pub(super) tables: Option<AnyTables>,
 }
 
 impl Course {
@@ -45,9 +45,7 @@ impl Course {
             stalls_above: stalling.all(|target| moves.stalls(target)).then_some(threshold),
             tables: None,
         };
-        if !matches!(backend, Backend::Scalar) {
-            course.tables = Tables::new(&course);
-        }
+        course.tables = AnyTables::new(&course);
         course
     }
 

@@ -4,6 +4,7 @@ use std::mem;
 
 use bytemuck::zeroed_box;
 
+use super::ordinary::Ordinary;
 use super::shape::MAX_BATCH;
 use crate::rules::MAX_PLAYERS;
 use crate::scenario::Outcome;
@@ -11,8 +12,6 @@ use crate::tally::{Extreme, Histogram, SIGNIFICANT_DIGITS, Sums, Tally};
 
 /// The values below this are counted in a plain array; the histogram is exact up to there too.
 const DENSE: usize = 32_768;
-/// Most games have no stall. Spreading them keeps one counter from being the bottleneck.
-pub(super) const STALL_COPIES: usize = 4;
 
 /// A game that has ended.
 #[derive(Clone, Copy, Debug, Default)]
@@ -22,16 +21,6 @@ pub(super) struct Ended {
     pub turns: u64,
     pub rolls: u64,
     pub stalls: u64,
-}
-
-/// Finished games that are neither the shortest nor the longest so far, and whose counts fit
-/// bytes. A game of 0 turns is a blank, and must have 0 rolls and stalls.
-#[derive(Clone, Copy, bytemuck::Zeroable)]
-pub(super) struct Ordinary {
-    pub turns: [u32; 256],
-    /// Counted only when they can differ from the turns.
-    pub rolls: [u32; 256],
-    pub stalls: [[u32; 256]; STALL_COPIES],
 }
 
 pub(super) struct Ledger {
@@ -130,14 +119,11 @@ impl Ledger {
 
     /// Empties the ledger into a tally.
     pub fn close(&mut self, extra_rolls: bool) -> Tally {
-        let ordinary = mem::replace(&mut *self.ordinary, bytemuck::Zeroable::zeroed());
-        let rolls = if extra_rolls { &ordinary.rolls } else { &ordinary.turns };
+        let ordinary = self.ordinary.take(extra_rolls);
         for value in 0..256 {
-            let blanks = if value == 0 { ordinary.turns[0] } else { 0 };
-            let stalls: u32 = ordinary.stalls.iter().map(|copy| copy[value]).sum();
-            self.turns.count(value as u64, ordinary.turns[value] - blanks);
-            self.stalls.count(value as u64, stalls - blanks);
-            self.tally.rolls.record(value as u64, rolls[value].into());
+            self.turns.count(value as u64, ordinary.turns[value]);
+            self.stalls.count(value as u64, ordinary.stalls[value]);
+            self.tally.rolls.record(value as u64, ordinary.rolls[value].into());
         }
         let (_, turns_histogram) = self.turns.drain();
         let (stalls_max, stalls_histogram) = self.stalls.drain();

@@ -7,9 +7,10 @@
 mod course;
 mod ledger;
 mod observers;
-mod scalar;
+mod ordinary;
 mod shape;
 mod vector;
+mod walk;
 
 use std::ops::{ControlFlow, Range};
 
@@ -21,7 +22,6 @@ pub(crate) use shape::Shape;
 
 use crate::dice::Roll;
 use crate::rules::Again;
-use crate::simd::on_backend;
 use crate::stream::{Burst, Stream};
 use crate::tally::Tally;
 use ledger::Ledger;
@@ -56,6 +56,8 @@ struct Batch<'a> {
     course: &'a Course,
     stream: Stream<'a>,
     burst: &'a mut Burst,
+    /// The first row of `burst` that has not been played.
+    next_row: usize,
     games: u32,
 }
 
@@ -64,7 +66,19 @@ impl<'a> Batch<'a> {
     fn up_to(course: &'a Course, last_game: u64, burst: &'a mut Burst) -> Self {
         let (number, place) = (last_game / course.shape.batch, last_game % course.shape.batch);
         let stream = Stream::new(&course.thrower, course.backend, &course.key, number);
-        Self { course, stream, burst, games: place as u32 + 1 }
+        Self { course, stream, burst, next_row: course.shape.throw, games: place as u32 + 1 }
+    }
+
+    /// The rows of the next burst, thrown now if need be.
+    #[inline]
+    fn next_burst(&mut self, mark_alike: bool) -> Range<usize> {
+        let shape = self.course.shape;
+        if self.next_row == shape.throw {
+            self.stream.throw(self.burst, shape.throw, mark_alike);
+            self.next_row = 0;
+        }
+        self.next_row += shape.burst;
+        self.next_row - shape.burst..self.next_row
     }
 }
 
@@ -73,7 +87,7 @@ impl<'a> Batch<'a> {
 pub(crate) struct Workspace {
     burst: Box<Burst>,
     ledger: Ledger,
-    scalar: Box<scalar::Lanes>,
+    tokens: Box<walk::Tokens>,
     vector: Box<vector::Memory>,
 }
 
@@ -82,7 +96,7 @@ impl Workspace {
         Self {
             burst: zeroed_box(),
             ledger: Ledger::new(),
-            scalar: zeroed_box(),
+            tokens: zeroed_box(),
             vector: zeroed_box(),
         }
     }
@@ -101,7 +115,7 @@ impl Workspace {
         if detail {
             let mut inspector = Inspector::new(&course.scenario, &self.ledger);
             let batch = Batch::up_to(course, games.end - 1, &mut self.burst);
-            scalar::play(batch, &mut self.scalar, &mut inspector, &mut Pulse::new(watch))
+            walk::play(batch, &mut self.tokens, &mut inspector, &mut Pulse::new(watch))
                 .continue_value()?;
             tally.detail = Some(inspector.into_detail());
         }
@@ -115,12 +129,9 @@ impl Workspace {
         let batch = Batch::up_to(course, games.end - 1, &mut self.burst);
         let (ledger, pulse) = (&mut self.ledger, &mut Pulse::new(watch));
         match &course.tables {
-            // Only the scalar kernel can leave out the games that an earlier run has counted.
-            Some(tables) if skipped == 0 => on_backend!(course.backend,
-                simd => vector::play(simd, batch, tables, &mut self.vector, ledger, pulse),
-                _ => scalar::play(batch, &mut self.scalar, ledger, pulse)
-            ),
-            _ => scalar::play(batch, &mut self.scalar, ledger, pulse),
+            // Only the walk can leave out the games that an earlier run has counted.
+            Some(tables) if skipped == 0 => vector::play(batch, tables, &mut self.vector, ledger, pulse),
+            _ => walk::play(batch, &mut self.tokens, ledger, pulse),
         }
     }
 
@@ -138,7 +149,7 @@ impl Workspace {
             let players = course.scenario.rules().players.into();
             let mut recorder = Recorder { players, records: &mut records };
             let batch = Batch::up_to(course, games.end - 1, &mut self.burst);
-            scalar::play(batch, &mut self.scalar, &mut recorder, &mut Pulse::new(watch))
+            walk::play(batch, &mut self.tokens, &mut recorder, &mut Pulse::new(watch))
                 .continue_value()?;
         }
         records.drain(..skipped as usize);
@@ -153,7 +164,7 @@ impl Workspace {
             let never_cancel = &mut |_, _| ControlFlow::Continue(());
             // It breaks as soon as the game has ended.
             let _ =
-                scalar::play(batch, &mut self.scalar, &mut replay, &mut Pulse::new(never_cancel));
+                walk::play(batch, &mut self.tokens, &mut replay, &mut Pulse::new(never_cancel));
         }
         replay.rolls
     }
@@ -165,7 +176,7 @@ impl Workspace {
         let mark_alike = course.scenario.rules().again == Again::Doubles;
         let in_burst = (course.shape.burst * crate::stream::LANES) as u64;
         for _ in 0..rolls.div_ceil(in_burst) {
-            batch.stream.throw(std::hint::black_box(batch.burst), course.shape.burst, mark_alike);
+            std::hint::black_box(&mut batch).next_burst(mark_alike);
         }
         rolls.next_multiple_of(in_burst)
     }

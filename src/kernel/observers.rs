@@ -1,10 +1,11 @@
 //! What can be learnt by following a batch roll by roll: one game's rolls, a record of each game,
 //! and the detail counts.
 
+use std::hint::select_unpredictable;
 use std::ops::ControlFlow;
 
 use super::ledger::{Ended, Ledger};
-use super::scalar::{Observer, Seen};
+use super::walk::{Observer, Seen};
 use crate::board::{Chains, Square};
 use crate::dice::Roll;
 use crate::scenario::{Outcome, Scenario};
@@ -36,6 +37,18 @@ impl GameRecord {
     }
 }
 
+impl Observer for Ledger {
+    type Notes = ();
+
+    fn end(&mut self, (): (), outcome: Outcome, game: Ended) {
+        self.record(outcome, game);
+    }
+
+    fn status(&self) -> ControlFlow<(), u64> {
+        ControlFlow::Continue(self.capped())
+    }
+}
+
 pub(super) struct Recorder<'a> {
     pub players: u64,
     /// One for each game of the batch, numbered already.
@@ -43,7 +56,10 @@ pub(super) struct Recorder<'a> {
 }
 
 impl Observer for Recorder<'_> {
-    fn end(&mut self, _lane: usize, outcome: Outcome, game: Ended) {
+    type Notes = ();
+    const EXACTING: bool = true;
+
+    fn end(&mut self, (): (), outcome: Outcome, game: Ended) {
         let record = &mut self.records[game.number as usize];
         let Ended { turns, rolls, stalls, .. } = game;
         let winner =
@@ -54,33 +70,35 @@ impl Observer for Recorder<'_> {
 
 pub(super) struct Replay {
     number: u32,
-    lane: Option<usize>,
     ended: bool,
     pub rolls: Vec<Roll>,
 }
 
 impl Replay {
     pub fn of(number: u32) -> Self {
-        Self { number, lane: None, ended: false, rolls: Vec::new() }
+        Self { number, ended: false, rolls: Vec::new() }
     }
 }
 
 impl Observer for Replay {
-    fn start(&mut self, lane: usize, number: u32) {
-        if number == self.number {
-            self.lane = Some(lane);
-        }
+    /// Whether it is the game wanted.
+    type Notes = bool;
+    const EXACTING: bool = true;
+
+    fn start(&mut self, _lane: usize, number: u32) -> bool {
+        number == self.number
     }
 
     #[inline]
-    fn roll(&mut self, lane: usize, seen: Seen) {
-        if self.lane == Some(lane) {
+    fn roll(&mut self, wanted: &mut bool, seen: Seen) -> u32 {
+        if *wanted {
             self.rolls.push(seen.roll);
         }
+        0
     }
 
-    fn end(&mut self, _lane: usize, _outcome: Outcome, game: Ended) {
-        self.ended |= game.number == self.number;
+    fn end(&mut self, wanted: bool, _outcome: Outcome, _game: Ended) {
+        self.ended |= wanted;
     }
 
     fn status(&self) -> ControlFlow<(), u64> {
@@ -96,15 +114,19 @@ pub(super) struct Inspector<'a> {
     /// The lowest square from which the highest total reaches the last.
     endgame_from: Square,
     begins_in_endgame: bool,
-    counted: [bool; LANES],
-    /// The turn in which the endgame began; `u64::MAX` until it has.
-    endgame_turn: [u64; LANES],
-    longest_streak: [u64; LANES],
     /// Lane after lane, each seat's current run of stalls.
     streaks: Vec<u64>,
-    rests: Vec<u64>,
-    targets: Vec<u64>,
+    /// The rolls that landed, by target; then those that did not, by the square of rest.
+    rolls: Vec<u64>,
+    targets: u32,
     detail: Detail,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Inspected {
+    counts: bool,
+    endgame_began: Option<u64>,
+    longest_streak: u64,
 }
 
 impl<'a> Inspector<'a> {
@@ -117,54 +139,71 @@ impl<'a> Inspector<'a> {
             players: rules.players as usize,
             endgame_from,
             begins_in_endgame: rules.starting_squares().iter().any(|&s| s >= endgame_from),
-            counted: [false; LANES],
-            endgame_turn: [0; LANES],
-            longest_streak: [0; LANES],
             streaks: vec![0; LANES * rules.players as usize],
-            rests: vec![0; moves.last as usize + 1],
-            targets: vec![0; moves.rest.len()],
+            rolls: vec![0; moves.rest.len() + moves.last as usize + 1],
+            targets: moves.rest.len() as u32,
             detail: Detail::default(),
         }
     }
 
     pub fn into_detail(self) -> Detail {
         let (board, moves) = (self.scenario.board(), self.scenario.moves());
-        let mut landings = vec![0; self.rests.len()];
-        for (&rolls, target) in self.targets.iter().zip(0..) {
+        let (landed, unmoved) = self.rolls.split_at(self.targets as usize);
+        let mut rests: Vec<u128> = unmoved.iter().map(|&rolls| rolls.into()).collect();
+        let mut landings = vec![0; rests.len()];
+        for (&rolls, target) in landed.iter().zip(0..) {
             landings[moves.landing(target) as usize] += u128::from(rolls);
+            rests[moves.rest[target as usize] as usize] += u128::from(rolls);
         }
         let follow = self.scenario.rules().chains == Chains::Follow;
-        let jump_uses = board.jump_uses(landings, follow);
-        Detail { rests: self.rests.into_iter().map(u128::from).collect(), jump_uses, ..self.detail }
+        Detail { rests, jump_uses: board.jump_uses(landings, follow), ..self.detail }
     }
 }
 
 impl Observer for Inspector<'_> {
-    fn start(&mut self, lane: usize, number: u32) {
-        self.counted[lane] = self.ledger.counts_as_finished(number);
-        self.endgame_turn[lane] = if self.begins_in_endgame { 0 } else { u64::MAX };
-        self.longest_streak[lane] = 0;
+    type Notes = Inspected;
+    const SUMS_STALLS: bool = false;
+
+    fn start(&mut self, lane: usize, number: u32) -> Inspected {
         self.streaks[lane * self.players..][..self.players].fill(0);
+        Inspected {
+            counts: self.ledger.counts_as_finished(number),
+            endgame_began: self.begins_in_endgame.then_some(0),
+            longest_streak: 0,
+        }
     }
 
+    /// The mark is the roll's place in `rolls`.
     #[inline(always)]
-    fn roll(&mut self, lane: usize, seen: Seen) {
-        let counted = u64::from(self.counted[lane]);
-        self.rests[seen.to as usize] += counted;
-        self.targets[seen.target as usize] += counted;
-        let streak = &mut self.streaks[lane * self.players + seen.seat];
-        *streak = (*streak + 1) * u64::from(seen.stall);
-        self.longest_streak[lane] = self.longest_streak[lane].max(*streak);
-        let turn =
-            std::hint::select_unpredictable(seen.to >= self.endgame_from, seen.turn, u64::MAX);
-        self.endgame_turn[lane] = self.endgame_turn[lane].min(turn);
+    fn roll(&mut self, game: &mut Inspected, seen: Seen) -> u32 {
+        // No roll can stall before the endgame.
+        if game.endgame_began.is_some() {
+            let streak = &mut self.streaks[seen.lane * self.players + seen.seat];
+            *streak = select_unpredictable(seen.stall, *streak + 1, 0);
+            game.longest_streak = game.longest_streak.max(*streak);
+        } else if seen.to >= self.endgame_from {
+            game.endgame_began = Some(std::hint::black_box(seen.turn));
+        }
+        select_unpredictable(seen.landed, seen.target, self.targets + seen.to)
     }
 
-    fn end(&mut self, lane: usize, _outcome: Outcome, game: Ended) {
-        if self.counted[lane] {
-            self.detail.streak_sum += u128::from(self.longest_streak[lane]);
-            self.detail.streak_max = self.detail.streak_max.max(self.longest_streak[lane]);
-            self.detail.endgame_turns_sum += u128::from(game.turns - self.endgame_turn[lane]);
+    /// In fours, for the reason that [`Ordinary`](super::ordinary::Ordinary) gives.
+    #[inline(always)]
+    fn pause(&mut self, game: &Inspected, places: &[u32]) {
+        if game.counts {
+            let (fours, rest) = places.as_chunks::<4>();
+            for &four in fours {
+                four.into_iter().for_each(|place| self.rolls[place as usize] += 1);
+            }
+            rest.iter().for_each(|&place| self.rolls[place as usize] += 1);
+        }
+    }
+
+    fn end(&mut self, notes: Inspected, _outcome: Outcome, game: Ended) {
+        if let (true, Some(began)) = (notes.counts, notes.endgame_began) {
+            self.detail.streak_sum += u128::from(notes.longest_streak);
+            self.detail.streak_max = self.detail.streak_max.max(notes.longest_streak);
+            self.detail.endgame_turns_sum += u128::from(game.turns - began);
         }
     }
 }

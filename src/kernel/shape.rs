@@ -14,6 +14,8 @@ pub(crate) const MAX_BATCH: u64 = 65_536;
 const MIN_BATCH: u64 = 4_096;
 /// Batches of long games shrink to about this many rolls, so that all cores get some.
 const ROLLS_IN_BATCH: u64 = 1 << 26;
+/// Enough to spread a throw's fixed cost, and few enough to stay in the first-level cache.
+const ROWS_IN_THROW: usize = 48;
 
 const PILOT_GAMES: u64 = 24;
 const PILOT_ROLLS: u64 = 1 << 14;
@@ -22,6 +24,8 @@ const PILOT_ROLLS: u64 = 1 << 14;
 pub(crate) struct Shape {
     /// The rolls between two looks at which games have ended.
     pub burst: usize,
+    /// The rows of dice that are made at once: whole bursts.
+    pub throw: usize,
     /// The games that one seeding of the generators plays.
     pub batch: u64,
     /// Roughly how many rolls a game takes.
@@ -31,14 +35,18 @@ pub(crate) struct Shape {
 impl Shape {
     pub fn of(scenario: &Scenario, fingerprint: [u8; 32]) -> Self {
         let typical_rolls = pilot(scenario, fingerprint);
-        // A game idles for half a burst, and each burst has a fixed cost: a square root balances them.
-        let ideal = ((typical_rolls * 4).isqrt() as usize).clamp(2, MAX_BURST);
-        // Without extra rolls, whole rounds keep every lane on the same seat.
         let rules = scenario.rules();
+        // A game idles for half a burst, and each burst has a fixed cost: a square root balances
+        // them. The dearer a roll, the shorter the best burst.
+        let factor = if rules.again == Again::None && !rules.capture { 4 } else { 2 };
+        let ideal = ((typical_rolls * factor).isqrt() as usize).clamp(2, MAX_BURST);
+        // Without extra rolls, whole rounds keep every lane on the same seat.
         let round = if rules.again == Again::None { rules.players as usize } else { 1 };
         let rounds = ((ideal + round / 2) / round).clamp(1, MAX_BURST / round);
         let batch = (ROLLS_IN_BATCH / typical_rolls).next_power_of_two();
-        Self { burst: rounds * round, batch: batch.clamp(MIN_BATCH, MAX_BATCH), typical_rolls }
+        let burst = rounds * round;
+        let throw = burst * (ROWS_IN_THROW / burst).max(1);
+        Self { burst, throw, batch: batch.clamp(MIN_BATCH, MAX_BATCH), typical_rolls }
     }
 }
 

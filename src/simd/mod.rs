@@ -1,7 +1,7 @@
 //! The instruction sets, and the few operations that `fearless_simd` has no fast portable form of.
 //!
 //! Code that is generic over [`Vectors`] must be `#[inline(always)]` all the way down from a call
-//! of `vectorize`, which is what turns the instruction set on.
+//! of [`Vectors::enable`], which is what turns the instruction set on.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -11,15 +11,34 @@ mod choice;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod plain;
+mod table;
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{Simd, SimdBase, u8x64, u16x32};
 
 pub(crate) use choice::{Backend, on_backend};
 pub use choice::{Kernel, UnknownKernel, cpu_name};
+pub(crate) use table::{ByteTable, SPARSE};
 
 /// What one instruction set must provide.
 pub(crate) trait Vectors: Simd {
+    /// Whether a [sparse](ByteTable::is_sparse) table is quicker to read as such.
+    const READS_SPARSE: bool = false;
+    const IS_PLAIN: bool = false;
+
+    /// Runs `work` with the instruction set on.
+    #[inline(always)]
+    fn enable<T>(self, work: impl FnOnce() -> T) -> T {
+        self.vectorize(
+            #[inline(always)]
+            || {
+                // An aligned local aligns the stack, so that no spilt vector straddles a page.
+                std::hint::black_box(&std::mem::MaybeUninit::<Block>::uninit());
+                work()
+            },
+        )
+    }
+
     /// The high half of each product.
     fn mul_high(self, a: u16x32<Self>, b: u16x32<Self>) -> u16x32<Self>;
 
@@ -27,7 +46,7 @@ pub(crate) trait Vectors: Simd {
     fn pack(self, a: u16x32<Self>, b: u16x32<Self>) -> u8x64<Self>;
 
     /// Looks each index up in the first `ROWS` 16-byte rows of a table. An index beyond them
-    /// gives any byte.
+    /// gives any byte. Where it reads sparse tables, `ROWS` may be [`SPARSE`].
     fn look_up<const ROWS: usize>(self, table: &ByteTable, index: u8x64<Self>) -> u8x64<Self>;
 }
 
@@ -45,30 +64,6 @@ impl Block {
     #[inline(always)]
     pub fn store<S: Simd>(&mut self, bytes: u8x64<S>) {
         bytes.store_array(&mut self.0);
-    }
-}
-
-/// A table of up to 256 bytes, in the layouts that the instruction sets want.
-#[derive(Clone, Debug)]
-#[repr(C, align(64))]
-pub(crate) struct ByteTable {
-    bytes: [u8; 256],
-    /// Each 16-byte row XORed with the one before it in its half of the table.
-    #[cfg(target_arch = "x86_64")]
-    differences: [u8; 256],
-}
-
-impl ByteTable {
-    pub fn new(values: impl IntoIterator<Item = u8>) -> Self {
-        let mut bytes = [0; 256];
-        bytes.iter_mut().zip(values).for_each(|(byte, value)| *byte = value);
-        Self {
-            bytes,
-            #[cfg(target_arch = "x86_64")]
-            differences: std::array::from_fn(|index| {
-                bytes[index] ^ if index % 128 < 16 { 0 } else { bytes[index - 16] }
-            }),
-        }
     }
 }
 
@@ -104,6 +99,18 @@ mod tests {
         check_look_up::<S, 7>(simd, bytes);
         check_look_up::<S, 8>(simd, bytes);
         check_look_up::<S, 16>(simd, bytes);
+        if S::READS_SPARSE {
+            let mut bytes: [u8; 128] = std::array::from_fn(|index| index as u8);
+            (bytes[0], bytes[5], bytes[21], bytes[117], bytes[127]) = (9, 0, 200, 5, 1);
+            let table = ByteTable::new(bytes);
+            assert!(table.is_sparse());
+            for (first, expected) in (0..).step_by(64).zip(bytes.chunks(64)) {
+                let index = u8x64::from_fn(simd, |lane| first + lane as u8);
+                assert_eq!(simd.look_up::<SPARSE>(&table, index).as_slice(), expected);
+            }
+            bytes[37] = 2;
+            assert!(!ByteTable::new(bytes).is_sparse());
+        }
     }
 
     #[test]

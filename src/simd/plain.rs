@@ -1,10 +1,14 @@
 //! No instruction set at all: arrays and loops.
 
+use std::hint::black_box;
+
 use fearless_simd::{Fallback, SimdBase, u8x64, u16x32};
 
 use super::{ByteTable, Vectors};
 
 impl Vectors for Fallback {
+    const IS_PLAIN: bool = true;
+
     #[inline(always)]
     fn mul_high(self, mut a: u16x32<Self>, b: u16x32<Self>) -> u16x32<Self> {
         for (a, &b) in a.iter_mut().zip(b.iter()) {
@@ -27,6 +31,11 @@ impl Vectors for Fallback {
 
     #[inline(always)]
     fn look_up<const ROWS: usize>(self, table: &ByteTable, index: u8x64<Self>) -> u8x64<Self> {
-        u8x64::load_array(self, index.map(|index| table.bytes[usize::from(index)]))
+        // Through memory on both sides, so that the compiler keeps the loops around it whole.
+        let mut found = [0; 64];
+        for (found, &index) in found.iter_mut().zip(black_box(index.as_array())) {
+            *found = table.bytes[usize::from(index)];
+        }
+        u8x64::load_array_ref(self, black_box(&found))
     }
 }

@@ -5,15 +5,22 @@ use fearless_simd::u16x32;
 use rand::Rng;
 
 use super::generators::Generators;
+use super::{BLOCKS_IN_ROW, MAX_BURST};
 use crate::dice::uniform_below;
 use crate::simd::{Block, Vectors};
 
 /// The most dice that one 16-bit word gives.
 pub(super) const MAX_DIGITS: usize = 8;
 
+/// This leaves a word's lowest three bits, the generator's weakest, out of the digits.
+const MOST_OUTCOMES: u32 = 1 << 13;
+
+/// Room for the random words of one die of a burst.
+pub(super) type Draws = [Block; 2 * MAX_BURST * BLOCKS_IN_ROW];
+
 /// Dice of up to 255 sides, read as the leading digits of a 16-bit fraction in that base.
 ///
-/// A few words would make some digits likelier than others. A draw of 64 words is dropped whole
+/// A few words would make some digits likelier than others. A draw of 32 words is dropped whole
 /// if it holds one, which costs no branch.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Digits {
@@ -24,45 +31,63 @@ pub(super) struct Digits {
 }
 
 impl Digits {
-    /// Takes as many digits a word as makes each die cheapest, dropped draws included.
+    /// Takes as many digits a word as gives the most dice, dropped draws included.
     pub fn new(sides: u8) -> Self {
         let options = (1..=MAX_DIGITS).filter_map(|per_word| {
             let outcomes =
-                u32::from(sides).checked_pow(per_word as u32).filter(|&n| n <= 65_536)?;
+                u32::from(sides).checked_pow(per_word as u32).filter(|&n| n <= MOST_OUTCOMES)?;
             let least_remainder = (65_536 % outcomes) as u16;
             Some(Self { sides: sides.into(), per_word, least_remainder })
         });
         let single = Self { sides: sides.into(), per_word: 1, least_remainder: 0 };
-        options.max_by_key(Self::dice_per_work).unwrap_or(single)
+        options.max_by_key(Self::dice_per_draw).unwrap_or(single)
     }
 
-    fn dice_per_work(&self) -> u64 {
+    fn dice_per_draw(&self) -> u64 {
         let fair_words = 65_536 - u64::from(self.least_remainder);
-        let kept = (0..64).fold(1_u64 << 32, |kept, _| (kept * fair_words) >> 16);
-        // Making a draw's words costs about as much as taking three digits from them.
-        kept * self.per_word as u64 / (3 + self.per_word as u64)
+        (0..32).fold(1_u64 << 32, |kept, _| (kept * fair_words) >> 16) * self.per_word as u64
     }
 
     /// Fills `count` blocks. It may also overwrite the `MAX_DIGITS` blocks after them.
+    ///
+    /// Two loops, because the generators alone fill half of AVX2's registers.
     #[inline(always)]
     pub fn fill<S: Vectors>(
         self,
         simd: S,
         generators: &mut Generators<S>,
+        draws: &mut Draws,
         blocks: &mut [Block],
         count: usize,
     ) {
-        let sides = u16x32::splat(simd, self.sides);
+        let draws = &mut draws[..2 * count.div_ceil(self.per_word)];
+        let outcomes = u16x32::splat(simd, self.sides.wrapping_pow(self.per_word as u32));
         let least_remainder = u16x32::splat(simd, self.least_remainder);
-        let mut filled = 0;
-        while filled < count {
-            let (mut a, mut b) = (generators.next(), generators.next());
-            for block in &mut blocks[filled..filled + self.per_word] {
+        let mut kept = 0;
+        while let Some(draw) = draws.get_mut(kept) {
+            let words = generators.next();
+            draw.store(words.bitcast());
+            kept += usize::from((words * outcomes).simd_ge(least_remainder).all_true());
+        }
+        // The common counts are constants, so that their loops are unrolled.
+        match self.per_word {
+            2 => self.read_digits(simd, 2, draws, blocks),
+            3 => self.read_digits(simd, 3, draws, blocks),
+            per_word => self.read_digits(simd, per_word, draws, blocks),
+        }
+    }
+
+    #[inline(always)]
+    fn read_digits<S: Vectors>(self, simd: S, per_word: usize, draws: &[Block], out: &mut [Block]) {
+        let sides = u16x32::splat(simd, self.sides);
+        for ([a, b], blocks) in draws.as_chunks().0.iter().zip(out.chunks_exact_mut(per_word)) {
+            let (mut a, mut b) = (a.load(simd).bitcast(), b.load(simd).bitcast());
+            // Seen as fixed, the factor is widened outside the loop and the products with it.
+            let sides = *std::hint::black_box(&sides);
+            for block in blocks {
                 block.store(simd.pack(simd.mul_high(a, sides), simd.mul_high(b, sides)) + 1);
                 (a, b) = (a * sides, b * sides);
             }
-            let fair = a.min(b).simd_ge(least_remainder).all_true();
-            filled += self.per_word * usize::from(fair);
         }
     }
 }

@@ -1,4 +1,7 @@
-//! Eight xoshiro256++ generators side by side, and where their seeds come from.
+//! Eight xoshiro256+ generators side by side, and where their seeds come from.
+//!
+//! Its authors advise it where the high bits decide, as they do in every word here: only its lowest
+//! three bits fail tests of linearity.
 
 use fearless_simd::{Bytes, Simd, SimdBase, u16x32, u64x8};
 use rand::SeedableRng;
@@ -54,7 +57,7 @@ impl<S: Simd> Generators<S> {
     #[inline(always)]
     pub fn next(&mut self) -> u16x32<S> {
         let [a, b, c, d] = self.0;
-        let output = rotate_left(a + d, 23) + a;
+        let output = a + d;
         let (c, d) = (c ^ a, d ^ b);
         self.0 = [a ^ d, b ^ c, c ^ (b << 17), rotate_left(d, 45)];
         if cfg!(target_endian = "little") {
@@ -81,7 +84,7 @@ mod tests {
         let key = Key::new(7, [1; 32]);
         let mut generators = Generators::load(simd, &key.state(3));
         let mut references = [0, 1, 2, 3, 4, 5, 6, 7]
-            .map(|n| Xoshiro256PlusPlus::from_seed(key.generator_seed(3, n)));
+            .map(|n| rand_xoshiro::Xoshiro256Plus::from_seed(key.generator_seed(3, n)));
         for _ in 0..100 {
             let outputs = references.each_mut().map(|reference| reference.next_u64());
             let words = outputs.map(|output| [0, 16, 32, 48].map(|shift| (output >> shift) as u16));

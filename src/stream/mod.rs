@@ -7,6 +7,8 @@ mod fair;
 mod generators;
 mod weighted;
 
+use std::iter::repeat_n;
+
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 use fearless_simd::u16x32;
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -14,8 +16,8 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 pub(crate) use generators::Key;
 
 use crate::dice::DiceSet;
-use crate::simd::{Backend, Block, Vectors, on_backend};
-use fair::{Digits, MAX_DIGITS};
+use crate::simd::{Backend, Block, ByteTable, Vectors, on_backend};
+use fair::{Digits, Draws, MAX_DIGITS};
 use generators::Generators;
 use weighted::Weighted;
 
@@ -29,10 +31,10 @@ pub(crate) const MAX_BURST: usize = 64;
 /// A byte for each roll of a burst, row after row.
 pub(crate) type Plane = [Block; MAX_BURST * BLOCKS_IN_ROW + MAX_DIGITS];
 
-/// One row of a plane.
+/// The rows of a plane.
 #[inline(always)]
-pub(crate) fn row(plane: &Plane, row: usize) -> &[u8; LANES] {
-    &cast_slice::<Block, u8>(plane).as_chunks().0[row]
+pub(crate) fn rows(plane: &Plane) -> &[[u8; LANES]] {
+    cast_slice::<Block, u8>(plane).as_chunks().0
 }
 
 /// The places of a word's set bits, from the lowest.
@@ -61,6 +63,7 @@ pub(crate) struct Burst {
     pub alike: Plane,
     first_die: Numbers,
     next_die: Numbers,
+    draws: Draws,
 }
 
 /// How a set of dice is made from random words.
@@ -73,18 +76,24 @@ pub(crate) struct Thrower {
 
 #[derive(Debug)]
 enum Method {
-    Digits(Digits),
+    /// With a table, a fair die that has a side for each unit of weight picks the face.
+    Digits(Digits, Option<Box<ByteTable>>),
     Large(u32),
     Weighted(Weighted),
 }
 
 impl Thrower {
     pub fn new(dice: &DiceSet) -> Self {
-        let method = match dice.fair_sides() {
-            Some(sides) => {
-                u8::try_from(sides).map(Digits::new).map_or(Method::Large(sides), Method::Digits)
+        let method = match (dice.fair_sides(), u8::try_from(dice.total_weight())) {
+            (Some(_), Ok(sides)) => Method::Digits(Digits::new(sides), None),
+            (Some(sides), Err(_)) => Method::Large(sides),
+            (None, Ok(sides)) if dice.faces().iter().all(|face| face.value < 256) => {
+                let faces = dice.faces().iter();
+                let units = faces.flat_map(|face| repeat_n(face.value as u8, face.weight as usize));
+                let table = ByteTable::new([0].into_iter().chain(units));
+                Method::Digits(Digits::new(sides), Some(Box::new(table)))
             }
-            None => Method::Weighted(Weighted::new(dice)),
+            (None, _) => Method::Weighted(Weighted::new(dice)),
         };
         Self { method, count: dice.count(), wide: dice.max_total() > u8::MAX.into() }
     }
@@ -124,7 +133,7 @@ impl<'a> Stream<'a> {
         mark_alike: bool,
     ) {
         let wide = self.thrower.wide;
-        self.throw_die(simd, &mut burst.totals, blocks);
+        self.throw_die(simd, &mut burst.draws, &mut burst.totals, blocks);
         if mark_alike {
             burst.first_die.low[..blocks].copy_from_slice(&burst.totals.low[..blocks]);
             if wide {
@@ -133,23 +142,28 @@ impl<'a> Stream<'a> {
             burst.alike[..blocks].fill(Block([u8::from(self.thrower.count > 1); 64]));
         }
         for _ in 1..self.thrower.count {
-            self.throw_die(simd, &mut burst.next_die, blocks);
-            simd.vectorize(
+            self.throw_die(simd, &mut burst.draws, &mut burst.next_die, blocks);
+            simd.enable(
                 #[inline(always)]
                 || burst.add_next_die(blocks, wide, mark_alike),
             );
         }
     }
 
-    fn throw_die<S: Vectors>(&mut self, simd: S, die: &mut Numbers, blocks: usize) {
+    fn throw_die<S: Vectors>(&mut self, simd: S, draws: &mut Draws, die: &mut Numbers, blocks: usize) {
         let (wide, spare) = (self.thrower.wide, &mut self.spare);
-        simd.vectorize(
+        simd.enable(
             #[inline(always)]
             || {
                 let mut generators = Generators::load(simd, &self.state);
                 match &self.thrower.method {
-                    Method::Digits(digits) => {
-                        digits.fill(simd, &mut generators, &mut die.low, blocks);
+                    Method::Digits(digits, faces) => {
+                        digits.fill(simd, &mut generators, draws, &mut die.low, blocks);
+                        if let Some(faces) = faces {
+                            for block in &mut die.low[..blocks] {
+                                block.store(faces.look_up_in_any(simd, block.load(simd)));
+                            }
+                        }
                         if wide {
                             die.high[..blocks].fill(Block::zeroed());
                         }

@@ -3,6 +3,8 @@
 //! A 16-bit word is the start of a uniform fraction, and the faces share the unit interval by
 //! weight. Only a word that a boundary cuts through needs more bits, from the spare generator.
 
+use std::hint::black_box;
+
 use fearless_simd::prelude::*;
 use fearless_simd::u16x32;
 use rand::Rng;
@@ -11,7 +13,7 @@ use super::set_bits;
 use crate::dice::{DiceSet, uniform_below};
 use crate::simd::Vectors;
 
-/// Up to this many boundaries are compared one by one; more go into a table by word.
+/// Up to this many boundaries are quicker to compare in vectors than to look up by word.
 const MOST_COMPARED: usize = 12;
 const UNDECIDED: u16 = u16::MAX;
 
@@ -22,7 +24,7 @@ pub(super) struct Weighted {
     bounds: Vec<u64>,
     /// The word in which each face but the last ends.
     cuts: Vec<u16>,
-    by_word: Option<Box<[u16; 65_536]>>,
+    by_word: Box<[u16; 65_536]>,
 }
 
 impl Weighted {
@@ -32,16 +34,13 @@ impl Weighted {
         let total_weight = u128::from(dice.total_weight());
         let cut = |&bound: &u64| ((u128::from(bound) << 16) / total_weight) as u16;
         let cuts: Vec<u16> = bounds[..bounds.len() - 1].iter().map(cut).collect();
-        let by_word = (cuts.len() > MOST_COMPARED).then(|| {
-            let mut table = bytemuck::zeroed_box::<[u16; 65_536]>();
-            let mut from = 0;
-            for (&value, end) in values.iter().zip(cuts.iter().map(|&c| c.into()).chain([65_536])) {
-                table[from..end].fill(value);
-                from = end;
-            }
-            cuts.iter().for_each(|&cut| table[usize::from(cut)] = UNDECIDED);
-            table
-        });
+        let mut by_word = bytemuck::zeroed_box::<[u16; 65_536]>();
+        let mut from = 0;
+        for (&value, end) in values.iter().zip(cuts.iter().map(|&c| c.into()).chain([65_536])) {
+            by_word[from..end].fill(value);
+            from = end;
+        }
+        cuts.iter().for_each(|&cut| by_word[usize::from(cut)] = UNDECIDED);
         Self { values, bounds, cuts, by_word }
     }
 
@@ -49,10 +48,12 @@ impl Weighted {
     pub fn faces<S: Vectors>(&self, simd: S, words: u16x32<S>, spare: &mut impl Rng) -> u16x32<S> {
         let mut faces = u16x32::splat(simd, self.values[0]);
         let mut undecided = fearless_simd::mask16x32::splat(simd, false);
-        if let Some(table) = &self.by_word {
-            for lane in 0..32 {
-                faces[lane] = table[usize::from(words[lane])];
+        if S::IS_PLAIN || self.cuts.len() > MOST_COMPARED {
+            let mut found = [0; 32];
+            for (face, &word) in found.iter_mut().zip(black_box(words.as_array())) {
+                *face = self.by_word[usize::from(word)];
             }
+            faces = u16x32::load_array_ref(simd, black_box(&found));
             undecided = faces.simd_eq(UNDECIDED);
         } else {
             for (&cut, &value) in self.cuts.iter().zip(&self.values[1..]) {

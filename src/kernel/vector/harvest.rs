@@ -2,10 +2,11 @@
 
 use fearless_simd::prelude::*;
 
-use super::tables::Cells;
+use super::cells::Cells;
+use super::packing::{list, number};
 use super::{Lanes, Memory};
 use crate::kernel::Course;
-use crate::kernel::ledger::{Ended, Ledger, STALL_COPIES};
+use crate::kernel::ledger::{Ended, Ledger};
 use crate::rules::{Again, MAX_PLAYERS};
 use crate::scenario::Outcome;
 use crate::simd::Vectors;
@@ -22,13 +23,18 @@ impl<S: Vectors, V: Cells<S>, const N: usize> Lanes<S, V, N> {
         ledger: &mut Ledger,
     ) -> [u64; N] {
         let extra_rolls = course.scenario.rules().again != Again::None;
-        self.simd.vectorize(
+        ledger.ordinary.make_room(extra_rolls);
+        self.simd.enable(
             #[inline(always)]
             || {
                 let mut expiring = [0; N];
                 for part in 0..N {
                     self.count_notable(extra_rolls, part, memory, ledger);
+                }
+                for part in 0..N {
                     self.count_ordinary(extra_rolls, part, games, memory, ledger);
+                }
+                for part in 0..N {
                     self.restart(course, extra_rolls, part);
                     expiring[part] = self.carry_over(course, extra_rolls, part, memory);
                 }
@@ -75,20 +81,17 @@ impl<S: Vectors, V: Cells<S>, const N: usize> Lanes<S, V, N> {
         ledger: &mut Ledger,
     ) {
         let ended = self.busy[part] & !self.playing[part];
-        let counts = &mut *ledger.ordinary;
-        let numbers = &mut memory.numbers[part * V::LEN..][..V::LEN];
         let turns = if extra_rolls { &self.turns[part] } else { &self.rolls[part] };
-        let byte = |counts: &V, lane: usize| usize::from(counts.get(lane) as u8);
-        let mut next = self.started;
-        for lane in set_bits(ended) {
-            counts.turns[byte(turns, lane)] += 1;
-            counts.stalls[next as usize % STALL_COPIES][byte(&self.stalls[part], lane)] += 1;
-            if extra_rolls {
-                counts.rolls[byte(&self.rolls[part], lane)] += 1;
-            }
-            numbers[lane % V::LEN] = next;
-            next += 1;
+        let (ordinary, simd) = (&mut *ledger.ordinary, self.simd);
+        if extra_rolls {
+            let rolls = self.rolls[part].pair_with(V::fill(simd, 0));
+            list(simd, &rolls[..V::LEN], ended, &mut ordinary.rolls, ordinary.listed);
         }
+        let both = turns.pair_with(self.stalls[part]);
+        list(simd, &both[..V::LEN], ended, &mut ordinary.turns_and_stalls, ordinary.listed);
+        ordinary.listed += ended.count_ones() as usize;
+        number(simd, &mut memory.numbers[part * V::LEN..][..V::LEN], ended, self.started as u16);
+        let next = self.started + ended.count_ones();
         if next > games {
             let left_idle = set_bits(ended).skip((games - self.started) as usize);
             left_idle.for_each(|lane| self.busy[part] ^= 1 << lane);
@@ -171,7 +174,7 @@ impl<S: Vectors, V: Cells<S>, const N: usize> Lanes<S, V, N> {
             let stuck = course.scenario.is_stuck(squares);
             if stuck || at_cap {
                 let game =
-                    Ended { number: memory.numbers[part * V::LEN + lane], ..Ended::default() };
+                    Ended { number: memory.numbers[part * V::LEN + lane].into(), ..Ended::default() };
                 ledger.record(if stuck { Outcome::Stuck } else { Outcome::Capped }, game);
                 self.playing[part] ^= 1 << lane;
                 self.given_up[part] |= 1 << lane;

@@ -3,50 +3,49 @@
 //! The lanes are split into `N` *parts* of one vector each, and a set of a part's lanes is a `u64`.
 //! Counts stay below 256; those of a longer game are carried over into [`Memory`].
 
+mod cells;
 mod harvest;
+mod packing;
 mod rolls;
 mod tables;
 
 use std::ops::{ControlFlow, Range};
 
-use fearless_simd::{u8x64, u16x32};
+use fearless_simd::{u8x64, u16x32, u32x16};
 
-pub(super) use tables::Tables;
+pub(super) use tables::AnyTables;
 
 use super::ledger::{Ended, Ledger};
 use super::{Batch, Course, Pulse};
 use crate::rules::{Again, MAX_PLAYERS};
-use crate::simd::{ByteTable, Vectors};
-use crate::stream::{BLOCKS_IN_ROW, LANES, Plane};
-use rolls::Inputs;
-use tables::{Cells, SquareTables, Squares};
-
-/// What the rules make of each total of a burst.
-#[derive(Clone, Copy, bytemuck::Zeroable)]
-struct Marks {
-    earning: Plane,
-    entry: Plane,
-}
+use crate::simd::{SPARSE, Vectors, on_backend};
+use crate::stream::LANES;
+use cells::Cells;
+use tables::{ANY_RULES, NO_STALLS, ONE_AGAIN, STALLS_MOVE, STALLS_STAY, Tables};
 
 /// The part of the kernel's state that is not held in vectors.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
 pub(super) struct Memory {
-    marks: Marks,
     /// The place in the batch of each lane's game.
-    numbers: [u32; LANES],
+    numbers: [u16; LANES],
     /// The turns, rolls and stalls carried over, in the lanes that are `carried`.
     carried: [[u64; 3]; LANES],
 }
 
+/// The order of the fields matters: a CPU confuses vectors that lie a multiple of 4 KiB apart, so
+/// the counts come just before the first seats.
+#[repr(C)]
 struct Lanes<S, V, const N: usize> {
-    simd: S,
-    tokens: [[V; N]; MAX_PLAYERS as usize],
+    /// During a burst, all ones in the lanes whose game goes on, so that subtracting it counts.
+    counting: [V; N],
     rolls: [V; N],
     stalls: [V; N],
     // These three are used only with extra rolls.
     turns: [V; N],
     rolls_this_turn: [V; N],
     turn_began_on: [V; N],
+    tokens: [[V; N]; MAX_PLAYERS as usize],
+    simd: S,
     /// The lanes that had a game when the burst began.
     busy: [u64; N],
     /// Those whose game goes on.
@@ -61,36 +60,42 @@ struct Lanes<S, V, const N: usize> {
 }
 
 /// Plays a batch, or breaks when the pulse does.
-pub(super) fn play<S: Vectors>(
-    simd: S,
+pub(super) fn play(
     batch: Batch<'_>,
-    tables: &Tables,
+    tables: &AnyTables,
     memory: &mut Memory,
     ledger: &mut Ledger,
     pulse: &mut Pulse<'_>,
 ) -> ControlFlow<()> {
-    let rows = batch.course.scenario.moves().rest.len().div_ceil(16);
-    let job = Job { batch, tables, memory, ledger };
-    match &tables.squares {
-        Squares::Bytes(squares) if rows <= 7 => job.run::<S, u8x64<S>, 4, 7>(simd, squares, pulse),
-        Squares::Bytes(squares) if rows <= 8 => job.run::<S, u8x64<S>, 4, 8>(simd, squares, pulse),
-        Squares::Bytes(squares) => job.run::<S, u8x64<S>, 4, 16>(simd, squares, pulse),
-        Squares::Words(squares) => job.run::<S, u16x32<S>, 8, 0>(simd, squares, pulse),
-    }
+    let backend = batch.course.backend;
+    let job = Job { batch, memory, ledger };
+    on_backend!(backend, simd => job.run_any(simd, tables, pulse), plain => job.run_any(plain, tables, pulse))
 }
 
 struct Job<'a> {
     batch: Batch<'a>,
-    tables: &'a Tables,
     memory: &'a mut Memory,
     ledger: &'a mut Ledger,
 }
 
 impl Job<'_> {
+    fn run_any<S: Vectors>(self, simd: S, tables: &AnyTables, pulse: &mut Pulse<'_>) -> ControlFlow<()> {
+        match (tables, self.batch.course.scenario.moves().rest.len().div_ceil(16)) {
+            (AnyTables::Bytes(tables), _) if S::READS_SPARSE && tables.rest.is_sparse() => {
+                self.run::<S, u8x64<S>, 4, SPARSE>(simd, tables, pulse)
+            }
+            (AnyTables::Bytes(tables), ..=7) if S::READS_SPARSE => self.run::<S, u8x64<S>, 4, 7>(simd, tables, pulse),
+            (AnyTables::Bytes(tables), ..=8) if !S::IS_PLAIN => self.run::<S, u8x64<S>, 4, 8>(simd, tables, pulse),
+            (AnyTables::Bytes(tables), _) => self.run::<S, u8x64<S>, 4, 16>(simd, tables, pulse),
+            (AnyTables::Words(tables), _) => self.run::<S, u16x32<S>, 8, 0>(simd, tables, pulse),
+            (AnyTables::Wide(tables), _) => self.run::<S, u32x16<S>, 16, 0>(simd, tables, pulse),
+        }
+    }
+
     fn run<S: Vectors, V: Cells<S>, const N: usize, const ROWS: usize>(
         mut self,
         simd: S,
-        squares: &SquareTables<V::Table>,
+        tables: &Tables<V::Table>,
         pulse: &mut Pulse<'_>,
     ) -> ControlFlow<()> {
         let course = self.batch.course;
@@ -105,22 +110,23 @@ impl Job<'_> {
                 return ControlFlow::Continue(());
             }
             pulse.beat(lanes.started - busy, self.ledger.capped())?;
-            self.throw(simd);
+            let rows = self.batch.next_burst(rules.again == Again::Doubles);
             if expiring == [0; N] {
-                self.roll::<S, V, N, ROWS>(&mut lanes, squares, 0..burst);
+                self.roll::<S, V, N, ROWS>(&mut lanes, tables, rows, 0);
             } else {
-                self.roll::<S, V, N, ROWS>(&mut lanes, squares, 0..row_of_cap);
+                let (cap, seat) = (rows.start + row_of_cap, row_of_cap % rules.players as usize);
+ self.roll::<S, V, N, ROWS>(&mut lanes, tables, rows.start..cap, 0);
                 for (part, expiring) in expiring.into_iter().enumerate() {
                     lanes.give_up(course, part, expiring, true, self.memory, self.ledger);
                 }
-                self.roll::<S, V, N, ROWS>(&mut lanes, squares, row_of_cap..burst);
+                self.roll::<S, V, N, ROWS>(&mut lanes, tables, cap..rows.end, seat);
             }
-            if let Some(dead_ends) = &squares.dead_ends {
-                simd.vectorize(
+            if let Some(dead_ends) = &tables.dead_ends {
+                simd.enable(
                     #[inline(always)]
                     || {
                         for part in 0..N {
-                            let suspects = lanes.on_dead_ends::<ROWS>(course, dead_ends, part);
+                            let suspects = lanes.on_dead_ends(course, dead_ends, part);
                             lanes.give_up(course, part, suspects, false, self.memory, self.ledger);
                         }
                     },
@@ -129,72 +135,31 @@ impl Job<'_> {
         }
     }
 
-    fn throw<S: Vectors>(&mut self, simd: S) {
-        let (course, burst) = (self.batch.course, &mut *self.batch.burst);
-        let again = &course.scenario.rules().again;
-        self.batch.stream.throw(burst, course.shape.burst, *again == Again::Doubles);
-        if !matches!(again, Again::None | Again::Doubles) {
-            mark(
-                simd,
-                course,
-                &self.tables.earning,
-                &burst.totals.low,
-                &mut self.memory.marks.earning,
-            );
-        }
-        if let Some(entry) = &self.tables.entry {
-            mark(simd, course, entry, &burst.totals.low, &mut self.memory.marks.entry);
-        }
-    }
-
     #[inline(never)]
     fn roll<S: Vectors, V: Cells<S>, const N: usize, const ROWS: usize>(
         &self,
         lanes: &mut Lanes<S, V, N>,
-        squares: &SquareTables<V::Table>,
+        tables: &Tables<V::Table>,
         rows: Range<usize>,
+        seat: usize,
     ) {
-        let (course, tables) = (self.batch.course, self.tables);
-        let inputs =
-            Inputs { course, tables, squares, burst: self.batch.burst, marks: &self.memory.marks };
-        let rules = course.scenario.rules();
-        if rules.again != Again::None || rules.capture || course.has_unusual_moves() {
-            lanes.simd.vectorize(
-                #[inline(always)]
-                || lanes.roll::<ROWS, true>(&inputs, rows),
-            );
-        } else {
-            lanes.simd.vectorize(
-                #[inline(always)]
-                || lanes.roll::<ROWS, false>(&inputs, rows),
-            );
+        let (course, burst) = (self.batch.course, &*self.batch.burst);
+        macro_rules! roll {
+            ($form:ident) => {
+                lanes.simd.enable(
+                    #[inline(always)]
+                    || lanes.roll::<ROWS, $form>(course, tables, burst, rows, seat),
+                )
+            };
+        }
+        match tables.form {
+            NO_STALLS => roll!(NO_STALLS),
+            STALLS_MOVE => roll!(STALLS_MOVE),
+            STALLS_STAY => roll!(STALLS_STAY),
+            ONE_AGAIN => roll!(ONE_AGAIN),
+            _ => roll!(ANY_RULES),
         }
     }
-}
-
-/// Looks up each total of a burst.
-fn mark<S: Vectors>(
-    simd: S,
-    course: &Course,
-    table: &ByteTable,
-    totals: &Plane,
-    marks: &mut Plane,
-) {
-    let blocks = course.shape.burst * BLOCKS_IN_ROW;
-    let one_row = course.earning_totals.len() <= 16;
-    simd.vectorize(
-        #[inline(always)]
-        || {
-            for (mark, total) in marks[..blocks].iter_mut().zip(totals) {
-                let total = total.load(simd);
-                mark.store(if one_row {
-                    simd.look_up::<1>(table, total)
-                } else {
-                    simd.look_up::<16>(table, total)
-                });
-            }
-        },
-    );
 }
 
 impl<S: Vectors, V: Cells<S>, const N: usize> Lanes<S, V, N> {
@@ -205,6 +170,7 @@ impl<S: Vectors, V: Cells<S>, const N: usize> Lanes<S, V, N> {
         Self {
             simd,
             tokens: [zeros; MAX_PLAYERS as usize],
+            counting: zeros,
             rolls: zeros,
             stalls: zeros,
             turns: zeros,
@@ -237,7 +203,7 @@ impl<S: Vectors, V: Cells<S>, const N: usize> Lanes<S, V, N> {
         let [turns, rolls, stalls] = if was_carried { memory.carried[place] } else { [0; 3] };
         let rolls = rolls + u64::from(self.rolls[part].get(lane));
         Ended {
-            number: memory.numbers[place],
+            number: memory.numbers[place].into(),
             turns: if extra_rolls { turns + u64::from(self.turns[part].get(lane)) } else { rolls },
             rolls,
             stalls: stalls + u64::from(self.stalls[part].get(lane)),

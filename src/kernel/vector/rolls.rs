@@ -4,34 +4,27 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use super::tables::{Cells, SquareTables};
-use super::{Lanes, Marks, Tables};
+use super::Lanes;
+use super::cells::Cells;
+use super::tables::{ANY_RULES, Earning, NO_STALLS, ONE_AGAIN, STALLS_STAY, Tables};
 use crate::kernel::Course;
 use crate::rules::{Again, Penalty};
 use crate::simd::Vectors;
-use crate::stream::{Burst, row};
-
-/// All that a burst reads.
-pub(super) struct Inputs<'a, T> {
-    pub course: &'a Course,
-    pub tables: &'a Tables,
-    pub squares: &'a SquareTables<T>,
-    pub burst: &'a Burst,
-    pub marks: &'a Marks,
-}
+use crate::stream::{Burst, rows};
 
 impl<S: Vectors, V: Cells<S>, const N: usize> Lanes<S, V, N> {
-    /// Plays these rows. A lane whose game is won stops counting, though its tokens move on.
-    ///
-    /// Without `HOUSE` rules, the code for extra rolls, entry, zeros and capture is left out.
+    /// Plays these rows, which begin with `seat` unless there are extra rolls. A lane whose game is won stops counting, though its tokens move on.
+    /// The code that the tables' `FORM` has no need of is left out.
     #[inline(always)]
-    pub(super) fn roll<const ROWS: usize, const HOUSE: bool>(
+    pub(super) fn roll<const ROWS: usize, const FORM: u8>(
         &mut self,
-        inputs: &Inputs<'_, V::Table>,
-        rows: Range<usize>,
+        course: &Course,
+        tables: &Tables<V::Table>,
+        burst: &Burst,
+        indexes: Range<usize>,
+        seat: usize,
     ) {
-        let (simd, course, tables) = (self.simd, inputs.course, inputs.tables);
-        let rules = course.scenario.rules();
+        let (simd, rules, any) = (self.simd, course.scenario.rules(), FORM == ANY_RULES);
         let players = rules.players as usize;
         let (zero, one) = (V::fill(simd, 0), V::fill(simd, 1));
         let start = V::fill(simd, rules.start);
@@ -39,106 +32,124 @@ impl<S: Vectors, V: Cells<S>, const N: usize> Lanes<S, V, N> {
         let stalls_above = V::fill(simd, tables.stalls_above);
         let last_allowed = V::fill(simd, rules.again_limit.map_or(0, |limit| limit - 1));
 
-        let extra_rolls = HOUSE && rules.again != Again::None;
-        let limited = HOUSE && rules.again_limit.is_some();
-        let (penalty, again_on_stay) = (rules.again_penalty, rules.again_on_stay);
-        let takes_back = HOUSE && course.scenario.penalty_moves_token();
-        let (capture, entry) = (HOUSE && rules.capture, HOUSE && tables.entry.is_some());
-        let zeros = HOUSE && course.can_roll_zero();
-        let no_moves = HOUSE || tables.has_no_moves;
-        let earning =
-            if rules.again == Again::Doubles { &inputs.burst.alike } else { &inputs.marks.earning };
+        let extra_rolls = FORM == ONE_AGAIN || (any && rules.again != Again::None);
+        let earning = V::fill(simd, if let Earning::Total(total) = tables.earning { total } else { 0 });
+        let limited = any && rules.again_limit.is_some();
+        let (penalty, again_on_stay) = (rules.again_penalty, !any || rules.again_on_stay);
+        let takes_back = any && course.scenario.penalty_moves_token();
+        let (capture, zeros) = (FORM >= ONE_AGAIN && rules.capture, any && course.can_roll_zero());
+        let wide = any && V::LEN < 64 && course.thrower.is_wide();
+        let (tokens, resting) = (&mut self.tokens[..players], V::hold(&tables.rest));
 
-        let tokens = &mut self.tokens[..players];
-        let (mut rolls, mut stalls) = (self.rolls, self.stalls);
-        let mut playing = [V::Mask::splat(simd, false); N];
-        for part in 0..N {
-            playing[part] = V::Mask::from_bitmask(simd, self.playing[part]);
+        let playing = &mut self.counting;
+        for (playing, &lanes) in playing.iter_mut().zip(&self.playing) {
+            *playing = V::Mask::from_bitmask(simd, lanes).select(!zero, zero);
         }
         // With extra rolls the seats are rotated lane by lane, and the mover is always first.
-        let mut mover = if extra_rolls || rows.start == 0 { 0 } else { rows.start % players };
+        let mut mover = if extra_rolls { 0 } else { seat };
 
-        for index in rows {
-            let totals = row(&inputs.burst.totals.low, index);
+        for index in indexes {
+            let (low, high) = (&rows(&burst.totals.low)[index], &rows(&burst.totals.high)[index]);
             for part in 0..N {
                 let first_lane = part * V::LEN;
-                let total = V::from_row(simd, &totals[first_lane..]);
+                let mut total = V::from_row(simd, &low[first_lane..]);
+                if wide {
+                    total |= V::from_row(simd, &high[first_lane..]) << 8;
+                }
                 let from = tokens[mover][part];
                 let mut target = from + total;
                 if zeros {
                     target = total.simd_eq(zero).select(zero, target);
                 }
-                if entry {
-                    let entering =
-                        V::from_row(simd, &row(&inputs.marks.entry, index)[first_lane..]);
-                    target = from.simd_eq(zero).select(entering, target);
+                if let Some(entry) = tables.entry.as_ref().filter(|_| any) {
+                    let outside = from.simd_eq(zero);
+                    // On a large board the look-up is dear, and tokens are seldom outside.
+                    if V::LEN == 64 || outside.any_true() {
+                        target = outside.select(total.look_up_in_any(simd, entry), target);
+                    }
                 }
-                let mut again = V::Mask::splat(simd, false);
-                let mut unmoved = from;
+                let (mut turn_ends, mut unmoved) = (V::Mask::splat(simd, true), from);
                 if extra_rolls {
-                    again = !V::from_row(simd, &row(earning, index)[first_lane..]).simd_eq(zero);
+                    turn_ends = match &tables.earning {
+                        Earning::Totals(table) if any => total.look_up_in_any(simd, table).simd_eq(zero),
+                        Earning::Alike if any => {
+                            V::from_row(simd, &rows(&burst.alike)[index][first_lane..]).simd_eq(zero)
+                        }
+                        _ => !total.simd_eq(earning),
+                    };
                 }
                 if limited {
                     let at_limit = self.rolls_this_turn[part].simd_eq(last_allowed);
+                    let penalised = at_limit & !turn_ends;
                     if penalty != Penalty::None {
-                        target = (again & at_limit).select(zero, target);
+                        target = penalised.select(zero, target);
                     }
                     if takes_back {
-                        let back =
-                            if penalty == Penalty::Undo { self.turn_began_on[part] } else { start };
-                        unmoved = (again & at_limit).select(back, from);
+                        let undo = penalty == Penalty::Undo;
+                        let back = if undo { self.turn_began_on[part] } else { start };
+                        unmoved = penalised.select(back, from);
                     }
-                    again &= !at_limit;
+                    turn_ends |= at_limit;
                 }
 
-                let rest = target.look_up::<ROWS>(simd, &inputs.squares.rest);
-                let to = if no_moves { rest.simd_eq(zero).select(unmoved, rest) } else { rest };
-                rolls[part] = rolls[part].count(simd, playing[part]);
-                stalls[part] =
-                    stalls[part].count(simd, playing[part] & target.simd_gt(stalls_above));
-                playing[part] &= !rest.simd_eq(last);
-                if capture {
-                    // With no landing this looks for tokens on square 0, at the start already.
-                    for seat in tokens.iter_mut() {
-                        seat[part] = seat[part].simd_eq(rest).select(start, seat[part]);
-                    }
+                let rest = target.look_up::<ROWS>(simd, &resting);
+                let stall = target.exceeds::<ROWS>(stalls_above);
+                let to = match FORM {
+                    ONE_AGAIN | ANY_RULES => rest.simd_eq(zero).select(unmoved, rest),
+                    STALLS_STAY => stall.select(from, rest),
+                    _ => rest,
+                };
+                self.rolls[part] -= playing[part];
+                if FORM != NO_STALLS {
+                    self.stalls[part] -= stall.select(playing[part], zero);
+                }
+                playing[part] = rest.simd_eq(last).select(zero, playing[part]);
+                // With no landing this looks for tokens on square 0, which are at the start already.
+                macro_rules! after_capture {
+                    ($token:expr) => {
+                        if capture { $token.simd_eq(rest).select(start, $token) } else { $token }
+                    };
                 }
                 if !extra_rolls {
+                    if capture {
+                        for seat in tokens.iter_mut() {
+                            seat[part] = after_capture!(seat[part]);
+                        }
+                    }
                     tokens[mover][part] = to;
                     continue;
                 }
 
                 if !again_on_stay {
-                    again &= !rest.simd_eq(zero) | total.simd_eq(zero);
+                    turn_ends |= rest.simd_eq(zero) & !total.simd_eq(zero);
                 }
-                self.turns[part] = self.turns[part].count(simd, playing[part] & !again);
+                self.turns[part] -= turn_ends.select(playing[part], zero);
                 let mut next = to;
                 for seat in tokens[1..].iter_mut().rev() {
-                    (seat[part], next) = (again.select(seat[part], next), seat[part]);
+                    let waiting = after_capture!(seat[part]);
+                    (seat[part], next) = (turn_ends.select(next, waiting), waiting);
                 }
-                tokens[0][part] = again.select(to, next);
+                tokens[0][part] = turn_ends.select(next, to);
                 if limited {
-                    self.rolls_this_turn[part] =
-                        again.select(self.rolls_this_turn[part] + one, zero);
+                    let rolls = &mut self.rolls_this_turn[part];
+                    *rolls = turn_ends.select(zero, *rolls + one);
                 }
                 if takes_back {
-                    self.turn_began_on[part] = again.select(self.turn_began_on[part], next);
+                    self.turn_began_on[part] = turn_ends.select(next, self.turn_began_on[part]);
                 }
             }
             if !extra_rolls {
                 mover = if mover + 1 == players { 0 } else { mover + 1 };
             }
         }
-
-        (self.rolls, self.stalls) = (rolls, stalls);
-        for part in 0..N {
-            self.playing[part] = playing[part].to_bitmask();
+        for (lanes, playing) in self.playing.iter_mut().zip(playing) {
+            *lanes = playing.simd_eq(!zero).to_bitmask();
         }
     }
 
     /// The playing lanes of a part in which every token is on a dead end.
     #[inline(always)]
-    pub(super) fn on_dead_ends<const ROWS: usize>(
+    pub(super) fn on_dead_ends(
         &self,
         course: &Course,
         table: &V::Table,
@@ -148,7 +159,7 @@ impl<S: Vectors, V: Cells<S>, const N: usize> Lanes<S, V, N> {
         for seat in 0..course.starting_squares.len() {
             let squares = self.judged_squares(course, seat)[part];
             lanes &= !squares
-                .look_up::<ROWS>(self.simd, table)
+                .look_up_in_any(self.simd, table)
                 .simd_eq(V::fill(self.simd, 0))
                 .to_bitmask();
             if lanes == 0 {

@@ -1,149 +1,104 @@
 //! The move tables in the widths that vectors read.
 
-use fearless_simd::prelude::*;
-use fearless_simd::{u8x64, u16x32};
-
 use super::super::Course;
-use crate::rules::Enter;
-use crate::simd::{ByteTable, Vectors};
+use crate::board::Square;
+use crate::rules::{Again, Enter};
+use crate::scenario::NO_MOVE;
+use crate::simd::ByteTable;
 
-pub(in crate::kernel) type WordTable = [u16; 65_536];
+pub(in crate::kernel) type WordTable = Box<[u16; 65_536]>;
 
-/// By target, where a token rests; and by square, 1 for a dead end.
-pub(in crate::kernel) struct SquareTables<T> {
+/// The tables in the narrowest lanes that hold every target and total.
+pub(in crate::kernel) enum AnyTables {
+    Bytes(Box<Tables<ByteTable>>),
+    Words(Tables<WordTable>),
+    Wide(Tables<Vec<u32>>),
+}
+
+pub(in crate::kernel) struct Tables<T> {
+    /// By target: where the token rests.
     pub rest: T,
+    /// By square: 1 for a dead end.
     pub dead_ends: Option<T>,
-}
-
-pub(in crate::kernel) enum Squares {
-    Bytes(Box<SquareTables<ByteTable>>),
-    Words(SquareTables<Box<WordTable>>),
-}
-
-pub(in crate::kernel) struct Tables {
-    pub squares: Squares,
-    /// By total: 1 if it earns another roll.
-    pub earning: ByteTable,
+    pub earning: Earning<T>,
     /// By total: its target from square 0, under an entry rule.
-    pub entry: Option<ByteTable>,
-    pub stalls_above: u32,
-    /// Whether a roll can leave its token unmoved.
-    pub has_no_moves: bool,
+    pub entry: Option<T>,
+    pub stalls_above: Square,
+    /// The least code that plays these rules: one of the constants below.
+    pub form: u8,
 }
 
-impl Tables {
-    /// None unless totals fit a byte, targets fit 16 bits and a comparison tells a stall.
+/// The rolls that earn another, if the rules have extra rolls.
+pub(in crate::kernel) enum Earning<T> {
+    Total(u32),
+    /// By total: 1 if it does.
+    Totals(T),
+    Alike,
+}
+
+/// No roll stalls.
+pub(super) const NO_STALLS: u8 = 0;
+/// A roll that stalls moves like any other.
+pub(super) const STALLS_MOVE: u8 = 1;
+/// A roll that stalls is refused, and no other is.
+pub(super) const STALLS_STAY: u8 = 2;
+/// One total always earns another roll, with or without capture.
+pub(super) const ONE_AGAIN: u8 = 3;
+/// Anything: limits, penalties, entry, zeros, totals beyond a byte.
+pub(super) const ANY_RULES: u8 = 4;
+
+impl AnyTables {
+    /// None for a user's end rule whose stalls no comparison can tell.
     pub fn new(course: &Course) -> Option<Self> {
-        let (scenario, moves) = (&course.scenario, course.scenario.moves());
-        if course.thrower.is_wide() || moves.rest.len() > 65_536 {
-            return None;
-        }
-        let squares = if moves.rest.len() <= 256 {
-            Squares::Bytes(Box::new(SquareTables {
-                rest: ByteTable::new(moves.rest.iter().map(|&square| square as u8)),
-                dead_ends: scenario
-                    .dead_ends()
-                    .map(|ends| ByteTable::new(ends.iter().map(|&e| e.into()))),
-            }))
+        let targets = course.scenario.moves().rest.len();
+        Some(if targets > 65_536 {
+            // A token that has won moves on, so it can aim one past the last target.
+            Self::Wide(Tables::new(course, |values| [values, &[NO_MOVE]].concat())?)
+        } else if targets > 256 {
+            Self::Words(Tables::new(course, word_table)?)
         } else {
-            Squares::Words(SquareTables {
-                rest: word_table(moves.rest.iter().map(|&square| square as u16)),
-                dead_ends: scenario
-                    .dead_ends()
-                    .map(|ends| word_table(ends.iter().map(|&e| e.into()))),
-            })
-        };
-        let entry = ByteTable::new(moves.entry.iter().map(|&target| target as u8));
-        Some(Self {
-            squares,
-            earning: ByteTable::new(course.earning_totals.iter().map(|&earns| earns.into())),
-            entry: (scenario.rules().enter != Enter::Any).then_some(entry),
-            stalls_above: course.stalls_above?,
-            has_no_moves: moves.rest[1..].contains(&0),
+            let byte_table = |values: &[u32]| ByteTable::new(values.iter().map(|&v| v as u8));
+            Self::Bytes(Box::new(Tables::new(course, byte_table)?))
         })
     }
 }
 
-fn word_table(values: impl Iterator<Item = u16>) -> Box<WordTable> {
-    let mut table = bytemuck::zeroed_box::<WordTable>();
-    table.iter_mut().zip(values).for_each(|(word, value)| *word = value);
+impl<T> Tables<T> {
+    fn new(course: &Course, table: impl Fn(&[u32]) -> T) -> Option<Self> {
+        let (scenario, moves) = (&course.scenario, course.scenario.moves());
+        let (rules, stalls_above) = (scenario.rules(), course.stalls_above?);
+        let flags = |flags: &[bool]| table(&flags.iter().map(|&on| on.into()).collect::<Vec<_>>());
+        let stalling = &moves.rest[stalls_above as usize + 1..];
+        let refused = stalling.iter().filter(|&&square| square == NO_MOVE).count();
+        let mut earning_totals = (0..).zip(&course.earning_totals).filter(|total| *total.1);
+        let earning = match (&rules.again, earning_totals.next(), earning_totals.next()) {
+            (Again::None | Again::Doubles, ..) => Earning::Alike,
+            (_, Some((total, _)), None) => Earning::Total(total),
+            _ => Earning::Totals(flags(&course.earning_totals)),
+        };
+        let always_earns = rules.again_limit.is_none() && rules.again_on_stay;
+        let form = match refused {
+            _ if course.has_unusual_moves() => ANY_RULES,
+            _ if matches!(earning, Earning::Total(_)) && always_earns => ONE_AGAIN,
+            _ if rules.again != Again::None || rules.capture => ANY_RULES,
+            0 if stalling.is_empty() => NO_STALLS,
+            0 => STALLS_MOVE,
+            _ if refused == stalling.len() => STALLS_STAY,
+            _ => ANY_RULES,
+        };
+        Some(Self {
+            rest: table(&moves.rest),
+            dead_ends: scenario.dead_ends().map(flags),
+            earning,
+            entry: (rules.enter != Enter::Any).then(|| table(&moves.entry)),
+            stalls_above,
+            form,
+        })
+    }
+}
+
+fn word_table(values: &[u32]) -> WordTable {
+    let mut table: WordTable = bytemuck::zeroed_box();
+    table.iter_mut().zip(values).for_each(|(word, &value)| *word = value as u16);
     table
-}
-
-/// A vector with a token, or a count, in each of its lanes.
-pub(super) trait Cells<S: Vectors>: SimdInt<S> {
-    type Table;
-
-    /// `value` must fit a lane.
-    fn fill(simd: S, value: u32) -> Self;
-    /// Widens as many bytes as there are lanes.
-    fn from_row(simd: S, bytes: &[u8]) -> Self;
-    fn get(&self, lane: usize) -> u32;
-    /// `ROWS` bounds the index, in sixteens, where that makes it faster.
-    fn look_up<const ROWS: usize>(self, simd: S, table: &Self::Table) -> Self;
-
-    /// Adds 1 in the lanes of the mask.
-    #[inline(always)]
-    fn count(self, simd: S, lanes: Self::Mask) -> Self {
-        self - lanes.select(!Self::fill(simd, 0), Self::fill(simd, 0))
-    }
-}
-
-impl<S: Vectors> Cells<S> for u8x64<S> {
-    type Table = ByteTable;
-
-    #[inline(always)]
-    fn fill(simd: S, value: u32) -> Self {
-        Self::splat(simd, value as u8)
-    }
-
-    #[inline(always)]
-    fn from_row(simd: S, bytes: &[u8]) -> Self {
-        Self::from_slice(simd, &bytes[..64])
-    }
-
-    #[inline(always)]
-    fn get(&self, lane: usize) -> u32 {
-        self.as_array()[lane % 64].into()
-    }
-
-    #[inline(always)]
-    fn look_up<const ROWS: usize>(self, simd: S, table: &ByteTable) -> Self {
-        simd.look_up::<ROWS>(table, self)
-    }
-}
-
-impl<S: Vectors> Cells<S> for u16x32<S> {
-    type Table = Box<WordTable>;
-
-    #[inline(always)]
-    fn fill(simd: S, value: u32) -> Self {
-        Self::splat(simd, value as u16)
-    }
-
-    #[inline(always)]
-    fn from_row(simd: S, bytes: &[u8]) -> Self {
-        let mut words = [0; 32];
-        for (word, &byte) in words.iter_mut().zip(&bytes[..32]) {
-            *word = byte.into();
-        }
-        Self::load_array(simd, words)
-    }
-
-    #[inline(always)]
-    fn get(&self, lane: usize) -> u32 {
-        self.as_array()[lane % 32].into()
-    }
-
-    /// No register holds such a table, so each lane is fetched on its own.
-    #[inline(always)]
-    fn look_up<const ROWS: usize>(self, simd: S, table: &Box<WordTable>) -> Self {
-        // Reading the indexes back from memory is faster than extracting them from a register.
-        let indexes: &[u16; 32] = std::hint::black_box(self.as_array());
-        let mut found = [0; 32];
-        for (found, &index) in found.iter_mut().zip(indexes) {
-            *found = table[usize::from(index)];
-        }
-        Self::load_array(simd, found)
-    }
 }
