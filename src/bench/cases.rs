@@ -39,7 +39,13 @@ impl Case {
         let home = "--again 6 --again-limit 3 --again-penalty home";
         let mut cases = Vec::new();
         let mut add = |group, name: String, layout, flags: &str| {
-            cases.push(Self { all_cores: name == "all-cores", name, group, layout, flags: flags.into() });
+            cases.push(Self {
+                all_cores: name == "all-cores",
+                name,
+                group,
+                layout,
+                flags: flags.into(),
+            });
         };
         add(SUITE, "classic".into(), classic, "");
         add(SUITE, "house-rules".into(), classic, &format!("{home} --capture yes --end bounce"));
@@ -66,7 +72,12 @@ impl Case {
                 add(group, format!("{board}-{name}"), layout, flags);
             }
             for players in 5..=8 {
-                add("crowd", format!("{board}-{players}p"), layout, &format!("--players {players}"));
+                add(
+                    "crowd",
+                    format!("{board}-{players}p"),
+                    layout,
+                    &format!("--players {players}"),
+                );
             }
         }
         for (group, size) in [("225-squares", 225), ("10000-squares", 10_000)] {
@@ -102,7 +113,8 @@ impl Case {
             Layout::Builtin(name) => Board::builtin(name),
             Layout::Random(size) => random_board(size),
         };
-        let scenario = board.zip(self.flags.parse().ok()).map(|(board, rules)| Scenario::new(board, rules));
+        let scenario =
+            board.zip(self.flags.parse().ok()).map(|(board, rules)| Scenario::new(board, rules));
         scenario.and_then(Result::ok).expect("every case is valid, as a test shows")
     }
 }

@@ -44,7 +44,12 @@ pub struct Stopwatch {
 
 impl Stopwatch {
     /// Sizes the samples, which also warms the caches. `cores` is for a case on all cores.
-    pub fn new(case: &Case, kernel: Kernel, cores: usize, detail: bool) -> Result<Self, SimulateError> {
+    pub fn new(
+        case: &Case,
+        kernel: Kernel,
+        cores: usize,
+        detail: bool,
+    ) -> Result<Self, SimulateError> {
         let scenario = case.scenario();
         let backend = Backend::of(kernel).ok_or(SimulateError::Kernel(kernel))?;
         let threads = if case.all_cores { cores } else { 1 };
@@ -114,7 +119,10 @@ impl Stopwatch {
 }
 
 /// The seconds of a whole simulation, from compiling its tables to its tally.
-pub(super) fn time_run(simulation: &Simulation, scenario: &Scenario) -> Result<(f64, Tally), SimulateError> {
+pub(super) fn time_run(
+    simulation: &Simulation,
+    scenario: &Scenario,
+) -> Result<(f64, Tally), SimulateError> {
     let began = Instant::now();
     let tally = simulation.run(scenario)?;
     Ok((began.elapsed().as_secs_f64(), tally))

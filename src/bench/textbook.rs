@@ -142,7 +142,8 @@ impl Textbook {
                     loop {
                         let total = roll(&mut rng);
                         rolls_this_turn += 1;
-                        if HOUSE & HOME_AT_LIMIT != 0 && total == 6 && rolls_this_turn == self.limit {
+                        if HOUSE & HOME_AT_LIMIT != 0 && total == 6 && rolls_this_turn == self.limit
+                        {
                             tokens[seat] = 0;
                             break;
                         }
@@ -151,7 +152,11 @@ impl Textbook {
                         if target > size {
                             stalls += u64::from(END != FINISH);
                             moves &= END != EXACT;
-                            target = if END == BOUNCE { (2 * size).saturating_sub(target).max(1) } else { size };
+                            target = if END == BOUNCE {
+                                (2 * size).saturating_sub(target).max(1)
+                            } else {
+                                size
+                            };
                         }
                         if moves {
                             let square = jumps[target as usize];
@@ -159,7 +164,10 @@ impl Textbook {
                                 break 'game;
                             }
                             if HOUSE & CAPTURE != 0 {
-                                tokens.iter_mut().filter(|token| **token == square).for_each(|token| *token = 0);
+                                tokens
+                                    .iter_mut()
+                                    .filter(|token| **token == square)
+                                    .for_each(|token| *token = 0);
                             }
                             tokens[seat] = square;
                         }

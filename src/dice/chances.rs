@@ -26,7 +26,7 @@ impl DiceSet {
         T: Clone + Zero + AddAssign + for<'a> Mul<&'a T, Output = T>,
     {
         let faces: Vec<(usize, T)> =
-            self.faces.iter().map(|face| (face.value as usize, convert(face.weight))).collect();
+            self.faces().iter().map(|face| (face.value as usize, convert(face.weight))).collect();
         if self.count == 1 {
             return faces.into_iter().map(|(value, w)| (Roll::from(value as u32), w)).collect();
         }

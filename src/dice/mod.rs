@@ -5,7 +5,7 @@ mod parse;
 mod roller;
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use num_integer::Integer;
 
@@ -112,13 +112,19 @@ pub enum DiceError {
 /// assert_eq!(dice.max_total(), 12);
 /// # Ok::<(), ladders::DiceError>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct DiceSet {
     name: Arc<str>,
     count: u32,
     /// In order of value, without repeats or zero weights, and in lowest terms.
-    faces: Arc<[Face]>,
+    stock: Arc<[Face]>,
+    /// How many faces of the stock are this die's.
+    sides: usize,
 }
+
+/// Fair dice all take their faces from here, so that a sweep over thousands of them stays small.
+static FAIR_FACES: LazyLock<Arc<[Face]>> =
+    LazyLock::new(|| (1..=MAX_TOTAL).map(|value| Face { value, weight: 1 }).collect());
 
 impl DiceSet {
     /// Validates a description of dice.
@@ -132,7 +138,7 @@ impl DiceSet {
             return Err(DiceError::TotalTooHigh);
         }
         let name = if count == 1 { format!("d{sides}") } else { format!("{count}d{sides}") };
-        Self::from_faces(&name, count, fair_faces(sides))
+        Self::from_faces(&name, count, FAIR_FACES[..sides as usize].to_vec())
     }
 
     fn from_faces(name: &str, count: u32, mut faces: Vec<Face>) -> Result<Self, DiceError> {
@@ -152,7 +158,9 @@ impl DiceSet {
         });
         let divisor = faces.iter().fold(0, |divisor, face| face.weight.gcd(&divisor));
         faces.iter_mut().for_each(|face| face.weight /= divisor);
-        Ok(Self { name: name.into(), count, faces: faces.into() })
+        let sides = faces.len();
+        let stock = if FAIR_FACES.starts_with(&faces) { FAIR_FACES.clone() } else { faces.into() };
+        Ok(Self { name: name.into(), count, stock, sides })
     }
 
     /// How many dice are thrown.
@@ -162,40 +170,41 @@ impl DiceSet {
 
     /// The faces of one die in order of value, each once, with weights in lowest terms.
     pub fn faces(&self) -> &[Face] {
-        &self.faces
+        &self.stock[..self.sides]
     }
 
     /// The sum of one die's weights.
     pub fn total_weight(&self) -> u64 {
-        self.faces.iter().map(|face| face.weight).sum()
+        self.faces().iter().map(|face| face.weight).sum()
     }
 
     /// The highest total.
     pub fn max_total(&self) -> u32 {
-        self.count * self.faces.last().map_or(0, |face| face.value)
+        self.count * self.faces().last().map_or(0, |face| face.value)
     }
 
     /// The number of sides, if each die is fair and numbered from 1.
     pub fn fair_sides(&self) -> Option<u32> {
-        let fair = self.faces.iter().zip(1..).all(|(face, n)| face.value == n && face.weight == 1);
-        fair.then_some(self.faces.len() as u32)
+        Arc::ptr_eq(&self.stock, &FAIR_FACES).then_some(self.sides as u32)
     }
 }
 
-fn fair_faces(sides: u32) -> Vec<Face> {
-    (1..=sides).map(|value| Face { value, weight: 1 }).collect()
+impl fmt::Debug for DiceSet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("DiceSet").field(&self.name).field(&self.count).field(&self.faces()).finish()
+    }
 }
 
 impl Default for DiceSet {
     /// One d6.
     fn default() -> Self {
-        Self { name: "d6".into(), count: 1, faces: fair_faces(6).into() }
+        Self { name: "d6".into(), count: 1, stock: FAIR_FACES.clone(), sides: 6 }
     }
 }
 
 impl PartialEq for DiceSet {
     fn eq(&self, other: &Self) -> bool {
-        self.count == other.count && self.faces == other.faces
+        self.count == other.count && self.faces() == other.faces()
     }
 }
 
@@ -213,7 +222,7 @@ impl Dice for DiceSet {
     }
 
     fn faces(&self) -> Vec<Face> {
-        self.faces.to_vec()
+        DiceSet::faces(self).to_vec()
     }
 
     fn count(&self) -> u32 {

@@ -28,7 +28,7 @@ impl<R: Rng> RandomDice<R> {
     fn throw_one(&mut self) -> u32 {
         let total_weight = self.bounds.last().copied().unwrap_or(1);
         let point = uniform_below(total_weight, &mut self.generator);
-        self.dice.faces[self.bounds.partition_point(|&bound| bound <= point)].value
+        self.dice.faces()[self.bounds.partition_point(|&bound| bound <= point)].value
     }
 }
 
@@ -47,7 +47,7 @@ impl<R: Rng + Send> Roller for RandomDice<R> {
 
 impl DiceSet {
     pub(crate) fn cumulative_weights(&self) -> Vec<u64> {
-        let running = self.faces.iter().scan(0, |sum, face| {
+        let running = self.faces().iter().scan(0, |sum, face| {
             *sum += face.weight;
             Some(*sum)
         });

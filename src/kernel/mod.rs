@@ -130,7 +130,9 @@ impl Workspace {
         let (ledger, pulse) = (&mut self.ledger, &mut Pulse::new(watch));
         match &course.tables {
             // Only the walk can leave out the games that an earlier run has counted.
-            Some(tables) if skipped == 0 => vector::play(batch, tables, &mut self.vector, ledger, pulse),
+            Some(tables) if skipped == 0 => {
+                vector::play(batch, tables, &mut self.vector, ledger, pulse)
+            }
             _ => walk::play(batch, &mut self.tokens, ledger, pulse),
         }
     }
@@ -163,8 +165,7 @@ impl Workspace {
         if !course.is_unplayable() {
             let never_cancel = &mut |_, _| ControlFlow::Continue(());
             // It breaks as soon as the game has ended.
-            let _ =
-                walk::play(batch, &mut self.tokens, &mut replay, &mut Pulse::new(never_cancel));
+            let _ = walk::play(batch, &mut self.tokens, &mut replay, &mut Pulse::new(never_cancel));
         }
         replay.rolls
     }
@@ -179,5 +180,37 @@ impl Workspace {
             std::hint::black_box(&mut batch).next_burst(mark_alike);
         }
         rolls.next_multiple_of(in_burst)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::simd::{Backend, Kernel};
+    use crate::{Board, Scenario};
+
+    #[test]
+    fn playing_a_batch_allocates_nothing() {
+        let bare = |size| Board::new(size, [(5, 2)]).unwrap();
+        for (board, flags) in [
+            (Board::classic(), "--players 4"),
+            (Board::classic(), "--dice 2d6 --again doubles --capture yes --max-rolls 300"),
+            (bare(2_000), "--dice weights:1:2.001 --enter 2"),
+            (bare(70_000), "--dice d2 --players 1"),
+        ] {
+            let scenario = Scenario::new(board, flags.parse().unwrap()).unwrap();
+            for backend in Kernel::available().into_iter().filter_map(Backend::of) {
+                let (course, mut workspace) =
+                    (Course::new(&scenario, 1, backend), Workspace::new());
+                let go_on = &mut |_, _| ControlFlow::Continue(());
+                // A thread's first batch makes room for the longest games.
+                workspace.tally(&course, 0..1, false, go_on).unwrap();
+                let counted = allocation_counter::measure(|| {
+                    assert!(workspace.play(&course, 0..600, go_on).is_continue());
+                });
+                assert_eq!(counted.count_total, 0, "{flags} on {backend:?}");
+                assert_eq!(workspace.ledger.close(true).games(), 600);
+            }
+        }
     }
 }

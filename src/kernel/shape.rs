@@ -38,7 +38,7 @@ impl Shape {
         let rules = scenario.rules();
         // A game idles for half a burst, and each burst has a fixed cost: a square root balances
         // them. The dearer a roll, the shorter the best burst.
-        let factor = if rules.again == Again::None && !rules.capture { 4 } else { 2 };
+        let factor = if rules.again == Again::None && !rules.capture { 4 } else { 3 };
         let ideal = ((typical_rolls * factor).isqrt() as usize).clamp(2, MAX_BURST);
         // Without extra rolls, whole rounds keep every lane on the same seat.
         let round = if rules.again == Again::None { rules.players as usize } else { 1 };

@@ -96,9 +96,11 @@ pub(super) fn play<O: Observer>(
                 started += 1;
             }
             if let Some(lane) = slot
-                && let Some(outcome) = play_burst(course, batch.burst, first_row, place, lane, tokens, observer)
+                && let Some(outcome) =
+                    play_burst(course, batch.burst, first_row, place, lane, tokens, observer)
             {
-                lane.game.turns += u64::from(outcome == Outcome::Finished || lane.rolls_this_turn > 0);
+                lane.game.turns +=
+                    u64::from(outcome == Outcome::Finished || lane.rolls_this_turn > 0);
                 observer.end(lane.notes, outcome, lane.game);
                 (*slot, ended) = (None, ended + 1);
             }
@@ -137,7 +139,11 @@ fn play_burst<O: Observer, const AGAIN: bool, const UNUSUAL: bool>(
         }
         let alike = (AGAIN || O::EXACTING) && rows(&burst.alike)[index][place] != 0;
         let earns = AGAIN
-            && if rules.again == Again::Doubles { alike } else { course.earning_totals[total as usize] };
+            && if rules.again == Again::Doubles {
+                alike
+            } else {
+                course.earning_totals[total as usize]
+            };
         let last_allowed = lane.rolls_this_turn + 1 == limit;
         let penalised = AGAIN && rules.again_penalty != Penalty::None && (earns & last_allowed);
 

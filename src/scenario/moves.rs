@@ -56,11 +56,9 @@ impl Moves {
     /// A total that the dice cannot make has no target, so it is refused.
     #[inline]
     pub fn target(&self, from: Square, total: u32) -> Square {
-        match self.entry.get(total as usize) {
-            Some(&entry) if from == 0 => entry,
-            Some(_) if total > 0 && from < self.last => from + total,
-            _ => NO_MOVE,
-        }
+        let Some(&entry) = self.entry.get(total as usize) else { return NO_MOVE };
+        let onward = if total > 0 && from < self.last { from + total } else { NO_MOVE };
+        std::hint::select_unpredictable(from == 0, entry, onward)
     }
 
     #[inline]

@@ -127,7 +127,7 @@ impl Setup {
         } else if rules.start > 1 {
             (Rule::Start, "the start square is 0 or 1".into())
         } else if positions.len() != rules.players as usize {
-            (Rule::Positions, format!("give one square for each of the {} players", rules.players))
+            (Rule::Positions, format!("give one square for each player, {} in all", rules.players))
         } else if positions.iter().any(|square| !(rules.start..size).contains(square)) {
             (Rule::Positions, format!("give squares from {} to {}", rules.start, size - 1))
         } else if rules.again == Again::Doubles && rules.dice.count() < 2 {

@@ -150,7 +150,13 @@ impl<'a> Stream<'a> {
         }
     }
 
-    fn throw_die<S: Vectors>(&mut self, simd: S, draws: &mut Draws, die: &mut Numbers, blocks: usize) {
+    fn throw_die<S: Vectors>(
+        &mut self,
+        simd: S,
+        draws: &mut Draws,
+        die: &mut Numbers,
+        blocks: usize,
+    ) {
         let (wide, spare) = (self.thrower.wide, &mut self.spare);
         simd.enable(
             #[inline(always)]

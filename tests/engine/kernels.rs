@@ -70,7 +70,10 @@ fn all_kernels_agree_on_random_boards_and_rules() {
         let cap = [rng.random_range(1..40), rng.random_range(200..600), 2_000][case % 3];
         let scenario = with_cap(&random_scenario(&mut rng, size, players), cap);
         let simulation = Simulation::new(rng.random_range(1..1_500)).seed(rng.random());
-        seen.merge(&agreed_tally(&scenario, &simulation, true)).unwrap();
+        let tally = agreed_tally(&scenario, &simulation, true);
+        // The records come from the walk, which shares no code with the kernels' rolls.
+        check_tally(&tally, &records(&scenario, &simulation), scenario.rules());
+        seen.merge(&tally).unwrap();
     }
     assert!(seen.finished > 100_000 && seen.stuck > 10_000 && seen.capped > 10_000);
 }
@@ -81,25 +84,42 @@ fn all_kernels_agree_at_each_table_size_where_the_code_changes() {
         let layout = board(size, &[(3, size - 30), (size - 2, size - 20), (size - 9, size - 1)]);
         for end in ["exact", "finish", "bounce"] {
             let flags = format!("--players 1 --end {end} --positions {}", size - 50);
-            agreed_tally(
-                &scenario(layout.clone(), &flags),
-                &Simulation::new(3_000),
-                size <= 65_530,
-            );
+            let (scenario, simulation) = (scenario(layout.clone(), &flags), Simulation::new(3_000));
+            let tally = agreed_tally(&scenario, &simulation, true);
+            check_tally(&tally, &records(&scenario, &simulation), scenario.rules());
         }
+    }
+}
+
+#[test]
+fn every_house_rule_is_played_alike_in_the_widest_lanes() {
+    let layout = board(70_000, &[(3, 69_950), (69_960, 69_990), (69_995, 69_940), (69_998, 1)]);
+    for flags in [
+        "--again 6 --capture yes",
+        "--again 1or6 --again-on-stay no --again-limit 2 --again-penalty undo --end bounce",
+        "--again 6 --again-limit 2 --again-penalty home --enter 3",
+        "--dice 2d6 --again doubles",
+        "--dice faces:0:3:4 --capture yes",
+    ] {
+        let flags = format!("--positions 69930:0 --max-rolls 300 {flags}");
+        let (scenario, simulation) = (scenario(layout.clone(), &flags), Simulation::new(2_000));
+        let tally = agreed_tally(&scenario, &simulation, true);
+        assert!(tally.finished > 100, "{flags}");
+        check_tally(&tally, &records(&scenario, &simulation), scenario.rules());
     }
 }
 
 #[test]
 fn all_kernels_throw_the_same_large_and_weighted_dice() {
     let many_weights = format!("weights{}", ":3:1".repeat(20));
-    let narrow = ["d255", "20d12", "2d127", &many_weights].map(|dice| (dice, true));
-    let wide = ["d256", "d10000", "2d200", "2d5000", "faces:1:2:300"].map(|dice| (dice, false));
-    for (dice, vector) in narrow.into_iter().chain(wide) {
+    let narrow = ["d255", "20d12", "2d127", &many_weights];
+    for dice in narrow.into_iter().chain(["d256", "d10000", "2d200", "2d5000", "faces:1:2:300"]) {
         let again = if dice.starts_with('2') { "doubles" } else { "max" };
         let scenario =
             scenario(board(20_000, &[]), &format!("--dice {dice} --end finish --again {again}"));
-        agreed_tally(&scenario, &Simulation::new(600), vector);
+        let simulation = Simulation::new(600);
+        let tally = agreed_tally(&scenario, &simulation, true);
+        check_tally(&tally, &records(&scenario, &simulation), scenario.rules());
     }
 }
 

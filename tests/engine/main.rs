@@ -5,9 +5,9 @@ mod support;
 
 mod boards;
 mod detail;
-mod extending;
 mod figures;
 mod game;
 mod kernels;
 mod scheduling;
+mod stream;
 mod traps;

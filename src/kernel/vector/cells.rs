@@ -133,7 +133,10 @@ macro_rules! fetching_cells {
                 for (found, &index) in found.iter_mut().zip(indexes) {
                     *found = table[index as usize];
                 }
-                Self::load_array(simd, if S::IS_PLAIN { *std::hint::black_box(&found) } else { found })
+                Self::load_array(
+                    simd,
+                    if S::IS_PLAIN { *std::hint::black_box(&found) } else { found },
+                )
             }
         }
     };

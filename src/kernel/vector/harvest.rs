@@ -173,8 +173,10 @@ impl<S: Vectors, V: Cells<S>, const N: usize> Lanes<S, V, N> {
             }
             let stuck = course.scenario.is_stuck(squares);
             if stuck || at_cap {
-                let game =
-                    Ended { number: memory.numbers[part * V::LEN + lane].into(), ..Ended::default() };
+                let game = Ended {
+                    number: memory.numbers[part * V::LEN + lane].into(),
+                    ..Ended::default()
+                };
                 ledger.record(if stuck { Outcome::Stuck } else { Outcome::Capped }, game);
                 self.playing[part] ^= 1 << lane;
                 self.given_up[part] |= 1 << lane;

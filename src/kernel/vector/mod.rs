@@ -79,13 +79,22 @@ struct Job<'a> {
 }
 
 impl Job<'_> {
-    fn run_any<S: Vectors>(self, simd: S, tables: &AnyTables, pulse: &mut Pulse<'_>) -> ControlFlow<()> {
+    fn run_any<S: Vectors>(
+        self,
+        simd: S,
+        tables: &AnyTables,
+        pulse: &mut Pulse<'_>,
+    ) -> ControlFlow<()> {
         match (tables, self.batch.course.scenario.moves().rest.len().div_ceil(16)) {
             (AnyTables::Bytes(tables), _) if S::READS_SPARSE && tables.rest.is_sparse() => {
                 self.run::<S, u8x64<S>, 4, SPARSE>(simd, tables, pulse)
             }
-            (AnyTables::Bytes(tables), ..=7) if S::READS_SPARSE => self.run::<S, u8x64<S>, 4, 7>(simd, tables, pulse),
-            (AnyTables::Bytes(tables), ..=8) if !S::IS_PLAIN => self.run::<S, u8x64<S>, 4, 8>(simd, tables, pulse),
+            (AnyTables::Bytes(tables), ..=7) if S::READS_SPARSE => {
+                self.run::<S, u8x64<S>, 4, 7>(simd, tables, pulse)
+            }
+            (AnyTables::Bytes(tables), ..=8) if !S::IS_PLAIN => {
+                self.run::<S, u8x64<S>, 4, 8>(simd, tables, pulse)
+            }
             (AnyTables::Bytes(tables), _) => self.run::<S, u8x64<S>, 4, 16>(simd, tables, pulse),
             (AnyTables::Words(tables), _) => self.run::<S, u16x32<S>, 8, 0>(simd, tables, pulse),
             (AnyTables::Wide(tables), _) => self.run::<S, u32x16<S>, 16, 0>(simd, tables, pulse),
@@ -115,7 +124,7 @@ impl Job<'_> {
                 self.roll::<S, V, N, ROWS>(&mut lanes, tables, rows, 0);
             } else {
                 let (cap, seat) = (rows.start + row_of_cap, row_of_cap % rules.players as usize);
- self.roll::<S, V, N, ROWS>(&mut lanes, tables, rows.start..cap, 0);
+                self.roll::<S, V, N, ROWS>(&mut lanes, tables, rows.start..cap, 0);
                 for (part, expiring) in expiring.into_iter().enumerate() {
                     lanes.give_up(course, part, expiring, true, self.memory, self.ledger);
                 }

@@ -33,7 +33,8 @@ impl<S: Vectors, V: Cells<S>, const N: usize> Lanes<S, V, N> {
         let last_allowed = V::fill(simd, rules.again_limit.map_or(0, |limit| limit - 1));
 
         let extra_rolls = FORM == ONE_AGAIN || (any && rules.again != Again::None);
-        let earning = V::fill(simd, if let Earning::Total(total) = tables.earning { total } else { 0 });
+        let earning =
+            V::fill(simd, if let Earning::Total(total) = tables.earning { total } else { 0 });
         let limited = any && rules.again_limit.is_some();
         let (penalty, again_on_stay) = (rules.again_penalty, !any || rules.again_on_stay);
         let takes_back = any && course.scenario.penalty_moves_token();
@@ -71,9 +72,12 @@ impl<S: Vectors, V: Cells<S>, const N: usize> Lanes<S, V, N> {
                 let (mut turn_ends, mut unmoved) = (V::Mask::splat(simd, true), from);
                 if extra_rolls {
                     turn_ends = match &tables.earning {
-                        Earning::Totals(table) if any => total.look_up_in_any(simd, table).simd_eq(zero),
+                        Earning::Totals(table) if any => {
+                            total.look_up_in_any(simd, table).simd_eq(zero)
+                        }
                         Earning::Alike if any => {
-                            V::from_row(simd, &rows(&burst.alike)[index][first_lane..]).simd_eq(zero)
+                            V::from_row(simd, &rows(&burst.alike)[index][first_lane..])
+                                .simd_eq(zero)
                         }
                         _ => !total.simd_eq(earning),
                     };
@@ -149,12 +153,7 @@ impl<S: Vectors, V: Cells<S>, const N: usize> Lanes<S, V, N> {
 
     /// The playing lanes of a part in which every token is on a dead end.
     #[inline(always)]
-    pub(super) fn on_dead_ends(
-        &self,
-        course: &Course,
-        table: &V::Table,
-        part: usize,
-    ) -> u64 {
+    pub(super) fn on_dead_ends(&self, course: &Course, table: &V::Table, part: usize) -> u64 {
         let mut lanes = self.playing[part];
         for seat in 0..course.starting_squares.len() {
             let squares = self.judged_squares(course, seat)[part];

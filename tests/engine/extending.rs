@@ -1,1 +1,0 @@
-//! A user's own end rule and die.
