@@ -69,7 +69,7 @@ impl<'a> Table<'a> {
                     @for column in &self.columns { th.wide[column.is_extra] { (column.heading) } }
                 } }
                 tbody { @for (row, entry) in self.entries.iter().enumerate() { tr {
-                    th scope="row" { (entry.label()) }
+                    th scope="row" { @for part in entry.label().split_inclusive('/') { (part) wbr; } }
                     @for column in &self.columns {
                         td.wide[column.is_extra] { (column.cells[row].as_deref().unwrap_or(NONE)) }
                     }
