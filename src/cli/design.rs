@@ -5,7 +5,7 @@ use indicatif::ProgressStyle;
 use super::flags::{self, RuleFlags, Seed, ThreadFlags};
 use super::run::{go_on, progress_bar, watch_for_interrupts};
 use super::{Console, Error, Result, Status};
-use crate::board::{Board, Jump, MAX_SQUARES, MIN_SQUARES};
+use crate::board::{Board, Jump, MAX_SQUARES};
 use crate::input::to_toml;
 use crate::layout::{Closest, Design, Designed, Ending, Jumps};
 use crate::output::{counted, thousands};
@@ -36,7 +36,7 @@ pub struct Args {
     #[arg(long, value_name = "T", value_parser = flags::positive)]
     tolerance: Option<f64>,
     /// The squares of the board
-    #[arg(long, value_name = "N", value_parser = size, default_value = "100")]
+    #[arg(long, value_name = "N", value_parser = flags::size, default_value = "100")]
     size: u32,
     /// Snakes and ladders together [default: one for every 5 squares]
     #[arg(long, value_name = "J", value_parser = jumps)]
@@ -61,10 +61,6 @@ pub struct Args {
     budget: Option<u64>,
     #[command(flatten)]
     threads: ThreadFlags,
-}
-
-fn size(text: &str) -> std::result::Result<u32, String> {
-    Ok(flags::count_in(text, MIN_SQUARES.into()..=MAX_SQUARES.into())? as u32)
 }
 
 fn jumps(text: &str) -> std::result::Result<u32, String> {

@@ -94,8 +94,8 @@ pub fn run(args: Args, console: &Console) -> Result<Status> {
     let edit = if args.add { Edit::Add } else { Edit::Remove };
     let all = || 1..=setup.board().size();
     let mut impact = Impact::new(setup.board().clone(), rules, edit)
-        .from(args.from.clone().unwrap_or_else(all))
-        .to(args.to.clone().unwrap_or_else(all))
+        .starting_on(args.from.clone().unwrap_or_else(all))
+        .ending_on(args.to.clone().unwrap_or_else(all))
         .simulate(args.simulate)
         .seed(args.seed.value)
         .threads(args.engine.threads())
@@ -280,8 +280,8 @@ fn write_group(
 
 fn note(change: &Change, base: &Length) -> &'static str {
     match change.effect {
-        _ if change.is_contrary() && change.jump.is_ladder() => "lengthens the game",
-        _ if change.is_contrary() => "shortens the game",
+        _ if change.is_contrary() && change.jump.is_ladder() => "ladder lengthens",
+        _ if change.is_contrary() => "snake shortens",
         effect if base.fault() == Some(effect) => "",
         Effect::Shorter | Effect::Longer => "",
         Effect::Same => "no effect",

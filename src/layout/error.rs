@@ -35,11 +35,19 @@ pub enum LayoutError {
         thousands(*limit)
     )]
     TooMuchWork { changes: u64, limit: u64 },
-    #[error("a design needs exact figures, so ask for fewer squares or simpler rules: {0}")]
+    #[error(
+        "{}; a design needs exact figures, so ask for fewer squares, fewer players or simpler rules",
+        without_advice(.0)
+    )]
     Unsolvable(SolveError),
     /// No board can be what was asked for; the text says why.
     #[error("{0}")]
     Impossible(String),
+}
+
+/// The solver advises simulating, which a design cannot do.
+fn without_advice(error: &SolveError) -> String {
+    error.to_string().split(';').take(1).collect()
 }
 
 impl From<SimulateError> for LayoutError {

@@ -52,7 +52,7 @@ fn the_table_points_out_what_is_remarkable() {
     let board = "size 40\n2 10\n8 40\n9 3\n";
     let (table, _) = run("impact - --players 1", board, 0);
     let has = |kind, note| table.lines().any(|line| line.contains(kind) && line.ends_with(note));
-    assert!(has("ladder", "lengthens the game") && has("snake", "shortens the game"), "{table}");
+    assert!(has("ladder", "ladder lengthens") && has("snake", "snake shortens"), "{table}");
 
     let (table, _) =
         run("impact - --players 1 --add", "size 20\n10 1\n11 1\n12 1\n13 1\n14 1\n", 0);
@@ -105,6 +105,7 @@ fn what_cannot_be_done_is_refused_with_advice() {
         ("design --turns 30 --jumps 5 --snakes 6", "together"),
         ("design --turns 30 --snakes 6", "under 33 turns"),
         ("design --turns 30 --positions 0:100", "--positions"),
+        ("design --turns 30 --positions 0:99 --dice 2d6", "begins on square 99"),
         ("design --turns 30 --players 8 --capture yes", "simpler rules"),
         ("design --turns 30 --players 1,2", "one value"),
         ("impact --from 9-3", "rising range"),

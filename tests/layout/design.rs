@@ -61,6 +61,13 @@ fn every_kind_of_rule_gets_a_board_without_traps() {
 }
 
 #[test]
+fn every_trap_that_many_dice_leave_is_covered() {
+    let flags = "--players 1 --dice 12d2";
+    let board = found(design(120, Jumps::Any(40), flags, 30.0));
+    assert!(!exact::check(&scenario(board, flags)).can_get_stuck);
+}
+
+#[test]
 fn crowded_large_and_extreme_boards_are_found() {
     for (size, jumps, turns) in [
         (40, Jumps::Kinds { snakes: 26, ladders: 0 }, 5_000.0),

@@ -116,7 +116,7 @@ fn wall(snakes: u32) -> Vec<(u32, u32)> {
 #[test]
 fn a_change_that_closes_a_wall_is_named_and_ranked_last() {
     for simulate in [false, true] {
-        let impact = impact(board(20, &wall(5)), "--players 1", Edit::Add).from(15..=15);
+        let impact = impact(board(20, &wall(5)), "--players 1", Edit::Add).starting_on(15..=15);
         let scan = impact.simulate(simulate).games(200).run().unwrap();
         let closed = change(&scan, 15, 2);
         assert_eq!((closed.effect, closed.difference), (Effect::Unwinnable, None));
@@ -163,7 +163,8 @@ fn simulated_intervals_cover_the_exact_differences() {
     // All the rows of a scan share its base, so many small scans are needed.
     for seed in 0..200 {
         let from = [1, 5, 9, 13, 19][seed as usize % 5];
-        let impact = impact.clone().simulate(true).seed(seed).from(from..=from).to(6..=8);
+        let impact =
+            impact.clone().simulate(true).seed(seed).starting_on(from..=from).ending_on(6..=8);
         for sampled in impact.threads(1).run().unwrap().changes {
             let exact = change(&exact, from, sampled.jump.to);
             covered += u32::from(sampled.interval.unwrap().contains(exact.difference.unwrap()));
@@ -178,7 +179,8 @@ fn simulated_intervals_cover_the_exact_differences() {
 #[test]
 fn past_the_solver_it_plays_the_games_that_simulate_plays() {
     let flags = "--players 8 --capture yes";
-    let impact = impact(Board::classic(), flags, Edit::Remove).from(80..=87).games(5_000).seed(3);
+    let impact =
+        impact(Board::classic(), flags, Edit::Remove).starting_on(80..=87).games(5_000).seed(3);
     let scan = impact.clone().threads(1).run().unwrap();
     assert_eq!(scan, impact.threads(3).run().unwrap());
     assert_eq!(
@@ -199,6 +201,17 @@ fn capped_games_leave_no_interval_and_no_verdict() {
     let impact = impact(Board::classic(), "--max-rolls 40", Edit::Remove).simulate(true).games(500);
     let scan = impact.run().unwrap();
     assert!(scan.changes.iter().all(|c| c.effect == Effect::Capped && c.interval.is_none()));
+}
+
+#[test]
+fn a_change_that_the_solver_cannot_do_is_simulated_alone() {
+    // Without the ladder, a win takes 49 rolls of 2 in a row, each with a chance of 1 in 10^8.
+    let jumps: Vec<_> = (2..100).step_by(2).map(|from| (from, 1)).chain([(3, 101)]).collect();
+    let flags = "--players 1 --dice weights:99999999:1 --max-rolls 50";
+    let impact = impact(board(101, &jumps), flags, Edit::Remove).starting_on(2..=4).games(100);
+    let scan = impact.run().unwrap();
+    let rows: Vec<_> = scan.changes.iter().map(|c| (c.length.games, c.effect)).collect();
+    assert_eq!(rows, [(None, Effect::Shorter), (Some(100), Effect::Capped), (None, Effect::Same)]);
 }
 
 #[test]

@@ -31,7 +31,7 @@ pub struct SizeFlag {
     size: Option<u32>,
 }
 
-fn size(text: &str) -> std::result::Result<u32, String> {
+pub fn size(text: &str) -> std::result::Result<u32, String> {
     Ok(super::count_in(text, MIN_SQUARES.into()..=MAX_SQUARES.into())? as u32)
 }
 

@@ -7,7 +7,7 @@ mod values;
 
 use std::num::NonZero;
 
-pub use boards::{BoardFlags, BoardsFlags, SizeFlag};
+pub use boards::{BoardFlags, BoardsFlags, SizeFlag, size};
 pub use rank::RankFlags;
 pub use rules::RuleFlags;
 pub use values::{Seed, count, count_in, games, positive};

@@ -1,7 +1,7 @@
 //! Random boards without chains, and random changes to them.
 
-use rand::SeedableRng;
-use rand_xoshiro::Xoshiro256PlusPlus;
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 
 use super::{Design, Jumps};
 use crate::board::{Board, Jump, Square};
@@ -38,9 +38,7 @@ pub(super) fn key(board: &Board) -> u64 {
 }
 
 fn jump_key(jump: Jump) -> u64 {
-    use rand::Rng;
-    rand_xoshiro::SplitMix64::seed_from_u64(u64::from(jump.from) << 32 | u64::from(jump.to))
-        .next_u64()
+    SplitMix64::seed_from_u64(u64::from(jump.from) << 32 | u64::from(jump.to)).next_u64()
 }
 
 /// Where a jump can go, in place of one that a board has, without making a chain.
@@ -161,10 +159,13 @@ impl<'a> Drafter<'a> {
             return None;
         }
         let trap = traps.last().copied();
-        // The jump that starts next above a trap is likely to be part of its wall.
-        let wall = trap.and_then(|trap| jumps.get(jumps.partition_point(|jump| jump.from <= trap)));
-        let old =
-            wall.copied().filter(|_| self.below(2) == 0).unwrap_or_else(|| self.one_of(jumps));
+        // A jump that ends on the trap keeps others from covering it. Failing that, the one that
+        // starts next above is likely to be part of a wall.
+        let suspect = trap.and_then(|trap| {
+            let feeder = jumps.iter().find(|jump| jump.to == trap);
+            feeder.or(jumps.iter().find(|jump| jump.from > trap)).copied()
+        });
+        let old = suspect.filter(|_| self.below(2) == 0).unwrap_or_else(|| self.one_of(jumps));
         let room = Room::new(self.design, board, old);
         (0..ATTEMPTS).find_map(|_| {
             let anywhere = Jump::new(1 + self.below(size - 1), 1 + self.below(size));

@@ -13,8 +13,8 @@ use super::crew::{Crew, all_cores};
 use super::{LayoutError, Progress};
 use crate::board::{Board, Jump, Square};
 use crate::exact;
-use crate::rules::{Again, Rules};
-use crate::scenario::Setup;
+use crate::rules::{Again, Penalty, Rules};
+use crate::scenario::Scenario;
 
 /// The mean and the deviation of a game's length.
 type Moments = [f64; 2];
@@ -160,11 +160,11 @@ impl Design {
         &self,
         mut watch: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Designed, LayoutError> {
-        let empty = Setup::new(Board::new(self.size, [] as [Jump; 0])?, self.rules.clone())?;
+        let empty = Scenario::new(Board::new(self.size, [] as [Jump; 0])?, self.rules.clone())?;
         if let Some(reason) = self.obstacle(&empty) {
             return Err(LayoutError::Impossible(reason));
         }
-        exact::fits(&empty).map_err(LayoutError::Unsolvable)?;
+        exact::fits(empty.setup()).map_err(LayoutError::Unsolvable)?;
         Crew::run(self.threads, &mut watch, |crew| search::run(self, crew))
     }
 
@@ -179,7 +179,7 @@ impl Design {
     }
 
     /// What rules the request out without a search.
-    fn obstacle(&self, empty: &Setup) -> Option<String> {
+    fn obstacle(&self, empty: &Scenario) -> Option<String> {
         let (size, rules) = (self.size, empty.rules());
         let (has_snakes, lacks_ladders) = match self.jumps {
             Jumps::Any(count) => (false, count == 0),
@@ -189,6 +189,11 @@ impl Design {
         let room = size - 1 - u32::from(has_snakes);
         let rounds = (size - self.front()).div_ceil(rules.dice.max_total().max(1));
         let fewest_turns = u64::from(rounds - 1) * u64::from(rules.players) + 1;
+        // No jump can help a token that never lands, though a penalty may send it home.
+        let never_lands = |&square: &Square| {
+            empty.rolls().iter().all(|roll| empty.step(square, roll.total).landed.is_none())
+                && (square == rules.start || rules.again_penalty != Penalty::Home)
+        };
         let numbers = [self.turns, self.tolerance, self.sd.unwrap_or(0.0)];
         Some(if !numbers.iter().all(|number| number.is_finite() && *number >= 0.0) {
             "the mean, the deviation and the tolerance are numbers from 0".into()
@@ -197,6 +202,11 @@ impl Design {
                 "{size} squares have room for {room} such jumps without a chain, not {}; ask for \
                  fewer jumps or a larger --size",
                 self.jumps.count()
+            )
+        } else if let Some(square) = rules.starting_squares().into_iter().find(never_lands) {
+            format!(
+                "no roll moves a token that begins on square {square}, so every board has a trap; \
+                 change --dice, --end, --enter, --positions or --size"
             )
         } else if self.turns + self.tolerance < 1.0 {
             "a game takes at least one turn; give --turns of 1 or more".into()

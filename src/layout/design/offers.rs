@@ -46,6 +46,8 @@ impl Lifted {
         tried: &HashSet<u64>,
         work: &mut Work<'_>,
     ) -> Option<Vec<Offer>> {
+        // On a large board, a cancel must not wait for the tables to be compiled.
+        work.spend(board.jumps().len() as u64).ok()?;
         let others = board.jumps().iter().copied().filter(|&jump| jump != self.old);
         let lone = Lone::new(design, Board::new(design.size, others).ok()?, work)?;
         let key = draft::key(board);

@@ -138,20 +138,20 @@ impl Search<'_> {
         let (mut best, mut stale, mut last_placed) = (current.score(), 0, None);
         while self.ending().is_none() && stale < PATIENCE + current.board.jumps().len() {
             let swaps = self.swaps(&current, stale, last_placed);
-            let (design, crew, limit) =
-                (self.design, self.crew, current.steps.saturating_mul(GROWTH));
+            let (design, crew) = (self.design, self.crew);
             // A board with traps was not solved, so it says nothing of what solving takes.
-            let limit = if current.game.is_some() { limit } else { u64::MAX };
-            let solve = |swap: &Swap| Trial::new(design, swap.apply(&current.board), limit, crew);
-            let trials: Vec<Trial> = swaps.par_iter().map(solve).collect();
-            for trial in &trials {
+            let limit = if current.game.is_some() { current.steps * GROWTH } else { u64::MAX };
+            let wanted = swaps.into_par_iter().filter(|_| !crew.is_cancelled());
+            let solve =
+                |swap: Swap| (Trial::new(design, swap.apply(&current.board), limit, crew), swap);
+            let trials: Vec<(Trial, Swap)> = wanted.map(solve).collect();
+            for (trial, _) in &trials {
                 self.record(trial);
                 if let Some((known, new)) = current.figures().zip(trial.figures()) {
                     self.forecast.learn(known, new);
                 }
             }
-            let Some((next, swap)) = trials.into_iter().zip(swaps).min_by(|a, b| a.0.rank(&b.0))
-            else {
+            let Some((next, swap)) = trials.into_iter().min_by(|a, b| a.0.rank(&b.0)) else {
                 return;
             };
             stale += 1;

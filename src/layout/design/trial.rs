@@ -9,8 +9,10 @@ use crate::exact::{self, SolveError};
 use crate::layout::crew::Crew;
 use crate::scenario::Scenario;
 
-/// Building and checking a board costs about this many steps for each square and roll.
+/// Building and checking a board costs about this many steps for each square and roll,
 const BUILDING: u64 = 30;
+/// and this many whatever its size.
+const OVERHEAD: u64 = 5_000;
 
 /// A board's length in the whole game's turns, and in a lone token's rolls.
 #[derive(Clone, Copy)]
@@ -35,7 +37,7 @@ impl Trial {
     pub fn new(design: &Design, board: Board, limit: u64, crew: &Crew) -> Self {
         let scenario = Scenario::new(board.clone(), design.rules.clone());
         let scenario = scenario.expect("the rules fit this size, and the board has no chain");
-        let steps = BUILDING * u64::from(design.size) * scenario.rolls().len() as u64;
+        let steps = OVERHEAD + BUILDING * u64::from(design.size) * scenario.rolls().len() as u64;
         let (traps, miss) = (traps(&scenario), f64::INFINITY);
         let mut trial = Self { board, traps, game: None, lone: None, refusal: None, miss, steps };
         if trial.traps.is_empty() {

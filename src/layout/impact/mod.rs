@@ -31,7 +31,8 @@ const MAX_STEPS: u64 = 1_000_000_000_000;
 /// use ladders::{Board, Rules};
 ///
 /// let rules = Rules::default().with_players(1);
-/// let scan = Impact::new(Board::classic(), rules, Edit::Add).from(79..=79).to(81..=81).run()?;
+/// let impact = Impact::new(Board::classic(), rules, Edit::Add);
+/// let scan = impact.starting_on(79..=79).ending_on(81..=81).run()?;
 /// assert!(scan.changes[0].difference > Some(2.7));
 /// assert!(scan.changes[0].is_contrary());
 /// # Ok::<(), ladders::layout::LayoutError>(())
@@ -58,6 +59,9 @@ struct Measured<Uses> {
     uses: Option<Uses>,
 }
 
+/// A jump, and the board that has lost or gained it.
+type Row = (Jump, Measured<f64>);
+
 impl Impact {
     /// Every jump that the board has, or every one that it could have, on all cores.
     pub fn new(board: Board, rules: Rules, edit: Edit) -> Self {
@@ -76,12 +80,12 @@ impl Impact {
     }
 
     /// Only the jumps that start on these squares.
-    pub fn from(self, from: RangeInclusive<Square>) -> Self {
+    pub fn starting_on(self, from: RangeInclusive<Square>) -> Self {
         Self { from, ..self }
     }
 
     /// Only the jumps that end on these squares.
-    pub fn to(self, to: RangeInclusive<Square>) -> Self {
+    pub fn ending_on(self, to: RangeInclusive<Square>) -> Self {
         Self { to, ..self }
     }
 
@@ -183,7 +187,7 @@ impl Impact {
         scenario: &Scenario,
         jumps: &[Jump],
         watch: Watch<'_>,
-    ) -> Result<Option<(Measured<Vec<f64>>, Vec<(Jump, Measured<f64>)>)>, LayoutError> {
+    ) -> Result<Option<(Measured<Vec<f64>>, Vec<Row>)>, LayoutError> {
         let boards = jumps.len() as u64 + 1;
         let solved = Crew::run(self.threads, watch, |crew| {
             let measure = |scenario: &Scenario, detail, limit| {

@@ -1,6 +1,6 @@
 //! The part of a scan that the solver does not reach.
 
-use super::{Edit, Impact, Length, Measured};
+use super::{Edit, Impact, Length, Measured, Row};
 use crate::board::Jump;
 use crate::layout::crew::Watch;
 use crate::layout::{LayoutError, Progress};
@@ -73,7 +73,7 @@ impl Impact {
         jumps: &[Jump],
         games: u64,
         watch: Watch<'_>,
-    ) -> Result<Vec<(Jump, Measured<f64>)>, LayoutError> {
+    ) -> Result<Vec<Row>, LayoutError> {
         let simulation = self.simulation(Plan::new(games)).detail(self.edit == Edit::Add);
         let at_once = (SQUARES_AT_ONCE / self.board.size() as usize).max(self.threads);
         let mut progress = Progress { done: 0, total: jumps.len() as u64, miss: None };
