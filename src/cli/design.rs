@@ -152,8 +152,8 @@ fn conclude(designed: &Designed, console: &Console) -> Status {
         ),
         None if status == Status::Interrupted => "interrupted before any board was solved".into(),
         None => format!(
-            "{reason} after {effort}, and each board had a trap; try fewer snakes, more jumps to \
-             cover the traps, or another --end or --dice"
+            "{reason} after {effort}, and each board had a trap or was too long to solve; try \
+             fewer snakes, more jumps to cover the traps, or another --end or --dice"
         ),
     });
     status

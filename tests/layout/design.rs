@@ -67,6 +67,14 @@ fn every_trap_that_many_dice_leave_is_covered() {
     assert!(!exact::check(&scenario(board, flags)).can_get_stuck);
 }
 
+/// Under these rules a random board takes longer than the solver could ever follow.
+#[test]
+fn boards_that_are_far_too_long_do_not_swallow_the_budget() {
+    let designed =
+        design(200, Jumps::Any(40), "--dice 12d6", 12.0).budget(100_000_000).run().unwrap();
+    assert!(designed.steps < 1_000_000_000, "{designed:?}");
+}
+
 #[test]
 fn crowded_large_and_extreme_boards_are_found() {
     for (size, jumps, turns) in [

@@ -13,7 +13,7 @@ const ATTEMPTS: usize = 64;
 const NUDGE: u32 = 3;
 
 /// One jump of a board put in place of another.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Swap {
     pub old: Jump,
     pub new: Jump,
@@ -24,6 +24,12 @@ impl Swap {
         let jumps =
             board.jumps().iter().map(|&jump| if jump == self.old { self.new } else { jump });
         Board::new(board.size(), jumps).expect("a swap keeps to the room that the board has")
+    }
+
+    /// From near 0 for a nudge to 1 for a wholly different jump. The start matters most.
+    pub fn novelty(self, size: Square) -> f64 {
+        let moved = 4 * self.old.from.abs_diff(self.new.from) + self.old.to.abs_diff(self.new.to);
+        (f64::from(2 * moved) / f64::from(size)).min(1.0)
     }
 
     /// The [`key`] of the board after the swap, from that before it.

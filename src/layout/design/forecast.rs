@@ -8,6 +8,8 @@ use super::trial::Figures;
 
 /// What is left of the earlier boards' weight after each new one.
 const MEMORY: f64 = 0.98;
+/// The same for their errors, which fall fast as the walk closes in.
+const ERROR_MEMORY: f64 = 0.85;
 /// Smaller relative changes of the lone token's figures than this teach little.
 const SMALL_CHANGE: f64 = 0.01;
 /// The weight of the first guess, that both figures change in proportion.
@@ -18,8 +20,9 @@ pub(super) struct Forecast {
     /// The sums of x·xᵀ and (y − x)·xᵀ, with x the lone token's relative change and y the game's.
     inputs: [Moments; 2],
     outputs: [Moments; 2],
-    /// A running mean of how many turns the forecasts were off.
-    error: f64,
+    /// The sums of the forecasts' errors, and of their swaps' novelty.
+    errors: f64,
+    novelty: f64,
 }
 
 impl Forecast {
@@ -40,19 +43,25 @@ impl Forecast {
         }
     }
 
+    /// How many turns a forecast is likely to be off for a wholly different jump.
     pub fn error(&self) -> f64 {
-        self.error
+        if self.novelty > 0.0 { self.errors / self.novelty } else { 0.0 }
+    }
+
+    /// Notes how far off the forecast of an offer was.
+    pub fn judge(&mut self, known: Figures, new: Figures, novelty: f64) {
+        let error = (self.near(known)(new.lone)[0] - new.game[0]).abs();
+        self.errors = ERROR_MEMORY * self.errors + error.min(known.game[0]);
+        self.novelty = ERROR_MEMORY * self.novelty + novelty;
     }
 
     pub fn learn(&mut self, known: Figures, new: Figures) {
-        let error = (self.near(known)(new.lone)[0] - new.game[0]).abs();
         let x = [0, 1].map(|i| (new.lone[i] - known.lone[i]) / known.lone[0]);
         let y = [0, 1].map(|i| (new.game[i] - known.game[i]) / known.game[0]);
         // Each board counts alike, however far it lies, so that a wild one cannot swamp the rest.
         let size = x[0] * x[0] + x[1] * x[1] + (y[0] - x[0]) * (y[0] - x[0]);
         let weight = 1.0 / (size + SMALL_CHANGE * SMALL_CHANGE);
         if weight > 0.0 {
-            self.error += (error.min(known.game[0]) - self.error) / 8.0;
             for (i, j) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
                 self.inputs[i][j] = MEMORY * self.inputs[i][j] + weight * x[i] * x[j];
                 self.outputs[i][j] = MEMORY * self.outputs[i][j] + weight * (y[i] - x[i]) * x[j];

@@ -92,7 +92,7 @@ pub enum Ending {
 pub struct Designed {
     /// Why it ended.
     pub ending: Ending,
-    /// The closest board; none if every one had a trap.
+    /// The closest board; none if every one had a trap, or was too long to solve.
     pub closest: Option<Closest>,
     /// The boards that were put to the solver.
     pub boards: u64,

@@ -63,9 +63,9 @@ pub(super) fn run(design: &Design, crew: &Crew) -> Result<Designed, LayoutError>
     let ending = loop {
         let tried = search.tried.len();
         let first = search.first_board(refused);
-        let mut first = Trial::new(design, first, u64::MAX, crew);
+        let first = Trial::new(design, first, u64::MAX, crew);
         search.record(&first);
-        match first.refusal.take().filter(|_| search.closest.is_none() && !crew.is_cancelled()) {
+        match first.refusal().filter(|_| search.closest.is_none() && !crew.is_cancelled()) {
             Some(refusal) if refused + 1 == REFUSED_WALKS => {
                 return Err(LayoutError::Unsolvable(refusal));
             }
@@ -96,11 +96,13 @@ impl Search<'_> {
     fn record(&mut self, trial: &Trial) {
         self.tried.insert(draft::key(&trial.board));
         self.steps = self.steps.saturating_add(trial.steps);
-        if self.closest.is_none() && trial.game.is_some() && self.design.budget.is_none() {
-            self.budget = self.budget.max(trial.steps.saturating_mul(BUDGET_IN_BOARDS));
-        }
-        if trial.miss < self.closest.as_ref().map_or(f64::INFINITY, |closest| closest.miss) {
-            self.closest = trial.closest();
+        if let Some(new) = trial.closest() {
+            if self.closest.is_none() && self.design.budget.is_none() {
+                self.budget = self.budget.max(trial.steps * BUDGET_IN_BOARDS);
+            }
+            if self.closest.as_ref().is_none_or(|closest| new.miss < closest.miss) {
+                self.closest = Some(new);
+            }
         }
         let miss = self.closest.as_ref().map(|closest| closest.miss);
         self.crew.report(|now| *now = Progress { done: self.steps, total: self.budget, miss });
@@ -137,17 +139,22 @@ impl Search<'_> {
     fn walk(&mut self, mut current: Trial) {
         let (mut best, mut stale, mut last_placed) = (current.score(), 0, None);
         while self.ending().is_none() && stale < PATIENCE + current.board.jumps().len() {
-            let swaps = self.swaps(&current, stale, last_placed);
+            let offered = self.offered(&current, stale, last_placed);
+            let swaps = self.with_random_swaps(offered.clone(), &current, stale);
             let (design, crew) = (self.design, self.crew);
-            // A board with traps was not solved, so it says nothing of what solving takes.
-            let limit = if current.game.is_some() { current.steps * GROWTH } else { u64::MAX };
+            let limit = current.confirmed().map_or(u64::MAX, |_| current.steps * GROWTH);
             let wanted = swaps.into_par_iter().filter(|_| !crew.is_cancelled());
             let solve =
                 |swap: Swap| (Trial::new(design, swap.apply(&current.board), limit, crew), swap);
             let trials: Vec<(Trial, Swap)> = wanted.map(solve).collect();
-            for (trial, _) in &trials {
+            for (trial, swap) in &trials {
                 self.record(trial);
-                if let Some((known, new)) = current.figures().zip(trial.figures()) {
+                if let Some((known, new)) = current.figures().zip(trial.figures())
+                    && current.confirmed().and(trial.confirmed()).is_some()
+                {
+                    if offered.contains(swap) {
+                        self.forecast.judge(known, new, swap.novelty(design.size));
+                    }
                     self.forecast.learn(known, new);
                 }
             }
@@ -158,22 +165,30 @@ impl Search<'_> {
             if next.score() < best {
                 (best, stale) = (next.score(), 0);
             }
-            if next.traps.len() <= current.traps.len() && next.refusal.is_none() {
+            if next.traps.len() <= current.traps.len() && next.refusal().is_none() {
                 (current, last_placed) = (next, Some(swap.new));
             }
         }
     }
 
-    /// The changes to solve in one round, each of which gives an untried board.
-    fn swaps(&mut self, current: &Trial, stale: usize, last_placed: Option<Jump>) -> Vec<Swap> {
+    /// The offers that are worth solving.
+    fn offered(&mut self, current: &Trial, stale: usize, last_placed: Option<Jump>) -> Vec<Swap> {
         let offers = current.figures().map(|known| self.offers(&current.board, known, last_placed));
         // While the forecast cannot tell offers apart, each is as likely to hit as the first.
         let offers = offers.into_iter().flatten().take((FEWEST_SOLVED + stale).min(MOST_OFFERS));
         let chosen = offers
             .enumerate()
-            .filter(|(place, offer)| *place < FEWEST_SOLVED || offer.miss < self.forecast.error());
-        let mut swaps: Vec<Swap> = chosen.map(|(_, offer)| offer.swap).collect();
+            .filter(|(place, offer)| *place < FEWEST_SOLVED || offer.miss < offer.doubt);
+        chosen.map(|(_, offer)| offer.swap).collect()
+    }
 
+    /// The changes to solve in one round, each of which gives an untried board.
+    fn with_random_swaps(
+        &mut self,
+        mut swaps: Vec<Swap>,
+        current: &Trial,
+        stale: usize,
+    ) -> Vec<Swap> {
         let random = if swaps.is_empty() { RANDOM_SWAPS.1 } else { RANDOM_SWAPS.0.min(stale / 2) };
         swaps.extend((0..random).filter_map(|_| self.drafter.swap(&current.board, &current.traps)));
         let key = draft::key(&current.board);
@@ -191,15 +206,16 @@ impl Search<'_> {
         let lifted: Vec<Lifted> =
             jumps.map(|old| Lifted::new(design, board, old, &mut self.drafter)).collect();
 
-        let forecast = self.forecast.near(known);
+        let forecast = &self.forecast;
         let price = |lifted: &Lifted| {
-            self.crew
-                .count(u64::MAX, |work| lifted.offers(design, board, &forecast, &self.tried, work))
+            self.crew.count(u64::MAX, |work| {
+                lifted.offers(design, board, forecast, known, &self.tried, work)
+            })
         };
         let (offers, steps): (Vec<_>, Vec<u64>) = lifted.par_iter().map(price).unzip();
         self.steps = self.steps.saturating_add(steps.iter().sum());
         let mut offers: Vec<Offer> = offers.into_iter().flatten().flatten().collect();
-        offers.sort_by(|a, b| a.miss.total_cmp(&b.miss));
+        offers.sort_by(|a, b| a.rank().total_cmp(&b.rank()));
         offers
     }
 }

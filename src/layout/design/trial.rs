@@ -13,6 +13,10 @@ use crate::scenario::Scenario;
 const BUILDING: u64 = 30;
 /// and this many whatever its size.
 const OVERHEAD: u64 = 5_000;
+/// Following a game can take as long as the game does. So where a lone token takes this many times
+/// the wanted turns and the squares, the solver gets only this many times the work so far.
+const FAR_TOO_LONG: f64 = 100.0;
+const BRIEF_TRY: u64 = 10;
 
 /// A board's length in the whole game's turns, and in a lone token's rolls.
 #[derive(Clone, Copy)]
@@ -23,13 +27,14 @@ pub(super) struct Figures {
 
 pub(super) struct Trial {
     pub board: Board,
-    /// If a token can reach a trap, all the traps that it could rest on; such a board is not solved.
+    /// If a token can reach a trap, all the traps that it could rest on. Such a board is not solved.
     pub traps: Vec<Square>,
-    pub game: Option<Moments>,
-    pub lone: Option<Moments>,
-    pub refusal: Option<SolveError>,
-    /// Infinite for a board that was not solved.
-    pub miss: f64,
+    /// The solver's answer.
+    solved: Option<Result<Moments, SolveError>>,
+    /// What the walk steers by: that answer, or a guess for a board that is far too long.
+    game: Option<Moments>,
+    lone: Option<Moments>,
+    miss: f64,
     pub steps: u64,
 }
 
@@ -39,22 +44,33 @@ impl Trial {
         let scenario = scenario.expect("the rules fit this size, and the board has no chain");
         let steps = OVERHEAD + BUILDING * u64::from(design.size) * scenario.rolls().len() as u64;
         let (traps, miss) = (traps(&scenario), f64::INFINITY);
-        let mut trial = Self { board, traps, game: None, lone: None, refusal: None, miss, steps };
-        if trial.traps.is_empty() {
-            let (solution, solving) = crew.solve(&scenario, false, limit);
-            let (lone, pricing) =
-                crew.count(limit, |work| Lone::new(design, trial.board.clone(), work));
-            match solution {
-                Ok(solution) => {
-                    trial.game = solution.turns_mean.zip(solution.turns_sd).map(Into::into)
-                }
-                Err(refusal) => trial.refusal = Some(refusal),
-            }
-            trial.lone = lone.map(|lone| lone.moments());
-            trial.miss = trial.game.map_or(miss, |game| design.miss(game));
-            trial.steps += solving + pricing;
+        let mut trial = Self { board, traps, solved: None, game: None, lone: None, miss, steps };
+        if !trial.traps.is_empty() {
+            return trial;
         }
+
+        let (lone, pricing) =
+            crew.count(limit, |work| Lone::new(design, trial.board.clone(), work));
+        trial.lone = lone.map(|lone| lone.moments());
+        let too_long = FAR_TOO_LONG * design.turns.max(design.size.into());
+        let guess = trial.lone.filter(|[rolls, _]| *rolls > too_long);
+        let limit = guess.map_or(limit, |_| limit.min(BRIEF_TRY * (steps + pricing)));
+        let (solution, solving) = crew.solve(&scenario, false, limit);
+        let moments = solution.map(|solution| solution.turns_mean.zip(solution.turns_sd));
+        trial.solved = moments.map(|moments| moments.map(Into::into)).transpose();
+        trial.game = trial.confirmed().or(guess);
+        trial.miss = trial.game.map_or(miss, |game| design.miss(game));
+        trial.steps += solving + pricing;
         trial
+    }
+
+    pub fn confirmed(&self) -> Option<Moments> {
+        self.solved.clone()?.ok()
+    }
+
+    /// Why there is nothing to steer by, on a board without traps.
+    pub fn refusal(&self) -> Option<SolveError> {
+        self.solved.clone()?.err().filter(|_| self.game.is_none())
     }
 
     pub fn figures(&self) -> Option<Figures> {
@@ -62,7 +78,7 @@ impl Trial {
     }
 
     pub fn closest(&self) -> Option<Closest> {
-        let [turns_mean, turns_sd] = self.game?;
+        let [turns_mean, turns_sd] = self.confirmed()?;
         Some(Closest { board: self.board.clone(), turns_mean, turns_sd, miss: self.miss })
     }
 
