@@ -62,6 +62,8 @@ pub const SIZED: &[(&str, &str)] = &[
     ("txt", "4 14\n9 21\n17 7\nBoard size is 30\n"),
     ("csv", "Game for 2;;\nSize;30;\nType;Start;End\nladder;4;14\nladder;9;21\nsnake;17;7\n"),
     ("toml", "size = 30\njumps = [[4, 14], [9, 21], [17, 7]]\n"),
+    ("toml", "name = \"a: [1]\"\nsize = 30\njumps = [[4, 14], [9, 21], [17, 7]]\n"),
+    ("yaml", "name: a = [1]\nsize: 30\njumps: [[4, 14], [9, 21], [17, 7]]\n"),
     ("toml", "size = 0x1e\nchutes.17 = 7\n[ladders]\n4 = 14\n\"9\" = 21\n"),
     ("toml", "[board]\nsize = 30\njumps = [{from = 4, to = 14}, \"9-21\", [17, 7]]\n"),
     ("toml", "size = 30\nladders = {4 = 14, 9 = 21}\n[[snakes]]\nhead = 17\ntail = 7\n"),

@@ -64,15 +64,12 @@ fn looks_like(text: &str) -> Option<Format> {
     if opens_list || first.starts_with('{') || first.starts_with("/*") {
         return Some(Format::Json);
     }
-    let may_be_yaml = first.contains(':') || first.starts_with(['-', '%']);
+    let may_be_yaml = after_sign(first, ':').is_some() || first.starts_with(['-', '%']);
     let (mut after_key, mut after_header) = (false, false);
     for whole in lines {
         let line = whole.trim();
-        let opens_value = |sign| {
-            line.split_once(sign).is_some_and(|(key, value)| {
-                !key.contains([',', ';', '\t']) && value.trim_start().starts_with(['[', '{'])
-            })
-        };
+        let opens_value =
+            |sign| after_sign(line, sign).is_some_and(|value| value.starts_with(['[', '{']));
         let is_item = line == "-" || line.starts_with("- ");
         let is_entry = line.contains(": ");
         let is_nested = after_key && (is_item || (is_entry && whole.starts_with(' ')));
@@ -90,4 +87,10 @@ fn looks_like(text: &str) -> Option<Format> {
         after_header |= line.starts_with('[');
     }
     None
+}
+
+/// The value in a line whose key ends in `sign`. Any later sign is a part of that value.
+fn after_sign(line: &str, sign: char) -> Option<&str> {
+    let end = line.find(['=', ':', ',', ';'])?;
+    line[end..].strip_prefix(sign).map(str::trim_start)
 }
