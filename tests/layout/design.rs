@@ -101,6 +101,19 @@ fn the_seed_alone_decides_the_board() {
     }
 }
 
+/// A seed's board must be the same on every CPU, and in every release.
+#[test]
+fn the_boards_of_a_seed_are_pinned() {
+    for (players, jumps) in [
+        (1, [(1, 15), (5, 8), (9, 8), (24, 21), (29, 6)]),
+        (2, [(5, 2), (13, 18), (14, 20), (22, 10), (23, 25)]),
+    ] {
+        let design = design(30, Jumps::Any(5), &format!("--players {players}"), 20.0);
+        assert_eq!(found(design.tolerance(1e-4).seed(7)), board(30, &jumps));
+        assert_near(followed(&board(30, &jumps), players).0, 20.0, 1e-4);
+    }
+}
+
 #[test]
 fn with_few_boards_to_try_it_ends_on_the_closest_of_all() {
     let pairs = (1..12).flat_map(|from| (1..=12).map(move |to| (from, to)));

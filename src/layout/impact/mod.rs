@@ -59,6 +59,8 @@ struct Measured<Uses> {
     uses: Option<Uses>,
 }
 
+/// The board as it is, with the uses of all its jumps.
+type Base = Measured<Vec<f64>>;
 /// A jump, and the board that has lost or gained it.
 type Row = (Jump, Measured<f64>);
 
@@ -187,7 +189,7 @@ impl Impact {
         scenario: &Scenario,
         jumps: &[Jump],
         watch: Watch<'_>,
-    ) -> Result<Option<(Measured<Vec<f64>>, Vec<Row>)>, LayoutError> {
+    ) -> Result<Option<(Base, Vec<Row>)>, LayoutError> {
         let boards = jumps.len() as u64 + 1;
         let solved = Crew::run(self.threads, watch, |crew| {
             let measure = |scenario: &Scenario, detail, limit| {
