@@ -100,11 +100,26 @@ impl Case {
             ("huge-enter", Layout::Random(100_000), "--enter 6"),
             ("large-again", Layout::Random(10_000), "--again 6"),
             ("fine-weights", classic, "--dice weights:1:1:1:1:1:1.001"),
-            ("capture-64p", classic, "--players 64 --capture yes"),
+            ("capture-16p", classic, "--players 16 --capture yes"),
         ] {
             add("extremes", name.into(), layout, flags);
         }
         cases
+    }
+
+    /// The cases with this name, those of this group, or `all`.
+    pub fn named(name: &str) -> Vec<Self> {
+        let is = |other: &str| other.eq_ignore_ascii_case(name.trim());
+        Self::all().into_iter().filter(|case| is(&case.name) || is(case.group) || is("all")).collect()
+    }
+
+    /// Its board and rule flags, in words.
+    pub fn description(&self) -> String {
+        let board = match self.layout {
+            Layout::Builtin(name) => name.into(),
+            Layout::Random(size) => format!("{size} random squares"),
+        };
+        format!("{board} {}", self.flags).trim_end().into()
     }
 
     /// The board and rules.
@@ -131,4 +146,26 @@ fn random_board(size: Square) -> Option<Board> {
         jumps.extend(to.map(|to| (from, to)));
     }
     Board::new(size, jumps).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn every_case_is_valid_and_has_a_name_of_its_own() {
+        let cases = Case::all();
+        assert_eq!(cases.iter().map(|case| &case.name).collect::<HashSet<_>>().len(), cases.len());
+        for case in cases {
+            assert!(!case.scenario().is_trap(0), "{}", case.name);
+        }
+    }
+
+    #[test]
+    fn the_suite_is_five_cases_with_one_on_all_cores() {
+        let suite = Case::named(SUITE);
+        assert_eq!((suite.len(), suite.iter().filter(|case| case.all_cores).count()), (5, 1));
+    }
 }

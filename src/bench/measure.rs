@@ -1,4 +1,7 @@
 //! Times a case, the textbook loop and the dice alone.
+//!
+//! [`Order`] and [`Sample`] pass between releases as JSON, so a field may be added, with a default,
+//! but none may change.
 
 use std::time::Instant;
 
@@ -7,137 +10,139 @@ use serde::{Deserialize, Serialize};
 use super::cases::Case;
 use super::textbook::Textbook;
 use crate::kernel::{Course, Workspace};
-use crate::scenario::Scenario;
 use crate::simd::Backend;
 use crate::simulate::{Kernel, SimulateError, Simulation};
-use crate::stats::Mean;
-use crate::tally::Tally;
 
 /// About how long one timed run lasts. Many short samples resist noise better than a few long ones.
-const SAMPLE_SECONDS: f64 = 0.03;
+const RUN_SECONDS: f64 = 0.02;
 
-/// One round of timings, in nanoseconds a game.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+/// How the cases are played.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Setting {
+    /// The kernel asked for.
+    pub kernel: Kernel,
+    /// The threads of a case on all cores.
+    pub threads: usize,
+    /// Whether detail is counted too.
+    pub detail: bool,
+}
+
+/// The games of one timed run.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Size {
+    /// Of the simulator.
+    pub games: u64,
+    /// Of the textbook loop; with none, the dice are not timed either.
+    pub textbook_games: u64,
+}
+
+/// A request for one sample.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Order {
+    /// The case's name.
+    pub case: String,
+    /// How to play it.
+    pub setting: Setting,
+    /// How much to play.
+    pub size: Size,
+    /// The seed.
+    pub seed: u64,
+}
+
+/// One round of timings, in nanoseconds a game, and the answer that the games gave.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Sample {
+    /// The kernel that played.
+    pub kernel: Kernel,
+    /// The threads that played.
+    pub threads: usize,
     /// The simulator.
-    pub kernel: f64,
+    pub nanoseconds: f64,
     /// The textbook loop, on one thread.
-    pub textbook: f64,
-    /// Making a game's dice and nothing else, with the threads that the simulator has.
-    pub dice: f64,
+    pub textbook: Option<f64>,
+    /// Making a game's dice and nothing else, shared among the threads.
+    pub dice: Option<f64>,
+    /// The games that finished.
+    pub finished: u64,
+    /// Their mean turns.
+    pub turns_mean: f64,
+    /// The deviation of their turns.
+    pub turns_sd: f64,
+    /// Their mean rolls.
+    pub rolls_mean: f64,
 }
 
-/// A case made ready to be timed again and again.
-pub struct Stopwatch {
-    pub(super) scenario: Scenario,
-    simulation: Simulation,
-    textbook: Textbook,
-    course: Course,
-    workspace: Workspace,
-    /// The games of one timed run of the simulator, and of the textbook loop.
-    pub(super) games: u64,
-    textbook_games: u64,
-    runs: u64,
-    /// Every game that the simulator has played here.
-    pub(super) tally: Tally,
+impl Setting {
+    fn simulation(self, case: &Case, games: u64) -> Simulation {
+        let threads = if case.all_cores { self.threads } else { 1 };
+        Simulation::new(games).kernel(self.kernel).threads(threads).detail(self.detail)
+    }
 }
 
-impl Stopwatch {
-    /// Sizes the samples, which also warms the caches. `cores` is for a case on all cores.
-    pub fn new(
-        case: &Case,
-        kernel: Kernel,
-        cores: usize,
-        detail: bool,
-    ) -> Result<Self, SimulateError> {
+impl Size {
+    /// The games that make a run of the usual length on this machine.
+    pub fn of(case: &Case, setting: Setting) -> Result<Self, SimulateError> {
         let scenario = case.scenario();
-        let backend = Backend::of(kernel).ok_or(SimulateError::Kernel(kernel))?;
-        let threads = if case.all_cores { cores } else { 1 };
-        let course = Course::new(&scenario, 0, backend);
-        let mut watch = Self {
-            simulation: Simulation::new(1).kernel(kernel).threads(threads).detail(detail),
-            textbook: Textbook::new(&scenario),
-            // Fewer games would leave lanes idle for much of the run.
-            games: 1_024 * threads as u64,
-            textbook_games: 16,
-            runs: 0,
-            tally: Tally::default(),
-            workspace: Workspace::new(),
-            course,
-            scenario,
-        };
-        watch.games = games_for_a_sample(watch.games, |games| watch.time_kernel(games))?;
-        watch.textbook_games = games_for_a_sample(16, |games| Ok(watch.time_textbook(games).0))?;
-        Ok(watch)
-    }
-
-    /// The kernel that plays the case.
-    pub fn kernel(&self) -> Kernel {
-        self.course.kernel()
-    }
-
-    /// The threads that play it.
-    pub fn threads(&self) -> usize {
-        self.simulation.thread_count()
-    }
-
-    /// The mean rolls of its finished games.
-    pub fn rolls_a_game(&self) -> f64 {
-        self.tally.rolls_mean().map_or(0.0, |mean| mean.value)
-    }
-
-    /// Times the three in turn.
-    pub fn sample(&mut self) -> Result<Sample, SimulateError> {
-        let nanoseconds = |seconds: f64, games: u64| seconds * 1e9 / games as f64;
-        let kernel = nanoseconds(self.time_kernel(self.games)?, self.games);
-        let textbook = nanoseconds(self.time_textbook(self.textbook_games).0, self.textbook_games);
-        let began = Instant::now();
-        let rolls = self.workspace.throw_only(&self.course, 1 << 23);
-        let a_roll = nanoseconds(began.elapsed().as_secs_f64(), rolls);
-        Ok(Sample { kernel, textbook, dice: a_roll * self.rolls_a_game() / self.threads() as f64 })
-    }
-
-    /// The mean turns by the textbook loop, for a case that the solver does not reach.
-    pub(super) fn textbook_mean(&mut self) -> Option<Mean> {
-        self.time_textbook(20 * self.textbook_games).1
-    }
-
-    fn time_kernel(&mut self, games: u64) -> Result<f64, SimulateError> {
-        self.runs += 1;
-        let simulation = self.simulation.clone().games(games).seed(self.runs);
-        let (seconds, tally) = time_run(&simulation, &self.scenario)?;
-        self.tally.merge(&tally)?;
-        Ok(seconds)
-    }
-
-    fn time_textbook(&mut self, games: u64) -> (f64, Option<Mean>) {
-        self.runs += 1;
-        let began = Instant::now();
-        let counted = self.textbook.play(games, self.runs);
-        (began.elapsed().as_secs_f64(), counted.turns_mean())
+        let textbook = Textbook::new(&scenario);
+        // Fewer games would leave lanes idle for much of the run.
+        let fewest = 1_024 * setting.simulation(case, 1).thread_count() as u64;
+        Ok(Self {
+            games: games_for_a_run(fewest, |games| setting.simulation(case, games).run(&scenario))?,
+            textbook_games: games_for_a_run(16, |games| Ok(textbook.play(games, 1)))?,
+        })
     }
 }
 
-/// The seconds of a whole simulation, from compiling its tables to its tally.
-pub(super) fn time_run(
-    simulation: &Simulation,
-    scenario: &Scenario,
-) -> Result<(f64, Tally), SimulateError> {
-    let began = Instant::now();
-    let tally = simulation.run(scenario)?;
-    Ok((began.elapsed().as_secs_f64(), tally))
+/// Takes one sample. The simulator's time is that of a whole run, from its tables to its tally.
+pub fn measure(case: &Case, order: &Order) -> Result<Sample, SimulateError> {
+    let (scenario, Order { setting, size, seed, .. }) = (case.scenario(), order);
+    let simulation = setting.simulation(case, size.games).seed(*seed);
+    let (seconds, tally) = quicker_of_two(|| simulation.run(&scenario));
+    let (tally, threads) = (tally?, simulation.thread_count());
+    let backend = Backend::of(setting.kernel).ok_or(SimulateError::Kernel(setting.kernel))?;
+    let course = Course::new(&scenario, *seed, backend);
+    let each = |seconds: f64, count: u64| seconds * 1e9 / count as f64;
+    let mut sample = Sample {
+        kernel: course.kernel(),
+        threads,
+        nanoseconds: each(seconds, size.games),
+        textbook: None,
+        dice: None,
+        finished: tally.finished,
+        turns_mean: tally.turns_mean().map_or(0.0, |mean| mean.value),
+        turns_sd: tally.turns_mean().and_then(|mean| mean.sd).unwrap_or(0.0),
+        rolls_mean: tally.rolls_mean().map_or(0.0, |mean| mean.value),
+    };
+    if size.textbook_games > 0 {
+        let (textbook, mut workspace) = (Textbook::new(&scenario), Workspace::new());
+        let (seconds, _) = quicker_of_two(|| textbook.play(size.textbook_games, *seed));
+        sample.textbook = Some(each(seconds, size.textbook_games));
+        let (seconds, rolls) = quicker_of_two(|| workspace.throw_only(&course, 1 << 22));
+        sample.dice = Some(each(seconds, rolls) * sample.rolls_mean / threads as f64);
+    }
+    Ok(sample)
 }
 
-fn games_for_a_sample(
+/// The seconds of the quicker run. The first also warms the caches.
+fn quicker_of_two<T>(mut work: impl FnMut() -> T) -> (f64, T) {
+    let [first, second] = [(); 2].map(|()| {
+        let began = Instant::now();
+        let result = work();
+        (began.elapsed().as_secs_f64(), result)
+    });
+    (first.0.min(second.0), second.1)
+}
+
+fn games_for_a_run<T>(
     fewest: u64,
-    mut seconds_for: impl FnMut(u64) -> Result<f64, SimulateError>,
+    mut play: impl FnMut(u64) -> Result<T, SimulateError>,
 ) -> Result<u64, SimulateError> {
     let mut games = fewest;
     loop {
-        // The shorter of two runs, so that one hiccup cannot leave the samples tiny.
-        let seconds = seconds_for(games)?.min(seconds_for(games)?);
-        if seconds >= SAMPLE_SECONDS / 3.0 {
-            return Ok(fewest.max((games as f64 * SAMPLE_SECONDS / seconds) as u64));
+        let (seconds, played) = quicker_of_two(|| play(games));
+        played?;
+        if seconds >= RUN_SECONDS / 3.0 {
+            return Ok(fewest.max((games as f64 * RUN_SECONDS / seconds) as u64));
         }
         games *= 4;
     }

@@ -1,9 +1,31 @@
 //! The benchmark suite and its verdict. It serves the command line and `benches/`, and is no part
 //! of the library's interface.
 
+mod answer;
+mod baseline;
 mod cases;
+mod contestant;
+mod figures;
 mod measure;
 mod textbook;
+mod verdict;
 
+pub use baseline::Baseline;
 pub use cases::{Case, SUITE, SUITE_VERSION};
-pub use measure::{Sample, Stopwatch};
+pub use contestant::Contestant;
+pub use figures::{Figures, Runs};
+pub use measure::{Order, Setting, Size, measure};
+pub use textbook::Textbook;
+pub use verdict::{Judgement, Verdict, judge};
+
+/// Why a benchmark could not be run.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum BenchError {
+    #[error(transparent)]
+    Simulate(#[from] crate::simulate::SimulateError),
+    #[error("{program} {problem}; --against takes a ladders binary, or a file made by --save")]
+    Program { program: String, problem: String },
+    #[error("{file} {problem}; make a new one with --save")]
+    Baseline { file: String, problem: String },
+}

@@ -53,7 +53,7 @@ pub struct Textbook {
 impl Textbook {
     /// It knows the rules that the benchmark cases use: any built-in end rule and dice, and a 6
     /// to roll again or to enter, with the penalty `home` and capture.
-    pub(super) fn new(scenario: &Scenario) -> Self {
+    pub fn new(scenario: &Scenario) -> Self {
         let (board, rules) = (scenario.board(), scenario.rules());
         let traps: Vec<bool> = (0..=board.size()).map(|square| scenario.is_trap(square)).collect();
         let bit = |is_on: bool, rule: u8| if is_on { rule } else { 0 };

@@ -1,5 +1,6 @@
 //! The command line: a file for each command.
 
+mod bench;
 mod boards;
 mod check;
 mod compare;
@@ -59,6 +60,7 @@ enum Command {
     Design(design::Args),
     Merge(merge::Args),
     Verify(verify::Args),
+    Bench(bench::Args),
     Completions(completions::Args),
 }
 
@@ -75,6 +77,7 @@ impl Command {
             Self::Merge(args) => merge::run(args, console),
             Self::Verify(args) => verify::run(args, console),
             Self::Boards(args) => boards::run(args, console),
+            Self::Bench(args) => bench::run(args, console),
             Self::Completions(args) => completions::run(args, console),
         }
     }

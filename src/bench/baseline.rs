@@ -1,0 +1,84 @@
+//! The file of `bench --save`: each case's ratios to the textbook loop, which carry from one run to
+//! another far better than times do.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{BenchError, Figures, SUITE_VERSION, Setting};
+use crate::simulate::cpu_name;
+
+const FORMAT: &str = "ladders-bench";
+const VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    format: String,
+    version: u32,
+}
+
+/// A saved measurement.
+#[derive(Serialize, Deserialize)]
+pub struct Baseline {
+    #[serde(flatten)]
+    header: Header,
+    tool: String,
+    suite: u32,
+    cpu: String,
+    setting: Setting,
+    /// By case, sample after sample.
+    pub times_textbook: BTreeMap<String, Vec<f64>>,
+}
+
+impl Baseline {
+    /// What this run measured.
+    pub fn of(figures: &[Figures], setting: Setting) -> Self {
+        let ratios = figures.iter().map(|f| (f.runs.case.name.clone(), f.runs.times_textbook()));
+        Self {
+            header: Header { format: FORMAT.into(), version: VERSION },
+            tool: env!("CARGO_PKG_VERSION").into(),
+            suite: SUITE_VERSION,
+            cpu: cpu_name(),
+            setting,
+            times_textbook: ratios.collect(),
+        }
+    }
+
+    /// Reads a baseline, and refuses one that a run with this setting cannot be held to.
+    pub fn read(text: &str, file: &str, setting: Setting) -> Result<Self, BenchError> {
+        let refusal = |problem: String| BenchError::Baseline { file: file.into(), problem };
+        let header = serde_json::from_str::<Header>(text);
+        let header = header.map_err(|error| refusal(format!("is no baseline ({error})")))?;
+        if header.format != FORMAT {
+            return Err(refusal("is no baseline".into()));
+        }
+        if header.version > VERSION {
+            let problem = format!("has format {}, which only a newer ladders reads", header.version);
+            return Err(refusal(problem));
+        }
+        let saved = serde_json::from_str::<Self>(text);
+        let saved = saved.map_err(|error| refusal(format!("is damaged ({error})")))?;
+        if saved.times_textbook.values().flatten().any(|&ratio| ratio <= 0.0) {
+            return Err(refusal("is damaged (a ratio is not above 0)".into()));
+        }
+        let conditions = saved.conditions().into_iter().zip(Self::of(&[], setting).conditions());
+        let differences: Vec<String> = conditions
+            .filter(|(then, now)| then != now)
+            .map(|((what, then), (_, now))| format!("its {what} is {then}, and here {now}"))
+            .collect();
+        match differences[..] {
+            [] => Ok(saved),
+            _ => Err(refusal(format!("cannot be compared: {}", differences.join("; ")))),
+        }
+    }
+
+    fn conditions(&self) -> [(&'static str, String); 5] {
+        [
+            ("CPU", self.cpu.clone()),
+            ("kernel", self.setting.kernel.to_string()),
+            ("thread count", self.setting.threads.to_string()),
+            ("--detail", if self.setting.detail { "on" } else { "off" }.into()),
+            ("suite", self.suite.to_string()),
+        ]
+    }
+}
