@@ -1,4 +1,20 @@
 //! Plays and solves Snakes and Ladders.
+//!
+//! A [`Board`] and [`Rules`] make a [`Scenario`]. Three engines read its move tables: a [`Game`]
+//! plays it roll by roll, a [`Simulation`] plays it millions of times, and [`exact`] solves it.
+//!
+//! ```
+//! use ladders::{Board, Scenario, Simulation, exact};
+//!
+//! let scenario = Scenario::new(Board::classic(), "--players 1 --end finish".parse()?)?;
+//! let simulated = Simulation::new(1_000_000).run(&scenario)?.turns_mean().unwrap();
+//! let exact = exact::solve(&scenario)?.turns_mean.unwrap();
+//! assert!((simulated.value - exact).abs() < 4.0 * simulated.se().unwrap());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Implement [`EndRule`] or [`Dice`] for rules of your own. [`input`] reads board files,
+//! [`analysis`] compares grids of scenarios, and [`layout`] studies and designs boards.
 
 pub mod analysis;
 #[doc(hidden)]

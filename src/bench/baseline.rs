@@ -53,7 +53,8 @@ impl Baseline {
             return Err(refusal("is no baseline".into()));
         }
         if header.version > VERSION {
-            let problem = format!("has format {}, which only a newer ladders reads", header.version);
+            let problem =
+                format!("has format {}, which only a newer ladders reads", header.version);
             return Err(refusal(problem));
         }
         let saved = serde_json::from_str::<Self>(text);

@@ -110,7 +110,10 @@ impl Case {
     /// The cases with this name, those of this group, or `all`.
     pub fn named(name: &str) -> Vec<Self> {
         let is = |other: &str| other.eq_ignore_ascii_case(name.trim());
-        Self::all().into_iter().filter(|case| is(&case.name) || is(case.group) || is("all")).collect()
+        Self::all()
+            .into_iter()
+            .filter(|case| is(&case.name) || is(case.group) || is("all"))
+            .collect()
     }
 
     /// Its board and rule flags, in words.

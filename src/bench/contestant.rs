@@ -44,7 +44,8 @@ impl Contestant {
     fn ask<T: DeserializeOwned>(&self, args: &[&str]) -> Result<T, BenchError> {
         let mut command = Command::new(&self.0);
         command.arg("bench").args(args);
-        let child = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
+        let child =
+            command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
         let mut child = child.map_err(|error| self.failure(format!("cannot be run ({error})")))?;
         let (stdout, (sender, receiver)) = (child.stdout.take(), mpsc::channel());
         thread::spawn(move || {

@@ -66,15 +66,16 @@ impl Runs {
     /// Times both binaries on the same games, and gives this one's time over the other's.
     pub fn pair(&mut self, this: &Contestant, other: &Contestant) -> Result<f64, BenchError> {
         self.order.seed += 1;
-        if self.ours.len() == YARDSTICK_SAMPLES {
-            self.order.size.textbook_games = 0;
+        let mut order = self.order.clone();
+        if self.ours.len() >= YARDSTICK_SAMPLES {
+            order.size.textbook_games = 0;
         }
         // They take turns to go first, so that a drift favours neither.
         let (ours, theirs) = if self.order.seed.is_multiple_of(2) {
-            (this.sample(&self.order)?, other.sample(&self.order)?)
+            (this.sample(&order)?, other.sample(&order)?)
         } else {
-            let theirs = other.sample(&self.order)?;
-            (this.sample(&self.order)?, theirs)
+            let theirs = other.sample(&order)?;
+            (this.sample(&order)?, theirs)
         };
         self.ours.push(ours);
         self.theirs.push(theirs);

@@ -1,6 +1,7 @@
 //! The commands, through the binary.
 
 mod bad_input;
+mod bench;
 mod coverage;
 mod files;
 mod grids;

@@ -70,7 +70,10 @@ impl Destination {
     }
 }
 
-pub fn write_folder([csv, json, markdown, samples]: [Destination; 4], report: &Report) -> Result<()> {
+pub fn write_folder(
+    [csv, json, markdown, samples]: [Destination; 4],
+    report: &Report,
+) -> Result<()> {
     csv.write(|out| report.write(Format::Csv, out))?;
     json.write(|out| report.write(Format::Json, out))?;
     markdown.write(|out| report.write_markdown(out))?;

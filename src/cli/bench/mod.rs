@@ -45,7 +45,14 @@ pub struct Args {
     #[arg(long, value_name = "PERCENT", value_parser = threshold, default_value = "5%", requires = "against", help_heading = "Gate")]
     threshold: f64,
     /// Exit with 0 or with 3 when the noise hides the answer
-    #[arg(long, value_enum, default_value_t, ignore_case = true, requires = "against", help_heading = "Gate")]
+    #[arg(
+        long,
+        value_enum,
+        default_value_t,
+        ignore_case = true,
+        requires = "against",
+        help_heading = "Gate"
+    )]
     inconclusive: OnDoubt,
     /// Keep this run as a baseline for --against
     #[arg(long, value_name = "FILE", help_heading = "Gate")]
@@ -82,9 +89,10 @@ fn threshold(text: &str) -> std::result::Result<f64, String> {
     let percent = text.trim().trim_end_matches('%').trim().parse::<f64>().ok();
     match percent.filter(|percent| (0.0..=1_000.0).contains(percent)) {
         None => Err("give a percentage from 0 to 1000, such as 5%".into()),
-        Some(percent) if percent > 0.0 && percent < 1.0 && !text.contains('%') => {
-            Err(format!("write {percent}% or {}%, whichever you mean", (percent * 1e6).round() / 1e4))
-        }
+        Some(percent) if percent > 0.0 && percent < 1.0 && !text.contains('%') => Err(format!(
+            "write {percent}% or {}%, whichever you mean",
+            (percent * 1e6).round() / 1e4
+        )),
         Some(percent) => Ok(percent / 100.0),
     }
 }
@@ -146,7 +154,9 @@ fn chosen(names: &[String]) -> Result<Vec<Case>> {
             let all = Case::all();
             let guess = nearest(name, all.iter().flat_map(|case| [&case.name, case.group]));
             let guess = guess.map(|name| format!("did you mean {name}? ")).unwrap_or_default();
-            return Err(Error::new(format!("--case {name} is unknown; {guess}--list shows the cases")));
+            return Err(Error::new(format!(
+                "--case {name} is unknown; {guess}--list shows the cases"
+            )));
         }
         cases.extend(named.into_iter().filter(|case| seen.insert(case.name.clone())));
     }

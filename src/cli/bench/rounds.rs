@@ -61,7 +61,12 @@ pub struct Rounds {
 }
 
 impl Rounds {
-    pub fn new(cases: Vec<Case>, setting: Setting, deadline: Instant, console: &Console) -> Result<Self> {
+    pub fn new(
+        cases: Vec<Case>,
+        setting: Setting,
+        deadline: Instant,
+        console: &Console,
+    ) -> Result<Self> {
         let this = Contestant(std::env::current_exe()?);
         let bar = progress_bar(console, (cases.len() * ROUNDS) as u64, "samples");
         let runs = cases.into_iter().map(|case| Ok(Runs::new(case, setting)?));
@@ -73,7 +78,9 @@ impl Rounds {
         let rounds = if to_save { ROUNDS_TO_SAVE } else { ROUNDS };
         for round in 0..rounds {
             for case in 0..self.runs.len() {
-                if self.runs[case].times_textbook().len() <= round && self.has_time_for(case, rounds) {
+                if self.runs[case].times_textbook().len() <= round
+                    && self.has_time_for(case, rounds)
+                {
                     self.runs[case].sample(&self.this)?;
                 }
             }

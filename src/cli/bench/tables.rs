@@ -23,7 +23,8 @@ impl Report<'_> {
             Format::Json => self.for_github().write(format, out),
             Format::Table => {
                 for (columns, rows) in self.sheets() {
-                    let rows = rows.into_iter().map(|row| row.into_iter().map(Cell::from).collect());
+                    let rows =
+                        rows.into_iter().map(|row| row.into_iter().map(Cell::from).collect());
                     Table::new(columns, rows).write(format, out)?;
                     writeln!(out)?;
                 }
@@ -45,12 +46,14 @@ impl Report<'_> {
     pub fn samples(&self) -> Table<'_> {
         let rows = self.figures.iter().flat_map(|case| {
             let runs = &case.runs;
-            [("this", &runs.ours), ("other", &runs.theirs)].into_iter().flat_map(|(binary, samples)| {
-                let name = runs.case.name.as_str();
-                samples.iter().zip(1_u64..).map(move |(s, number)| {
-                    row![name, binary, number, s.nanoseconds, s.textbook, s.dice, s.turns_mean]
-                })
-            })
+            [("this", &runs.ours), ("other", &runs.theirs)].into_iter().flat_map(
+                |(binary, samples)| {
+                    let name = runs.case.name.as_str();
+                    samples.iter().zip(1_u64..).map(move |(s, number)| {
+                        row![name, binary, number, s.nanoseconds, s.textbook, s.dice, s.turns_mean]
+                    })
+                },
+            )
         });
         Table::new("case binary sample ns textbook_ns dice_ns turns_mean".split(' '), rows)
     }
@@ -97,7 +100,12 @@ impl Report<'_> {
     fn for_github(&self) -> Table<'_> {
         let rows = self.figures.iter().map(|case| {
             let rate = 1e9 / case.nanoseconds;
-            row![case.runs.case.name.as_str(), "games/s", rate, format!("± {:.0}", rate * case.spread)]
+            row![
+                case.runs.case.name.as_str(),
+                "games/s",
+                rate,
+                format!("± {:.0}", rate * case.spread)
+            ]
         });
         Table::new(["name", "unit", "value", "range"], rows)
     }
@@ -124,12 +132,16 @@ impl Report<'_> {
                 verdict(judgement).into(),
             ])
         });
-        let sheets = [(columns, speeds.collect()), (vec!["case", "time", "interval", "verdict"], changes.collect())];
+        let sheets = [
+            (columns, speeds.collect()),
+            (vec!["case", "time", "interval", "verdict"], changes.collect()),
+        ];
         sheets.into_iter().filter(|sheet: &Sheet| !sheet.1.is_empty()).collect()
     }
 
     fn conclusion(&self) -> String {
-        let verdicts: Vec<_> = self.figures.iter().filter_map(|c| Some(c.judgement?.verdict)).collect();
+        let verdicts: Vec<_> =
+            self.figures.iter().filter_map(|c| Some(c.judgement?.verdict)).collect();
         let limit = format!("{}%", (self.threshold * 1e6).round() / 1e4);
         match verdicts[..] {
             _ if self.figures.iter().any(|case| !case.is_right) => "a wrong answer".into(),

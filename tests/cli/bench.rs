@@ -1,0 +1,173 @@
+//! `ladders bench`. No test hangs on a real time: the rivals are a million times slower or faster.
+
+#[path = "../../benches/kernels/tables.rs"]
+mod tables;
+
+use ladders::simulate::cpu_name;
+use serde_json::{Value, json};
+
+use crate::harness::{Folder, assert_says, pick, rows};
+
+const FIXTURE: &str = include_str!("../fixtures/v1/bench.json");
+/// The conditions under which the fixture was saved.
+const AS_SAVED: &str = "bench --case classic --kernel scalar --threads 2";
+
+/// The fixture as if saved on this CPU, with a change.
+fn baseline(folder: &Folder, change: impl FnOnce(&mut Value)) {
+    let mut saved: Value = serde_json::from_str(FIXTURE).unwrap();
+    saved["cpu"] = cpu_name().into();
+    change(&mut saved);
+    folder.write("saved.json", &saved.to_string());
+}
+
+#[test]
+fn the_suite_checks_its_answers_and_writes_every_file() {
+    let folder = Folder::new();
+    let run = folder.ok("bench --max-time 0.01 --out out");
+    assert_says(&run.out, &["games/s rolls/s", "every answer is right", &cpu_name()]);
+    assert!(run.out.lines().all(|line| line.chars().count() <= 80));
+
+    let cases = rows(&folder.read("out/bench.csv"));
+    let names = ["classic", "house-rules", "two-dice", "large-board", "all-cores"];
+    assert_eq!(
+        pick(&cases, "case answer expected_is_exact"),
+        names.map(|n| format!("{n} right true"))
+    );
+    // Two players on classic, from an independent solver.
+    cases[0].assert_near("expected_turns_mean", 52.154, 0.001);
+    assert_eq!(pick(&rows(&folder.read("out/bench-samples.csv")), "case"), names);
+
+    let entries: Vec<Value> = serde_json::from_str(&folder.read("out/bench.json")).unwrap();
+    assert!(entries[0].as_object().unwrap().keys().eq(["name", "unit", "value", "range"]));
+    assert_eq!(entries[0]["value"], cases[0].number("games_per_second"));
+    assert_says(&folder.read("out/bench.md"), &["### ladders bench", "| two-dice |"]);
+}
+
+#[test]
+fn only_its_own_files_are_overwritten() {
+    let folder = Folder::new();
+    let command = "bench --case classic --max-time 0.01 --out out --save base.json";
+    folder.ok(command);
+    folder.ok(command);
+    for name in ["out/bench.md", "base.json"] {
+        folder.write(name, "notes");
+        let run = folder.run(command);
+        assert_eq!((run.code, folder.read(name)), (2, "notes".into()));
+        assert_says(&run.err, &[name.trim_start_matches("out/"), "--force"]);
+        folder.ok(&format!("{command} --force"));
+    }
+}
+
+#[test]
+fn too_little_time_cannot_tell() {
+    let folder = Folder::new();
+    folder.ok("bench --case classic --max-time 0.01 --save base.json");
+    for rival in ["base.json", env!("CARGO_BIN_EXE_ladders")] {
+        let rival = shlex::try_quote(rival).unwrap();
+        let command = format!("bench --case classic --max-time 0.001 --against {rival}");
+        assert_says(&folder.ok(&command).err, &["could not tell", "classic"]);
+        assert_eq!(folder.run(&format!("{command} --inconclusive fail")).code, 3);
+    }
+}
+
+#[test]
+fn a_baseline_of_format_1_gates_a_run() {
+    let folder = Folder::new();
+    for (factor, code, verdict) in [(1e6, 1, "regression"), (1e-6, 0, "pass")] {
+        baseline(&folder, |saved| {
+            for ratio in saved["times_textbook"]["classic"].as_array_mut().unwrap() {
+                *ratio = json!(ratio.as_f64().unwrap() * factor);
+            }
+        });
+        let run =
+            folder.run(&format!("{AS_SAVED} --against saved.json --max-time 600 --format csv"));
+        assert_eq!((run.code, pick(&rows(&run.out), "verdict")), (code, vec![verdict.into()]));
+    }
+}
+
+#[test]
+fn a_baseline_from_other_conditions_is_refused() {
+    let folder = Folder::new();
+    for (place, value, phrase) in [
+        ("/cpu", json!("Z80"), "its CPU is Z80"),
+        ("/setting/kernel", json!("neon"), "its kernel is neon, and here scalar"),
+        ("/setting/threads", json!(9), "its thread count is 9, and here 2"),
+        ("/suite", json!(7), "its suite is 7"),
+        ("/version", json!(99), "only a newer ladders"),
+        ("/format", json!("other"), "is no baseline"),
+        ("/times_textbook/classic", json!("fast"), "is damaged"),
+        ("/times_textbook/classic", json!([0.0]), "is damaged"),
+        ("/times_textbook", json!({}), "no case is left"),
+    ] {
+        baseline(&folder, |saved| *saved.pointer_mut(place).unwrap() = value);
+        let run = folder.run(&format!("{AS_SAVED} --against saved.json"));
+        assert_eq!(run.code, 2, "{place}");
+        assert_says(&run.err, &[phrase]);
+    }
+}
+
+/// The rival answers as release 0.1.0 does, and has one of the two cases.
+#[cfg(unix)]
+#[test]
+fn another_binary_gates_a_run_on_the_cases_that_both_have() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = Folder::new();
+    for (nanoseconds, code, verdict) in [(1e-5, 1, "a regression"), (1e7, 0, "no regression")] {
+        let sample = json!({
+            "kernel": "avx2", "threads": 1, "nanoseconds": nanoseconds, "textbook": null, "dice": null,
+            "finished": 1_000_000, "turns_mean": 60.0, "turns_sd": 28.0, "rolls_mean": 60.0,
+        });
+        let list = r#"[{"case":"classic","group":"suite","workload":"classic"}]"#;
+        folder.write(
+            "other",
+            &format!("#!/bin/sh\n[ $2 = --list ] && echo '{list}' || echo '{sample}'"),
+        );
+        std::fs::set_permissions(folder.path("other"), PermissionsExt::from_mode(0o755)).unwrap();
+        let run =
+            folder.run("bench --case classic,two-dice --against other --max-time 600 --out out");
+        assert_eq!(run.code, code, "{}", run.err);
+        assert_says(&run.err, &["two-dice is left out", "the other binary gave a wrong answer"]);
+        assert_says(&folder.read("out/bench.md"), &[&format!("{verdict} past 5%")]);
+        assert_eq!(rows(&folder.read("out/bench-samples.csv")).len(), 32);
+    }
+}
+
+#[test]
+fn a_release_answers_the_orders_of_the_first() {
+    let order = json!({
+        "case": "classic",
+        "setting": {"kernel": "scalar", "threads": 2, "detail": false},
+        "size": {"games": 70_000, "textbook_games": 0},
+        "seed": 2026,
+    });
+    let answer = Folder::new().ok(&format!("bench --sample '{order}'")).out;
+    let sample: Value = serde_json::from_str(&answer).unwrap();
+    assert_eq!((&sample["finished"], &sample["threads"]), (&json!(70_000), &json!(1)));
+    // The pinned turns of this seed.
+    assert_eq!((sample["turns_mean"].as_f64().unwrap() * 70_000.0).round(), 3_639_531.0);
+}
+
+#[test]
+fn bad_flags_are_refused_with_advice() {
+    let folder = Folder::new();
+    for (flags, phrase) in [
+        ("--case clasic", "did you mean classic?"),
+        ("--against nowhere", "--against nowhere"),
+        ("--against three.toml", "takes a ladders binary"),
+        ("--against x --threshold 0.05", "write 0.05% or 5%"),
+        ("--max-time 1e99", "up to 86400"),
+        ("--out three.toml", "cannot write"),
+    ] {
+        let run = folder.run(&format!("bench {flags}"));
+        assert_eq!(run.code, 2, "{flags}");
+        assert_says(&run.err, &[phrase]);
+    }
+}
+
+#[test]
+fn the_performance_page_has_the_tables_of_the_committed_csv() {
+    let page = include_str!("../../docs/performance.md").replace('\r', "");
+    let csv = include_str!("../../results/benchmark.csv");
+    assert_eq!(tables::put_in(&page, &tables::from_csv(csv)), page);
+}
