@@ -14,7 +14,7 @@ use crate::tally::{Extreme, Histogram, SIGNIFICANT_DIGITS, Sums, Tally};
 const DENSE: usize = 32_768;
 
 /// A game that has ended.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, bytemuck::Zeroable)]
 pub(super) struct Ended {
     /// Its place in the batch, from 0.
     pub number: u32,

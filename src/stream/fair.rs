@@ -1,11 +1,12 @@
 //! Exactly uniform dice, numbered from 1.
 
+use std::cell::Cell;
+
 use fearless_simd::prelude::*;
 use fearless_simd::u16x32;
 use rand::Rng;
 
 use super::generators::Generators;
-use super::{BLOCKS_IN_ROW, MAX_BURST};
 use crate::dice::uniform_below;
 use crate::simd::{Block, Vectors};
 
@@ -14,9 +15,6 @@ pub(super) const MAX_DIGITS: usize = 8;
 
 /// This leaves a word's lowest three bits, the generator's weakest, out of the digits.
 const MOST_OUTCOMES: u32 = 1 << 13;
-
-/// Room for the random words of one die of a burst.
-pub(super) type Draws = [Block; 2 * MAX_BURST * BLOCKS_IN_ROW];
 
 /// Dice of up to 255 sides, read as the leading digits of a 16-bit fraction in that base.
 ///
@@ -48,7 +46,7 @@ impl Digits {
         (0..32).fold(1_u64 << 32, |kept, _| (kept * fair_words) >> 16) * self.per_word as u64
     }
 
-    /// Fills `count` blocks. It may also overwrite the `MAX_DIGITS` blocks after them.
+    /// Fills `count` blocks. It may overwrite as many again, and `MAX_DIGITS` more.
     ///
     /// Two loops, because the generators alone fill half of AVX2's registers.
     #[inline(always)]
@@ -56,11 +54,13 @@ impl Digits {
         self,
         simd: S,
         generators: &mut Generators<S>,
-        draws: &mut Draws,
         blocks: &mut [Block],
         count: usize,
     ) {
-        let draws = &mut draws[..2 * count.div_ceil(self.per_word)];
+        // The words wait at the end of the room that their digits will take, to spare the cache.
+        let pairs = count.div_ceil(self.per_word);
+        let blocks = &mut blocks[..pairs * self.per_word.max(2)];
+        let draws = &mut blocks[pairs * self.per_word.saturating_sub(2)..];
         let outcomes = u16x32::splat(simd, self.sides.wrapping_pow(self.per_word as u32));
         let least_remainder = u16x32::splat(simd, self.least_remainder);
         let mut kept = 0;
@@ -71,21 +71,24 @@ impl Digits {
         }
         // The common counts are constants, so that their loops are unrolled.
         match self.per_word {
-            2 => self.read_digits(simd, 2, draws, blocks),
-            3 => self.read_digits(simd, 3, draws, blocks),
-            per_word => self.read_digits(simd, per_word, draws, blocks),
+            2 => self.read_digits(simd, 2, pairs, blocks),
+            3 => self.read_digits(simd, 3, pairs, blocks),
+            per_word => self.read_digits(simd, per_word, pairs, blocks),
         }
     }
 
     #[inline(always)]
-    fn read_digits<S: Vectors>(self, simd: S, per_word: usize, draws: &[Block], out: &mut [Block]) {
+    fn read_digits<S: Vectors>(self, simd: S, per_word: usize, pairs: usize, room: &mut [Block]) {
         let sides = u16x32::splat(simd, self.sides);
-        for ([a, b], blocks) in draws.as_chunks().0.iter().zip(out.chunks_exact_mut(per_word)) {
-            let (mut a, mut b) = (a.load(simd).bitcast(), b.load(simd).bitcast());
+        let room = Cell::from_mut(room).as_slice_of_cells();
+        let draws = room[room.len() - 2 * pairs..].as_chunks().0;
+        for ([a, b], blocks) in draws.iter().zip(room.chunks_exact(per_word)) {
+            let (mut a, mut b) = (a.get().load(simd).bitcast(), b.get().load(simd).bitcast());
             // Seen as fixed, the factor is widened outside the loop and the products with it.
             let sides = *std::hint::black_box(&sides);
             for block in blocks {
-                block.store(simd.pack(simd.mul_high(a, sides), simd.mul_high(b, sides)) + 1);
+                let dice = simd.pack(simd.mul_high(a, sides), simd.mul_high(b, sides)) + 1;
+                block.set(Block(*dice));
                 (a, b) = (a * sides, b * sides);
             }
         }

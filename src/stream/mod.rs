@@ -17,7 +17,7 @@ pub(crate) use generators::Key;
 
 use crate::dice::DiceSet;
 use crate::simd::{Backend, Block, ByteTable, Vectors, on_backend};
-use fair::{Digits, Draws, MAX_DIGITS};
+use fair::{Digits, MAX_DIGITS};
 use generators::Generators;
 use weighted::Weighted;
 
@@ -28,8 +28,8 @@ pub(crate) const LANES: usize = 256;
 pub(crate) const BLOCKS_IN_ROW: usize = LANES / size_of::<Block>();
 pub(crate) const MAX_BURST: usize = 64;
 
-/// A byte for each roll of a burst, row after row.
-pub(crate) type Plane = [Block; MAX_BURST * BLOCKS_IN_ROW + MAX_DIGITS];
+/// A byte for each roll of a burst, row after row, and the room in which they are made.
+pub(crate) type Plane = [Block; 2 * MAX_BURST * BLOCKS_IN_ROW + MAX_DIGITS];
 
 /// The rows of a plane.
 #[inline(always)]
@@ -63,7 +63,6 @@ pub(crate) struct Burst {
     pub alike: Plane,
     first_die: Numbers,
     next_die: Numbers,
-    draws: Draws,
 }
 
 /// How a set of dice is made from random words.
@@ -133,7 +132,7 @@ impl<'a> Stream<'a> {
         mark_alike: bool,
     ) {
         let wide = self.thrower.wide;
-        self.throw_die(simd, &mut burst.draws, &mut burst.totals, blocks);
+        self.throw_die(simd, &mut burst.totals, blocks);
         if mark_alike {
             burst.first_die.low[..blocks].copy_from_slice(&burst.totals.low[..blocks]);
             if wide {
@@ -142,7 +141,7 @@ impl<'a> Stream<'a> {
             burst.alike[..blocks].fill(Block([u8::from(self.thrower.count > 1); 64]));
         }
         for _ in 1..self.thrower.count {
-            self.throw_die(simd, &mut burst.draws, &mut burst.next_die, blocks);
+            self.throw_die(simd, &mut burst.next_die, blocks);
             simd.enable(
                 #[inline(always)]
                 || burst.add_next_die(blocks, wide, mark_alike),
@@ -150,13 +149,7 @@ impl<'a> Stream<'a> {
         }
     }
 
-    fn throw_die<S: Vectors>(
-        &mut self,
-        simd: S,
-        draws: &mut Draws,
-        die: &mut Numbers,
-        blocks: usize,
-    ) {
+    fn throw_die<S: Vectors>(&mut self, simd: S, die: &mut Numbers, blocks: usize) {
         let (wide, spare) = (self.thrower.wide, &mut self.spare);
         simd.enable(
             #[inline(always)]
@@ -164,7 +157,7 @@ impl<'a> Stream<'a> {
                 let mut generators = Generators::load(simd, &self.state);
                 match &self.thrower.method {
                     Method::Digits(digits, faces) => {
-                        digits.fill(simd, &mut generators, draws, &mut die.low, blocks);
+                        digits.fill(simd, &mut generators, &mut die.low, blocks);
                         if let Some(faces) = faces {
                             for block in &mut die.low[..blocks] {
                                 block.store(faces.look_up_in_any(simd, block.load(simd)));

@@ -3,10 +3,10 @@
 use fearless_simd::prelude::*;
 
 use super::cells::Cells;
-use super::packing::{list, number};
+use super::packing::list;
 use super::{Lanes, Memory};
 use crate::kernel::Course;
-use crate::kernel::ledger::{Ended, Ledger};
+use crate::kernel::ledger::Ledger;
 use crate::rules::{Again, MAX_PLAYERS};
 use crate::scenario::Outcome;
 use crate::simd::Vectors;
@@ -27,18 +27,18 @@ impl<S: Vectors, V: Cells<S>, const N: usize> Lanes<S, V, N> {
         self.simd.enable(
             #[inline(always)]
             || {
-                let mut expiring = [0; N];
+                // When turns are rolls, a game that equals a record began later, so cannot take it.
+                let (ties, (shortest, longest)) = (u64::from(extra_rolls), ledger.extremes());
+                let below = V::fill(self.simd, shortest.saturating_add(ties).min(255) as u32);
+                let above = V::fill(self.simd, longest.saturating_sub(ties).min(254) as u32);
                 for part in 0..N {
-                    self.count_notable(extra_rolls, part, memory, ledger);
+                    self.count_notable(extra_rolls, [below, above], part, memory, ledger);
                 }
                 for part in 0..N {
                     self.count_ordinary(extra_rolls, part, games, memory, ledger);
                 }
-                for part in 0..N {
-                    self.restart(course, extra_rolls, part);
-                    expiring[part] = self.carry_over(course, extra_rolls, part, memory);
-                }
-                expiring
+                self.restart(course, extra_rolls);
+                self.carry_over(course, extra_rolls, memory)
             },
         )
     }
@@ -48,22 +48,18 @@ impl<S: Vectors, V: Cells<S>, const N: usize> Lanes<S, V, N> {
     fn count_notable(
         &mut self,
         extra_rolls: bool,
+        [below, above]: [V; 2],
         part: usize,
         memory: &Memory,
         ledger: &mut Ledger,
     ) {
-        // When turns are rolls, a game that equals a record began later, so it cannot take it.
-        let ties = u64::from(extra_rolls);
-        let (shortest, longest) = ledger.extremes();
-        let below = V::fill(self.simd, shortest.saturating_add(ties).min(255) as u32);
-        let above = V::fill(self.simd, longest.saturating_sub(ties).min(254) as u32);
         let turns = if extra_rolls { self.turns[part] } else { self.rolls[part] };
         let records = (turns.simd_lt(below) | turns.simd_gt(above)).to_bitmask();
         let won = self.busy[part] & !self.playing[part] & !self.given_up[part];
         let notable = won & (records | self.carried[part]);
         if notable | self.given_up[part] != 0 {
             for lane in set_bits(notable) {
-                ledger.record(Outcome::Finished, self.game(extra_rolls, memory, part, lane));
+                ledger.record(Outcome::Finished, self.game(extra_rolls, false, memory, part, lane));
             }
             self.clear_counts(part, notable | self.given_up[part]);
             self.given_up[part] = 0;
@@ -90,7 +86,7 @@ impl<S: Vectors, V: Cells<S>, const N: usize> Lanes<S, V, N> {
         let both = turns.pair_with(self.stalls[part]);
         list(simd, &both[..V::LEN], ended, &mut ordinary.turns_and_stalls, ordinary.listed);
         ordinary.listed += ended.count_ones() as usize;
-        number(simd, &mut memory.numbers[part * V::LEN..][..V::LEN], ended, self.started as u16);
+        memory.starts.push(ended, self.started);
         let next = self.started + ended.count_ones();
         if next > games {
             let left_idle = set_bits(ended).skip((games - self.started) as usize);
@@ -100,48 +96,51 @@ impl<S: Vectors, V: Cells<S>, const N: usize> Lanes<S, V, N> {
     }
 
     #[inline(always)]
-    fn restart(&mut self, course: &Course, extra_rolls: bool, part: usize) {
-        let (simd, playing) = (self.simd, self.playing[part]);
-        let keep = V::Mask::from_bitmask(simd, playing);
-        let zero = V::fill(simd, 0);
+    fn restart(&mut self, course: &Course, extra_rolls: bool) {
+        let (simd, zero) = (self.simd, V::fill(self.simd, 0));
+        let mut keep = [V::Mask::splat(simd, false); N];
+        for (keep, &playing) in keep.iter_mut().zip(&self.playing) {
+            *keep = V::Mask::from_bitmask(simd, playing);
+        }
         for (seat, &square) in self.tokens.iter_mut().zip(&course.starting_squares) {
-            seat[part] = keep.select(seat[part], V::fill(simd, square));
+            for (tokens, keep) in seat.iter_mut().zip(&keep) {
+                *tokens = keep.select(*tokens, V::fill(simd, square));
+            }
         }
-        self.rolls[part] = keep.select(self.rolls[part], zero);
-        self.stalls[part] = keep.select(self.stalls[part], zero);
-        if extra_rolls {
-            self.turns[part] = keep.select(self.turns[part], V::fill(simd, 1));
-            self.rolls_this_turn[part] = keep.select(self.rolls_this_turn[part], zero);
-            self.turn_began_on[part] = keep.select(self.turn_began_on[part], self.tokens[0][part]);
+        for (part, keep) in keep.iter().enumerate() {
+            self.rolls[part] = keep.select(self.rolls[part], zero);
+            self.stalls[part] = keep.select(self.stalls[part], zero);
+            if extra_rolls {
+                self.turns[part] = keep.select(self.turns[part], V::fill(simd, 1));
+                self.rolls_this_turn[part] = keep.select(self.rolls_this_turn[part], zero);
+                self.turn_began_on[part] =
+                    keep.select(self.turn_began_on[part], self.tokens[0][part]);
+            }
+            self.carried[part] &= self.playing[part];
+            self.near_cap[part] &= self.playing[part];
         }
-        self.carried[part] &= playing;
-        self.near_cap[part] &= playing;
-        self.playing[part] = self.busy[part];
+        self.playing = self.busy;
     }
 
     /// Moves counts that could overflow into memory, which is also when the cap is looked at.
     #[inline(always)]
-    fn carry_over(
-        &mut self,
-        course: &Course,
-        extra_rolls: bool,
-        part: usize,
-        memory: &mut Memory,
-    ) -> u64 {
+    fn carry_over(&mut self, course: &Course, extra_rolls: bool, memory: &mut Memory) -> [u64; N] {
         let (burst, max_rolls) = (course.shape.burst as u64, course.scenario.rules().max_rolls);
         let due_at = V::fill(self.simd, max_rolls.min(254).saturating_sub(burst) as u32);
-        let due =
-            self.busy[part] & (self.rolls[part].simd_ge(due_at).to_bitmask() | self.near_cap[part]);
-        let mut expiring = 0;
-        if due != 0 {
-            for lane in set_bits(due) {
-                let Ended { turns, rolls, stalls, .. } = self.game(extra_rolls, memory, part, lane);
-                memory.carried[part * V::LEN + lane] = [turns, rolls, stalls];
-                expiring |= u64::from(max_rolls - rolls <= burst) << lane;
-                self.near_cap[part] |= u64::from(max_rolls - rolls < 256) << lane;
+        let mut expiring = [0; N];
+        for (part, expiring) in expiring.iter_mut().enumerate() {
+            let full = self.rolls[part].simd_ge(due_at).to_bitmask();
+            let due = self.busy[part] & (full | self.near_cap[part]);
+            if due != 0 {
+                for lane in set_bits(due) {
+                    let game = self.game(extra_rolls, true, memory, part, lane);
+                    memory.carried[part * V::LEN + lane] = game;
+                    *expiring |= u64::from(max_rolls - game.rolls <= burst) << lane;
+                    self.near_cap[part] |= u64::from(max_rolls - game.rolls < 256) << lane;
+                }
+                self.carried[part] |= due;
+                self.clear_counts(part, due);
             }
-            self.carried[part] |= due;
-            self.clear_counts(part, due);
         }
         expiring
     }
@@ -173,10 +172,7 @@ impl<S: Vectors, V: Cells<S>, const N: usize> Lanes<S, V, N> {
             }
             let stuck = course.scenario.is_stuck(squares);
             if stuck || at_cap {
-                let game = Ended {
-                    number: memory.numbers[part * V::LEN + lane].into(),
-                    ..Ended::default()
-                };
+                let game = self.game(false, false, memory, part, lane);
                 ledger.record(if stuck { Outcome::Stuck } else { Outcome::Capped }, game);
                 self.playing[part] ^= 1 << lane;
                 self.given_up[part] |= 1 << lane;

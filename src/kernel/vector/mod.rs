@@ -7,6 +7,7 @@ mod cells;
 mod harvest;
 mod packing;
 mod rolls;
+mod starts;
 mod tables;
 
 use std::ops::{ControlFlow, Range};
@@ -21,15 +22,15 @@ use crate::rules::{Again, MAX_PLAYERS};
 use crate::simd::{SPARSE, Vectors, on_backend};
 use crate::stream::LANES;
 use cells::Cells;
+use starts::Starts;
 use tables::{ANY_RULES, NO_STALLS, ONE_AGAIN, STALLS_MOVE, STALLS_STAY, Tables};
 
 /// The part of the kernel's state that is not held in vectors.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
 pub(super) struct Memory {
-    /// The place in the batch of each lane's game.
-    numbers: [u16; LANES],
-    /// The turns, rolls and stalls carried over, in the lanes that are `carried`.
-    carried: [[u64; 3]; LANES],
+    starts: Starts,
+    /// The counts carried over, in the lanes that are `carried`.
+    carried: [Ended; LANES],
 }
 
 /// The order of the fields matters: a CPU confuses vectors that lie a multiple of 4 KiB apart, so
@@ -57,6 +58,7 @@ struct Lanes<S, V, const N: usize> {
     near_cap: [u64; N],
     /// The games started so far.
     started: u32,
+    burst: u32,
 }
 
 /// Plays a batch, or breaks when the pulse does.
@@ -111,7 +113,8 @@ impl Job<'_> {
         let (rules, burst) = (course.scenario.rules(), course.shape.burst);
         // Games begin with a burst, so they all meet the cap on the same row of one.
         let row_of_cap = ((rules.max_rolls - 1) % burst as u64) as usize + 1;
-        let mut lanes = Lanes::<S, V, N>::new(simd);
+        let mut lanes = Lanes::<S, V, N>::new(simd, burst);
+        self.memory.starts.reset(burst, N);
         loop {
             let expiring = lanes.harvest(course, self.batch.games, self.memory, self.ledger);
             let busy: u32 = lanes.busy.iter().map(|lanes| lanes.count_ones()).sum();
@@ -172,7 +175,7 @@ impl Job<'_> {
 }
 
 impl<S: Vectors, V: Cells<S>, const N: usize> Lanes<S, V, N> {
-    fn new(simd: S) -> Self {
+    fn new(simd: S, burst: usize) -> Self {
         let zeros = [V::fill(simd, 0); N];
         // Every lane begins as if its game had been counted, so the first harvest fills them.
         let all = [u64::MAX >> (64 - V::LEN); N];
@@ -191,6 +194,7 @@ impl<S: Vectors, V: Cells<S>, const N: usize> Lanes<S, V, N> {
             carried: [0; N],
             near_cap: [0; N],
             started: 0,
+            burst: burst as u32,
         }
     }
 
@@ -204,18 +208,27 @@ impl<S: Vectors, V: Cells<S>, const N: usize> Lanes<S, V, N> {
         }
     }
 
-    /// A lane's game with all its counts so far.
+    /// A lane's game with all its counts so far. `between` says that the next burst's games have
+    /// been started, and none of its rows played.
     #[inline(always)]
-    fn game(&self, extra_rolls: bool, memory: &Memory, part: usize, lane: usize) -> Ended {
-        let place = part * V::LEN + lane;
-        let was_carried = self.carried[part] >> lane & 1 == 1;
-        let [turns, rolls, stalls] = if was_carried { memory.carried[place] } else { [0; 3] };
-        let rolls = rolls + u64::from(self.rolls[part].get(lane));
-        Ended {
-            number: memory.numbers[place].into(),
-            turns: if extra_rolls { turns + u64::from(self.turns[part].get(lane)) } else { rolls },
-            rolls,
-            stalls: stalls + u64::from(self.stalls[part].get(lane)),
-        }
+    fn game(
+        &self,
+        extra_rolls: bool,
+        between: bool,
+        memory: &Memory,
+        part: usize,
+        lane: usize,
+    ) -> Ended {
+        let rolls = self.rolls[part].get(lane);
+        let mut game = if self.carried[part] >> lane & 1 == 1 {
+            memory.carried[part * V::LEN + lane]
+        } else {
+            let bursts = (rolls + u32::from(between)).div_ceil(self.burst) as usize;
+            Ended { number: memory.starts.number(bursts * N - part, lane), ..Ended::default() }
+        };
+        game.rolls += u64::from(rolls);
+        game.turns += u64::from(if extra_rolls { self.turns[part].get(lane) } else { rolls });
+        game.stalls += u64::from(self.stalls[part].get(lane));
+        game
     }
 }

@@ -1,4 +1,4 @@
-//! Work on a set of lanes, eight at a time: a loop over its bits would mispredict its end,
+//! Lists a set of lanes, eight at a time: a loop over its bits would mispredict its end,
 //! and `fearless_simd`'s `compress` takes several times as many steps on AVX2.
 
 use fearless_simd::prelude::*;
@@ -8,28 +8,12 @@ use crate::kernel::ordinary::{List, ROOM};
 
 /// By set of eight lanes, the bytes of its members' words, in order.
 static GATHERING: [[u8; 16]; 256] = {
-    let (mut table, mut entry) = ([[0; 16]; 256], 0);
+    let (mut table, mut entry) = ([[0; 16]; 256], 0_usize);
     while entry < 256 * 8 {
         let (set, lane) = (entry / 8, entry % 8);
-        let rank = RANKS[set][lane] as usize;
-        if rank < 8 {
-            (table[set][2 * rank], table[set][2 * rank + 1]) = (2 * lane as u8, 2 * lane as u8 + 1);
-        }
-        entry += 1;
-    }
-    table
-};
-
-const NO_MEMBER: u16 = u16::MAX;
-
-/// By set of eight lanes, how many members come before each member.
-static RANKS: [[u16; 8]; 256] = {
-    let (mut table, mut entry) = ([[NO_MEMBER; 8]; 256], 0_usize);
-    while entry < 256 * 8 {
-        let (set, lane) = (entry / 8, entry % 8);
-        if set >> lane & 1 == 1 {
-            table[set][lane] = (set % (1 << lane)).count_ones() as u16;
-        }
+        // A lane that is no member is overwritten by the next that is.
+        let rank = (set % (1 << lane)).count_ones() as usize;
+        (table[set][2 * rank], table[set][2 * rank + 1]) = (2 * lane as u8, 2 * lane as u8 + 1);
         entry += 1;
     }
     table
@@ -43,16 +27,5 @@ pub(super) fn list<S: Simd>(simd: S, words: &[u16], lanes: u64, list: &mut List,
         let members = bytes.swizzle_dyn(u8x16::load_array_ref(simd, &GATHERING[usize::from(set)]));
         members.bitcast::<u16x8<S>>().store_slice(&mut list[next % ROOM..][..8]);
         next += set.count_ones() as usize;
-    }
-}
-
-/// Numbers these lanes in order, from `next`.
-#[inline(always)]
-pub(super) fn number<S: Simd>(simd: S, numbers: &mut [u16], lanes: u64, mut next: u16) {
-    for (numbers, set) in numbers.as_chunks_mut::<8>().0.iter_mut().zip(lanes.to_le_bytes()) {
-        let ranks = u16x8::load_array_ref(simd, &RANKS[usize::from(set)]);
-        let old = u16x8::load_array_ref(simd, numbers);
-        ranks.simd_eq(NO_MEMBER).select(old, ranks + next).store_array(numbers);
-        next = next.wrapping_add(set.count_ones() as u16);
     }
 }
