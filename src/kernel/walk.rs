@@ -52,6 +52,13 @@ pub(super) trait Observer {
     }
 }
 
+// The rules that a copy of the loop knows, so that the usual ones pay for no other.
+const AGAIN: u8 = 1;
+const LIMIT: u8 = 2;
+const ENTRY_OR_ZEROS: u8 = 4;
+const CAPTURE: u8 = 8;
+const RARE: u8 = 16;
+
 /// A game in play.
 #[derive(Clone, Copy, Default)]
 struct Lane<Notes> {
@@ -72,13 +79,20 @@ pub(super) fn play<O: Observer>(
 ) -> ControlFlow<()> {
     let (course, rules) = (batch.course, batch.course.scenario.rules());
     let squares = &course.starting_squares[..];
-    // A rule that is off must cost little, so each of these has its own copy of the loop.
-    let unusual = course.has_unusual_moves() || rules.capture || !rules.again_on_stay;
-    let play_burst = match (rules.again != Again::None, unusual) {
-        (false, false) => play_burst::<O, false, false>,
-        (false, true) => play_burst::<O, false, true>,
-        (true, false) => play_burst::<O, true, false>,
-        (true, true) => play_burst::<O, true, true>,
+    let is_on = |is_on: bool, rule: u8| if is_on { rule } else { 0 };
+    let is_rare = rules.again == Again::Doubles || !rules.again_on_stay;
+    let on = is_on(rules.again != Again::None, AGAIN)
+        | is_on(rules.again_limit.is_some(), LIMIT)
+        | is_on(course.has_unusual_moves(), ENTRY_OR_ZEROS)
+        | is_on(rules.capture, CAPTURE)
+        | is_on(is_rare || course.thrower.is_wide() || course.stalls_above.is_none(), RARE);
+    let play_burst = match on {
+        0 => play_burst::<O, 0>,
+        AGAIN => play_burst::<O, AGAIN>,
+        ENTRY_OR_ZEROS => play_burst::<O, ENTRY_OR_ZEROS>,
+        _ if on == AGAIN | LIMIT => play_burst::<O, { AGAIN | LIMIT }>,
+        _ if on | AGAIN == AGAIN | CAPTURE => play_burst::<O, { AGAIN | CAPTURE }>,
+        _ => play_burst::<O, { u8::MAX }>,
     };
     let mut lanes = [None; LANES];
     let (mut started, mut ended) = (0, 0);
@@ -110,7 +124,7 @@ pub(super) fn play<O: Observer>(
 }
 
 /// Plays one lane's rolls of a burst, and says how its game ended if it did.
-fn play_burst<O: Observer, const AGAIN: bool, const UNUSUAL: bool>(
+fn play_burst<O: Observer, const KNOWN: u8>(
     course: &Course,
     burst: &Burst,
     first_row: usize,
@@ -121,6 +135,8 @@ fn play_burst<O: Observer, const AGAIN: bool, const UNUSUAL: bool>(
 ) -> Option<Outcome> {
     let (scenario, place, mut lane) = (&course.scenario, place % LANES, *stored);
     let (rules, moves) = (scenario.rules(), scenario.moves());
+    let knows = |rule: u8| KNOWN & rule != 0;
+    let (doubles, earning) = (rules.again == Again::Doubles, &course.earning_totals[..]);
     let limit = rules.again_limit.map_or(u64::MAX, u64::from);
     let is_stuck = |tokens: &[Square], lane: &Lane<O::Notes>| {
         scenario.is_stuck_in_turn(tokens, lane.seat, lane.turn_began_on)
@@ -134,20 +150,17 @@ fn play_burst<O: Observer, const AGAIN: bool, const UNUSUAL: bool>(
     while let Some(low) = column.get(played) {
         let index = first_row + played;
         let mut total = u32::from(low[place]);
-        if UNUSUAL && course.thrower.is_wide() {
+        if knows(RARE) && course.thrower.is_wide() {
             total |= u32::from(rows(&burst.totals.high)[index][place]) << 8;
         }
-        let alike = (AGAIN || O::EXACTING) && rows(&burst.alike)[index][place] != 0;
-        let earns = AGAIN
-            && if rules.again == Again::Doubles {
-                alike
-            } else {
-                course.earning_totals[total as usize]
-            };
-        let last_allowed = lane.rolls_this_turn + 1 == limit;
-        let penalised = AGAIN && rules.again_penalty != Penalty::None && (earns & last_allowed);
+        let alike = (knows(RARE) || O::EXACTING) && rows(&burst.alike)[index][place] != 0;
+        let earns =
+            knows(AGAIN) && if knows(RARE) && doubles { alike } else { earning[total as usize] };
+        let last_allowed = knows(LIMIT) && lane.rolls_this_turn + 1 == limit;
+        let penalised = (earns & last_allowed) && rules.again_penalty != Penalty::None;
 
-        let mut target = if UNUSUAL { moves.target(from, total) } else { from + total };
+        let mut target =
+            if knows(ENTRY_OR_ZEROS) { moves.target(from, total) } else { from + total };
         let mut unmoved = from;
         if penalised {
             target = NO_MOVE;
@@ -160,10 +173,10 @@ fn play_burst<O: Observer, const AGAIN: bool, const UNUSUAL: bool>(
         let rest = resting[target as usize];
         let to = pick(rest == NO_MOVE, unmoved, rest);
         let stall = match course.stalls_above {
-            Some(threshold) => target > threshold,
-            None => UNUSUAL && moves.stalls(target),
+            None if knows(RARE) => moves.stalls(target),
+            threshold => target > threshold.unwrap_or(last),
         };
-        if UNUSUAL && rules.capture {
+        if knows(CAPTURE) && rules.capture {
             // With no landing this looks for tokens on square 0, which are at the start already.
             tokens.iter_mut().for_each(|token| *token = pick(*token == rest, rules.start, *token));
         }
@@ -180,14 +193,14 @@ fn play_burst<O: Observer, const AGAIN: bool, const UNUSUAL: bool>(
         }
 
         let mut again = earns & !last_allowed;
-        if UNUSUAL && !rules.again_on_stay {
+        if knows(RARE) && !rules.again_on_stay {
             again &= landed | (total == 0);
         }
         extra_rolls += usize::from(again);
         let next_seat = pick(seat + 1 < players, seat + 1, 0);
         let waiting = if players <= 1 { to } else { tokens[next_seat] };
         (lane.seat, from) = (pick(again, seat, next_seat), pick(again, to, waiting));
-        if AGAIN {
+        if knows(LIMIT) || (knows(AGAIN) && O::EXACTING) {
             lane.rolls_this_turn = pick(again, lane.rolls_this_turn + 1, 0);
             lane.turn_began_on = pick(again, lane.turn_began_on, from);
         }

@@ -5,8 +5,8 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 use fearless_simd::{Avx2, SimdBase, kernel, u8x64, u16x32};
 
-use super::table::Layer;
-use super::{ByteTable, SPARSE, Vectors};
+use super::table::{Layer, SHORT_LAYERS};
+use super::{ByteTable, SPARSE, SPARSE_LONG, Vectors};
 
 type Pair = [__m256i; 2];
 
@@ -49,10 +49,14 @@ kernel!(
 // only the pairs up to its own contribute, and their differences telescope to that pair's bytes.
 #[inline(always)]
 fn look_up<const ROWS: usize>(simd: Avx2, table: &ByteTable, index: __m256i) -> __m256i {
-    if ROWS == SPARSE {
+    if ROWS == SPARSE || ROWS == SPARSE_LONG {
+        let (layers, column) = match ROWS {
+            SPARSE => (&table.exceptions[..SHORT_LAYERS], index),
+            _ => (&table.exceptions[..], clear_top_bit(simd, index)),
+        };
         let mut found = index;
-        for layer in &table.exceptions {
-            found = apply_exceptions(simd, layer, found, index);
+        for layer in layers {
+            found = apply_exceptions(simd, layer, found, [index, column]);
         }
         return found;
     }
@@ -71,9 +75,10 @@ fn look_up<const ROWS: usize>(simd: Avx2, table: &ByteTable, index: __m256i) -> 
 
 kernel!(
     #[inline(always)]
-    fn apply_exceptions(_simd: Avx2, layer: &Layer, found: __m256i, index: __m256i) -> __m256i {
-        let indexes = _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(cast(layer.indexes)), index);
-        let bytes = _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(cast(layer.bytes)), index);
+    fn apply_exceptions(_simd: Avx2, layer: &Layer, found: __m256i, place: Pair) -> __m256i {
+        let [index, column] = place;
+        let indexes = _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(cast(layer.indexes)), column);
+        let bytes = _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(cast(layer.bytes)), column);
         _mm256_blendv_epi8(found, bytes, _mm256_cmpeq_epi8(indexes, index))
     }
 );
@@ -103,5 +108,12 @@ kernel!(
     #[inline(always)]
     fn even_or_odd_row(_simd: Avx2, rows: Pair, index: __m256i) -> __m256i {
         _mm256_blendv_epi8(rows[0], rows[1], _mm256_slli_epi16::<3>(index))
+    }
+);
+
+kernel!(
+    #[inline(always)]
+    fn clear_top_bit(_simd: Avx2, index: __m256i) -> __m256i {
+        _mm256_and_si256(index, _mm256_set1_epi8(i8::MAX))
     }
 );

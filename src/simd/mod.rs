@@ -18,12 +18,13 @@ use fearless_simd::{Simd, SimdBase, u8x64, u16x32};
 
 pub(crate) use choice::{Backend, on_backend};
 pub use choice::{Kernel, UnknownKernel, cpu_name};
-pub(crate) use table::{ByteTable, SPARSE};
+pub(crate) use table::{ByteTable, SPARSE, SPARSE_LONG};
 
 /// What one instruction set must provide.
 pub(crate) trait Vectors: Simd {
-    /// Whether a [sparse](ByteTable::is_sparse) table is quicker to read as such.
+    /// Whether a [sparse](ByteTable::sparse_form) table is quicker to read as such.
     const READS_SPARSE: bool = false;
+    /// Whether it is arrays and loops, with no instruction set.
     const IS_PLAIN: bool = false;
 
     /// Runs `work` with the instruction set on.
@@ -46,7 +47,7 @@ pub(crate) trait Vectors: Simd {
     fn pack(self, a: u16x32<Self>, b: u16x32<Self>) -> u8x64<Self>;
 
     /// Looks each index up in the first `ROWS` 16-byte rows of a table. An index beyond them
-    /// gives any byte. Where it reads sparse tables, `ROWS` may be [`SPARSE`].
+    /// gives any byte. Where it reads sparse tables, `ROWS` may be a table's sparse form.
     fn look_up<const ROWS: usize>(self, table: &ByteTable, index: u8x64<Self>) -> u8x64<Self>;
 }
 
@@ -100,17 +101,23 @@ mod tests {
         check_look_up::<S, 8>(simd, bytes);
         check_look_up::<S, 16>(simd, bytes);
         if S::READS_SPARSE {
-            let mut bytes: [u8; 128] = std::array::from_fn(|index| index as u8);
-            (bytes[0], bytes[5], bytes[21], bytes[117], bytes[127]) = (9, 0, 200, 5, 1);
-            let table = ByteTable::new(bytes);
-            assert!(table.is_sparse());
-            for (first, expected) in (0..).step_by(64).zip(bytes.chunks(64)) {
-                let index = u8x64::from_fn(simd, |lane| first + lane as u8);
-                assert_eq!(simd.look_up::<SPARSE>(&table, index).as_slice(), expected);
-            }
-            bytes[37] = 2;
-            assert!(!ByteTable::new(bytes).is_sparse());
+            check_sparse::<S, SPARSE>(simd, 128, &[0, 5, 21, 117, 127]);
+            check_sparse::<S, SPARSE_LONG>(simd, 256, &[0, 5, 21, 117, 133, 245, 255]);
         }
+    }
+
+    /// The exceptions fill the column of 5, so that one more there is too many.
+    fn check_sparse<S: Vectors, const FORM: usize>(simd: S, length: usize, exceptions: &[usize]) {
+        let mut bytes: Vec<u8> = (0..length).map(|index| index as u8).collect();
+        exceptions.iter().for_each(|&index| bytes[index] ^= 0xa7);
+        let table = ByteTable::new(bytes.clone());
+        assert_eq!(table.sparse_form(), Some(FORM));
+        for (chunk, expected) in bytes.chunks(64).enumerate() {
+            let index = u8x64::from_fn(simd, |lane| (64 * chunk + lane) as u8);
+            assert_eq!(simd.look_up::<FORM>(&table, index).as_slice(), expected);
+        }
+        bytes[37] = 2;
+        assert_eq!(ByteTable::new(bytes).sparse_form(), None);
     }
 
     #[test]

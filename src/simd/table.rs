@@ -4,11 +4,14 @@ use fearless_simd::u8x64;
 
 use super::Vectors;
 
-/// In place of a number of rows: read the table by its exceptions.
+/// In place of a number of rows: read a table of up to 128 by three layers of exceptions.
 pub(crate) const SPARSE: usize = 0;
+/// The same for a longer table, by all the layers.
+pub(crate) const SPARSE_LONG: usize = 17;
 
-/// Any more, and reading whole rows is as quick.
-const LAYERS: usize = 3;
+/// With many more layers than these, reading whole rows is as quick.
+pub(super) const SHORT_LAYERS: usize = 3;
+const LAYERS: usize = 5;
 
 /// For each column of 16, an index and its byte.
 #[derive(Clone, Copy, Debug)]
@@ -26,7 +29,7 @@ pub(crate) struct ByteTable {
     pub(super) differences: [u8; 256],
     /// The bytes that differ from their index, if the table is sparse.
     pub(super) exceptions: [Layer; LAYERS],
-    sparse: bool,
+    sparse_form: Option<usize>,
     length: usize,
 }
 
@@ -48,13 +51,18 @@ impl ByteTable {
             }
             in_column[column] += 1;
         }
-        let sparse = length <= 128 && in_column.iter().all(|&count| count <= LAYERS);
-        Self { bytes, differences, exceptions, sparse, length }
+        let sparse_form = match (length, in_column.into_iter().fold(0, usize::max)) {
+            (..=128, ..=SHORT_LAYERS) => Some(SPARSE),
+            (129.., ..=LAYERS) => Some(SPARSE_LONG),
+            _ => None,
+        };
+        Self { bytes, differences, exceptions, sparse_form, length }
     }
 
-    /// Whether nearly every byte is its own index, as most squares are where a token rests.
-    pub fn is_sparse(&self) -> bool {
-        self.sparse
+    /// How to read it if nearly every byte is its own index, as most squares are where a token
+    /// rests.
+    pub fn sparse_form(&self) -> Option<usize> {
+        self.sparse_form
     }
 
     /// For a table of any length, and quicker if it is short.

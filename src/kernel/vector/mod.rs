@@ -19,7 +19,7 @@ pub(super) use tables::AnyTables;
 use super::ledger::{Ended, Ledger};
 use super::{Batch, Course, Pulse};
 use crate::rules::{Again, MAX_PLAYERS};
-use crate::simd::{SPARSE, Vectors, on_backend};
+use crate::simd::{SPARSE, SPARSE_LONG, Vectors, on_backend};
 use crate::stream::LANES;
 use cells::Cells;
 use starts::Starts;
@@ -87,20 +87,21 @@ impl Job<'_> {
         tables: &AnyTables,
         pulse: &mut Pulse<'_>,
     ) -> ControlFlow<()> {
-        match (tables, self.batch.course.scenario.moves().rest.len().div_ceil(16)) {
-            (AnyTables::Bytes(tables), _) if S::READS_SPARSE && tables.rest.is_sparse() => {
-                self.run::<S, u8x64<S>, 4, SPARSE>(simd, tables, pulse)
-            }
-            (AnyTables::Bytes(tables), ..=7) if S::READS_SPARSE => {
-                self.run::<S, u8x64<S>, 4, 7>(simd, tables, pulse)
-            }
-            (AnyTables::Bytes(tables), ..=8) if !S::IS_PLAIN => {
-                self.run::<S, u8x64<S>, 4, 8>(simd, tables, pulse)
-            }
-            (AnyTables::Bytes(tables), _) => self.run::<S, u8x64<S>, 4, 16>(simd, tables, pulse),
-            (AnyTables::Words(tables), _) => self.run::<S, u16x32<S>, 8, 0>(simd, tables, pulse),
-            (AnyTables::Wide(tables), _) => self.run::<S, u32x16<S>, 16, 0>(simd, tables, pulse),
-        }
+        let rows = self.batch.course.scenario.moves().rest.len().div_ceil(16);
+        let tables = match tables {
+            AnyTables::Bytes(tables) => tables,
+            AnyTables::Words(tables) => return self.run::<S, u16x32<S>, 8, 0>(simd, tables, pulse),
+            AnyTables::Wide(tables) => return self.run::<S, u32x16<S>, 16, 0>(simd, tables, pulse),
+        };
+        // An instruction set gets only the copies of the code that make it quicker.
+        let run = match (tables.rest.sparse_form(), rows) {
+            (Some(SPARSE), _) if S::READS_SPARSE => Self::run::<S, u8x64<S>, 4, SPARSE>,
+            (Some(SPARSE_LONG), _) if S::READS_SPARSE => Self::run::<S, u8x64<S>, 4, SPARSE_LONG>,
+            (_, ..=7) if S::READS_SPARSE => Self::run::<S, u8x64<S>, 4, 7>,
+            (_, ..=8) if !S::IS_PLAIN => Self::run::<S, u8x64<S>, 4, 8>,
+            _ => Self::run::<S, u8x64<S>, 4, 16>,
+        };
+        run(self, simd, tables, pulse)
     }
 
     fn run<S: Vectors, V: Cells<S>, const N: usize, const ROWS: usize>(
