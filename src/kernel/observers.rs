@@ -151,7 +151,8 @@ impl<'a> Inspector<'a> {
         let (landed, unmoved) = self.rolls.split_at(self.targets as usize);
         let mut rests: Vec<u128> = unmoved.iter().map(|&rolls| rolls.into()).collect();
         let mut landings = vec![0; rests.len()];
-        for (&rolls, target) in landed.iter().zip(0..) {
+        // No roll lands by target 0; it has counted only the filling of the fours.
+        for (&rolls, target) in landed.iter().zip(0..).skip(1) {
             landings[moves.landing(target) as usize] += u128::from(rolls);
             rests[moves.rest[target as usize] as usize] += u128::from(rolls);
         }
@@ -189,13 +190,11 @@ impl Observer for Inspector<'_> {
 
     /// In fours, for the reason that [`Ordinary`](super::ordinary::Ordinary) gives.
     #[inline(always)]
-    fn pause(&mut self, game: &Inspected, places: &[u32]) {
+    fn pause(&mut self, game: &Inspected, places: &[[u32; 4]]) {
         if game.counts {
-            let (fours, rest) = places.as_chunks::<4>();
-            for &four in fours {
+            for &four in places {
                 four.into_iter().for_each(|place| self.rolls[place as usize] += 1);
             }
-            rest.iter().for_each(|&place| self.rolls[place as usize] += 1);
         }
     }
 

@@ -39,11 +39,11 @@ pub(super) trait Observer {
     fn start(&mut self, _lane: usize, _number: u32) -> Self::Notes {
         Self::Notes::default()
     }
-    /// May give a mark, to get back when the game pauses or ends.
+    /// May give a mark, to get back when the game pauses or ends, in fours filled up with 0.
     fn roll(&mut self, _notes: &mut Self::Notes, _seen: Seen) -> u32 {
         0
     }
-    fn pause(&mut self, _notes: &Self::Notes, _marks: &[u32]) {}
+    fn pause(&mut self, _notes: &Self::Notes, _marks: &[[u32; 4]]) {}
     fn end(&mut self, notes: Self::Notes, outcome: Outcome, game: Ended);
 
     /// The capped games so far, or a break when it has heard enough.
@@ -208,7 +208,7 @@ fn play_burst<O: Observer, const KNOWN: u8>(
             break;
         }
     }
-    observer.pause(&lane.notes, &marks[..played]);
+    observer.pause(&lane.notes, marks[..played.next_multiple_of(4)].as_chunks().0);
     lane.game.rolls += played as u64;
     lane.game.turns += (played - extra_rolls - usize::from(won)) as u64;
     *stored = lane;
