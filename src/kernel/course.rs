@@ -21,7 +21,7 @@ pub(crate) struct Course {
     pub(super) earning_totals: Vec<bool>,
     /// Set when the targets that stall are just those above some number.
     pub(super) stalls_above: Option<Square>,
-    /// Set when the vector kernel covers the scenario.
+    /// None if only the walk can play the scenario.
     pub(super) tables: Option<AnyTables>,
 }
 
@@ -49,7 +49,7 @@ impl Course {
         course
     }
 
-    /// The kernel that plays it: the scalar one where the vector kernel does not reach.
+    /// The kernel that plays it: the walk counts as the scalar one.
     pub fn kernel(&self) -> Kernel {
         if self.tables.is_some() { self.backend.kernel() } else { Kernel::Scalar }
     }

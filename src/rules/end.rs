@@ -3,7 +3,7 @@
 use crate::board::Square;
 
 /// A strategy for rolls that pass the last square. It is compiled into the move tables that
-/// every engine reads, so your own rule works everywhere, at full speed.
+/// every engine reads, so your own rule works everywhere.
 ///
 /// ```
 /// use ladders::{EndRule, Square};

@@ -17,7 +17,7 @@ pub enum Kernel {
     Avx2,
     /// Arm's NEON.
     Neon,
-    /// One token at a time, on any CPU.
+    /// Plain arrays and loops, on any CPU.
     Scalar,
 }
 

@@ -125,7 +125,8 @@ impl Simulation {
         self
     }
 
-    /// Sets the kernel. Scenarios beyond a vector kernel's reach still go to the scalar one.
+    /// Sets the kernel. An [`EndRule`](crate::EndRule) whose stalls are not simply the surpluses
+    /// from some number up is still played one game at a time, and reported as scalar.
     pub fn kernel(mut self, kernel: Kernel) -> Self {
         self.kernel = kernel;
         self

@@ -11,7 +11,8 @@ fn setup(board: Board, flags: &str) -> Result<Setup, SetupError> {
 
 #[test]
 fn every_invalid_board_is_refused_with_its_jump_named() {
-    let cases: [(u32, &[(u32, u32)], &str); 9] = [
+    type Pairs = &'static [(u32, u32)];
+    let cases: [(u32, Pairs, &str); 9] = [
         (1, &[], "2 to 1000000 squares, not 1"),
         (1_000_001, &[], "not 1000001"),
         (10, &[(0, 5)], "from 0 to 5 uses square 0"),

@@ -1,4 +1,4 @@
-//! The vector kernel: one algorithm for every rule and instruction set.
+//! The kernel: one algorithm for every rule and instruction set, and for none.
 //!
 //! The lanes are split into `N` *parts* of one vector each, and a set of a part's lanes is a `u64`.
 //! Counts stay below 256; those of a longer game are carried over into [`Memory`].

@@ -13,8 +13,8 @@ use crate::simd::Vectors;
 use crate::stream::{Burst, rows};
 
 impl<S: Vectors, V: Cells<S>, const N: usize> Lanes<S, V, N> {
-    /// Plays these rows, which begin with `seat` unless there are extra rolls. A lane whose game is won stops counting, though its tokens move on.
-    /// The code that the tables' `FORM` has no need of is left out.
+    /// Plays these rows, which begin with `seat` unless there are extra rolls. A lane whose game is
+    /// won stops counting, though its tokens move on. Code that `FORM` has no need of is left out.
     #[inline(always)]
     pub(super) fn roll<const ROWS: usize, const FORM: u8>(
         &mut self,
