@@ -94,7 +94,7 @@ impl Case {
         }
         for (name, layout, flags) in [
             ("tiny-board", Layout::Random(2), "--players 1 --end finish"),
-            ("d10000", Layout::Random(1_000_000), "--dice d10000 --end finish"),
+            ("d1000", Layout::Random(100_000), "--dice d1000 --end finish"),
             ("20d6", Layout::Random(10_000), "--dice 20d6 --end finish"),
             ("huge-again", Layout::Random(100_000), "--again 6"),
             ("huge-enter", Layout::Random(100_000), "--enter 6"),

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::cases::Case;
 use super::textbook::Textbook;
 use crate::kernel::{Course, Workspace};
+use crate::scenario::Scenario;
 use crate::simd::Backend;
 use crate::simulate::{Kernel, SimulateError, Simulation};
 
@@ -86,9 +87,12 @@ impl Size {
         let textbook = Textbook::new(&scenario);
         // Fewer games would leave lanes idle for much of the run.
         let fewest = 1_024 * setting.simulation(case, 1).thread_count() as u64;
+        // On a huge board a run must be longer, or it would time little but its tables.
+        let (compiling, _) = quicker_of_two(|| Scenario::compile(scenario.setup()));
+        let simulate = |games| setting.simulation(case, games).run(&scenario);
         Ok(Self {
-            games: games_for_a_run(fewest, |games| setting.simulation(case, games).run(&scenario))?,
-            textbook_games: games_for_a_run(16, |games| Ok(textbook.play(games, 1)))?,
+            games: games_for_a_run(fewest, RUN_SECONDS.max(20.0 * compiling), simulate)?,
+            textbook_games: games_for_a_run(16, RUN_SECONDS, |games| Ok(textbook.play(games, 1)))?,
         })
     }
 }
@@ -135,14 +139,15 @@ fn quicker_of_two<T>(mut work: impl FnMut() -> T) -> (f64, T) {
 
 fn games_for_a_run<T>(
     fewest: u64,
+    wanted_seconds: f64,
     mut play: impl FnMut(u64) -> Result<T, SimulateError>,
 ) -> Result<u64, SimulateError> {
     let mut games = fewest;
     loop {
         let (seconds, played) = quicker_of_two(|| play(games));
         played?;
-        if seconds >= RUN_SECONDS / 3.0 {
-            return Ok(fewest.max((games as f64 * RUN_SECONDS / seconds) as u64));
+        if seconds >= wanted_seconds / 3.0 {
+            return Ok(fewest.max((games as f64 * wanted_seconds / seconds) as u64));
         }
         games *= 4;
     }

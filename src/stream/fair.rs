@@ -1,6 +1,7 @@
 //! Exactly uniform dice, numbered from 1.
 
 use std::cell::Cell;
+use std::hint::black_box;
 
 use fearless_simd::prelude::*;
 use fearless_simd::u16x32;
@@ -85,7 +86,7 @@ impl Digits {
         for ([a, b], blocks) in draws.iter().zip(room.chunks_exact(per_word)) {
             let (mut a, mut b) = (a.get().load(simd).bitcast(), b.get().load(simd).bitcast());
             // Seen as fixed, the factor is widened outside the loop and the products with it.
-            let sides = *std::hint::black_box(&sides);
+            let sides = *black_box(&sides);
             for block in blocks {
                 let dice = simd.pack(simd.mul_high(a, sides), simd.mul_high(b, sides)) + 1;
                 block.set(Block(*dice));
@@ -105,6 +106,18 @@ pub(super) fn large_dice<S: Vectors>(
     spare: &mut impl Rng,
 ) -> u16x32<S> {
     let (high, low) = (generators.next(), generators.next());
+    let least_remainder = sides.wrapping_neg() % sides;
+    if S::IS_PLAIN {
+        let mut faces = [0; 32];
+        for ((face, &high), &low) in faces.iter_mut().zip(black_box(&*high)).zip(black_box(&*low)) {
+            let product = (u64::from(high) << 16 | u64::from(low)) * u64::from(sides);
+            let is_fair = product as u32 >= least_remainder;
+            *face =
+                if is_fair { product >> 32 } else { uniform_below(sides.into(), spare) } as u16 + 1;
+        }
+        return u16x32::load_array_ref(simd, black_box(&faces));
+    }
+    // The same product, in halves of 16 bits.
     let factor = u16x32::splat(simd, sides as u16);
     let carried = simd.mul_high(low, factor);
     let middle = high * factor + carried;
@@ -112,7 +125,7 @@ pub(super) fn large_dice<S: Vectors>(
     let mut faces = middle.simd_lt(carried).select(face + 1, face);
     let unsure = middle.simd_eq(u16x32::splat(simd, 0));
     if unsure.any_true() {
-        let least_remainder = (sides.wrapping_neg() % sides) as u16;
+        let least_remainder = least_remainder as u16;
         for lane in super::set_bits((unsure & (low * factor).simd_lt(least_remainder)).to_bitmask())
         {
             faces[lane] = uniform_below(sides.into(), spare) as u16 + 1;

@@ -165,11 +165,13 @@ impl Job<'_> {
                 )
             };
         }
+        // Plain loops come out quicker with the branches left in, which keep their steps apart.
         match tables.form {
+            _ if S::IS_PLAIN && V::LEN == 32 => roll!(ANY_RULES),
             NO_STALLS => roll!(NO_STALLS),
             STALLS_MOVE => roll!(STALLS_MOVE),
             STALLS_STAY => roll!(STALLS_STAY),
-            ONE_AGAIN => roll!(ONE_AGAIN),
+            ONE_AGAIN if !S::IS_PLAIN => roll!(ONE_AGAIN),
             _ => roll!(ANY_RULES),
         }
     }

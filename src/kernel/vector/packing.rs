@@ -5,6 +5,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u16x8};
 
 use crate::kernel::ordinary::{List, ROOM};
+use crate::simd::Vectors;
 
 /// By set of eight lanes, the bytes of its members' words, in order.
 static GATHERING: [[u8; 16]; 256] = {
@@ -21,7 +22,20 @@ static GATHERING: [[u8; 16]; 256] = {
 
 /// Writes these lanes' words to the list from place `next`, and spoils up to eight after them.
 #[inline(always)]
-pub(super) fn list<S: Simd>(simd: S, words: &[u16], lanes: u64, list: &mut List, mut next: usize) {
+pub(super) fn list<S: Vectors>(
+    simd: S,
+    words: &[u16],
+    lanes: u64,
+    list: &mut List,
+    mut next: usize,
+) {
+    if S::IS_PLAIN {
+        for (lane, &word) in words.iter().enumerate() {
+            list[next % ROOM] = word;
+            next += (lanes >> lane) as usize & 1;
+        }
+        return;
+    }
     for (words, set) in words.as_chunks::<8>().0.iter().zip(lanes.to_le_bytes()) {
         let bytes: u8x16<S> = u16x8::load_array_ref(simd, words).bitcast();
         let members = bytes.swizzle_dyn(u8x16::load_array_ref(simd, &GATHERING[usize::from(set)]));
