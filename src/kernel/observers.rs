@@ -151,7 +151,7 @@ impl<'a> Inspector<'a> {
         let (landed, unmoved) = self.rolls.split_at(self.targets as usize);
         let mut rests: Vec<u128> = unmoved.iter().map(|&rolls| rolls.into()).collect();
         let mut landings = vec![0; rests.len()];
-        // No roll lands by target 0; it has counted only the filling of the fours.
+        // No roll lands by target 0; it has counted only the filling of the eights.
         for (&rolls, target) in landed.iter().zip(0..).skip(1) {
             landings[moves.landing(target) as usize] += u128::from(rolls);
             rests[moves.rest[target as usize] as usize] += u128::from(rolls);
@@ -188,13 +188,16 @@ impl Observer for Inspector<'_> {
         select_unpredictable(seen.landed, seen.target, self.targets + seen.to)
     }
 
-    /// In fours, for the reason that [`Ordinary`](super::ordinary::Ordinary) gives.
+    fn keeps_marks(game: &Inspected) -> bool {
+        game.counts
+    }
+
+    /// In eights, for the reason that [`Ordinary`](super::ordinary::Ordinary) gives.
     #[inline(always)]
-    fn pause(&mut self, game: &Inspected, places: &[[u32; 4]]) {
-        if game.counts {
-            for &four in places {
-                four.into_iter().for_each(|place| self.rolls[place as usize] += 1);
-            }
+    fn take_marks(&mut self, places: &[[u32; 8]]) {
+        let rolls = &mut self.rolls[..];
+        for &eight in places {
+            eight.into_iter().for_each(|place| rolls[place as usize] += 1);
         }
     }
 

@@ -39,11 +39,16 @@ pub(super) trait Observer {
     fn start(&mut self, _lane: usize, _number: u32) -> Self::Notes {
         Self::Notes::default()
     }
-    /// May give a mark, to get back when the game pauses or ends, in fours filled up with 0.
+    /// May give a mark, to get back later among many.
     fn roll(&mut self, _notes: &mut Self::Notes, _seen: Seen) -> u32 {
         0
     }
-    fn pause(&mut self, _notes: &Self::Notes, _marks: &[[u32; 4]]) {}
+    /// Whether it wants this game's marks back.
+    fn keeps_marks(_notes: &Self::Notes) -> bool {
+        false
+    }
+    /// The last eight is filled up with 0.
+    fn take_marks(&mut self, _marks: &[[u32; 8]]) {}
     fn end(&mut self, notes: Self::Notes, outcome: Outcome, game: Ended);
 
     /// The capped games so far, or a break when it has heard enough.
@@ -68,6 +73,23 @@ struct Lane<Notes> {
     rolls_this_turn: u64,
     turn_began_on: Square,
     notes: Notes,
+}
+
+/// The marks that wait for the observer.
+struct Marks {
+    list: [u32; Self::ROOM + MAX_BURST + 8],
+    listed: usize,
+}
+
+impl Marks {
+    const ROOM: usize = 1_024;
+
+    #[inline(never)]
+    fn hand_to(&mut self, observer: &mut impl Observer) {
+        let listed = std::mem::take(&mut self.listed);
+        self.list[listed..][..8].fill(0);
+        observer.take_marks(&self.list.as_chunks().0[..listed.div_ceil(8)]);
+    }
 }
 
 /// Plays a batch, or breaks when the pulse or the observer does.
@@ -95,6 +117,7 @@ pub(super) fn play<O: Observer>(
         _ => play_burst::<O, { u8::MAX }>,
     };
     let mut lanes = [None; LANES];
+    let mut marks = Marks { list: [0; _], listed: 0 };
     let (mut started, mut ended) = (0, 0);
     while ended < batch.games {
         pulse.beat(ended, observer.status()?)?;
@@ -109,9 +132,13 @@ pub(super) fn play<O: Observer>(
                 *slot = Some(Lane { game, turn_began_on: squares[0], notes, ..Lane::default() });
                 started += 1;
             }
+            if marks.listed >= Marks::ROOM {
+                marks.hand_to(observer);
+            }
+            let column = Column { burst: batch.burst, first_row, place };
             if let Some(lane) = slot
                 && let Some(outcome) =
-                    play_burst(course, batch.burst, first_row, place, lane, tokens, observer)
+                    play_burst(course, column, lane, tokens, &mut marks, observer)
             {
                 lane.game.turns +=
                     u64::from(outcome == Outcome::Finished || lane.rolls_this_turn > 0);
@@ -120,17 +147,24 @@ pub(super) fn play<O: Observer>(
             }
         }
     }
+    marks.hand_to(observer);
     ControlFlow::Continue(())
+}
+
+/// Where one lane's rolls of a burst lie.
+struct Column<'a> {
+    burst: &'a Burst,
+    first_row: usize,
+    place: usize,
 }
 
 /// Plays one lane's rolls of a burst, and says how its game ended if it did.
 fn play_burst<O: Observer, const KNOWN: u8>(
     course: &Course,
-    burst: &Burst,
-    first_row: usize,
-    place: usize,
+    Column { burst, first_row, place }: Column<'_>,
     stored: &mut Lane<O::Notes>,
     tokens: &mut [Square],
+    waiting_marks: &mut Marks,
     observer: &mut O,
 ) -> Option<Outcome> {
     let (scenario, place, mut lane) = (&course.scenario, place % LANES, *stored);
@@ -144,8 +178,8 @@ fn play_burst<O: Observer, const KNOWN: u8>(
     let allowed = (rules.max_rolls - lane.game.rolls).min(course.shape.burst as u64) as usize;
     let (resting, last, players) = (&moves.rest[..], moves.last, tokens.len());
     let column = &rows(&burst.totals.low)[first_row..][..allowed.min(MAX_BURST)];
-    let (mut marks, mut played, mut won) = ([0; MAX_BURST], 0, false);
-    let mut extra_rolls = 0;
+    let marks = &mut waiting_marks.list[waiting_marks.listed..][..column.len()];
+    let (mut played, mut extra_rolls, mut won) = (0, 0, false);
     let mut from = tokens[lane.seat];
     while let Some(low) = column.get(played) {
         let index = first_row + played;
@@ -208,7 +242,7 @@ fn play_burst<O: Observer, const KNOWN: u8>(
             break;
         }
     }
-    observer.pause(&lane.notes, marks[..played.next_multiple_of(4)].as_chunks().0);
+    waiting_marks.listed += pick(O::keeps_marks(&lane.notes), played, 0);
     lane.game.rolls += played as u64;
     lane.game.turns += (played - extra_rolls - usize::from(won)) as u64;
     *stored = lane;

@@ -53,11 +53,11 @@ impl Moves {
         Self { last, entry: entry.collect(), rest, overshoot }
     }
 
-    /// A total that the dice cannot make has no target, so it is refused.
+    /// For a token short of the last square. A total that the dice cannot make is refused.
     #[inline]
     pub fn target(&self, from: Square, total: u32) -> Square {
         let Some(&entry) = self.entry.get(total as usize) else { return NO_MOVE };
-        let onward = if total > 0 && from < self.last { from + total } else { NO_MOVE };
+        let onward = if total > 0 { from + total } else { NO_MOVE };
         std::hint::select_unpredictable(from == 0, entry, onward)
     }
 
@@ -76,7 +76,7 @@ impl Moves {
 
     #[inline]
     pub fn step(&self, from: Square, total: u32) -> Step {
-        let target = self.target(from, total);
+        let target = if from < self.last { self.target(from, total) } else { NO_MOVE };
         let moved = self.rest[target as usize] != NO_MOVE;
         Step {
             landed: moved.then(|| self.landing(target)),
