@@ -6,6 +6,9 @@
 const RISK: f64 = 0.01;
 /// The pairs at the first look. Each later look has half as many again.
 const FIRST_LOOK: usize = 16;
+/// The share of the risk kept for the look when time is up. That look has the most pairs and no
+/// second chance, while an early one that cannot tell costs only time.
+const LAST_LOOK_SHARE: f64 = 0.75;
 
 /// What a case's pairs show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,7 +53,9 @@ pub fn judge<E>(
             let ratio = next_ratio(case)?;
             trial.ratios.extend(ratio);
             if ratio.is_none() || trial.ratios.len() == trial.next_look {
-                let judgement = trial.look(cases, threshold);
+                let share =
+                    if ratio.is_none() { LAST_LOOK_SHARE } else { trial.count_early_look() };
+                let judgement = trial.look(share * RISK / cases as f64, threshold);
                 let is_final = ratio.is_none() || judgement.verdict != Verdict::Inconclusive;
                 trial.judgement = is_final.then_some(judgement);
             }
@@ -60,10 +65,14 @@ pub fn judge<E>(
 }
 
 impl Trial {
-    fn look(&mut self, cases: usize, threshold: f64) -> Judgement {
+    /// Plans the next look, and returns this one's share of the case's risk.
+    fn count_early_look(&mut self) -> f64 {
         (self.looks, self.next_look) = (self.looks + 1, self.next_look * 3 / 2);
-        // These shares of the risk, 1/2, 1/6, 1/12 and so on, add up to less than all of it.
-        let risk = RISK / cases as f64 / f64::from(self.looks * (self.looks + 1));
+        // 1/2, 1/6, 1/12 and so on add up to less than one.
+        (1.0 - LAST_LOOK_SHARE) / f64::from(self.looks * (self.looks + 1))
+    }
+
+    fn look(&mut self, risk: f64, threshold: f64) -> Judgement {
         self.ratios.sort_by(f64::total_cmp);
         let count = self.ratios.len();
         let interval = rank(count, risk).map(|n| (self.ratios[n - 1], self.ratios[count - n]));
