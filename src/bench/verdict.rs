@@ -139,7 +139,8 @@ mod tests {
 
     #[test]
     fn the_ranks_are_those_of_the_binomial_table() {
-        // Of 20 values, 5 or fewer lie below the median with a chance of 0.0207; 4 or fewer, 0.0059.
+        // Of 20 values, 5 or fewer lie below the median with a chance of 0.0207; 4 or fewer,
+        // 0.0059.
         assert_eq!((rank(20, 0.021), rank(20, 0.02)), (Some(6), Some(5)));
         assert_eq!((rank(5, 0.03), rank(5, 0.032), rank(0, 0.5)), (None, Some(1), None));
         // The normal approximation: 5,000 - 1.96 * 50.

@@ -7,7 +7,8 @@ use super::turn::Token;
 use crate::board::Square;
 use crate::scenario::Scenario;
 
-/// Packs a state into a number that sorts by the other tokens, then by where the mover's turn began.
+/// Packs a state into a number that sorts by the other tokens, then by where the mover's turn
+/// began.
 pub(super) struct Keying {
     squares: u64,
     rolls: u64,

@@ -126,7 +126,8 @@ impl Solver {
                 let lone = Lone::new(scenario, movers, work)?;
                 let walk = Walk::new(&lone.chain, &[Count::Turns], work)?;
                 if walk.can_hang {
-                    // A turn that never ends keeps the others from winning: they are not independent.
+                    // A turn that never ends keeps the others from winning: they are not
+                    // independent.
                     sizes.fit(Method::Joint)?;
                     joint::solve(self, &lone, work)?
                 } else {

@@ -45,7 +45,8 @@ impl Curve {
         Self::of_bins(&entry.histogram(), unfinished)
     }
 
-    /// Beside games a study holds only exact means, so the few curves that are drawn are solved here.
+    /// Beside games a study holds only exact means, so the few curves that are drawn are solved
+    /// here.
     pub fn exact_turns(entry: &Entry) -> Option<Self> {
         let solution = entry.solution()?;
         let solve = || {

@@ -39,7 +39,8 @@ impl Simulation {
         let threads = batches().take(self.threads.min(MOST_THREADS)).count().max(1);
         let stop = &AtomicBool::new(false);
         self.clone().threads(threads).pool()?.in_place_scope(|scope| {
-            // Threads take the batches in rotation, so reading their channels in rotation keeps order.
+            // Threads take the batches in rotation, so reading their channels in rotation keeps
+            // order.
             let receivers = (0..threads).map(|thread| {
                 let (sender, receiver) = mpsc::sync_channel(0);
                 let share = batches().skip(thread).step_by(threads);

@@ -152,7 +152,8 @@ impl Simulation {
         self.run_with(scenario, |_| ControlFlow::Continue(()))
     }
 
-    /// Plays one scenario. `watch` is called on this thread ten times a second, and breaks to cancel.
+    /// Plays one scenario. `watch` is called on this thread ten times a second, and breaks to
+    /// cancel.
     pub fn run_with(
         &self,
         scenario: &Scenario,

@@ -64,7 +64,8 @@ fn histograms_fit_distributions_worked_out_by_hand() {
         &tally(4, &[], "--players 1 --dice d2 --end finish"),
         listed(&[0.0, 0.25, 0.625, 0.125])
     ));
-    // Two coins racing over two squares: the first wins with a 2, else the second may, else the first.
+    // Two coins racing over two squares: the first wins with a 2, else the second may, else the
+    // first.
     assert!(fits(&tally(2, &[], "--dice d2 --end finish"), listed(&[0.5, 0.25, 0.25])));
     // With a snake from 2 to 1 only a 2 from square 1 wins, and the first roll always rests on 1.
     let delayed = |t: i32| if t < 2 { 0.0 } else { 0.5_f64.powi(t - 1) };

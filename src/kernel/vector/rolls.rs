@@ -108,7 +108,8 @@ impl<S: Vectors, V: Cells<S>, const N: usize> Lanes<S, V, N> {
                     self.stalls[part] -= stall.select(playing[part], zero);
                 }
                 playing[part] = rest.simd_eq(last).select(zero, playing[part]);
-                // With no landing this looks for tokens on square 0, which are at the start already.
+                // With no landing this looks for tokens on square 0, which are at the start
+                // already.
                 macro_rules! after_capture {
                     ($token:expr) => {
                         if capture { $token.simd_eq(rest).select(start, $token) } else { $token }

@@ -27,7 +27,8 @@ pub(super) struct Figures {
 
 pub(super) struct Trial {
     pub board: Board,
-    /// If a token can reach a trap, all the traps that it could rest on. Such a board is not solved.
+    /// If a token can reach a trap, all the traps that it could rest on. Such a board is not
+    /// solved.
     pub traps: Vec<Square>,
     /// The solver's answer.
     solved: Option<Result<Moments, SolveError>>,
