@@ -12,6 +12,8 @@ use ladders::simulate::{Kernel, cpu_name};
 use support::{ladders, read_csv, scenario};
 
 const PAIRS: usize = 7;
+/// More, as a figure for threads is one case and not a mean of nine.
+const THREAD_PAIRS: usize = 41;
 
 /// The games a second of one process, whose answer must be right.
 fn simulate(flags: &str, games: u64) -> f64 {
@@ -24,15 +26,15 @@ fn simulate(flags: &str, games: u64) -> f64 {
     games as f64 / seconds
 }
 
-fn median(mut ratio: impl FnMut() -> f64) -> f64 {
-    let mut ratios = [(); PAIRS].map(|()| ratio());
+fn median(pairs: usize, ratio: impl FnMut() -> f64) -> f64 {
+    let mut ratios: Vec<f64> = std::iter::repeat_with(ratio).take(pairs).collect();
     ratios.sort_by(f64::total_cmp);
-    ratios[PAIRS / 2]
+    ratios[pairs / 2]
 }
 
 fn times_textbook(rules: &str, kernel: Kernel) -> f64 {
     let textbook = Textbook::new(&scenario(Board::classic(), rules));
-    median(|| {
+    median(PAIRS, || {
         let began = Instant::now();
         textbook.play(500_000, 1);
         let rival = 500_000.0 / began.elapsed().as_secs_f64();
@@ -53,10 +55,10 @@ fn main() {
         println!("{kernel}, one thread: {:.1} times the textbook loop", (logarithms / 9.0).exp());
     }
     let on = |threads: u32| simulate(&format!("--threads {threads}"), 100_000_000);
-    println!("two threads: {:.2} times one", median(|| on(2) / on(1)));
+    println!("two threads: {:.2} times one", median(THREAD_PAIRS, || on(2) / on(1)));
     let two_processes = || {
         let other = std::thread::spawn(move || on(1));
         on(1) + other.join().unwrap()
     };
-    println!("two processes: {:.2} times one", median(|| two_processes() / on(1)));
+    println!("two processes: {:.2} times one", median(THREAD_PAIRS, || two_processes() / on(1)));
 }
