@@ -8,8 +8,8 @@ use crate::stream::LANES;
 /// The most games that wait to be counted.
 pub(super) const ROOM: usize = 1_024;
 
-/// It has eight places to spare, since it is written and read in eights.
-pub(super) type List = [u16; ROOM + 8];
+/// It has places to spare, since it is written and read a vector at a time.
+pub(super) type List = [u16; ROOM + 32];
 
 /// A kernel lists games, and they are counted many at a time: a CPU may hold every read back until
 /// it knows where the last addition goes, so the places are best read before any is added to.

@@ -7,6 +7,8 @@ use fearless_simd::{Avx512, SimdInto, kernel, u8x64, u16x32};
 use super::{ByteTable, Vectors};
 
 impl Vectors for Avx512 {
+    const COMPRESSES: bool = true;
+
     #[inline(always)]
     fn mul_high(self, a: u16x32<Self>, b: u16x32<Self>) -> u16x32<Self> {
         mul_high(self, a.into(), b.into()).simd_into(self)

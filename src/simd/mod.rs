@@ -24,6 +24,8 @@ pub(crate) use table::{ByteTable, SPARSE, SPARSE_LONG};
 pub(crate) trait Vectors: Simd {
     /// Whether a [sparse](ByteTable::sparse_form) table is quicker to read as such.
     const READS_SPARSE: bool = false;
+    /// Whether `compress` of 32 words is one instruction.
+    const COMPRESSES: bool = false;
     /// Whether it is arrays and loops, with no instruction set.
     const IS_PLAIN: bool = false;
 

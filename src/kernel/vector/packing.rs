@@ -1,8 +1,8 @@
-//! Lists a set of lanes, eight at a time: a loop over its bits would mispredict its end,
-//! and `fearless_simd`'s `compress` takes several times as many steps on AVX2.
+//! Lists a set of lanes with no loop over its bits, which would mispredict its end. Where
+//! `compress` is not one instruction, a table for eight lanes at a time is several times quicker.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x16, u16x8};
+use fearless_simd::{mask16x32, u8x16, u16x8, u16x32};
 
 use crate::kernel::ordinary::{List, ROOM};
 use crate::simd::Vectors;
@@ -20,7 +20,7 @@ static GATHERING: [[u8; 16]; 256] = {
     table
 };
 
-/// Writes these lanes' words to the list from place `next`, and spoils up to eight after them.
+/// Writes these lanes' words to the list from place `next`, and spoils up to 32 after them.
 #[inline(always)]
 pub(super) fn list<S: Vectors>(
     simd: S,
@@ -33,6 +33,16 @@ pub(super) fn list<S: Vectors>(
         for (lane, &word) in words.iter().enumerate() {
             list[next % ROOM] = word;
             next += (lanes >> lane) as usize & 1;
+        }
+        return;
+    }
+    if S::COMPRESSES && words.len() >= 32 {
+        for (half, words) in words.as_chunks::<32>().0.iter().enumerate() {
+            let set = (lanes >> (32 * half)) as u32;
+            let members = u16x32::load_array_ref(simd, words)
+                .compress(mask16x32::from_bitmask(simd, set.into()));
+            members.store_slice(&mut list[next % ROOM..][..32]);
+            next += set.count_ones() as usize;
         }
         return;
     }
