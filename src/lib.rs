@@ -29,6 +29,7 @@ pub mod input;
 mod kernel;
 pub mod layout;
 mod output;
+pub mod progress;
 mod report;
 pub mod rules;
 pub mod scenario;
@@ -39,6 +40,7 @@ mod store;
 mod stream;
 pub mod tally;
 pub mod text;
+mod threads;
 
 pub use board::{Board, BoardError, Chains, Jump, Square};
 pub use dice::{Dice, DiceError, DiceSet, Face, FixedDice, RandomDice, Roll, Roller};

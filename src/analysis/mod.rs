@@ -8,7 +8,6 @@ mod labels;
 mod lists;
 mod measure;
 mod notes;
-mod parallel;
 mod request;
 mod results;
 mod study;
@@ -22,7 +21,8 @@ pub use grid::MAX_SCENARIOS;
 pub(crate) use labels::part as label_part;
 pub use lists::expand;
 pub use measure::{Axis, Estimate, Measure};
-pub(crate) use parallel::map_parallel;
 pub use request::Request;
 pub use results::Unsolved;
 pub use study::Study;
+
+pub(crate) use crate::threads::map_parallel;

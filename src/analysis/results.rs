@@ -2,10 +2,11 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::{Entry, Request, Study, map_parallel};
+use super::{Entry, Request, Study};
 use crate::exact::{self, SolveError, Solver};
 use crate::scenario::Scenario;
 use crate::tally::Tally;
+use crate::threads::map_parallel;
 
 /// A scenario of a study that is beyond the solver.
 #[derive(Debug, thiserror::Error)]

@@ -1,12 +1,12 @@
 //! The single games of a simulation.
 
 use std::ops::{ControlFlow, Range};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 
-use super::{GameRecord, MAX_GAMES, SimulateError, Simulation, WATCH_INTERVAL, batches};
+use super::{GameRecord, MAX_GAMES, SimulateError, Simulation, batches};
 use crate::dice::Roll;
 use crate::kernel::{Course, Workspace};
+use crate::progress::{Monitor, POLL_INTERVAL};
 use crate::scenario::Scenario;
 use crate::simd::Backend;
 
@@ -37,7 +37,7 @@ impl Simulation {
         let course = &Course::new(scenario, self.plan.seed, self.backend()?);
         let batches = || batches(games.clone(), course.shape.batch);
         let threads = batches().take(self.threads.min(MOST_THREADS)).count().max(1);
-        let stop = &AtomicBool::new(false);
+        let monitor = &Monitor::new();
         self.clone().threads(threads).pool()?.in_place_scope(|scope| {
             // Threads take the batches in rotation, so reading their channels in rotation keeps
             // order.
@@ -46,13 +46,7 @@ impl Simulation {
                 let share = batches().skip(thread).step_by(threads);
                 scope.spawn(move |_| {
                     let mut workspace = Workspace::new();
-                    let mut watch = |_, _| {
-                        if stop.load(Relaxed) {
-                            ControlFlow::Break(())
-                        } else {
-                            ControlFlow::Continue(())
-                        }
-                    };
+                    let mut watch = |_, _| monitor.control_flow();
                     let played =
                         share.map_while(|games| workspace.records(course, games, &mut watch));
                     played.map(|records| sender.send(records)).find(Result::is_err);
@@ -62,7 +56,7 @@ impl Simulation {
             let receivers: Vec<_> = receivers.collect();
             let mut next = 0;
             loop {
-                let records = match receivers[next].recv_timeout(WATCH_INTERVAL) {
+                let records = match receivers[next].recv_timeout(POLL_INTERVAL) {
                     Ok(records) => {
                         next = (next + 1) % threads;
                         records
@@ -71,7 +65,7 @@ impl Simulation {
                     Err(RecvTimeoutError::Disconnected) => return Ok(()),
                 };
                 if sink(&records).is_break() {
-                    stop.store(true, Relaxed);
+                    monitor.cancel();
                     return Err(SimulateError::Cancelled);
                 }
             }

@@ -9,25 +9,23 @@ mod schedule;
 
 use std::ops::{ControlFlow, Range};
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
 
 pub use games::replay;
 pub use plan::{Part, Plan, Shard};
 
 pub use crate::kernel::GameRecord;
+use crate::progress::POLL_INTERVAL;
 use crate::scenario::{Scenario, Setup};
 use crate::simd::Backend;
 pub use crate::simd::{Kernel, UnknownKernel, cpu_name};
 pub use crate::stream::STREAM_VERSION;
 use crate::tally::{Overflow, Tally};
+pub use crate::threads::MAX_THREADS;
+use crate::threads::{all_cores, pool};
 use schedule::Schedule;
 
 /// The most games of one scenario.
 pub const MAX_GAMES: u64 = 1_000_000_000_000_000;
-/// The most threads.
-pub const MAX_THREADS: usize = 1_024;
-
-const WATCH_INTERVAL: Duration = Duration::from_millis(100);
 
 /// Why a simulation gave no result.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -85,8 +83,7 @@ impl Simulation {
 
     /// A plan on all cores and the best kernel.
     pub fn from_plan(plan: Plan) -> Self {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        Self { plan, threads: cores.min(MAX_THREADS), kernel: Kernel::best() }
+        Self { plan, threads: all_cores(), kernel: Kernel::best() }
     }
 
     /// Sets [`Plan::games`].
@@ -183,7 +180,7 @@ impl Simulation {
             Schedule::new(self.plan, backend, setups, std::mem::take(parts), self.threads);
         pool.in_place_scope(|scope| {
             scope.spawn_broadcast(|_, thread| schedule.work(thread.index()));
-            while schedule.is_running_after(WATCH_INTERVAL) {
+            while schedule.is_running_after(POLL_INTERVAL) {
                 if watch(&Progress(&schedule)).is_break() {
                     schedule.stop(&mut schedule.lock(), SimulateError::Cancelled);
                     break;
@@ -204,8 +201,7 @@ impl Simulation {
     }
 
     fn pool(&self) -> Result<rayon::ThreadPool, SimulateError> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build();
-        pool.map_err(|error| SimulateError::Spawn(error.to_string()))
+        pool(self.threads).map_err(|error| SimulateError::Spawn(error.to_string()))
     }
 }
 

@@ -5,8 +5,6 @@ mod rank;
 mod rules;
 mod values;
 
-use std::num::NonZero;
-
 pub use boards::{BoardFlags, BoardsFlags, SizeFlag, size};
 pub use rank::RankFlags;
 pub use rules::RuleFlags;
@@ -16,6 +14,7 @@ use super::{Console, Result};
 use crate::output::Format;
 use crate::scenario::{Reset, Scenario};
 use crate::simulate::{Kernel, Plan, Simulation};
+use crate::threads::all_cores;
 
 /// The one scenario of a command that takes no grid.
 pub fn scenario(board: &BoardFlags, rules: &RuleFlags, console: &Console) -> Result<Scenario> {
@@ -52,7 +51,7 @@ pub struct ThreadFlags {
 
 impl ThreadFlags {
     pub fn count(&self) -> usize {
-        self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, NonZero::get))
+        self.threads.unwrap_or_else(all_cores)
     }
 }
 

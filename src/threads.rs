@@ -1,0 +1,30 @@
+//! Worker threads.
+
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
+
+/// The most threads.
+pub const MAX_THREADS: usize = 1_024;
+
+/// The number of threads that is used unless another is asked for.
+pub(crate) fn all_cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS)
+}
+
+/// A pool of the work's own, so that it neither reads nor sets a program's global one.
+pub(crate) fn pool(threads: usize) -> Result<ThreadPool, ThreadPoolBuildError> {
+    ThreadPoolBuilder::new().num_threads(threads).build()
+}
+
+/// Keeps the order. Where no thread can be started, the calling one does the work.
+pub(crate) fn map_parallel<I: Sync, T: Send>(
+    items: &[I],
+    threads: usize,
+    work: impl Fn(&I) -> T + Sync,
+) -> Vec<T> {
+    let threads = threads.min(items.len()).min(MAX_THREADS);
+    match (threads > 1).then(|| pool(threads)) {
+        Some(Ok(pool)) => pool.install(|| items.par_iter().with_max_len(1).map(&work).collect()),
+        _ => items.iter().map(work).collect(),
+    }
+}
