@@ -3,11 +3,11 @@
 use std::f64::consts::SQRT_2;
 
 use super::notes::first_few;
-use super::words::{counted, percent, thousands};
 use super::{Entry, Study, map_parallel};
 use crate::exact;
 use crate::scenario::Scenario;
 use crate::tally::Tally;
+use crate::text::{counted, percent, thousands};
 
 /// The chance that a sound run is warned of a z, however many scenarios it has.
 const FALSE_ALARMS: f64 = 1e-4;

@@ -8,9 +8,9 @@ use super::{Console, Error, Result, Status};
 use crate::board::{Board, Jump, MAX_SQUARES};
 use crate::input::to_toml;
 use crate::layout::{Closest, Design, Designed, Ending, Jumps};
-use crate::output::{counted, thousands};
 use crate::rules::{Rule, Rules};
 use crate::scenario::Setup;
+use crate::text::{counted, thousands};
 
 /// With no count of jumps, a board has one for this many squares, as printed boards do.
 const SQUARES_A_JUMP: u32 = 5;

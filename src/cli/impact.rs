@@ -8,12 +8,10 @@ use super::run::{go_on, progress_bar, watch_for_interrupts};
 use super::{Console, Result, Status};
 use crate::board::{MAX_SQUARES, Square};
 use crate::layout::{Change, Edit, Effect, Impact, LayoutError, Length, Scan};
-use crate::output::{
-    Cell, Format, Ranking, Table, counted, describe, margin, percent, row, thousands,
-    write_paragraph,
-};
+use crate::output::{Cell, Format, Ranking, Table, describe, margin, row, write_paragraph};
 use crate::rules::Rule;
 use crate::scenario::Setup;
+use crate::text::{counted, percent, thousands};
 
 const COLUMNS: [&str; 13] = [
     "from",

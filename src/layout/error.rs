@@ -1,11 +1,11 @@
 //! Why a scan or a search gives no result.
 
 use super::MAX_CHANGES;
-use crate::analysis::words::thousands;
 use crate::board::BoardError;
 use crate::exact::SolveError;
 use crate::scenario::SetupError;
 use crate::simulate::SimulateError;
+use crate::text::thousands;
 
 const NARROW: &str = "narrow it with --from and --to, such as --from 20-29";
 

@@ -1,11 +1,11 @@
 //! The result files of a study, by name.
 
 use std::io::{self, Write};
+use std::ops::Range;
 
-use super::summary::{self, ends};
-use super::table::Rows;
-use super::{Cell, Table, csv, row};
-use crate::analysis::{Contrast, Entry, Measure, Study, map_parallel};
+use super::table::{TableBuilder, csv};
+use super::{Format, Table, summary};
+use crate::analysis::{Entry, Measure, Study, map_parallel};
 use crate::tally::Tally;
 
 const SCENARIOS_IN_TASK: usize = 4;
@@ -70,13 +70,13 @@ impl ResultFile {
 
     /// A large grid's rows take as long to format as its games to play, so threads share them.
     pub fn write_csv(self, study: &Study, out: &mut dyn Write) -> io::Result<()> {
-        csv::write(Table::new(self.columns(study), std::iter::empty()), out)?;
+        self.table_of(study, 0..0).write(Format::Csv, out)?;
         let scenarios: Vec<usize> = (0..study.entries().len()).collect();
         let runs: Vec<&[usize]> = scenarios.chunks(SCENARIOS_IN_TASK).collect();
         for runs in runs.chunks(TASKS_FOR_EACH_THREAD * study.threads.max(1)) {
             let texts = map_parallel(runs, study.threads, |run| {
                 let mut text = Vec::new();
-                let rows = run.iter().flat_map(|&scenario| self.rows(study, scenario));
+                let rows = self.table_of(study, run[0]..run[0] + run.len()).into_rows();
                 csv::write_rows(rows, &mut text).map(|()| text)
             });
             texts.into_iter().try_for_each(|text| out.write_all(&text?))?;
@@ -85,113 +85,117 @@ impl ResultFile {
     }
 
     pub fn table(self, study: &Study) -> Table<'_> {
-        let rows = (0..study.entries().len()).flat_map(move |scenario| self.rows(study, scenario));
-        Table::new(self.columns(study), rows)
+        self.table_of(study, 0..study.entries().len())
     }
 
     /// The columns are known before any game is played.
     pub fn columns(self, study: &Study) -> Vec<String> {
-        let names = match self {
-            Self::Summary => return summary::columns(study),
-            Self::Histogram => "turns games share cumulative",
-            Self::Liveness => LIVENESS,
-            Self::Stalls => "stalls games share",
-            Self::Seats => "seat wins share ci_low ci_high",
-            Self::Comparison => COMPARISON,
-            Self::Squares => "square rests_mean",
-            Self::Jumps => "from to kind uses_mean",
-        };
-        ["scenario"].into_iter().chain(names.split_whitespace()).map(String::from).collect()
+        self.table(study).columns().iter().map(|column| column.name().into()).collect()
     }
 
-    fn rows(self, study: &Study, scenario: usize) -> Rows<'_> {
-        let entry = &study.entries()[scenario];
+    fn table_of(self, study: &Study, scenarios: Range<usize>) -> Table<'_> {
+        let entries = &study.entries()[scenarios.clone()];
         match self {
-            Self::Summary => Box::new([summary::cells(study, entry)].into_iter()),
-            Self::Histogram => {
-                let bins = entry.histogram().into_iter();
-                labelled(entry, bins.map(|b| row![b.value, b.games, b.share, b.cumulative]))
-            }
-            Self::Liveness => labelled(entry, [liveness(entry)].into_iter()),
-            Self::Stalls => {
-                let bins = entry.stalls_histogram().into_iter();
-                labelled(entry, bins.map(|bin| row![bin.value, bin.games, bin.share]))
-            }
-            Self::Seats => labelled(entry, seats(entry)),
-            Self::Comparison => {
-                let contrasts = study.contrasts_of(scenario).iter();
-                labelled(entry, contrasts.flat_map(move |contrast| comparison(study, contrast)))
-            }
-            Self::Squares => {
-                let rests = entry.rests().unwrap_or_default();
-                let squares = 0..=entry.setup().board().size() as usize;
-                labelled(entry, squares.map(move |square| row![square, rests.get(square).copied()]))
-            }
-            Self::Jumps => {
-                let uses = entry.jump_uses().unwrap_or_default();
-                let jumps = entry.setup().board().jumps().iter().enumerate();
-                let rows =
-                    jumps.map(move |(i, j)| row![j.from, j.to, j.kind(), uses.get(i).copied()]);
-                labelled(entry, rows)
-            }
+            Self::Summary => summary::table(study, entries),
+            Self::Histogram => rows_of(entries, Entry::histogram)
+                .column("turns", |(_, bin)| bin.value)
+                .column("games", |(_, bin)| bin.games)
+                .column("share", |(_, bin)| bin.share)
+                .column("cumulative", |(_, bin)| bin.cumulative)
+                .build(),
+            Self::Liveness => liveness(entries),
+            Self::Stalls => rows_of(entries, Entry::stalls_histogram)
+                .column("stalls", |(_, bin)| bin.value)
+                .column("games", |(_, bin)| bin.games)
+                .column("share", |(_, bin)| bin.share)
+                .build(),
+            Self::Seats => seats(entries),
+            Self::Comparison => comparison(study, scenarios),
+            Self::Squares => squares(entries),
+            Self::Jumps => jumps(entries),
         }
     }
 }
 
-fn labelled<'a>(entry: &Entry, rows: impl Iterator<Item = Vec<Cell>> + 'a) -> Rows<'a> {
-    let label = Cell::from(entry.label());
-    Box::new(rows.map(move |cells| [label.clone()].into_iter().chain(cells).collect()))
+/// Begins a table with several rows for each scenario.
+fn rows_of<'a, R: IntoIterator + 'a>(
+    entries: &'a [Entry],
+    rows: impl Fn(&'a Entry) -> R + 'a,
+) -> TableBuilder<'a, (&'a Entry, R::Item)> {
+    let rows =
+        entries.iter().flat_map(move |entry| rows(entry).into_iter().map(move |r| (entry, r)));
+    Table::of(rows).column("scenario", |(entry, _)| entry.label())
 }
 
-const LIVENESS: &str = "games finished stuck capped stalled_share stalls_mean stalls_p50 \
-                        stalls_p99 stalls_max streak_mean streak_max endgame_turns_mean";
-
-fn liveness(entry: &Entry) -> Vec<Cell> {
-    let tally = entry.tally();
-    let with_finished = tally.filter(|tally| tally.finished > 0);
-    row![
-        tally.map(Tally::games),
-        tally.map(|tally| tally.finished),
-        tally.map(|tally| tally.stuck),
-        tally.map(|tally| tally.capped),
-        entry.stalled_share(),
-        entry.value(Measure::Stalls),
-        entry.stalls_percentile(500),
-        entry.stalls_percentile(990),
-        with_finished.map(|tally| tally.stalls_max),
-        entry.streak_mean(),
-        with_finished.and_then(|tally| Some(tally.detail.as_ref()?.streak_max)),
-        entry.endgame_turns_mean(),
-    ]
+/// The values, and then none without end.
+fn padded<T>(values: Option<Vec<T>>) -> impl Iterator<Item = Option<T>> {
+    values.into_iter().flatten().map(Some).chain(std::iter::repeat_with(|| None))
 }
 
-fn seats(entry: &Entry) -> impl Iterator<Item = Vec<Cell>> {
-    let shares = entry.seats();
-    (0..entry.setup().rules().players as usize).map(move |index| {
-        let wins = entry.tally().map(|tally| tally.wins.get(index).copied().unwrap_or(0));
-        let share = shares.get(index);
-        let figures = row![index + 1, wins, share.map(|share| share.value)];
-        [figures, ends(share.and_then(|share| share.interval))].concat()
-    })
+fn liveness(entries: &[Entry]) -> Table<'_> {
+    fn finished(entry: &Entry) -> Option<&Tally> {
+        entry.tally().filter(|tally| tally.finished > 0)
+    }
+    summary::with_outcomes(Table::of(entries).column("scenario", |entry| entry.label()))
+        .column("stalled_share", |entry| entry.stalled_share())
+        .column("stalls_mean", |entry| entry.value(Measure::Stalls))
+        .column("stalls_p50", |entry| entry.stalls_percentile(500))
+        .column("stalls_p99", |entry| entry.stalls_percentile(990))
+        .column("stalls_max", |entry| Some(finished(entry)?.stalls_max))
+        .column("streak_mean", |entry| entry.streak_mean())
+        .column("streak_max", |entry| Some(finished(entry)?.detail.as_ref()?.streak_max))
+        .column("endgame_turns_mean", |entry| entry.endgame_turns_mean())
+        .build()
 }
 
-const COMPARISON: &str = "baseline axis measure value baseline_value difference ci_low \
-                          ci_high exact_difference finish_share baseline_finish_share";
+fn seats(entries: &[Entry]) -> Table<'_> {
+    let seats = |e: &Entry| (0..e.setup().rules().players as usize).zip(padded(Some(e.seats())));
+    rows_of(entries, seats)
+        .column("seat", |(_, (index, _))| index + 1)
+        .column("wins", |(e, (index, _))| Some(e.tally()?.wins.get(*index).copied().unwrap_or(0)))
+        .column("share", |&(_, (_, share))| Some(share?.value))
+        .interval("ci", |&(_, (_, share))| share?.interval)
+        .build()
+}
 
-fn comparison<'a>(study: &'a Study, contrast: &'a Contrast) -> impl Iterator<Item = Vec<Cell>> {
-    let (ours, theirs) = (&study.entries()[contrast.scenario], &study.entries()[contrast.baseline]);
-    let axis = contrast.axes.iter().map(|axis| axis.name()).collect::<Vec<_>>().join("+");
+fn squares(entries: &[Entry]) -> Table<'_> {
+    rows_of(entries, |entry| (0..=entry.setup().board().size()).zip(padded(entry.rests())))
+        .column("square", |&(_, (square, _))| square)
+        .column("rests_mean", |&(_, (_, rests))| rests)
+        .build()
+}
+
+fn jumps(entries: &[Entry]) -> Table<'_> {
+    rows_of(entries, |entry| entry.setup().board().jumps().iter().zip(padded(entry.jump_uses())))
+        .column("from", |(_, (jump, _))| jump.from)
+        .column("to", |(_, (jump, _))| jump.to)
+        .column("kind", |(_, (jump, _))| jump.kind())
+        .column("uses_mean", |&(_, (_, uses))| uses)
+        .build()
+}
+
+fn comparison(study: &Study, scenarios: Range<usize>) -> Table<'_> {
     let is_asked =
         |measure: &&Measure| **measure != Measure::Within || study.request().within.is_some();
-    Measure::ALL.iter().filter(is_asked).map(move |&measure| {
-        let difference = study.difference(contrast, measure);
-        [
-            row![theirs.label(), axis.as_str(), measure.column()],
-            row![ours.value(measure), theirs.value(measure), difference.map(|d| d.difference)],
-            ends(difference.and_then(|difference| difference.interval)),
-            row![difference.and_then(|difference| difference.exact)],
-            row![ours.value(Measure::Finish), theirs.value(Measure::Finish)],
-        ]
-        .concat()
-    })
+    let contrasts = scenarios.flat_map(|scenario| study.contrasts_of(scenario));
+    let rows = contrasts.flat_map(move |contrast| {
+        let measures = Measure::ALL.iter().filter(is_asked);
+        measures.map(move |&measure| (contrast, measure, study.difference(contrast, measure)))
+    });
+    let entries = study.entries();
+    Table::of(rows)
+        .column("scenario", |(contrast, ..)| entries[contrast.scenario].label())
+        .column("baseline", |(contrast, ..)| entries[contrast.baseline].label())
+        .column("axis", |(c, ..)| {
+            c.axes.iter().map(|axis| axis.name()).collect::<Vec<_>>().join("+")
+        })
+        .column("measure", |(_, measure, _)| measure.column())
+        .column("value", |&(contrast, measure, _)| entries[contrast.scenario].value(measure))
+        .column("baseline_value", |&(c, measure, _)| entries[c.baseline].value(measure))
+        .column("difference", |&(.., found)| Some(found?.difference))
+        .interval("ci", |&(.., found)| found?.interval)
+        .column("exact_difference", |&(.., found)| found?.exact)
+        .column("finish_share", |(c, ..)| entries[c.scenario].value(Measure::Finish))
+        .column("baseline_finish_share", |(c, ..)| entries[c.baseline].value(Measure::Finish))
+        .build()
 }

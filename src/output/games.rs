@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::csv::{field, io_error};
+use super::table::csv::{field, io_error};
 use crate::simulate::GameRecord;
 
 pub struct GamesCsv<W: Write>(csv::Writer<W>);

@@ -1,9 +1,18 @@
 //! Lines that fit the terminal.
 
+use std::io::{self, Write};
+
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+use crate::text::printable;
 
 /// The columns that terminal output fits in.
 pub const WIDTH: usize = 80;
+
+/// Writes prose within the terminal's width.
+pub fn write_paragraph(text: &str, out: &mut dyn Write) -> io::Result<()> {
+    wrap(&printable(text), WIDTH).iter().try_for_each(|line| writeln!(out, "{line}"))
+}
 
 /// Breaks `text` into lines of at most `width` columns, after a space or a slash where it can.
 pub fn wrap(text: &str, width: usize) -> Vec<String> {

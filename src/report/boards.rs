@@ -5,14 +5,13 @@ use std::collections::HashSet;
 use maud::{Markup, html};
 
 use super::chart::{BoardPicture, Frame, Row, Rows, Style, Unit};
-use super::numbers::rounded;
 use super::page;
 use super::picks::Picks;
 use crate::analysis::{Entry, Study};
 use crate::board::{Jump, Square};
 use crate::exact;
-use crate::output::{counted, thousands};
 use crate::scenario::Scenario;
+use crate::text::{counted, rounded, thousands};
 
 const MOST_PICTURES: usize = 8;
 const MOST_JUMPS: usize = 50;

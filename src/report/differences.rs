@@ -3,13 +3,13 @@
 use maud::{Markup, html};
 
 use super::chart::{Frame, Row, Rows, Unit};
-use super::numbers::{rounded, signed_to};
 use super::page;
 use super::picks::{Picks, spread};
 use super::verdict::{Pair, was_capped};
 use crate::analysis::{Measure, Study};
-use crate::output::{counted, is_share, margin, span, thousands};
+use crate::output::{is_share, margin, span};
 use crate::stats::Interval;
+use crate::text::{counted, rounded, signed_to, thousands};
 
 const MOST_ROWS: usize = 10;
 

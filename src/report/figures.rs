@@ -2,11 +2,13 @@
 
 use maud::{Markup, html};
 
-use super::page::{self, Table};
+use super::page;
 use super::picks::Picks;
 use super::verdict::was_capped;
 use crate::analysis::{Entry, Measure, Study};
-use crate::output::{Digits, UNFINISHED, counted, margin, percent, thousands};
+use crate::output::Table;
+use crate::output::{Digits, UNFINISHED, margin};
+use crate::text::{counted, percent, thousands};
 
 pub fn section(study: &Study, picks: &Picks) -> Markup {
     let entries = &picks.listed;
@@ -14,18 +16,24 @@ pub fn section(study: &Study, picks: &Picks) -> Markup {
     let has_unfinished = entries.iter().any(|entry| !entry.all_finish());
     let share = |entry: &Entry, measure| entry.value(measure).map(percent);
     let within = counted(study.request().within.unwrap_or(0), "turn");
-    let table = Table::new(entries)
-        .column("finished", |e| share(e, Measure::Finish).filter(|_| has_unfinished))
-        .column("mean turns", |e| Some(digits.plain(e.value(Measure::Turns)?)))
-        .column("±95%", |e| Some(digits.plain(margin(e.estimate(Measure::Turns)?.interval?))))
-        .extra("exact mean", |e| Some(digits.plain(e.tally().and(e.exact(Measure::Turns))?)))
-        .extra("deviation", |e| Some(digits.brief().plain(e.turns_sd()?)))
-        .extra("rounds", |e| Some(digits.brief().plain(e.value(Measure::Rounds)?)))
-        .column("median", |e| e.percentile(500).map(thousands))
-        .extra("99% within", |e| e.percentile(990).map(thousands))
-        .extra(&format!("within {within}"), |e| share(e, Measure::Within));
+    let table = Table::of(entries.clone())
+        .column("scenario", |e| e.label())
+        .formatted("finished", |e| share(e, Measure::Finish).filter(|_| has_unfinished))
+        .formatted("mean turns", |e| Some(digits.plain(e.value(Measure::Turns)?)))
+        .formatted("±95%", |e| Some(digits.plain(margin(e.estimate(Measure::Turns)?.interval?))))
+        .formatted("exact mean", |e| Some(digits.plain(e.tally().and(e.exact(Measure::Turns))?)))
+        .optional(1)
+        .formatted("deviation", |e| Some(digits.brief().plain(e.turns_sd()?)))
+        .optional(1)
+        .formatted("rounds", |e| Some(digits.brief().plain(e.value(Measure::Rounds)?)))
+        .optional(1)
+        .formatted("median", |e| e.percentile(500).map(thousands))
+        .formatted("99% within", |e| e.percentile(990).map(thousands))
+        .optional(1)
+        .formatted(&format!("within {within}"), |e| share(e, Measure::Within))
+        .optional(1);
     let body = html! {
-        (table.draw())
+        (page::table(table.build()))
         @if has_unfinished && entries.len() > 1 { (page::aside(UNFINISHED)) }
         @if entries.iter().any(|entry| was_capped(entry) && entry.solution().is_some()) {
             (page::aside("Exact means know no cap on rolls."))

@@ -4,25 +4,31 @@ use maud::{Markup, html};
 
 use super::chart::{Frame, Plot, Row, Rows, Scale, Series, Unit};
 use super::curve::{Curve, THINNEST, stations};
-use super::numbers::rounded;
-use super::page::{self, Table};
+use super::page;
 use super::picks::Picks;
 use crate::analysis::{Entry, Measure};
-use crate::output::{percent, thousands};
+use crate::output::Table;
 use crate::tally::Tally;
+use crate::text::{percent, rounded, thousands};
 
 pub fn section(picks: &Picks) -> Markup {
     let entries: Vec<&Entry> = picks.entries().collect();
-    let table = Table::new(&entries)
-        .column("stuck", |e| stuck(e).map(percent))
-        .column("capped", |e| share_of(e, |tally| tally.capped).map(percent))
-        .column("with a stall", |e| e.stalled_share().map(percent))
-        .column("mean stalls", |e| e.value(Measure::Stalls).map(rounded))
-        .extra("most stalls", |e| Some(thousands(e.tally().filter(|t| t.finished > 0)?.stalls_max)))
-        .extra("mean streak", |e| e.streak_mean().map(rounded))
-        .extra("endgame turns", |e| e.endgame_turns_mean().map(rounded));
+    let table = Table::of(entries.clone())
+        .column("scenario", |e| e.label())
+        .formatted("stuck", |e| stuck(e).map(percent))
+        .formatted("capped", |e| share_of(e, |tally| tally.capped).map(percent))
+        .formatted("with a stall", |e| e.stalled_share().map(percent))
+        .formatted("mean stalls", |e| e.value(Measure::Stalls).map(rounded))
+        .formatted("most stalls", |e| {
+            Some(thousands(e.tally().filter(|t| t.finished > 0)?.stalls_max))
+        })
+        .optional(1)
+        .formatted("mean streak", |e| e.streak_mean().map(rounded))
+        .optional(1)
+        .formatted("endgame turns", |e| e.endgame_turns_mean().map(rounded))
+        .optional(1);
     let body = html! {
-        (table.draw())
+        (page::table(table.build()))
         (page::aside("A game is stuck once nobody can win it, and capped when it is given up at the \
                       limit on rolls. The other figures are of finished games."))
         (page::charts([finishing(picks), stalls(picks), mean_stalls(picks)]))

@@ -9,7 +9,6 @@ mod figures;
 mod findings;
 mod lengths;
 mod liveness;
-mod numbers;
 mod page;
 mod picks;
 mod seats;
@@ -19,7 +18,8 @@ mod verdict;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::analysis::Study;
-use crate::output::{heading, printable};
+use crate::output::heading;
+use crate::text::printable;
 use picks::Picks;
 
 /// Even if users' text did get out of its place, it could neither run nor fetch anything.

@@ -2,8 +2,8 @@
 
 use maud::{Markup, html};
 
-use crate::analysis::Entry;
-use crate::output::NONE;
+use crate::output::{Cell, Table};
+use crate::text::NO_FIGURE;
 
 /// Nothing if the body is empty.
 pub fn section(id: &str, title: &str, body: Markup) -> Markup {
@@ -20,61 +20,24 @@ pub fn aside(text: &str) -> Markup {
     html! { p.aside { (text) } }
 }
 
-/// A table with a row for each scenario.
-pub struct Table<'a> {
-    entries: &'a [&'a Entry],
-    columns: Vec<Column>,
-}
-
-struct Column {
-    heading: String,
-    cells: Vec<Option<String>>,
-    /// Whether a narrow screen does without it.
-    is_extra: bool,
-}
-
-impl<'a> Table<'a> {
-    pub fn new(entries: &'a [&'a Entry]) -> Self {
-        Self { entries, columns: Vec::new() }
-    }
-
-    /// Adds a column, unless it would be empty.
-    pub fn column(self, heading: &str, cell: impl Fn(&Entry) -> Option<String>) -> Self {
-        self.with(heading, false, cell)
-    }
-
-    /// The same for wide screens only.
-    pub fn extra(self, heading: &str, cell: impl Fn(&Entry) -> Option<String>) -> Self {
-        self.with(heading, true, cell)
-    }
-
-    fn with(
-        mut self,
-        heading: &str,
-        is_extra: bool,
-        cell: impl Fn(&Entry) -> Option<String>,
-    ) -> Self {
-        let cells: Vec<_> = self.entries.iter().map(|entry| cell(entry)).collect();
-        if cells.iter().any(Option::is_some) {
-            self.columns.push(Column { heading: heading.into(), cells, is_extra });
-        }
-        self
-    }
-
-    pub fn draw(&self) -> Markup {
-        html! {
-            div.table { table {
-                thead { tr {
-                    th { "scenario" }
-                    @for column in &self.columns { th.wide[column.is_extra] { (column.heading) } }
-                } }
-                tbody { @for (row, entry) in self.entries.iter().enumerate() { tr {
-                    th scope="row" { @for part in entry.label().split_inclusive('/') { (part) wbr; } }
-                    @for column in &self.columns {
-                        td.wide[column.is_extra] { (column.cells[row].as_deref().unwrap_or(NONE)) }
-                    }
-                } } }
+/// The first column names the rows. Empty columns are left out.
+pub fn table(table: Table) -> Markup {
+    let columns = table.columns().to_vec();
+    let rows: Vec<Vec<Cell>> = table.into_rows().collect();
+    let has_value = |&index: &usize| rows.iter().any(|row| row[index] != Cell::Empty);
+    let shown: Vec<usize> = (1..columns.len()).filter(has_value).collect();
+    html! {
+        div.table { table {
+            thead { tr {
+                th { (columns[0].name()) }
+                @for &i in &shown { th.wide[columns[i].is_optional()] { (columns[i].name()) } }
             } }
-        }
+            tbody { @for row in &rows { tr {
+                th scope="row" { @for part in row[0].in_short().split_inclusive('/') { (part) wbr; } }
+                @for &i in &shown { td.wide[columns[i].is_optional()] {
+                    @if row[i] == Cell::Empty { (NO_FIGURE) } @else { (row[i].in_short()) }
+                } }
+            } } }
+        } }
     }
 }

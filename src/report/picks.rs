@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::chart::Style;
 use super::page;
 use crate::analysis::{Entry, Measure, Study};
-use crate::output::thousands;
+use crate::text::thousands;
 
 pub const MOST_LISTED: usize = 30;
 

@@ -6,7 +6,7 @@ use super::chart::{Frame, Plot, Row, Rows, Scale, Series, Style, Unit};
 use super::page;
 use super::picks::Picks;
 use crate::analysis::{Entry, Estimate};
-use crate::output::percent;
+use crate::text::percent;
 
 /// More seats than this, over all scenarios, are drawn as lines.
 const MOST_ROWS: usize = 12;

@@ -2,7 +2,7 @@
 
 use crate::cli::{Error, Result};
 use crate::output::Ranking;
-use crate::text::nearest;
+use crate::text::did_you_mean;
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct RankFlags {
@@ -30,10 +30,8 @@ impl RankFlags {
         };
         let columns: Vec<&str> = columns.iter().map(AsRef::as_ref).collect();
         let column = columns.iter().position(|&column| column == name).ok_or_else(|| {
-            let longer = || columns.iter().copied().find(|column| column.starts_with(name));
-            let guess = nearest(name, columns.iter().copied()).or_else(longer);
-            let guess = guess.map(|column| format!("did you mean {column}? ")).unwrap_or_default();
-            refuse(format!("{guess}the columns are {}", columns.join(", ")))
+            let known = format!("the columns are {}", columns.join(", "));
+            refuse(did_you_mean(name, columns.iter().copied(), &known))
         })?;
         Ok(Ranking { column: Some(column), descending, top })
     }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use crate::analysis::{Bin, Entry};
 use crate::output::wrap::WIDTH;
-use crate::output::{percent, thousands};
+use crate::text::{percent, thousands};
 
 const MOST_BARS: u64 = 20;
 /// The share of the histogram that gets bars of its own; the rest shares the last one.

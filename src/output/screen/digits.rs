@@ -1,11 +1,8 @@
 //! How many digits a figure deserves.
 
 use crate::analysis::{Entry, Measure};
-use crate::output::{percent, thousands};
 use crate::stats::Interval;
-
-/// Stands for a figure that does not exist, such as the mean of no games.
-pub const NONE: &str = "-";
+use crate::text::{NO_FIGURE, decimals_for, fixed, percent, signed, thousands};
 
 /// The decimals of mean turns: two digits of the narrowest interval, or six if they are exact.
 #[derive(Clone, Copy)]
@@ -18,7 +15,7 @@ impl Digits {
                 return Some(6);
             }
             let margin = margin(entry.estimate(Measure::Turns)?.interval?);
-            (margin > 0.0).then(|| (1.0 - margin.log10().floor()).clamp(1.0, 6.0) as usize)
+            (margin > 0.0).then(|| decimals_for(margin).clamp(1, 6))
         });
         Self(decimals.max().unwrap_or(2))
     }
@@ -29,32 +26,16 @@ impl Digits {
     }
 
     pub fn plain(self, value: f64) -> String {
-        format!("{value:.*}", self.decimals(value))
+        fixed(value, if value.abs() < 1e6 { self.0 } else { self.0.min(1) })
     }
 
-    /// A difference that rounds to nothing gets no sign.
     pub fn signed(self, value: f64) -> String {
-        let size = self.plain(value.abs());
-        let is_nothing = size.chars().all(|c| c == '0' || c == '.');
-        format!(
-            "{}{size}",
-            if is_nothing {
-                ""
-            } else if value < 0.0 {
-                "-"
-            } else {
-                "+"
-            }
-        )
+        signed(value, |size| self.plain(size))
     }
 
     /// A mean as a number and a share as a percentage.
     pub fn of_measure(self, measure: Measure, value: f64) -> String {
         if is_share(measure) { percent(value) } else { self.plain(value) }
-    }
-
-    fn decimals(self, value: f64) -> usize {
-        if value.abs() < 1e6 { self.0 } else { self.0.min(1) }
     }
 }
 
@@ -71,5 +52,5 @@ pub fn span(interval: Interval, show: impl Fn(f64) -> String) -> String {
 }
 
 pub fn whole(count: Option<u64>) -> String {
-    count.map_or(NONE.into(), thousands)
+    count.map_or(NO_FIGURE.into(), thousands)
 }

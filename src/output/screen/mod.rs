@@ -8,11 +8,12 @@ mod single;
 
 use std::io::{self, Write};
 
-use super::{Ranking, counted, write_paragraph};
+use super::{Ranking, write_paragraph};
 use crate::analysis::{Axis, Entry, Study};
 use crate::rules::{Rule, Rules};
 use crate::scenario::Setup;
 use crate::tally::Tally;
+use crate::text::counted;
 
 /// One scenario with its histogram, or several side by side with their differences.
 pub fn write_study(study: &Study, ranking: Ranking, out: &mut dyn Write) -> io::Result<()> {

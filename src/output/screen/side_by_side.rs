@@ -2,31 +2,26 @@
 
 use std::io::{self, Write};
 
-use super::digits::{Digits, NONE, margin, whole};
+use super::digits::{Digits, margin, whole};
 use super::{UNFINISHED, differences};
 use crate::analysis::{Entry, Measure, Study};
-use crate::output::aligned::{Column, write_columns};
-use crate::output::{Cell, Ranking, counted, summary, write_paragraph};
+use crate::output::{Cell, Format, Ranking, ResultFile, Table, write_paragraph};
 use crate::rules::Again;
 use crate::tally::Tally;
+use crate::text::{NO_FIGURE, counted};
 
 pub fn write(study: &Study, ranking: Ranking, out: &mut dyn Write) -> io::Result<()> {
     let entries = study.entries();
-    let cell = |&index: &usize, column| summary::cells(study, &entries[index]).swap_remove(column);
-    let order: Vec<usize> = ranking.apply(0..entries.len(), cell).collect();
-    let shown: Vec<&Entry> = order.iter().map(|&index| &entries[index]).collect();
+    let summary = ResultFile::Summary.table(study);
+    let sorted = ranking.column.map(|column| summary.columns()[column].name().to_owned());
+    let keys: Vec<Cell> = match ranking.column {
+        Some(column) => summary.into_rows().map(|mut row| row.swap_remove(column)).collect(),
+        None => vec![Cell::Empty; entries.len()],
+    };
+    let order: Vec<usize> = ranking.apply(0..entries.len(), |&i, _| keys[i].clone()).collect();
+    let shown: Vec<Row> = order.iter().map(|&index| (&entries[index], &keys[index])).collect();
 
-    let mut columns = columns(study, &shown);
-    if let Some(column) = ranking.column {
-        let name = summary::columns(study).swap_remove(column);
-        if let Some((_, sorted)) = columns.iter_mut().find(|(known, _)| *known == name) {
-            sorted.keep();
-        } else if !study.axes().iter().any(|axis| axis.name() == name) {
-            let cells: Vec<Cell> = order.iter().map(|index| cell(index, column)).collect();
-            columns.insert(1, ("", Column::of_cells(&name, cells.iter())));
-        }
-    }
-    write_columns(columns.into_iter().map(|(_, column)| column).collect(), out)?;
+    table(study, &shown, sorted.as_deref()).write(Format::Table, out)?;
     if shown.len() < entries.len() {
         writeln!(out, "({} of {})", shown.len(), counted(entries.len() as u64, "scenario"))?;
     }
@@ -35,7 +30,7 @@ pub fn write(study: &Study, ranking: Ranking, out: &mut dyn Write) -> io::Result
         writeln!(out)?;
         write_paragraph(UNFINISHED, out)?;
     }
-    for entry in shown {
+    for (entry, _) in shown {
         if let Some(fraction) = entry.fraction() {
             writeln!(out, "\nMean turns of {} as a fraction:\n{fraction}", entry.label())?;
         }
@@ -43,53 +38,59 @@ pub fn write(study: &Study, ranking: Ranking, out: &mut dyn Write) -> io::Result
     Ok(())
 }
 
-/// The columns that have something to say, each with its name in `summary.csv`.
-fn columns(study: &Study, shown: &[&Entry]) -> Vec<(&'static str, Column)> {
-    let digits = Digits::of(shown.iter().copied());
-    let column = |heading: &str, cell: &dyn Fn(&Entry) -> String| {
-        Column::numbers(heading, shown.iter().map(|entry| cell(entry)))
-    };
-    let measure = |heading: &str, measure: Measure, digits: Digits, rank| {
-        let cell =
-            |e: &Entry| e.value(measure).map_or(NONE.into(), |v| digits.of_measure(measure, v));
-        (measure.column(), column(heading, &cell).optional(rank))
-    };
-    let figure = |heading: &str, digits: Digits, value: &dyn Fn(&Entry) -> Option<f64>| {
-        column(heading, &|entry| value(entry).map(|value| digits.plain(value)).unwrap_or_default())
-    };
-    let any = |test: fn(&Entry) -> bool| shown.iter().any(|entry| test(entry));
+/// A scenario, and the cell of `summary.csv` by which it is sorted.
+type Row<'a> = (&'a Entry, &'a Cell);
 
-    let labels = shown.iter().map(|entry| entry.label().to_owned());
-    let mut columns = vec![("scenario", Column::text("scenario", labels))];
-    if any(|entry| !entry.all_finish()) {
-        columns.push(measure("finish", Measure::Finish, digits, 0));
+/// The columns that have something to say. The `sorted` column of `summary.csv` is among them.
+fn table<'a>(study: &Study, shown: &'a [Row], sorted: Option<&str>) -> Table<'a> {
+    let digits = Digits::of(shown.iter().map(|row| row.0));
+    let any = |test: fn(&Entry) -> bool| shown.iter().any(|row| test(row.0));
+    let measure = |measure: Measure, digits: Digits| {
+        let show = move |value| digits.of_measure(measure, value);
+        move |entry: &Entry| Some(entry.value(measure).map_or(NO_FIGURE.into(), show))
+    };
+    let mut table = Table::of(shown).column("scenario", |row| row.0.label());
+    let mut is_sorted_shown = sorted.is_none_or(|name| {
+        name == "scenario" || study.axes().iter().any(|axis| axis.name() == name)
+    });
+    // Each column comes with its name in `summary.csv`, and its rank where room is short.
+    macro_rules! add {
+        ($heading:expr, $name:expr, $rank:expr, $cell:expr) => {
+            let (cell, is_sorted) = ($cell, sorted == Some($name));
+            is_sorted_shown |= is_sorted;
+            table = table.formatted($heading, move |row| cell(row.0));
+            table = table.optional(if is_sorted { 0 } else { $rank });
+        };
     }
-    columns.push(measure("turns", Measure::Turns, digits, 0));
+    if any(|entry| !entry.all_finish()) {
+        add!("finish", "finish_share", 0, measure(Measure::Finish, digits));
+    }
+    add!("turns", "turns_mean", 0, measure(Measure::Turns, digits));
     if let Some(plan) = study.plan() {
         let margin = |entry: &Entry| entry.estimate(Measure::Turns)?.interval.map(margin);
-        let exact = figure("exact", digits, &|entry| entry.exact(Measure::Turns));
-        columns.push(("", figure("±95%", digits, &margin).optional(1)));
-        columns.push(("exact_turns_mean", exact.optional(4)));
+        add!("±95%", "", 1, move |entry: &Entry| Some(digits.plain(margin(entry)?)));
+        let exact = move |entry: &Entry| Some(digits.plain(entry.exact(Measure::Turns)?));
+        add!("exact", "exact_turns_mean", 4, exact);
         if plan.precision.is_some() {
-            let games = column("games", &|entry| whole(entry.tally().map(Tally::games)));
-            columns.push(("games", games.optional(2)));
+            add!("games", "games", 2, |entry: &Entry| whole(entry.tally().map(Tally::games)));
         }
     }
-    columns.push(measure("rounds", Measure::Rounds, digits.brief(), 0));
+    add!("rounds", "rounds_mean", 0, measure(Measure::Rounds, digits.brief()));
     if any(|entry| entry.setup().rules().again != Again::None) {
-        columns.push(measure("rolls", Measure::Rolls, digits.brief(), 6));
+        add!("rolls", "rolls_mean", 6, measure(Measure::Rolls, digits.brief()));
     }
-    columns.extend([
-        ("turns_sd", figure("sd", digits.brief(), &Entry::turns_sd).optional(9)),
-        ("turns_p50", column("median", &|entry| whole(entry.percentile(500))).optional(3)),
-        ("turns_p99", column("p99", &|entry| whole(entry.percentile(990))).optional(8)),
-        measure("stalls", Measure::Stalls, digits.brief(), 5),
-    ]);
+    add!("sd", "turns_sd", 9, move |entry: &Entry| Some(digits.brief().plain(entry.turns_sd()?)));
+    add!("median", "turns_p50", 3, |entry: &Entry| whole(entry.percentile(500)));
+    add!("p99", "turns_p99", 8, |entry: &Entry| whole(entry.percentile(990)));
+    add!("stalls", "stalls_mean", 5, measure(Measure::Stalls, digits.brief()));
     if any(|entry| entry.setup().rules().players > 1) {
-        columns.push(measure("seat 1", Measure::FirstSeat, digits, 7));
+        add!("seat 1", "first_seat_share", 7, measure(Measure::FirstSeat, digits));
     }
     if let Some(turns) = study.request().within {
-        columns.push(measure(&format!("within {turns}"), Measure::Within, digits, 0));
+        add!(&format!("within {turns}"), "within_share", 0, measure(Measure::Within, digits));
     }
-    columns
+    if let Some(name) = sorted.filter(|_| !is_sorted_shown) {
+        table = table.column(name, |row| row.1.clone()).at(1);
+    }
+    table.build()
 }

@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 
 use super::bars;
-use super::digits::{Digits, NONE, span, whole};
+use super::digits::{Digits, span, whole};
 use crate::analysis::{Entry, Estimate, Measure, Study};
-use crate::output::aligned::{Column, write_columns};
-use crate::output::{counted, thousands, write_paragraph};
+use crate::output::{Format, Table, write_paragraph};
+use crate::text::{NO_FIGURE, counted, thousands};
 
 /// With more seats than this, only the first and the last are shown.
 const MOST_SEATS: usize = 8;
@@ -21,10 +21,10 @@ struct Line {
 
 pub fn write(study: &Study, entry: &Entry, out: &mut dyn Write) -> io::Result<()> {
     let digits = Digits::of([entry]);
-    write_columns(means(&lines(study, entry), entry, digits), out)?;
+    means(lines(study, entry), entry, digits).write(Format::Table, out)?;
     if entry.turns_min().is_some() {
         writeln!(out)?;
-        write_columns(spread(entry, digits), out)?;
+        spread(entry, digits).write(Format::Table, out)?;
     }
     writeln!(out)?;
     bars::write(entry, out)?;
@@ -79,30 +79,29 @@ fn lines(study: &Study, entry: &Entry) -> Vec<Line> {
     lines
 }
 
-fn means(lines: &[Line], entry: &Entry, digits: Digits) -> Vec<Column> {
-    let show = |line: &Line, value| digits.of_measure(line.measure, value);
-    let value = |line: &Line| line.estimate.map_or(NONE.into(), |e| show(line, e.value));
-    let interval = |line: &Line| Some(span(line.estimate?.interval?, |end| show(line, end)));
-    let exact = |line: &Line| Some(show(line, line.exact.filter(|_| entry.tally().is_some())?));
-    vec![
-        Column::text("", lines.iter().map(|line| line.name.clone())),
-        Column::numbers("mean", lines.iter().map(value)),
-        Column::numbers("95% interval", lines.iter().map(|l| interval(l).unwrap_or_default())),
-        Column::numbers("exact", lines.iter().map(|line| exact(line).unwrap_or_default())),
-    ]
+fn means(lines: Vec<Line>, entry: &Entry, digits: Digits) -> Table<'_> {
+    let show = move |line: &Line, value| digits.of_measure(line.measure, value);
+    Table::of(lines)
+        .column("", |line| line.name.clone())
+        .formatted("mean", move |line| {
+            line.estimate.map_or(NO_FIGURE.into(), |e| show(line, e.value))
+        })
+        .formatted("95% interval", move |l| Some(span(l.estimate?.interval?, |end| show(l, end))))
+        .formatted("exact", move |line| Some(show(line, line.exact?)))
+        .only_if(entry.tally().is_some())
+        .build()
 }
 
-fn spread(entry: &Entry, digits: Digits) -> Vec<Column> {
-    let figures = [
-        ("sd", entry.turns_sd().map_or(NONE.into(), |sd| digits.plain(sd))),
-        ("min", whole(entry.turns_min())),
-        ("mode", whole(entry.turns_mode())),
-        ("median", whole(entry.percentile(500))),
-        ("p90", whole(entry.percentile(900))),
-        ("p99", whole(entry.percentile(990))),
-        ("p99.9", whole(entry.percentile(999))),
-        ("max", entry.turns_max().map(thousands).unwrap_or_default()),
-    ];
-    let figures = figures.into_iter().map(|(heading, cell)| Column::numbers(heading, [cell]));
-    [Column::text("", ["turns".into()])].into_iter().chain(figures).collect()
+fn spread(entry: &Entry, digits: Digits) -> Table<'_> {
+    Table::of([entry])
+        .column("", |_| "turns")
+        .formatted("sd", move |e| e.turns_sd().map_or(NO_FIGURE.into(), |sd| digits.plain(sd)))
+        .formatted("min", |entry| whole(entry.turns_min()))
+        .formatted("mode", |entry| whole(entry.turns_mode()))
+        .formatted("median", |entry| whole(entry.percentile(500)))
+        .formatted("p90", |entry| whole(entry.percentile(900)))
+        .formatted("p99", |entry| whole(entry.percentile(990)))
+        .formatted("p99.9", |entry| whole(entry.percentile(999)))
+        .formatted("max", |entry| entry.turns_max().map(thousands))
+        .build()
 }

@@ -10,8 +10,7 @@ use super::style::{FAINT_INK, INK, PAPER};
 use super::text::{self, Anchor, LINE};
 use super::{Frame, Point, jumps, tenths, through};
 use crate::board::{Jump, Square};
-use crate::output::thousands;
-use crate::report::numbers::rounded;
+use crate::text::{rounded, thousands};
 
 const MOST_CELLS: u32 = 1000;
 /// Beyond this many columns only the rows are numbered.

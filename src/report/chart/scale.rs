@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::frame::{LEFT, RIGHT};
 use super::style::FAINT_INK;
 use super::text::{self, Anchor};
-use crate::output::thousands;
+use crate::text::{scientific, thousands};
 
 /// About how many steps an axis has.
 const STEPS: f64 = 6.0;
@@ -150,7 +150,7 @@ fn label(value: f64, step: f64, largest: f64, unit: Unit) -> String {
         _ if value == 0.0 => return "0".into(),
         _ if largest >= 1e15 => {
             let digits = libm::log10(largest / step).ceil() as usize;
-            return format!("{value:.digits$e}");
+            return scientific(value, digits);
         }
         _ if largest >= 1e12 => (1e-12, "T"),
         _ if largest >= 1e9 => (1e-9, "B"),

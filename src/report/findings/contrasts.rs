@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use super::Finding;
 use crate::analysis::{Measure, Study};
-use crate::output::{counted, margin, percent, span};
-use crate::report::numbers::{rounded, signed_to};
+use crate::output::{margin, span};
 use crate::report::verdict::{Pair, Verdict};
+use crate::text::{counted, percent, rounded, signed_to};
 
 /// With more contrasts than this, only the largest along a few axes are put in words.
 const MOST_CONTRASTS: usize = 6;

@@ -2,9 +2,8 @@
 
 use super::{Finding, STALL, games};
 use crate::analysis::{Entry, Measure};
-use crate::output::{counted, percent};
-use crate::report::numbers::rounded;
 use crate::report::verdict::{always_finishes, are_apart};
+use crate::text::{counted, percent, rounded};
 
 pub fn findings(entries: &[Entry]) -> [Option<Finding>; 3] {
     [turns(entries), first_seat(entries), stalls(entries)]

@@ -2,8 +2,8 @@
 
 use super::{Finding, STALL, games};
 use crate::analysis::{Entry, Estimate, Measure, Study};
-use crate::output::{counted, percent, span, thousands};
-use crate::report::numbers::rounded;
+use crate::output::span;
+use crate::text::{counted, percent, rounded, thousands};
 
 pub fn findings(study: &Study, entry: &Entry) -> impl Iterator<Item = Finding> {
     [outcome(entry), length(entry), within(study, entry), seats(entry), stalls(entry)]

@@ -9,8 +9,9 @@ use super::page;
 use super::picks::{MOST_LISTED, spread};
 use super::verdict::always_finishes;
 use crate::analysis::{Entry, Estimate, Measure, Study};
-use crate::output::{is_share, thousands};
+use crate::output::is_share;
 use crate::rules::Rule;
+use crate::text::thousands;
 use axis::{Line, Sweep};
 
 const MOST_SWEEPS: usize = 2;

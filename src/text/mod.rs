@@ -1,4 +1,8 @@
-//! Reading what people type: counts, decimals and misspelt words.
+//! Text for and from people: counts, decimals and misspelt words.
+
+mod numbers;
+
+pub(crate) use numbers::*;
 
 /// Reads a whole number written as `2500000`, `2_500_000`, `2.5M`, `2500k`, `2.5e6` or `1B`.
 pub fn parse_count(text: &str) -> Option<u64> {
@@ -21,6 +25,26 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .filter(|&(distance, candidate)| distance <= candidate.len().div_ceil(3))
         .min_by_key(|&(distance, _)| distance)
         .map(|(_, candidate)| candidate)
+}
+
+/// `advice`, after `did you mean bounce?` if `word` misspells or begins one of the candidates.
+pub(crate) fn did_you_mean<'a>(
+    word: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+    advice: &str,
+) -> String {
+    let candidates: Vec<&str> = candidates.into_iter().collect();
+    let begun = || candidates.iter().copied().find(|c| !word.is_empty() && c.starts_with(word));
+    match nearest(word, candidates.iter().copied()).or_else(begun) {
+        Some(guess) => format!("did you mean {guess}? {advice}").trim_end().into(),
+        None => advice.into(),
+    }
+}
+
+/// `text` with nothing that a terminal would obey or that would reorder a line.
+pub(crate) fn printable(text: &str) -> String {
+    let reorders = |c| matches!(c, '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.replace(|c: char| c.is_control() || reorders(c), "\u{fffd}")
 }
 
 /// A non-negative decimal, held exactly as `digits` × 10^`exponent`.
@@ -79,5 +103,8 @@ mod tests {
         let words = ["exact", "finish", "bounce"];
         assert_eq!(nearest("Bonuce", words), Some("bounce"));
         assert_eq!(nearest("sideways", words), None);
+        assert_eq!(did_you_mean("fin", words, "see --help"), "did you mean finish? see --help");
+        assert_eq!(did_you_mean("exatc", words, ""), "did you mean exact?");
+        assert_eq!(did_you_mean("", words, "see --help"), "see --help");
     }
 }

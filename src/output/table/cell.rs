@@ -4,16 +4,55 @@ use std::cmp::Ordering;
 
 use serde::{Serialize, Serializer};
 
-use super::printable;
+use crate::text::{in_full, in_short, printable};
 
 /// A value, or the lack of one. The conversions keep NaN and control characters out.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Cell {
+    /// No value.
     Empty,
+    /// A count, a square or a seed.
     Whole(u64),
+    /// A finite number.
     Real(f64),
+    /// Text that is not empty.
     Text(String),
+    /// Yes or no.
     Truth(bool),
+}
+
+/// Which kind of [`Cell`] a column holds, beside empty ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ColumnType {
+    /// [`Cell::Whole`].
+    Whole,
+    /// [`Cell::Real`].
+    Real,
+    /// [`Cell::Text`].
+    Text,
+    /// [`Cell::Truth`].
+    Truth,
+    /// Any of them.
+    Mixed,
+}
+
+/// What a column can be made of.
+pub(crate) trait Value: Into<Cell> {
+    const TYPE: ColumnType;
+}
+
+macro_rules! values {
+    ($($value:ty => $column_type:ident),*) => {
+        $(impl Value for $value { const TYPE: ColumnType = ColumnType::$column_type; })*
+    };
+}
+values!(u64 => Whole, u32 => Whole, usize => Whole, f64 => Real, bool => Truth);
+values!(&str => Text, String => Text, Cell => Mixed);
+
+impl<V: Value> Value for Option<V> {
+    const TYPE: ColumnType = V::TYPE;
 }
 
 impl Cell {
@@ -22,9 +61,7 @@ impl Cell {
         match self {
             Self::Empty => String::new(),
             Self::Whole(number) => number.to_string(),
-            // pandas counts leading zeros among the 17 digits that it reads.
-            Self::Real(number) if is_outside(*number, 1e-4, 1e15) => format!("{number:e}"),
-            Self::Real(number) => number.to_string(),
+            Self::Real(number) => in_full(*number),
             Self::Text(text) => text.clone(),
             Self::Truth(answer) => answer.to_string(),
         }
@@ -33,8 +70,7 @@ impl Cell {
     /// The value rounded for reading.
     pub fn in_short(&self) -> String {
         match self {
-            Self::Real(number) if is_outside(*number, 1e-4, 1e12) => format!("{number:.3e}"),
-            Self::Real(number) => format!("{number:.6}"),
+            Self::Real(number) => in_short(*number),
             Self::Truth(answer) => if *answer { "yes" } else { "no" }.into(),
             _ => self.in_full(),
         }
@@ -60,10 +96,6 @@ impl Cell {
             Self::Empty => 4,
         }
     }
-}
-
-fn is_outside(number: f64, least: f64, most: f64) -> bool {
-    number != 0.0 && !(least..most).contains(&number.abs())
 }
 
 /// The runs of digits and of other bytes, in a form that orders digits by their value.

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
 
-use super::wrap::{WIDTH, wrap};
-use super::{Cell, Table};
+use super::{Cell, ColumnType, Table};
+use crate::output::wrap::{WIDTH, wrap};
 
 const GAP: &str = "  ";
 /// Wider cells are wrapped, so that any two columns fit side by side.
@@ -17,38 +17,26 @@ const PAGE_ROWS: usize = 10_000;
 const MOST_KEYS: usize = 4;
 
 /// A column that is ready to print.
-pub(super) struct Column {
+struct Column {
     /// The heading comes first.
     cells: Vec<String>,
     width: usize,
     is_text: bool,
-    /// Where room is short, the column with the highest rank goes first; rank 0 always stays.
     rank: u8,
 }
 
 impl Column {
-    pub fn numbers(heading: &str, cells: impl IntoIterator<Item = String>) -> Self {
-        let cells: Vec<String> = std::iter::once(heading.to_owned()).chain(cells).collect();
-        let width = cells.iter().map(|cell| cell.width()).max().unwrap_or(0).min(WIDEST_CELL);
-        Self { cells, width, is_text: false, rank: 0 }
-    }
-
-    pub fn text(heading: &str, cells: impl IntoIterator<Item = String>) -> Self {
-        Self { is_text: true, ..Self::numbers(heading, cells) }
-    }
-
-    pub fn optional(self, rank: u8) -> Self {
-        Self { rank, ..self }
-    }
-
-    pub fn keep(&mut self) {
-        self.rank = 0;
-    }
-
     /// Text stands to the left and numbers to the right.
-    pub fn of_cells<'a>(heading: &str, cells: impl Iterator<Item = &'a Cell> + Clone) -> Self {
-        let is_text = cells.clone().any(|cell| matches!(cell, Cell::Text(_) | Cell::Truth(_)));
-        Self { is_text, ..Self::numbers(heading, cells.map(Cell::in_short)) }
+    fn new<'a>(head: &super::Column, cells: impl Iterator<Item = &'a Cell> + Clone) -> Self {
+        let is_text = match head.column_type() {
+            ColumnType::Mixed => cells.clone().any(|c| matches!(c, Cell::Text(_) | Cell::Truth(_))),
+            ColumnType::Text | ColumnType::Truth => !head.is_formatted,
+            ColumnType::Whole | ColumnType::Real => false,
+        };
+        let cells: Vec<_> =
+            [head.name.clone()].into_iter().chain(cells.map(Cell::in_short)).collect();
+        let width = cells.iter().map(|cell| cell.width()).max().unwrap_or(0).min(WIDEST_CELL);
+        Self { cells, width, is_text, rank: head.rank }
     }
 
     fn is_blank(&self) -> bool {
@@ -57,13 +45,14 @@ impl Column {
 }
 
 pub(super) fn write(mut table: Table, out: &mut dyn Write) -> io::Result<()> {
-    let mut page: Vec<Vec<Cell>> = table.rows.by_ref().take(PAGE_ROWS).collect();
+    // Formatted figures are of a study that is in memory anyway.
+    let is_formatted = table.columns.iter().any(|column| column.is_formatted);
+    let page_rows = if is_formatted { usize::MAX } else { PAGE_ROWS };
+    let mut page: Vec<Vec<Cell>> = table.rows.by_ref().take(page_rows).collect();
     loop {
-        let column = |(index, heading): (usize, &String)| {
-            Column::of_cells(heading, page.iter().map(move |row| &row[index]))
-        };
+        let column = |(index, head)| Column::new(head, page.iter().map(move |row| &row[index]));
         write_columns(table.columns.iter().enumerate().map(column).collect(), out)?;
-        page = table.rows.by_ref().take(PAGE_ROWS).collect();
+        page = table.rows.by_ref().take(page_rows).collect();
         if page.is_empty() {
             return Ok(());
         }
@@ -73,7 +62,7 @@ pub(super) fn write(mut table: Table, out: &mut dyn Write) -> io::Result<()> {
 
 /// Leaves out blank columns, then optional ones until the rest fit. What is still too wide goes
 /// on in further blocks, each beside the columns that name the rows.
-pub(super) fn write_columns(mut columns: Vec<Column>, out: &mut dyn Write) -> io::Result<()> {
+fn write_columns(mut columns: Vec<Column>, out: &mut dyn Write) -> io::Result<()> {
     columns.retain(|column| !column.is_blank());
     while width_of(columns.iter()) > WIDTH
         && let Some(rank) = columns.iter().map(|column| column.rank).max().filter(|&rank| rank > 0)
@@ -132,9 +121,4 @@ fn write_block(columns: &[&Column], out: &mut dyn Write) -> io::Result<()> {
         }
     }
     Ok(())
-}
-
-/// Writes prose within the terminal's width.
-pub fn write_paragraph(text: &str, out: &mut dyn Write) -> io::Result<()> {
-    wrap(&super::printable(text), WIDTH).iter().try_for_each(|line| writeln!(out, "{line}"))
 }

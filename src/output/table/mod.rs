@@ -1,8 +1,16 @@
-//! The one tabular type, and its ranking.
+//! The one tabular type: typed columns, and rows that are made as they are read.
+
+mod aligned;
+mod builder;
+mod cell;
+pub(super) mod csv;
+mod json;
 
 use std::io::{self, Write};
 
-use super::{Cell, aligned, csv, json};
+pub(crate) use builder::TableBuilder;
+pub use cell::{Cell, ColumnType};
+pub(crate) use cell::{Value, row};
 
 /// How a table is written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -13,13 +21,36 @@ pub enum Format {
     Json,
 }
 
-/// Named columns, and rows that are made as they are written.
+/// Named columns, and rows that are made as they are read.
 pub struct Table<'a> {
-    pub(super) columns: Vec<String>,
-    pub(super) rows: Rows<'a>,
+    columns: Vec<Column>,
+    rows: Box<dyn Iterator<Item = Vec<Cell>> + 'a>,
 }
 
-pub(super) type Rows<'a> = Box<dyn Iterator<Item = Vec<Cell>> + 'a>;
+/// What stands at the head of a column.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Column {
+    name: String,
+    column_type: ColumnType,
+    is_formatted: bool,
+    rank: u8,
+}
+
+impl Column {
+    /// Its name, such as `turns_mean`.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The type of its cells, which is known even if all are empty.
+    pub fn column_type(&self) -> ColumnType {
+        self.column_type
+    }
+
+    pub(crate) fn is_optional(&self) -> bool {
+        self.rank > 0
+    }
+}
 
 /// An order of rows, and how many of them to keep.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,12 +80,23 @@ impl Ranking {
 }
 
 impl<'a> Table<'a> {
-    /// Every row has a cell for each column.
-    pub fn new(
-        columns: impl IntoIterator<Item = impl Into<String>>,
+    /// A table of untyped rows, each with a cell for each column. Prefer [`Table::of`].
+    pub(crate) fn new(
+        columns: impl IntoIterator<Item = impl AsRef<str>>,
         rows: impl Iterator<Item = Vec<Cell>> + 'a,
     ) -> Self {
-        Self { columns: columns.into_iter().map(Into::into).collect(), rows: Box::new(rows) }
+        let columns = columns.into_iter().map(|name| Column::new(name.as_ref(), ColumnType::Mixed));
+        Self { columns: columns.collect(), rows: Box::new(rows) }
+    }
+
+    /// The columns, in order.
+    pub fn columns(&self) -> &[Column] {
+        &self.columns
+    }
+
+    /// The rows, each with a cell for each column.
+    pub fn into_rows(self) -> impl Iterator<Item = Vec<Cell>> + 'a {
+        self.rows
     }
 
     /// Whether there are rows, and none has a value in this column.
@@ -63,10 +105,12 @@ impl<'a> Table<'a> {
         rows.peek().is_some() && rows.all(|row| row[column] == Cell::Empty)
     }
 
+    /// The table in another order, or its first rows.
     pub fn ranked(self, ranking: Ranking) -> Self {
         Self { rows: ranking.apply(self.rows, |row, column| row[column].clone()), ..self }
     }
 
+    /// Writes the table, in constant memory however long it is.
     pub fn write(self, format: Format, out: &mut dyn Write) -> io::Result<()> {
         match format {
             Format::Table => aligned::write(self, out),

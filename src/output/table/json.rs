@@ -4,13 +4,14 @@ use std::io::{self, Write};
 
 use serde::Serializer;
 
-use super::Table;
+use super::{Column, Table};
 
 pub(super) fn write(table: Table, out: &mut dyn Write) -> io::Result<()> {
     write!(out, "[")?;
     for (index, row) in table.rows.enumerate() {
         write!(out, "{}\n  ", if index == 0 { "" } else { "," })?;
-        serde_json::Serializer::new(&mut *out).collect_map(table.columns.iter().zip(&row))?;
+        let names = table.columns.iter().map(Column::name);
+        serde_json::Serializer::new(&mut *out).collect_map(names.zip(&row))?;
     }
     writeln!(out, "\n]")
 }
