@@ -28,8 +28,8 @@ pub struct Difference {
     pub baseline_value: f64,
     /// The first minus the second.
     pub difference: f64,
-    /// The difference's 95% interval. Exact figures have none, nor have means of capped games or
-    /// two boards of one layout, which play the very same games.
+    /// The difference's 95% interval. Exact figures have none, nor have means of under 30 games,
+    /// means beside capped games, or two boards of one layout, which play the very same games.
     pub interval: Option<Interval>,
     /// The exact difference, where it is known.
     pub exact: Option<f64>,

@@ -1,9 +1,12 @@
 //! One scenario of a study, and the figures that follow from its results.
 
+use std::sync::OnceLock;
+
 use super::measure::Sample;
 use super::{Axis, Estimate, Measure};
 use crate::exact::{Distribution, Solution};
-use crate::scenario::Setup;
+use crate::scenario::{Scenario, Setup};
+use crate::stats::evidence::Finishing;
 use crate::tally::{Histogram, Tally};
 
 /// A scenario with its results. Its figures are those of the games where games were played, and
@@ -17,6 +20,7 @@ pub struct Entry {
     pub(super) tally: Option<Tally>,
     pub(super) solution: Option<Solution>,
     pub(super) fraction: Option<String>,
+    searched: OnceLock<Finishing>,
 }
 
 /// The games that have one count of turns or of stalls.
@@ -44,6 +48,7 @@ impl Entry {
             tally: None,
             solution: None,
             fraction: None,
+            searched: OnceLock::new(),
         }
     }
 
@@ -123,7 +128,20 @@ impl Entry {
         Some((mean.value - self.exact(Measure::Turns)?) / mean.se().filter(|&se| se > 0.0)?)
     }
 
-    /// Whether every game finishes, so that the means tell the whole story.
+    /// What is proved about whether its games finish.
+    pub(crate) fn finishing(&self) -> Finishing {
+        let search =
+            || *self.searched.get_or_init(|| Finishing::of(&Scenario::compile(&self.setup)));
+        let known = self.solution().map_or_else(search, Finishing::solved);
+        self.tally().map_or(known, |tally| known.after(tally))
+    }
+
+    /// Whether its means tell the whole story: no game was left unfinished, or could have been.
+    pub(crate) fn can_be_ranked(&self) -> bool {
+        self.all_finish() && self.finishing().allows_ranking()
+    }
+
+    /// Whether every game that was played finished or, if none was played, every game does.
     pub fn all_finish(&self) -> bool {
         let played = |tally: &Tally| Some(tally.finished == tally.games());
         self.figure(played, |solution| Some(solution.stuck_share == 0.0)) == Some(true)
@@ -144,10 +162,13 @@ impl Entry {
         Some(self.tally()?.longest?.turns)
     }
 
-    /// The least of the commonest lengths.
+    /// The least of the commonest lengths, as far as the histogram tells.
     pub fn turns_mode(&self) -> Option<u64> {
         let played = |tally: &Tally| Some(tally.turns_histogram.mode()?.min(tally.longest?.turns));
-        self.figure(played, |solution| solution.turns.as_ref()?.mode())
+        self.figure(played, |solution| {
+            let turns = solution.turns.as_ref()?;
+            turns.mode().filter(|&mode| !Histogram::may_hide_mode(turns.rows(), mode))
+        })
     }
 
     /// The least length that `per_mille` thousandths of all games stay within.

@@ -104,7 +104,7 @@ impl Measure {
 pub struct Estimate {
     /// The figure.
     pub value: f64,
-    /// Its 95% interval; none if it is exact, or a mean of games of which some were capped.
+    /// Its 95% interval; none if it is exact, or a mean of under 30 games or beside capped ones.
     pub interval: Option<Interval>,
 }
 

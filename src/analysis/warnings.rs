@@ -3,10 +3,12 @@
 use std::f64::consts::SQRT_2;
 
 use super::notes::first_few;
-use super::{Entry, Study, map_parallel};
+use super::{Entry, Measure, Study, map_parallel};
 use crate::exact;
 use crate::scenario::Scenario;
-use crate::tally::Tally;
+use crate::stats::FEWEST_GAMES;
+use crate::stats::evidence::Finishing;
+use crate::tally::{Histogram, Tally};
 use crate::text::{counted, percent, thousands};
 
 /// The chance that a sound run is warned of a z, however many scenarios it has.
@@ -36,9 +38,11 @@ impl Study {
         ))
     }
 
-    /// Stuck and capped games, and means that chance does not explain.
+    /// Stuck and capped games, figures that are left empty, and means that chance does not explain.
     pub fn warnings(&self) -> Vec<String> {
-        [self.stuck(), self.capped(), self.unexplained()].into_iter().flatten().collect()
+        let unfinished = [self.unwinnable(), self.stuck(), self.capped()];
+        let left_empty = [self.too_few(), self.within_a_bucket(), self.hidden_mode()];
+        unfinished.into_iter().chain(left_empty).chain([self.unexplained()]).flatten().collect()
     }
 
     /// How much probability lies past the last row of the solved histograms.
@@ -59,27 +63,62 @@ impl Study {
         })
     }
 
+    fn unwinnable(&self) -> Option<String> {
+        let (label, others) = self.first(|e| stuck_share(e).is_some() && is_unwinnable(e))?;
+        Some(format!(
+            "{label} is unwinnable: every game ends stuck{others}. `ladders check` with its board \
+             and rules shows why"
+        ))
+    }
+
     fn stuck(&self) -> Option<String> {
-        let (share, entry, others) = self.worst(|entry| {
-            let solved = || Some(entry.solution()?.stuck_share);
-            entry
-                .tally()
-                .map_or_else(solved, |tally| share_of(tally.stuck, tally))
-                .filter(|&s| s > 0.0)
-        })?;
+        let (share, entry, others) =
+            self.worst(|e| stuck_share(e).filter(|_| !is_unwinnable(e)))?;
         let label = entry.label();
-        Some(if share >= 1.0 {
-            format!(
-                "{label} is unwinnable: every game ends stuck{others}. `ladders check` with its \
-                 board and rules shows why"
-            )
-        } else {
-            format!(
-                "{} of the games of {label} end stuck{others}. Means are of finished games only; \
-                 `ladders check` with its board and rules shows the traps",
-                percent(share)
-            )
-        })
+        let what = match entry.tally() {
+            Some(tally) if share >= 1.0 => format!(
+                "every game of {label} that was played ({}) ended stuck",
+                thousands(tally.games())
+            ),
+            _ => format!("{} of the games of {label} end stuck", percent(share)),
+        };
+        Some(format!(
+            "{what}{others}. Means are of finished games only; `ladders check` with its board and \
+             rules shows the traps"
+        ))
+    }
+
+    fn too_few(&self) -> Option<String> {
+        let are_too_few = |tally: &Tally| (1..FEWEST_GAMES).contains(&tally.finished);
+        let (label, others) = self.first(|entry| entry.tally().is_some_and(are_too_few))?;
+        Some(format!(
+            "fewer than {FEWEST_GAMES} games finished in {label}{others}. Their means get no \
+             interval, as it would miss far more than one time in 20; raise --games"
+        ))
+    }
+
+    fn within_a_bucket(&self) -> Option<String> {
+        let turns = self.request().within?;
+        let was_played = |entry: &Entry| entry.tally().is_some_and(|tally| tally.games() > 0);
+        let (label, others) =
+            self.first(|e| was_played(e) && e.value(Measure::Within).is_none())?;
+        Some(format!(
+            "--within {turns} has no share in {label}{others}. Past 32,767 turns games are counted \
+             in buckets, and it splits one; give --within {}, or use `ladders solve`",
+            Histogram::bucket(turns)
+        ))
+    }
+
+    fn hidden_mode(&self) -> Option<String> {
+        let (label, others) = self.first(|entry| {
+            let solved = || Some(entry.solution()?.turns.as_ref()?.mode().is_some());
+            let has_rows = entry.tally().map(|tally| tally.finished > 0).or_else(solved);
+            has_rows == Some(true) && entry.turns_mode().is_none()
+        })?;
+        Some(format!(
+            "the mode is left empty in {label}{others}. Past 32,767 turns games are counted in \
+             buckets, and one of those may hide it"
+        ))
     }
 
     fn capped(&self) -> Option<String> {
@@ -110,9 +149,24 @@ impl Study {
         })
     }
 
+    /// The label of the first entry that is concerned, and words for the others.
+    fn first(&self, is_concerned: impl Fn(&Entry) -> bool) -> Option<(&str, String)> {
+        let (_, entry, others) = self.worst(|entry| is_concerned(entry).then_some(1.0))?;
+        Some((entry.label(), others))
+    }
+
     fn worst(&self, share: impl Fn(&Entry) -> Option<f64>) -> Option<(f64, &Entry, String)> {
         worst(self.entries().iter().map(|entry| (entry, share(entry))))
     }
+}
+
+fn is_unwinnable(entry: &Entry) -> bool {
+    entry.finishing() == Finishing::Never
+}
+
+fn stuck_share(entry: &Entry) -> Option<f64> {
+    let solved = || Some(entry.solution()?.stuck_share);
+    entry.tally().map_or_else(solved, |tally| share_of(tally.stuck, tally)).filter(|&s| s > 0.0)
 }
 
 fn share_of(games: u64, tally: &Tally) -> Option<f64> {

@@ -160,11 +160,18 @@ fn remark(scan: &Scan, args: &Args, console: &Console) {
     if let Some(fault) = scan.base.fault() {
         console.warn(match fault {
             Effect::Unwinnable => "no game on this board can be won".into(),
+            _ if scan.base.games.is_some() && scan.base.finish_share == 1.0 => {
+                "games on this board can get stuck, though none that was played did".into()
+            }
+            _ if scan.base.games.is_some() => format!(
+                "only {} of the games played on this board finished",
+                percent(scan.base.finish_share)
+            ),
             _ => format!("only {} of games on this board finish", percent(scan.base.finish_share)),
         });
     }
     if lengths().any(|length| length.turns_mean.is_some() && length.turns_se.is_none()) {
-        console.warn("some means have no interval: games were capped, or too few finished");
+        console.warn("some means have no interval: games were capped, or fewer than 30 finished");
     }
 }
 
@@ -191,7 +198,11 @@ fn opening(scan: &Scan, seed: u64) -> String {
     let method = games
         .map_or("exact".into(), |games| format!("{} a board, seed {seed}", counted(games, "game")));
     match (turns_mean.map(|mean| Cell::from(mean).in_short()), scan.base.fault()) {
-        (None, _) => format!("As it is, no game finishes ({method})."),
+        (None, Some(Effect::Unwinnable)) => format!("As it is, no game finishes ({method})."),
+        (None, _) => format!("As it is, none of the games played finished ({method})."),
+        (Some(mean), Some(_)) if games.is_some() && finish_share == 1.0 => {
+            format!("As it is, a finished game takes {mean} turns ({method}).")
+        }
         (Some(mean), None) => format!("As it is, a game takes {mean} turns ({method})."),
         (Some(mean), Some(_)) => {
             format!(
@@ -280,6 +291,7 @@ fn note(change: &Change, base: &Length) -> &'static str {
     match change.effect {
         _ if change.is_contrary() && change.jump.is_ladder() => "ladder lengthens",
         _ if change.is_contrary() => "snake shortens",
+        Effect::Stuck if change.length.finish_share == 1.0 => "can get stuck",
         effect if base.fault() == Some(effect) => "",
         Effect::Shorter | Effect::Longer => "",
         Effect::Same => "no effect",

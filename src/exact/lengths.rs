@@ -127,7 +127,12 @@ impl Lengths {
             (turns, won, beyond) = (next, within, after);
         }
         if let Some((_, part_of_a_bucket)) = rows.pop_if(|row| row.0 > turns) {
-            beyond += part_of_a_bucket;
+            if beyond == 0.0 {
+                // No game is longer, so the bucket ends early.
+                rows.push((turns, part_of_a_bucket));
+            } else {
+                beyond += part_of_a_bucket;
+            }
         }
         Distribution::new(rows, beyond, self.finish_share)
     }

@@ -34,7 +34,7 @@ pub fn section(study: &Study, picks: &Picks) -> Markup {
         .optional(1);
     let body = html! {
         (page::table(table.build()))
-        @if has_unfinished && entries.len() > 1 { (page::aside(UNFINISHED)) }
+        @if entries.len() > 1 && !entries.iter().all(|entry| entry.can_be_ranked()) { (page::aside(UNFINISHED)) }
         @if entries.iter().any(|entry| was_capped(entry) && entry.solution().is_some()) {
             (page::aside("Exact means know no cap on rolls."))
         }

@@ -1,25 +1,11 @@
 //! What may be said of two scenarios' lengths.
 
-use std::f64::consts::SQRT_2;
+use std::cmp::Ordering;
 
 use crate::analysis::{Axis, Contrast, Difference, Entry, Measure, Study};
 use crate::output::margin;
 use crate::stats::Z_95;
-
-/// Means of fewer games are too far from normal for their intervals to carry a claim.
-const FEWEST_GAMES: u64 = 30;
-/// Exact figures this close, relatively, differ only by rounding.
-const TIE: f64 = 1e-9;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Verdict {
-    /// One of them leaves games unfinished, so neither may be called shorter.
-    Unfinished,
-    Equal,
-    Differs,
-    /// Chance could explain the difference.
-    Undecided,
-}
+use crate::stats::evidence::Evidence;
 
 /// A contrast with its scenarios.
 #[derive(Clone, Copy)]
@@ -59,38 +45,24 @@ impl<'a> Pair<'a> {
     }
 
     pub fn both_finish(self) -> bool {
-        always_finishes(self.ours) && always_finishes(self.theirs)
+        self.ours.can_be_ranked() && self.theirs.can_be_ranked()
     }
 
     pub fn players_differ(self) -> bool {
         self.ours.setup().rules().players != self.theirs.setup().rules().players
     }
 
-    /// The verdict on a mean, for a pair that was singled out from `among` for its difference.
-    pub fn verdict(self, measure: Measure, among: usize) -> Verdict {
-        if !self.both_finish() {
-            return Verdict::Unfinished;
-        }
-        let Some(found) = self.difference(measure) else { return Verdict::Undecided };
-        let is_tie = |exact: f64| exact.abs() <= TIE * found.value.abs();
+    /// The order of their means; none if chance could explain it, or the solver has another.
+    pub fn order(self, measure: Measure) -> Option<Ordering> {
+        let exact = |entry: &Entry| entry.exact(measure).map(Evidence::exact);
+        let solved = exact(self.ours).zip(exact(self.theirs)).and_then(|(a, b)| a.compare(b, 1));
         let is_twin = self.ours.setup().fingerprint() == self.theirs.setup().fingerprint();
-        let has_same_sign = found.exact.is_none_or(|exact| exact * found.difference > 0.0);
-        let margin = found.interval.map(margin);
-        if is_twin || found.exact.is_some_and(is_tie) {
-            Verdict::Equal
-        } else if has_same_sign
-            && is_beyond_chance([self.ours, self.theirs], found.difference, margin, among)
-        {
-            Verdict::Differs
-        } else {
-            Verdict::Undecided
+        if is_twin || solved == Some(Ordering::Equal) {
+            return Some(Ordering::Equal);
         }
+        let found = order([self.ours, self.theirs], measure, self.study.contrasts().len())?;
+        solved.is_none_or(|solved| solved == found).then_some(found)
     }
-}
-
-/// Whether every game finished, and the solver knows of none that would not.
-pub fn always_finishes(entry: &Entry) -> bool {
-    entry.all_finish() && entry.solution().is_none_or(|solution| solution.stuck_share == 0.0)
 }
 
 /// Whether the cap on rolls, which exact figures know nothing of, cut any game short.
@@ -98,23 +70,13 @@ pub fn was_capped(entry: &Entry) -> bool {
     entry.tally().is_some_and(|tally| tally.capped > 0)
 }
 
-/// Whether two scenarios that were singled out from `among` pairs differ in a measure.
-pub fn are_apart(entries: [&Entry; 2], measure: Measure, among: usize) -> bool {
-    let [Some(a), Some(b)] = entries.map(|entry| entry.estimate(measure)) else { return false };
-    let margins = a.interval.zip(b.interval).map(|(a, b)| libm::hypot(margin(a), margin(b)));
-    is_beyond_chance(entries, a.value - b.value, margins, among)
-}
-
-/// Whether a difference is exact, or passes its 95% margin as widened by Bonferroni's bound.
-fn is_beyond_chance(
-    entries: [&Entry; 2],
-    difference: f64,
-    margin: Option<f64>,
-    among: usize,
-) -> bool {
-    let games = entries.map(|entry| entry.tally().map(|tally| tally.finished));
-    let chance = |margin: f64| libm::erfc(difference.abs() / margin * Z_95 / SQRT_2);
-    games == [None, None]
-        || games.iter().all(|&games| games >= Some(FEWEST_GAMES))
-            && margin.is_some_and(|margin| chance(margin) * (among as f64) < 0.05)
+/// The order of two scenarios' figures, as one of several comparisons.
+pub fn order(entries: [&Entry; 2], measure: Measure, comparisons: usize) -> Option<Ordering> {
+    let [ours, theirs] = entries.map(|entry| {
+        let estimate = entry.estimate(measure)?;
+        let Some(tally) = entry.tally() else { return Some(Evidence::exact(estimate.value)) };
+        let se = estimate.interval.map(|interval| margin(interval) / Z_95);
+        Some(Evidence { value: estimate.value, se, games: Some(tally.finished) })
+    });
+    ours?.compare(theirs?, comparisons)
 }

@@ -52,9 +52,24 @@ impl Histogram {
         })
     }
 
-    /// The least of the commonest values.
+    /// The least of the commonest values, taking a bucket's count as spread evenly over it; none
+    /// if a bucket that stands alone could hold a commoner one.
     pub fn mode(&self) -> Option<u64> {
-        self.0.iter().rev().max_by_key(|row| row.1).map(|row| row.0)
+        let height = |row: &(u64, u64)| row.1 as f64 / BUCKETS.equivalent_range(row.0) as f64;
+        let mode = self.0.iter().rev().max_by(|a, b| height(a).total_cmp(&height(b)))?.0;
+        (!Self::may_hide_mode(&self.0, mode)).then_some(mode)
+    }
+
+    /// Whether a bucket holds more than that of `mode` and has no neighbour, so that nothing
+    /// suggests that it is evenly filled.
+    pub(crate) fn may_hide_mode<T: PartialOrd>(rows: &[(u64, T)], mode: u64) -> bool {
+        let at = |value| rows.binary_search_by_key(&value, |row| row.0).ok().map(|i| &rows[i].1);
+        let mut fuller = rows.iter().filter(|row| row.0 > mode && Some(&row.1) > at(mode));
+        fuller.any(|&(value, _)| {
+            let before = BUCKETS.lowest_equivalent(value) - 1;
+            let is_wide = before + 1 < value;
+            is_wide && at(before).or(at(Self::bucket(value.saturating_add(1)))).is_none()
+        })
     }
 
     /// From buckets that are already in rising order.

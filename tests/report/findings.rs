@@ -92,3 +92,24 @@ fn an_unwinnable_board_says_so() {
         assert_has(&page.words("lengths"), "no finished game to draw");
     }
 }
+
+/// Ladders start on 1 and 80 and a snake on 98. From 99 only a 1 wins, in 6 turns on average.
+#[test]
+fn no_headline_is_about_a_square_on_which_no_token_can_rest() {
+    let words = Page::of("solve --players 1 --positions 0-99").words("findings");
+    assert_has(&words, "Games take 6.0 to ");
+    assert_has(&words, "leave out 19 scenarios");
+    for jump in ladders::Board::classic().jumps() {
+        let label = format!("positions={}", jump.from);
+        assert!(!words.split([' ', ',', '.']).any(|word| word == label), "{words}");
+    }
+}
+
+/// The solver does not reach capture with eight players, so only a search can find square 99.
+#[test]
+fn a_trap_keeps_means_from_ranking_where_nothing_is_solved() {
+    let command = "compare --games 200 --players 8 --capture yes --dice 2d6 --end exact,finish";
+    let words = Page::of(command).words("findings");
+    assert_has(&words, "A token can reach a trap");
+    assert_no_ranking(&words);
+}

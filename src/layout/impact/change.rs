@@ -4,11 +4,10 @@ use std::cmp::Ordering;
 
 use crate::board::Jump;
 use crate::exact::Solution;
-use crate::stats::{Interval, Z_95};
+use crate::scenario::Scenario;
+use crate::stats::evidence::{Evidence, Finishing};
+use crate::stats::{Interval, Z_95, in_quadrature};
 use crate::tally::Tally;
-
-/// Solved means that are this close, relatively, differ only by rounding.
-const ROUNDING: f64 = 1e-11;
 
 /// What is done to a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,51 +46,74 @@ pub struct Scan {
 pub struct Length {
     /// The mean turns of finished games, if there are any.
     pub turns_mean: Option<f64>,
-    /// Its standard error: 0 if it is exact, and none if a game was capped or too few finished.
+    /// Its standard error: 0 if it is exact, and none if a game was capped or under 30 finished.
     pub turns_se: Option<f64>,
     /// The share of games that finish.
     pub finish_share: f64,
     /// The games that were played; none if the figures are exact.
     pub games: Option<u64>,
-    fault: Option<Effect>,
+    finished: Option<u64>,
+    was_capped: bool,
+    finishing: Finishing,
 }
 
 impl Length {
     pub(super) fn solved(solution: &Solution) -> Self {
-        let fault = match solution.turns_mean {
-            None => Some(Effect::Unwinnable),
-            Some(_) => (solution.stuck_share > 0.0).then_some(Effect::Stuck),
-        };
-        let (turns_mean, finish_share) = (solution.turns_mean, solution.finish_share);
-        Self { turns_mean, turns_se: turns_mean.map(|_| 0.0), finish_share, games: None, fault }
+        Self {
+            turns_mean: solution.turns_mean,
+            turns_se: solution.turns_mean.map(|_| 0.0),
+            finish_share: solution.finish_share,
+            games: None,
+            finished: None,
+            was_capped: false,
+            finishing: Finishing::solved(solution),
+        }
     }
 
-    pub(super) fn sampled(tally: &Tally, is_unwinnable: bool) -> Self {
-        let faults = [
-            (is_unwinnable, Effect::Unwinnable),
-            (tally.stuck > 0, Effect::Stuck),
-            (tally.capped > 0, Effect::Capped),
-        ];
+    pub(super) fn sampled(scenario: &Scenario, tally: &Tally) -> Self {
         let mean = tally.turns_mean();
         Self {
             turns_mean: mean.map(|mean| mean.value),
-            turns_se: mean.and_then(|mean| mean.se()).filter(|_| tally.capped == 0),
+            turns_se: mean.and_then(|mean| mean.reliable_se()).filter(|_| tally.capped == 0),
             finish_share: tally.finish_share().map_or(0.0, |share| share.value),
             games: Some(tally.games()),
-            fault: faults.into_iter().find(|fault| fault.0).map(|fault| fault.1),
+            finished: Some(tally.finished),
+            was_capped: tally.capped > 0,
+            finishing: Finishing::of(scenario).after(tally),
         }
     }
 
     /// Why some games do not finish: [`Effect::Unwinnable`], [`Effect::Stuck`] or
-    /// [`Effect::Capped`]; none if all do.
+    /// [`Effect::Capped`]; none if no such game is known.
     pub fn fault(&self) -> Option<Effect> {
-        self.fault
+        match self.finishing {
+            Finishing::Never => Some(Effect::Unwinnable),
+            Finishing::NotAlways => Some(Effect::Stuck),
+            _ => self.was_capped.then_some(Effect::Capped),
+        }
+    }
+
+    /// What this board shows beside `base`, as one of a scan's `comparisons`.
+    fn effect(&self, base: &Self, comparisons: usize) -> Effect {
+        let evidence = |length: &Self| {
+            let value = length.turns_mean.filter(|_| length.finishing.allows_ranking())?;
+            Some(Evidence { value, se: length.turns_se, games: length.finished })
+        };
+        let order = evidence(self).zip(evidence(base)).and_then(|(a, b)| a.compare(b, comparisons));
+        let was_faulty = matches!(base.finishing, Finishing::Never | Finishing::NotAlways);
+        self.fault().unwrap_or(match order {
+            Some(Ordering::Less) => Effect::Shorter,
+            Some(Ordering::Equal) => Effect::Same,
+            Some(Ordering::Greater) => Effect::Longer,
+            None if was_faulty && self.finishing == Finishing::Always => Effect::Mended,
+            None => Effect::Unclear,
+        })
     }
 
     /// Unfinished games must never make a board look quick.
     pub(super) fn rank(&self, other: &Self) -> Ordering {
         let turns = |length: &Self| length.turns_mean.unwrap_or(f64::INFINITY);
-        (self.fault.is_some().cmp(&other.fault.is_some()))
+        (self.fault().is_some().cmp(&other.fault().is_some()))
             .then(other.finish_share.total_cmp(&self.finish_share))
             .then(turns(self).total_cmp(&turns(other)))
     }
@@ -107,15 +129,15 @@ pub enum Effect {
     Longer,
     /// The exact means are equal.
     Same,
-    /// The interval of the difference holds 0, or there is none.
+    /// Nothing is shown beyond chance, allowing for the number of changes in the scan.
     Unclear,
     /// No game on the changed board can be won.
     Unwinnable,
-    /// Some games on the changed board get stuck.
+    /// Games on the changed board can get stuck, whether or not one that was played did.
     Stuck,
     /// Some games on the changed board were capped.
     Capped,
-    /// Every game finishes on the changed board, and not on the board as it is.
+    /// No game can get stuck on the changed board, and some can on the board as it is.
     Mended,
 }
 
@@ -162,24 +184,15 @@ impl Change {
         uses_mean: Option<f64>,
         length: Length,
         base: &Length,
+        comparisons: usize,
     ) -> Self {
         let difference = length.turns_mean.zip(base.turns_mean).map(|(ours, base)| ours - base);
         let is_exact = length.games.is_none() && base.games.is_none();
-        let margin = match length.turns_se.zip(base.turns_se) {
-            Some(_) if is_exact => base.turns_mean.map(|mean| ROUNDING * mean),
-            errors => errors.map(|(ours, base)| Z_95 * (ours * ours + base * base).sqrt()),
-        };
-        let bounds = difference
-            .zip(margin)
-            .map(|(d, margin)| Interval { low: d - margin, high: d + margin });
-        let effect = length.fault.unwrap_or(match bounds {
-            _ if base.fault.is_some() => Effect::Mended,
-            Some(bounds) if bounds.high < 0.0 => Effect::Shorter,
-            Some(bounds) if bounds.low > 0.0 => Effect::Longer,
-            _ if is_exact => Effect::Same,
-            _ => Effect::Unclear,
+        let errors = length.turns_se.zip(base.turns_se).filter(|_| !is_exact);
+        let interval = difference.zip(errors).map(|(difference, (ours, theirs))| {
+            Interval::around(difference, Z_95 * in_quadrature(ours, theirs))
         });
-        let interval = bounds.filter(|_| !is_exact);
+        let effect = length.effect(base, comparisons);
         Self { edit, jump, uses_mean, length, difference, interval, effect }
     }
 

@@ -141,6 +141,7 @@ impl Impact {
         };
 
         changed.sort_by_key(|(jump, _)| *jump);
+        let comparisons = changed.len();
         let changes = changed.into_iter().map(|(jump, changed)| {
             let uses = match self.edit {
                 Edit::Add => changed.uses,
@@ -148,7 +149,7 @@ impl Impact {
                     base.uses.as_ref().and_then(|uses| uses_of(jump, &self.board, uses))
                 }
             };
-            Change::new(self.edit, jump, uses, changed.length, &base.length)
+            Change::new(self.edit, jump, uses, changed.length, &base.length, comparisons)
         });
         let mut changes: Vec<Change> = changes.collect();
         if self.edit == Edit::Add {

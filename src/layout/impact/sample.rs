@@ -100,10 +100,7 @@ impl Impact {
 }
 
 fn measured(setup: &Setup, tally: Tally) -> Measured<Vec<f64>> {
-    // No win in a sample proves nothing, but the traps do.
-    let is_unwinnable =
-        tally.finished == 0 && Scenario::compile(setup).is_stuck(&setup.rules().starting_squares());
-    let length = Length::sampled(&tally, is_unwinnable);
+    let length = Length::sampled(&Scenario::compile(setup), &tally);
     let mean = |uses: u128| uses as f64 / tally.finished as f64;
     let detail = tally.detail.filter(|_| tally.finished > 0);
     Measured { length, uses: detail.map(|detail| detail.jump_uses.into_iter().map(mean).collect()) }

@@ -26,7 +26,7 @@ pub fn write(study: &Study, ranking: Ranking, out: &mut dyn Write) -> io::Result
         writeln!(out, "({} of {})", shown.len(), counted(entries.len() as u64, "scenario"))?;
     }
     differences::write(study, &order, out)?;
-    if !entries.iter().all(Entry::all_finish) {
+    if !entries.iter().all(Entry::can_be_ranked) {
         writeln!(out)?;
         write_paragraph(UNFINISHED, out)?;
     }

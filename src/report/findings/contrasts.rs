@@ -1,11 +1,13 @@
 //! One scenario against another.
 
+use std::cmp::Ordering;
 use std::collections::HashSet;
 
-use super::Finding;
+use super::{Finding, begins_on_a_jump};
 use crate::analysis::{Measure, Study};
 use crate::output::{margin, span};
-use crate::report::verdict::{Pair, Verdict};
+use crate::report::verdict::Pair;
+use crate::stats::evidence::Finishing;
 use crate::text::{counted, percent, rounded, signed_to};
 
 /// With more contrasts than this, only the largest along a few axes are put in words.
@@ -13,15 +15,16 @@ const MOST_CONTRASTS: usize = 6;
 const MOST_AXES: usize = 3;
 
 pub fn findings(study: &Study) -> Vec<Finding> {
-    let count = study.contrasts().len();
-    if count <= MOST_CONTRASTS {
-        return Pair::all(study).filter_map(|pair| contrast(pair, 1)).collect();
+    if study.contrasts().len() <= MOST_CONTRASTS {
+        return Pair::all(study).filter_map(contrast).collect();
     }
-    let (finishing, unfinished) = Pair::all(study).partition(|pair| pair.both_finish());
+    let is_natural = |entry| !begins_on_a_jump(study, entry);
+    let pairs = Pair::all(study).filter(|pair| is_natural(pair.ours) && is_natural(pair.theirs));
+    let (finishing, unfinished) = pairs.partition(|pair| pair.both_finish());
     let mut axes = HashSet::new();
     let largest = by_size(finishing, Measure::Turns).filter(|pair| axes.insert(pair.axes()));
     let pairs = largest.take(MOST_AXES).chain(by_size(unfinished, Measure::Finish).next());
-    pairs.filter_map(|pair| contrast(pair, count)).collect()
+    pairs.filter_map(contrast).collect()
 }
 
 /// The largest difference first.
@@ -31,16 +34,17 @@ fn by_size(pairs: Vec<Pair<'_>>, measure: Measure) -> impl Iterator<Item = Pair<
     sized.into_iter().map(|(_, pair)| pair)
 }
 
-fn contrast(pair: Pair, among: usize) -> Option<Finding> {
+fn contrast(pair: Pair) -> Option<Finding> {
     let (ours, theirs) = (pair.ours.label(), pair.theirs.label());
-    let verdict = pair.verdict(Measure::Turns, among);
-    if verdict == Verdict::Unfinished {
+    if !pair.both_finish() {
         let shares = pair.difference(Measure::Finish)?;
         let (our_share, their_share) = (percent(shares.value), percent(shares.baseline_value));
         let why = if shares.value.min(shares.baseline_value) < 1.0 {
             ""
-        } else {
+        } else if [pair.ours, pair.theirs].iter().any(|e| e.finishing() == Finishing::NotAlways) {
             "A game can get stuck, though none of these did. "
+        } else {
+            "A token can reach a trap, though none of these games got stuck. "
         };
         return Some(Finding(
             format!(
@@ -68,16 +72,14 @@ fn contrast(pair: Pair, among: usize) -> Option<Finding> {
         let way = if difference > 0.0 { "longer" } else { "shorter" };
         format!("{} {unit} {way}", rounded(difference.abs()))
     };
-    if pair.players_differ() && pair.verdict(Measure::Rounds, among) == Verdict::Differs {
+    if pair.players_differ() && pair.order(Measure::Rounds).is_some_and(Ordering::is_ne) {
         let rounds = pair.difference(Measure::Rounds)?.difference;
         figures += &format!(" Turns count every seat: its games are {}.", by(rounds, "rounds"));
     }
-    let claim = match verdict {
-        Verdict::Differs => {
-            format!("{ours} makes games {} than {theirs}.", by(turns.difference, "turns"))
-        }
-        Verdict::Equal => format!("{ours} and {theirs} have the same mean length."),
-        _ => format!("These games are too few to tell {ours} from {theirs} in length."),
+    let claim = match pair.order(Measure::Turns) {
+        Some(Ordering::Equal) => format!("{ours} and {theirs} have the same mean length."),
+        Some(_) => format!("{ours} makes games {} than {theirs}.", by(turns.difference, "turns")),
+        None => format!("These games are too few to tell {ours} from {theirs} in length."),
     };
     Some(Finding(claim, figures))
 }

@@ -7,7 +7,9 @@ mod single;
 use maud::{Markup, html};
 
 use super::page;
-use crate::analysis::Study;
+use crate::analysis::{Axis, Entry, Study};
+use crate::rules::Rule;
+use crate::text::counted;
 
 const STALL: &str = "A stall is a roll that passes the last square and is refused or bounced.";
 
@@ -15,10 +17,12 @@ const STALL: &str = "A stall is a roll that passes the last square and is refuse
 struct Finding(String, String);
 
 pub fn section(study: &Study) -> Markup {
+    let (natural, unnatural): (Vec<&Entry>, Vec<_>) =
+        study.entries().iter().partition(|entry| !begins_on_a_jump(study, entry));
     let findings: Vec<Finding> = match study.entries() {
         [entry] => single::findings(study, entry).collect(),
-        entries => {
-            let [turns, first_seat, stalls] = ranges::findings(entries);
+        _ => {
+            let [turns, first_seat, stalls] = ranges::findings(&natural);
             turns
                 .into_iter()
                 .chain(contrasts::findings(study))
@@ -31,12 +35,31 @@ pub fn section(study: &Study) -> Markup {
         @if !findings.is_empty() {
             ul { @for Finding(claim, figures) in findings { li { strong { (claim) } " " (figures) } } }
         }
+        @if !unnatural.is_empty() {
+            (page::aside(&format!(
+                "No token can rest where a jump starts, so ranges and largest differences leave \
+                 out {} in which one is put there.",
+                counted(unnatural.len() as u64, "scenario")
+            )))
+        }
         @for warning in study.warnings() {
             p.warning { "Warning: " (with_code(&warning)) "." }
         }
         @for note in study.notes() { p.aside { "Note: " (with_code(note)) "." } }
     };
     page::section("findings", "Findings", body)
+}
+
+/// Whether a grid of positions puts a token where no move could leave it.
+fn begins_on_a_jump(study: &Study, entry: &Entry) -> bool {
+    let (board, rules) = (entry.setup().board(), entry.setup().rules());
+    let is_on_a_jump = |&square: &u32| {
+        square != rules.start
+            && board.jump_from(square).is_some()
+            && !board.resting_squares(rules.chains).contains(&square)
+    };
+    study.axes().contains(&Axis::Rule(Rule::Positions))
+        && rules.positions.iter().flatten().any(is_on_a_jump)
 }
 
 /// The terminal's messages put commands in backticks.

@@ -1,11 +1,13 @@
 //! How far a measure ranges over a grid.
 
+use std::cmp::Ordering::Less;
+
 use super::{Finding, STALL, games};
 use crate::analysis::{Entry, Measure};
-use crate::report::verdict::{always_finishes, are_apart};
+use crate::report::verdict::order;
 use crate::text::{counted, percent, rounded};
 
-pub fn findings(entries: &[Entry]) -> [Option<Finding>; 3] {
+pub fn findings(entries: &[&Entry]) -> [Option<Finding>; 3] {
     [turns(entries), first_seat(entries), stalls(entries)]
 }
 
@@ -24,7 +26,7 @@ impl Range {
         let high = values().rev().max_by(|a, b| a.0.total_cmp(&b.0))?;
         let (least, most) = (show(low.0), show(high.0));
         let pairs = entries.len() * (entries.len() - 1) / 2;
-        let ends = match least != most && are_apart([low.1, high.1], measure, pairs) {
+        let ends = match least != most && order([low.1, high.1], measure, pairs) == Some(Less) {
             true => format!("The least was in {}, the most in {}. ", low.1.label(), high.1.label()),
             false => String::new(),
         };
@@ -34,20 +36,24 @@ impl Range {
 }
 
 /// Three means or fewer are all in the contrasts.
-fn turns(entries: &[Entry]) -> Option<Finding> {
-    let finishing: Vec<&Entry> = entries.iter().filter(|entry| always_finishes(entry)).collect();
+fn turns(entries: &[&Entry]) -> Option<Finding> {
+    let finishing: Vec<&Entry> =
+        entries.iter().copied().filter(|entry| entry.can_be_ranked()).collect();
     let range = Range::of(&finishing, Measure::Turns, rounded).filter(|_| finishing.len() > 3)?;
     let scope = match (entries.len() - finishing.len()) as u64 {
         0 => String::new(),
-        count => format!("That leaves out {} with unfinished games.", counted(count, "scenario")),
+        count => {
+            format!("That leaves out {} whose games may not finish.", counted(count, "scenario"))
+        }
     };
     Some(Finding(format!("Games take {} turns on average.", range.values), range.ends + &scope))
 }
 
-fn first_seat(entries: &[Entry]) -> Option<Finding> {
+fn first_seat(entries: &[&Entry]) -> Option<Finding> {
     let players = |entry: &Entry| entry.setup().rules().players;
-    let fewest = entries.iter().map(players).filter(|&players| players > 1).min()?;
-    let alike: Vec<&Entry> = entries.iter().filter(|entry| players(entry) == fewest).collect();
+    let fewest = entries.iter().copied().map(players).filter(|&players| players > 1).min()?;
+    let alike: Vec<&Entry> =
+        entries.iter().copied().filter(|entry| players(entry) == fewest).collect();
     let Range { values, ends, games } = Range::of(&alike, Measure::FirstSeat, percent)?;
     Some(Finding(
         format!("Of {fewest} players, seat 1 wins {values} of {games}."),
@@ -55,9 +61,8 @@ fn first_seat(entries: &[Entry]) -> Option<Finding> {
     ))
 }
 
-fn stalls(entries: &[Entry]) -> Option<Finding> {
+fn stalls(entries: &[&Entry]) -> Option<Finding> {
     entries.iter().find(|entry| entry.value(Measure::Stalls) > Some(0.0))?;
-    let all: Vec<&Entry> = entries.iter().collect();
-    let Range { values, ends, games } = Range::of(&all, Measure::Stalls, rounded)?;
+    let Range { values, ends, games } = Range::of(entries, Measure::Stalls, rounded)?;
     Some(Finding(format!("On average, {games} have {values} stalls."), ends + STALL))
 }

@@ -3,6 +3,7 @@
 use super::{Finding, STALL, games};
 use crate::analysis::{Entry, Estimate, Measure, Study};
 use crate::output::span;
+use crate::stats::evidence::Finishing;
 use crate::text::{counted, percent, rounded, thousands};
 
 pub fn findings(study: &Study, entry: &Entry) -> impl Iterator<Item = Finding> {
@@ -14,7 +15,8 @@ pub fn findings(study: &Study, entry: &Entry) -> impl Iterator<Item = Finding> {
 fn outcome(entry: &Entry) -> Option<Finding> {
     let finish = entry.estimate(Measure::Finish).filter(|_| !entry.all_finish())?;
     let claim = match finish.value {
-        0.0 => "No game finishes.".into(),
+        _ if entry.finishing() == Finishing::Never => "No game finishes.".into(),
+        0.0 => "None of the games that were played finished.".into(),
         share => format!("{} of games finish.", percent(share)),
     };
     let figures = match entry.tally() {

@@ -7,7 +7,6 @@ use maud::{Markup, html};
 use super::chart::{Frame, Mark, Plot, Scale, Series, Style, Unit};
 use super::page;
 use super::picks::{MOST_LISTED, spread};
-use super::verdict::always_finishes;
 use crate::analysis::{Entry, Estimate, Measure, Study};
 use crate::output::is_share;
 use crate::rules::Rule;
@@ -101,7 +100,7 @@ fn across(lines: &[Line]) -> Scale {
 fn series(line: &Line, style: Style, measure: Measure, most_marks: usize) -> Series {
     let counts_every_game = matches!(measure, Measure::Finish | Measure::Within);
     let stop = |&(number, entry): &(u64, &Entry)| {
-        let is_hollow = !counts_every_game && !always_finishes(entry);
+        let is_hollow = !counts_every_game && !entry.can_be_ranked();
         let is_alone = measure == Measure::FirstSeat && entry.setup().rules().players == 1;
         let estimate = entry.estimate(measure).filter(|_| !is_alone)?;
         Some(Stop { x: number as f64, estimate, is_hollow })
@@ -149,7 +148,7 @@ fn thinned(stops: Vec<Option<Stop>>) -> Vec<Option<Stop>> {
 
 /// For a grid that is too large for the table.
 fn ranking(study: &Study) -> Option<Markup> {
-    let finishing = study.entries().iter().filter(|entry| always_finishes(entry));
+    let finishing = study.entries().iter().filter(|entry| entry.can_be_ranked());
     let mut means: Vec<f64> = finishing.filter_map(|entry| entry.value(Measure::Turns)).collect();
     if means.len() <= MOST_LISTED {
         return None;

@@ -2,10 +2,15 @@
 //!
 //! Only operations that IEEE 754 rounds exactly are used, so every machine gives the same digits.
 
-use crate::tally::{Sums, Tally};
+pub(crate) mod evidence;
+
+use crate::tally::{Histogram, Sums, Tally};
 
 /// The 97.5th percentile of the standard normal distribution.
 pub const Z_95: f64 = 1.959_963_984_540_054;
+
+/// A mean of fewer games is too far from normal for an interval: that of five covers 85%.
+pub(crate) const FEWEST_GAMES: u64 = 30;
 
 /// A 95% interval.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,7 +22,7 @@ pub struct Interval {
 }
 
 impl Interval {
-    fn around(centre: f64, half_width: f64) -> Self {
+    pub(crate) fn around(centre: f64, half_width: f64) -> Self {
         Self { low: centre - half_width, high: centre + half_width }
     }
 
@@ -58,14 +63,19 @@ impl Mean {
         Some(self.sd? / (self.count as f64).sqrt())
     }
 
-    /// The normal interval.
-    pub fn interval(self) -> Option<Interval> {
-        Some(Interval::around(self.value, Z_95 * self.se()?))
+    /// The standard error, if the sample is large enough to base an interval on it.
+    pub(crate) fn reliable_se(self) -> Option<f64> {
+        self.se().filter(|_| self.count >= FEWEST_GAMES)
     }
 
-    /// The interval of this mean minus that of an independent sample.
+    /// The normal interval; none for fewer than 30 values.
+    pub fn interval(self) -> Option<Interval> {
+        Some(Interval::around(self.value, Z_95 * self.reliable_se()?))
+    }
+
+    /// The interval of this mean minus that of an independent sample; none if either has none.
     pub fn difference_interval(self, baseline: Self) -> Option<Interval> {
-        let se = in_quadrature(self.se()?, baseline.se()?);
+        let se = in_quadrature(self.reliable_se()?, baseline.reliable_se()?);
         Some(Interval::around(self.value - baseline.value, Z_95 * se))
     }
 }
@@ -112,7 +122,7 @@ impl Share {
 }
 
 /// `f64::hypot` differs between platforms in its last digit.
-fn in_quadrature(a: f64, b: f64) -> f64 {
+pub(crate) fn in_quadrature(a: f64, b: f64) -> f64 {
     (a * a + b * b).sqrt()
 }
 
@@ -152,9 +162,17 @@ impl Tally {
         Share::of(self.finished.saturating_sub(self.stalls_histogram.count_up_to(0)), self.finished)
     }
 
-    /// The share of all games that were won within `turns`.
+    /// The share of all games that were won within `turns`; none if games in one
+    /// [bucket](Histogram::bucket) may lie on either side of it.
     pub fn within_share(&self, turns: u64) -> Option<Share> {
-        Share::of(self.turns_histogram.count_up_to(turns), self.games())
+        let count = |turns| self.turns_histogram.count_up_to(turns);
+        let (at_least, at_most) = (count(turns), count(Histogram::bucket(turns)));
+        let hits = match self.shortest.zip(self.longest) {
+            Some((_, longest)) if longest.turns <= turns => at_most,
+            Some((shortest, _)) if shortest.turns <= turns && at_least < at_most => return None,
+            _ => at_least,
+        };
+        Share::of(hits, self.games())
     }
 
     /// The least length that `per_mille` thousandths of all games stay within, an unfinished game
