@@ -3,9 +3,12 @@
 use std::path::Path;
 
 use super::error::{Fault, InputError, short};
+use super::extras::Extras;
+use super::note::Note;
+use super::size::Size;
 use super::words::{self, Kind, Typed};
 use super::{Loaded, ReadOptions};
-use crate::board::{self, Board, Jump, MAX_SQUARES, MIN_SQUARES, Problem, Square};
+use crate::board::{self, Board, Jump, MAX_SQUARES, Problem, Square};
 
 const DEFAULT_SIZE: Square = 100;
 const MOST_FAULTS: usize = 20;
@@ -21,14 +24,14 @@ pub(super) struct Draft {
     pub source: String,
     /// Whether the file has a place for jumps, so that having none is meant.
     pub lists_jumps: bool,
-    size: Option<(Square, usize)>,
-    /// Whether a size is given that cannot be read, so that there is none to judge jumps by.
-    has_unread_size: bool,
+    pub size: Size,
+    pub extras: Extras,
     is_refused: bool,
     jumps: Vec<Jump>,
     places: Vec<usize>,
     faults: Vec<Remark>,
     notes: Vec<Remark>,
+    warnings: Vec<Remark>,
 }
 
 impl Draft {
@@ -38,45 +41,67 @@ impl Draft {
         }
     }
 
-    /// Gives up on a file that passes a limit, whatever else is wrong with it.
+    /// Gives up on a file for one cause, which makes all else that is wrong with it beside the point.
     pub fn refuse(&mut self, at: impl Into<Option<usize>>, message: impl Into<String>) {
-        self.faults = vec![(at.into(), message.into())];
-        self.notes.clear();
-        self.is_refused = true;
+        if !self.is_refused {
+            self.faults = vec![(at.into(), message.into())];
+            self.is_refused = true;
+        }
     }
 
-    /// A note, unless it repeats an earlier one.
+    /// Says what is assumed.
     pub fn note(&mut self, at: impl Into<Option<usize>>, message: impl Into<String>) {
+        self.remark(at, false, message);
+    }
+
+    /// Says that numbers are left unused, or may mean something else.
+    pub fn warn(&mut self, at: impl Into<Option<usize>>, message: impl Into<String>) {
+        self.remark(at, true, message);
+    }
+
+    /// A note or a warning, unless it repeats an earlier one. Notes never crowd out warnings.
+    pub fn remark(
+        &mut self,
+        at: impl Into<Option<usize>>,
+        is_warning: bool,
+        message: impl Into<String>,
+    ) {
         let message = message.into();
-        if self.notes.len() > MOST_NOTES || self.notes.iter().any(|(_, old)| *old == message) {
+        let list = if is_warning { &mut self.warnings } else { &mut self.notes };
+        if list.len() > MOST_NOTES || list.iter().any(|(_, old)| *old == message) {
             return;
         }
-        let is_last = self.notes.len() == MOST_NOTES;
+        let is_last = list.len() == MOST_NOTES;
         let message = if is_last { "more is passed over from here on".into() } else { message };
-        self.notes.push((at.into(), message));
+        list.push((at.into(), message));
+    }
+
+    /// Where the faults are, and the warnings of a file that gave no jump.
+    pub fn unread_places(&self) -> impl Iterator<Item = usize> {
+        let warnings = self.warnings.iter().filter(|_| self.jumps.is_empty() && !self.lists_jumps);
+        self.faults.iter().chain(warnings).filter_map(|&(at, _)| at)
+    }
+
+    pub fn jumps(&self) -> &[Jump] {
+        &self.jumps
+    }
+
+    pub fn remove_first_jump(&mut self) {
+        self.jumps.remove(0);
+        self.places.remove(0);
+    }
+
+    /// Holds every jump so far to one kind.
+    pub fn require(&mut self, kind: Kind) {
+        let jumps = std::mem::take(&mut self.jumps);
+        for (jump, at) in jumps.into_iter().zip(std::mem::take(&mut self.places)) {
+            self.add(at, jump, Some(kind));
+        }
     }
 
     /// Whether reading on would add nothing to the answer.
     pub fn is_hopeless(&self) -> bool {
         self.faults.len() > MOST_FAULTS || self.is_refused
-    }
-
-    pub fn has_size(&self) -> bool {
-        self.size.is_some()
-    }
-
-    pub fn size(&mut self, at: usize, text: &str) {
-        match (words::number(text), self.size) {
-            (None, _) => {
-                self.has_unread_size = true;
-                let mend = format!("give the number of squares, {MIN_SQUARES} to {MAX_SQUARES}");
-                self.fault(at, format!("{} is not a size; {mend}, in digits alone", short(text)));
-            }
-            (Some(size), Some((first, _))) if size != first => {
-                self.fault(at, format!("the size is both {first} and {size}; keep one"));
-            }
-            (Some(size), _) => self.size = Some((size, at)),
-        }
     }
 
     /// Adds a jump as it is written, which the file may have called a snake or a ladder.
@@ -94,7 +119,12 @@ impl Draft {
         } else if from.is_empty() {
             return self.fault(at, lacks("to", to, "starts", "start"));
         }
-        let (Some(from), Some(to)) = (self.square(at, from), self.square(at, to)) else { return };
+        if let (Some(from), Some(to)) = (self.square(at, from), self.square(at, to)) {
+            self.add(at, Jump::new(from, to), kind);
+        }
+    }
+
+    fn add(&mut self, at: usize, Jump { from, to }: Jump, kind: Option<Kind>) {
         let wrong_way = match kind {
             Some(Kind::Ladder) if to < from => Some("a ladder but goes down"),
             Some(Kind::Snake) if to > from => Some("a snake but goes up"),
@@ -126,16 +156,20 @@ impl Draft {
     }
 
     pub fn not_a_square(&mut self, at: usize, text: &str) {
-        let mend = if text.contains([',', '.', ' ', '\'', '\u{a0}', '\u{202f}']) {
-            "with no thousands separator, and separate the columns alike in every row"
+        let is_numeral = !text.contains(char::is_alphabetic);
+        let mend = if text.bytes().all(|byte| byte == b'#') {
+            "a spreadsheet shows this in a column that is too narrow, so widen it and save again"
+                .into()
+        } else if is_numeral && text.starts_with(['+', '-']) {
+            "give the square itself, not a distance".into()
+        } else if is_numeral && words::has_thousands(text) {
+            "write it with no thousands separator".into()
+        } else if is_numeral && words::tokens(text).nth(1).is_some() {
+            "write one whole number, and separate the columns alike in every row".into()
         } else {
-            "in digits alone"
+            format!("write a whole number up to {MAX_SQUARES} in digits alone")
         };
-        let text = short(text);
-        self.fault(
-            at,
-            format!("{text} is not a square; write a whole number up to {MAX_SQUARES} {mend}"),
-        );
+        self.fault(at, format!("{} is not a square; {mend}", short(text)));
     }
 
     pub fn finish(
@@ -145,7 +179,9 @@ impl Draft {
         options: &ReadOptions,
     ) -> Result<Loaded, InputError> {
         if self.jumps.is_empty() && self.faults.is_empty() {
-            if self.lists_jumps || (self.has_size() && self.notes.is_empty()) {
+            if self.lists_jumps
+                || (self.has_size() && self.notes.is_empty() && self.warnings.is_empty())
+            {
                 self.note(None, "the board has no jumps");
             } else {
                 self.fault(
@@ -154,7 +190,7 @@ impl Draft {
                 );
             }
         }
-        let size = if self.has_unread_size || self.is_refused {
+        let size = if self.size.is_unreadable || self.is_refused {
             MAX_SQUARES
         } else {
             self.settle_size(options.size)
@@ -168,7 +204,9 @@ impl Draft {
         }
 
         let place = |(at, message): &Remark| Fault::new(file, text, *at, message);
-        let notes = self.notes.iter().map(|note| place(note).headline()).collect();
+        let warnings = self.warnings.iter().map(|warning| Note::new(place(warning), true));
+        let notes = self.notes.iter().map(|note| Note::new(place(note), false));
+        let notes = warnings.chain(notes).filter(|_| !self.is_refused).collect();
         if !self.faults.is_empty() {
             self.faults.sort_by_key(|&(at, _)| at);
             let faults = self.faults.iter().take(MOST_FAULTS).map(place).collect();
@@ -181,11 +219,11 @@ impl Draft {
             .named(self.name.as_deref().unwrap_or(&stem))
             .with_about(&self.about)
             .with_source(&self.source);
-        Ok(Loaded { board, notes })
+        Ok(Loaded::new(board, notes))
     }
 
     fn settle_size(&mut self, flag: Option<Square>) -> Square {
-        match (self.size, flag) {
+        match (self.size.stated, flag) {
             (Some((size, at)), Some(flag)) if size != flag => {
                 self.note(at, format!("the file's size of {size} is used, not --size {flag}"));
                 size
@@ -225,7 +263,7 @@ impl Draft {
             }
             _ => problem.to_string(),
         };
-        let at = problem.index().map_or(self.size.map(|(_, at)| at), place);
+        let at = problem.index().map_or(self.size.stated.map(|(_, at)| at), place);
         self.faults.push((at, message));
     }
 }

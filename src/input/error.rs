@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::note::{self, Note};
 use crate::analysis::words::printable;
 
 const EXCERPT_BEFORE: usize = 30;
@@ -68,7 +69,7 @@ pub(super) fn short(text: &str) -> String {
 pub struct InputError {
     pub(super) faults: Vec<Fault>,
     pub(super) has_more: bool,
-    pub(super) notes: Vec<String>,
+    pub(super) notes: Vec<Note>,
 }
 
 impl InputError {
@@ -95,7 +96,7 @@ impl fmt::Display for InputError {
         if self.has_more {
             lines.push("there are more problems than these".into());
         }
-        lines.extend(self.notes.iter().map(|note| format!("note: {note}")));
+        lines.extend(note::merged(self.notes.clone()).iter().map(|note| format!("note: {note}")));
         f.write_str(&lines.join("\n"))
     }
 }

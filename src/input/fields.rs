@@ -30,26 +30,39 @@ const ROLES: [(Role, &[&str]); 7] = [
     (Role::Kind, &["kind", "type"]),
 ];
 
-fn role(name: &str) -> Option<(Role, Option<Kind>)> {
-    let role_of = |part| ROLES.iter().find(|(_, names)| is_among(part, names));
+/// These are a jump's squares only where the usual names give none.
+const RARE_ROLES: [(Role, &[&str]); 6] = [
+    (Role::From, &["starts", "origins"]),
+    (Role::To, &["ends", "destinations", "targets"]),
+    (Role::Head, &["heads", "mouths"]),
+    (Role::Tail, &["tails"]),
+    (Role::Bottom, &["bottoms", "feet", "bases", "lower"]),
+    (Role::Top, &["tops", "upper"]),
+];
+const RARE_FILLERS: &[&str] = &["at", "on", "squares", "cells", "positions"];
+
+fn role(name: &str, allows_rare: bool) -> Option<(Role, Option<Kind>)> {
+    let roles = ROLES.iter().chain(RARE_ROLES.iter().filter(|_| allows_rare));
+    let role_of = |part| roles.clone().find(|(_, names)| is_among(part, names));
     if let Some(&(role, _)) = role_of(name) {
         return Some((role, None));
     }
+    let is_filler = |part| is_among(part, FILLERS) || (allows_rare && is_among(part, RARE_FILLERS));
     let parts = words::name_parts(name);
     let mut telling =
-        parts.clone().filter(|part| Kind::from_word(part).is_none() && !is_among(part, FILLERS));
+        parts.clone().filter(|part| Kind::from_word(part).is_none() && !is_filler(part));
     let &(role, _) = role_of(telling.next()?).filter(|_| telling.next().is_none())?;
     Some((role, Kind::sole(parts.filter_map(Kind::from_word))))
 }
 
 /// Whether a name stands for one of a jump's squares.
 pub(super) fn names_square(name: &str) -> bool {
-    role(name).is_some_and(|(role, _)| role != Role::Kind)
+    role(name, false).is_some_and(|(role, _)| role != Role::Kind)
 }
 
 /// Whether a name may stand for a part of a jump: a square, or its kind.
 pub(super) fn names_part(name: &str) -> bool {
-    role(name).is_some()
+    role(name, true).is_some()
 }
 
 /// Two fields that hold a jump.
@@ -71,8 +84,18 @@ pub(super) struct Fields {
 impl Fields {
     /// None unless the names of squares pair off, each start with an end.
     pub fn new<'a>(names: impl Iterator<Item = &'a str> + Clone) -> Option<Self> {
+        Self::usual(names.clone()).or_else(|| Self::paired(names, true))
+    }
+
+    /// The same without the rare names, which may well mean something else.
+    pub fn usual<'a>(names: impl Iterator<Item = &'a str> + Clone) -> Option<Self> {
+        Self::paired(names, false)
+    }
+
+    fn paired<'a>(names: impl Iterator<Item = &'a str> + Clone, allows_rare: bool) -> Option<Self> {
         let names = names.enumerate();
-        let roles = names.clone().filter_map(|(index, name)| Some((index, role(name)?)));
+        let roles =
+            names.clone().filter_map(|(index, name)| Some((index, role(name, allows_rare)?)));
         let (kinds, mut squares): (Vec<_>, Vec<_>) =
             roles.partition(|(_, (role, _))| *role == Role::Kind);
         let kind = kinds.first().map(|&(index, _)| index);
@@ -113,6 +136,12 @@ impl Fields {
         self.pairs.iter().flat_map(|pair| [pair.from, pair.to])
     }
 
+    /// The fields that must have a value for the same jumps.
+    pub fn partners(&self) -> impl Iterator<Item = (usize, usize)> {
+        let with_kind = self.kind.map(|kind| (self.pairs[0].from, kind));
+        self.pairs.iter().map(|pair| (pair.from, pair.to)).chain(with_kind)
+    }
+
     /// Whether each of `count` fields is read.
     pub fn used(&self, count: usize) -> Vec<bool> {
         let mut used = vec![false; count];
@@ -127,8 +156,9 @@ impl Fields {
             let kind = Kind::from_value(text);
             if kind.is_none() {
                 let text = super::error::short(text);
-                draft.note(
+                draft.remark(
                     at,
+                    words::holds_number(&text),
                     format!("the kind `{text}` is neither snake nor ladder, and is passed over"),
                 );
             }

@@ -6,7 +6,13 @@
 mod document;
 mod draft;
 mod error;
+mod extras;
 mod fields;
+mod file;
+mod folder;
+mod note;
+mod program;
+mod size;
 mod sources;
 mod table;
 mod words;
@@ -16,7 +22,8 @@ use std::borrow::Cow;
 use std::path::Path;
 
 pub use error::{Fault, InputError};
-pub use sources::load;
+pub use note::Note;
+pub use sources::{Boards, load, load_all};
 pub use write::to_toml;
 
 use crate::board::{Board, Chains, Square};
@@ -56,8 +63,20 @@ impl ReadOptions {
 pub struct Loaded {
     /// The board, under the name that its file gives or else under the file's own.
     pub board: Board,
-    /// One line each, naming the file, and safe to print on a terminal.
+    /// One line each, naming the file, and safe to print on a terminal. Warnings are among them.
     pub notes: Vec<String>,
+    details: Vec<Note>,
+}
+
+impl Loaded {
+    fn new(board: Board, details: Vec<Note>) -> Self {
+        Self { board, notes: details.iter().map(Note::to_string).collect(), details }
+    }
+
+    /// The notes that say that this may not be the board that was meant.
+    pub fn warnings(&self) -> impl Iterator<Item = &Note> {
+        self.details.iter().filter(|note| note.is_warning())
+    }
 }
 
 /// Reads the bytes of a board file called `name`. The content decides the format; the name's
@@ -71,11 +90,16 @@ pub struct Loaded {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn read(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Loaded, InputError> {
+    let text = decode(name, bytes)?;
+    draft(name, &text).finish(name, &text, options)
+}
+
+fn decode<'a>(name: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, InputError> {
     let too_large = || InputError::about(name, "the file is larger than the limit of 64 MiB");
     if bytes.len() > MAX_FILE_BYTES {
         return Err(too_large());
     }
-    let (text, _, undecodable) = encoding_rs::UTF_8.decode(bytes);
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     if text.contains('\0') {
         let message = "this is not text in UTF-8, or in UTF-16 with a byte order mark; \
                        if it is a spreadsheet, save it as CSV";
@@ -87,20 +111,42 @@ pub fn read(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Loaded, I
         let message = "the file is empty; give it one jump a row, such as 4,14";
         return Err(InputError::about(name, message));
     }
-    let text = tidy(text);
+    Ok(tidy(text))
+}
 
+/// All that the text says, not yet judged as a board.
+fn draft(name: &str, text: &str) -> Draft {
     let mut draft = Draft::default();
-    if undecodable {
-        let at = text.find(char::REPLACEMENT_CHARACTER);
+    if let Some(at) = text.find(char::REPLACEMENT_CHARACTER) {
         draft.note(at, "some characters are not UTF-8, and are read as \u{fffd}");
     }
     let extension = Path::new(name).extension().unwrap_or_default().to_string_lossy();
-    match document::parse(&text, &extension.to_lowercase()) {
-        Some(Ok(tree)) => document::read(&tree, &mut draft),
-        Some(Err(flaw)) => draft.fault(flaw.at, flaw.message),
-        None => table::read(&text, &mut draft),
+    let is_malformed = match document::parse(text, &extension.to_lowercase()) {
+        Some(Ok(tree)) => {
+            document::read(&tree, &mut draft);
+            false
+        }
+        Some(Err(flaw)) => {
+            draft.fault(flaw.at, flaw.message);
+            !flaw.is_final
+        }
+        None => {
+            table::read(text, &mut draft);
+            true
+        }
+    };
+    let is_code = |&at: &usize| program::is_code(line_at(text, at), &extension);
+    let code = draft.unread_places().filter(|_| is_malformed).find(is_code);
+    if let Some(at) = code {
+        draft.refuse(at, program::ADVICE);
     }
-    draft.finish(name, &text, options)
+    draft.settle_sides();
+    draft
+}
+
+fn line_at(text: &str, at: usize) -> &str {
+    let start = text.get(..at).and_then(|before| before.rfind('\n')).map_or(0, |end| end + 1);
+    text[start..].lines().next().unwrap_or_default()
 }
 
 /// The same lines without what copying and pasting adds: other line ends, no-break spaces and

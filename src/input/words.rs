@@ -1,6 +1,6 @@
 //! The vocabulary of board files: numbers, kinds, names and typed pairs.
 
-use crate::board::Square;
+use crate::board::{Jump, Square};
 use crate::text::Decimal;
 
 /// Longer than any number or name that means something, so that a huge one costs nothing.
@@ -30,6 +30,10 @@ impl Kind {
         }
     }
 
+    pub fn of(jump: Jump) -> Self {
+        if jump.is_ladder() { Self::Ladder } else { Self::Snake }
+    }
+
     /// The kind that some words name, unless they name both.
     pub fn sole(mut kinds: impl Iterator<Item = Self>) -> Option<Self> {
         let first = kinds.next()?;
@@ -43,6 +47,32 @@ pub(super) fn is_among(word: &str, words: &[&str]) -> bool {
 
 pub(super) fn has_digit(text: &str) -> bool {
     text.chars().any(char::is_numeric)
+}
+
+/// A colour as the web writes it, such as `#00ff00`.
+pub(super) fn is_colour(text: &str) -> bool {
+    text.strip_prefix('#').is_some_and(|digits| {
+        matches!(digits.len(), 3 | 6 | 8) && digits.bytes().all(|byte| byte.is_ascii_hexdigit())
+    })
+}
+
+/// Whether passing over the text could lose a square or a size.
+pub(super) fn holds_number(text: &str) -> bool {
+    has_digit(text) && !is_colour(text)
+}
+
+/// Whether the text has digits in groups of three, as `1,200` has.
+pub(super) fn has_thousands(text: &str) -> bool {
+    text.match_indices([',', '.', ' ', '\'', '\u{202f}']).any(|(at, mark)| {
+        let digits = text[at + mark.len()..].bytes().take_while(u8::is_ascii_digit).count();
+        digits == 3 && text[..at].ends_with(|c: char| c.is_ascii_digit())
+    })
+}
+
+/// The two numbers of `6x5`.
+pub(super) fn factors(text: &str) -> Option<[Square; 2]> {
+    let (first, second) = text.split_once(['x', 'X', '×', '*'])?;
+    Some([number(first)?, number(second)?])
 }
 
 /// A whole number, also as a spreadsheet or numpy writes it: `14.0`, `14,00`, `1.4e+01`.
@@ -85,6 +115,44 @@ pub(super) fn names_size<'a>(parts: impl Iterator<Item = &'a str>) -> bool {
         parts.filter(|part| !is_among(part, &["board", "number", "num", "n", "of", "total", "is"]));
     parts.next().is_some_and(|part| is_among(part, &["size", "boardsize", "squares", "cells"]))
         && parts.next().is_none()
+}
+
+/// Whether a field's name says that its values tell one board from another.
+pub(super) fn names_board(name: &str) -> bool {
+    let mut parts = name_parts(name);
+    parts.next().is_some_and(|part| is_among(part, &["board", "layout"]))
+        && parts.all(|part| is_among(part, &["id", "name", "no", "number"]))
+}
+
+/// What a file may call one side of the board.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Side {
+    Rows,
+    Columns,
+    Height,
+    Width,
+}
+
+impl Side {
+    /// The side that the words of a key name, as in `rows` or `column_count`.
+    pub fn named<'a>(parts: impl Iterator<Item = &'a str>) -> Option<Self> {
+        let mut is_count = false;
+        let mut telling = parts.filter(|part| {
+            let counts = is_among(part, &["count", "number", "num", "n", "total"]);
+            is_count |= counts;
+            !counts && !is_among(part, &["board", "grid", "of"])
+        });
+        let word = telling.next().filter(|_| telling.next().is_none())?;
+        match word.to_lowercase().as_str() {
+            "rows" | "nrow" | "nrows" => Some(Self::Rows),
+            "columns" | "cols" | "ncol" | "ncols" => Some(Self::Columns),
+            "row" if is_count => Some(Self::Rows),
+            "column" | "col" if is_count => Some(Self::Columns),
+            "height" => Some(Self::Height),
+            "width" => Some(Self::Width),
+            _ => None,
+        }
+    }
 }
 
 /// A run of text between spaces and punctuation.

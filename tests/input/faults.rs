@@ -73,7 +73,19 @@ fn a_doubtful_table_names_the_doubt() {
         ("size;2000\n1.000;14\n", "no thousands separator"),
         ("size 2000\n1,200 14\n17 7\n", "no thousands separator"),
         ("size,2000\nfrom,to\n1,200,14\n", "line 3: the row has numbers past the header's 2"),
-        ("size 8x8\n4 14\n", "line 1: 8x8 is not a size"),
+        ("size 1 200\n4 14\n", "line 1: 1 200 is not a size"),
+        ("from,to\n4,14\n####,####\n", "line 3: #### is not a square; a spreadsheet shows"),
+        ("4,14\n###,###\n", "line 2: ### is not a square; a spreadsheet shows"),
+        ("5 8\nL 2 12\nS 33 5\n", "line 1: this row is unlike the jumps below"),
+        ("8 8\n2 12\n33 5\n", "write `size 8x8`"),
+        ("size;from;to\n2,000;4;14\n", "2,000 is not a size"),
+        ("rows,cols\n5,6\n4,14\n", "line 1: the header does not pair"),
+        ("1,4,14,20\n2,9,21,30\n3,17,7,5\n", "line 1: the row has 4 numbers, and no header"),
+        ("4,14\n9,21,17,7\n20,3\n", "line 2: the row has 4 numbers"),
+        ("size 3000\n1,200,2,400\n", "no thousands separator"),
+        ("0,0,0,0\n0,2,0,0\n0,0,9,0\n", "line 1: this looks like a row of a grid"),
+        ("SERPENTS=2(17-7,44-9)\n4,14\n", "line 1: `SERPENTS` seems to list jumps"),
+        ("ladder.1=4,14\n", "`ladder.1` is neither a square nor a kind"),
         ("1,4,14\n2,17,7\n", "line 1: the row has 3 numbers, and no header"),
         ("from,to,,\n4,14,17,7\n", "line 2: the row has numbers past"),
         ("to,frm\n14,4\n", "line 1: the header does not pair a start with an end"),
@@ -118,7 +130,60 @@ fn a_document_loses_no_jump() {
         ("jumps:\n\t4: 14\n", "line 2: this is not valid YAML"),
     ];
     assert_refused("b.yaml", &yaml);
-    assert_refused("b.py", &[("snakes = {17: 7,\n 20: 3 + 1}\n", "line 2: this is not valid")]);
+    assert_refused(
+        "b.py",
+        &[("snakes = {17: 7,\n 20: 3 + 1}\n", "line 2: this looks like program")],
+    );
+}
+
+#[test]
+fn several_boards_are_never_merged() {
+    let cases = [
+        (
+            "board,from,to\nsea,4,14\nsky,17,7\n",
+            "line 3: `board` names several boards, among them sea",
+        ),
+        ("from,to,Board ID\n4,14,1\n4,15,2\n", "`Board ID` names several boards"),
+        ("layout,von,nach\nsea,4,14\nsky,17,7\n", "names several boards"),
+        ("size,from,to\n30,4,14\n40,17,7\n", "`size` is not one size in all rows"),
+        (
+            r#"[{"board": "a", "from": 4, "to": 14}, {"board": "b", "from": 9, "to": 2}]"#,
+            "several boards",
+        ),
+        (r#"{"board": ["a", "b"], "from": [4, 9], "to": [14, 2]}"#, "several boards"),
+        (
+            "sea:\n  jumps: [[4, 14]]\nsky:\n  jumps: [[17, 7]]\n",
+            "several boards, among them sea and sky",
+        ),
+        (r#"{"columns": ["to", "from"], "data": [[14, 4]]}"#, "data holds jumps"),
+    ];
+    assert_refused("b", &cases);
+}
+
+#[test]
+fn a_program_is_called_one_and_shown_a_form_that_works() {
+    for text in [
+        "int up[][2] = { {4, 14}, {9, 21} };\n",
+        "import random\nsnakes = {17: 7}\n",
+        "jumps.put(4, 14);\n",
+        "squares[4] = 14\nsquares[17] = 7\n",
+        "ladders = [4 14; 9 21];\n",
+        "jumps <- data.frame(from=c(4,9), to=c(14,21))\n",
+    ] {
+        let error = read("stdin", text).unwrap_err();
+        let [fault] = error.faults() else { panic!("{error}") };
+        assert!(fault.message.contains("looks like program code"), "{error}");
+        let forms: Vec<_> = fault.message.split('`').skip(1).step_by(2).collect();
+        assert_eq!(read("stdin", forms.join("\n")).unwrap().board.jumps().len(), 2);
+    }
+}
+
+#[test]
+fn thousands_separators_are_blamed_only_where_there_may_be_one() {
+    for text in ["1,4,14\n2,17,7\n", "from,to\n4,14,9\n", "from,to\n4.5,14\n", "from,to\n4,a b\n"] {
+        let message = read("b", text).unwrap_err().to_string();
+        assert!(!message.contains("thousands"), "{message}");
+    }
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod shapes;
 mod sources;
 #[path = "../support/mod.rs"]
 mod support;
+mod unused;
 mod written;
 
 use ladders::input::{InputError, Loaded, ReadOptions};

@@ -24,7 +24,22 @@ pub const TABLES: &[&str] = &[
     "Snakes:\n17 7\n\nLadders:\n4 14\n9 21\n",
     "[snakes]\n17,7\n[ladders]\n4,14\n9,21\n",
     "Snakes: 17-7\nLadders: 4-14, 9-21\n",
+    "// mine\n4,14 // up, a little\n9,21\n17,7\n",
+    // Counts on the first line.
+    "2 1\n4 14\n9 21\n17 7\n",
+    "1 2\n17 7\n4 14\n9 21\n",
+    "1 2\nL 4 14\nS 17 7\nL 9 21\n",
+    "1\n2\n4 14\n9 21\n1\n17 7\n",
+    // Several pairs on a line.
+    "4 14 17 7 9 21\n",
+    "17 7 // down\n4 14 9 21 // up\n",
+    "Ladders: 4, 14, 9, 21\nSnakes: 17, 7\n",
+    "(4, 14), (9, 21)\n(17, 7)\n",
     // Headers.
+    "colour,from,to\n#f00,4,14\n#008000,9,21\nblue,17,7\n",
+    "from,colour,to\n4,#ff0000,14\n9,red,21\n17,,7\n",
+    "board,from,to\nsea,4,14\n,9,21\nsea,17,7\n",
+    "# snake <from> <to>\nladder 4 14\nladder 9 21\nsnake 17 7\n",
     "TO , From\n14 , 4\n21 , 9\n7 , 17\n",
     "to,from,,players,2\n14,4\n21,9\n7,17\n",
     "Start square,End square,Note\n4,14,\"short, 10 up\"\n9,21,\"two\nlines\"\n17,7,\n",
@@ -50,6 +65,8 @@ pub const TABLES: &[&str] = &[
     ",start,end\n0,4.0,14.0\n1,9.0,21.0\n2,17.0,7.0\n",
     "end,start,\n14,4,0\n21,9,1\n7,17,2\n",
     "\"\",\"from\",\"to\"\n\"1\",4,14\n\"2\",9,21\n\"3\",17,7\n",
+    "\"\",\"ends_at\",\"starts_at\"\n\"1\",14,4\n\"2\",21,9\n\"3\",7,17\n",
+    "\"to\" \"from\"\n\"1\" 14 4\n\"2\" 21 9\n\"3\" 7 17\n",
     "#,to,from\n1,14,4\n2,21,9\n3,7,17\n",
     "# to from\n1.4e+01 4.0e+00\n2.1e+01 9.0e+00\n7.0e+00 1.7e+01\n",
 ];
@@ -60,6 +77,30 @@ pub const SIZED: &[(&str, &str)] = &[
     ("txt", "30\n1\n17 7\n2\n4 14\n9 21\n"),
     ("txt", "30 squares\n4 14\n9 21\n17 7\n"),
     ("txt", "4 14\n9 21\n17 7\nBoard size is 30\n"),
+    ("txt", "30 2 1\n4 14\n9 21\n17 7\n"),
+    ("txt", "size 10x3\n4 14\n9 21\n17 7\n"),
+    ("txt", "Rows: 3\nNumber of columns: 10\n4 14\n9 21\n17 7\n"),
+    ("txt", "rows=3 cols=10\n4 14\n9 21\n17 7\n"),
+    ("txt", "# L <from> <to>\nGRID 10 3\nL 4 14\nL 9 21\nS 17 7\n"),
+    ("csv", "from,to,squares\n4,14,30\n9,21,30.0\n17,7,\n"),
+    ("csv", "rows,cols,from,to\n3,10,4,14\n3,10,9,21\n3,10,17,7\n"),
+    ("json", r#"{"size": {"width": 10, "height": 3}, "jumps": [[4, 14], [9, 21], [17, 7]]}"#),
+    ("json", r#"{"size": 30, "frame": {"from": [4, 9, 17], "to": [14, 21, 7]}}"#),
+    ("json", r#"{"size": 30, "die": {"lower": 1, "upper": 6}, "4": 14, "9": 21, "17": 7}"#),
+    ("json", r#"{"size": [30, 30, 30], "from": [4, 9, 17], "to": [14, 21, 7]}"#),
+    ("json", r#"{"data": [{"size": 30, "from": 4, "to": 14}, [9, 21], [17, 7]]}"#),
+    (
+        "json",
+        r#"{"app": {"level": {"numRows": 3, "numCols": 10, "snakes": [{"upper": 17, "lower": 7}],
+                              "ladders": [{"upper": 14, "lower": 4}, {"upper": 21, "lower": 9}]}}}"#,
+    ),
+    ("yaml", "usual: &u {size: 30, name: usual}\n<<: *u\njumps: {4: 14, 9: 21, 17: 7}\n"),
+    ("js", "export const level = {size: 30, jumps: {4: 14, 9: 21, 17: 7}};\n"),
+    (
+        "py",
+        "size = 30\nsnake_tails = [7]\nsnake_heads = [17]\nladder_feet = [4, 9]\n\
+         ladder_tops = [14, 21]\n",
+    ),
     ("csv", "Game for 2;;\nSize;30;\nType;Start;End\nladder;4;14\nladder;9;21\nsnake;17;7\n"),
     ("toml", "size = 30\njumps = [[4, 14], [9, 21], [17, 7]]\n"),
     ("toml", "name = \"a: [1]\"\nsize = 30\njumps = [[4, 14], [9, 21], [17, 7]]\n"),
@@ -115,6 +156,19 @@ fn the_content_tells_the_format_with_or_without_an_extension() {
     for (extension, text) in SIZED {
         assert_reads(&format!("b.{extension}"), text, &board(30, &JUMPS));
         assert_reads("stdin", text, &board(30, &JUMPS));
+    }
+}
+
+#[test]
+fn a_first_row_is_a_jump_unless_the_rest_bear_it_out_as_counts() {
+    let with_first = board(100, &[(1, 2), (4, 14), (9, 21), (17, 7)]);
+    for text in [
+        "1 2\n4 14\n17 7\n9 21\n",
+        "1 -> 2\n17 -> 7\n4 -> 14\n9 -> 21\n",
+        "from,to\n1,2\n17,7\n4,14\n9,21\n",
+        "4\n1 2\n17 7\n4 14\n9 21\n",
+    ] {
+        assert_reads("b", text, &with_first);
     }
 }
 

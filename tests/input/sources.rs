@@ -6,7 +6,7 @@ use std::path::Path;
 use ladders::input::{InputError, Loaded, ReadOptions};
 use tempfile::TempDir;
 
-use crate::support::ladders;
+use crate::support::{board, ladders};
 
 fn folder(files: &[(&str, &str)]) -> TempDir {
     let folder = TempDir::new().unwrap();
@@ -32,6 +32,26 @@ fn a_folder_is_refused_with_the_faults_of_every_file() {
     let [first, second] = error.faults() else { panic!("{error}") };
     assert!(first.file.ends_with("a.csv") && second.file.ends_with("c.csv"));
     assert!(load(folder(&[])).unwrap_err().to_string().contains("the folder has no file"));
+}
+
+#[test]
+fn a_file_of_snakes_and_a_file_of_ladders_are_one_board() {
+    let halves = folder(&[("Snakes.csv", "17,7"), ("my_ladders.txt", "size 30\n4 14")]);
+    let [loaded] = &load(&halves).unwrap()[..] else { panic!("one board is expected") };
+    assert!(loaded.board.same_layout(&board(30, &[(4, 14), (17, 7)])));
+    assert_eq!(loaded.board.name(), halves.path().file_name().unwrap());
+
+    for (snakes, ladders, cause) in [
+        ("7,17", "4,14", "snakes.csv, line 1: 7 to 17 is listed as a snake"),
+        ("17,7", "17,20", "two jumps start on 17"),
+        ("17,7", "7,17", "form a cycle"),
+        ("size 40\n17,7", "size 30\n4,14", "the size is both 40 and 30"),
+    ] {
+        let error = load(folder(&[("snakes.csv", snakes), ("ladders.csv", ladders)])).unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
+    }
+    let whole = [("more-snakes.csv", "17,7\n4,14"), ("more-ladders.csv", "9,21")];
+    assert_eq!(load(folder(&whole)).unwrap().len(), 2);
 }
 
 #[test]

@@ -59,19 +59,13 @@ impl BoardFlags {
 
 impl BoardsFlags {
     pub fn load(&self, chains: Chains, console: &Console) -> Result<Vec<Board>> {
-        if self.boards.iter().filter(|&board| board == "-").count() > 1 {
-            return Err(Error::new("standard input holds one board: give - only once"));
-        }
         let mut options = ReadOptions::default().with_chains(chains);
         options.size = self.size.size;
-        let mut boards = Vec::new();
-        for name in &self.boards {
-            for loaded in input::load(name, &options)? {
-                loaded.notes.iter().for_each(|note| console.note(note));
-                boards.push(loaded.board);
-            }
+        let loaded = input::load_all(&self.boards, &options)?;
+        for note in &loaded.notes {
+            if note.is_warning() { console.warn(note) } else { console.note(note) }
         }
-        Ok(boards)
+        Ok(loaded.boards)
     }
 
     /// The words that give these boards again.

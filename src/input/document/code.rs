@@ -4,7 +4,7 @@ use super::json;
 use super::tree::{Flaw, Tree};
 
 /// Each has the length of what it replaces, so that places in the file stay true.
-const IN_JSON: [(&str, &str); 10] = [
+const IN_JSON: [(&str, &str); 11] = [
     ("(", "["),
     (")", "]"),
     ("=", ":"),
@@ -12,6 +12,7 @@ const IN_JSON: [(&str, &str); 10] = [
     ("None", "null"),
     ("True", "true"),
     ("False", "false"),
+    ("export ", "       "),
     ("const ", "      "),
     ("let ", "    "),
     ("var ", "    "),

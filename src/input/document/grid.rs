@@ -32,7 +32,7 @@ pub(super) fn read(value: Value, kind: Option<Kind>, draft: &mut Draft) {
          bottom left"
     );
     draft.note(value.at(), note);
-    draft.size(value.at(), &(width * height).to_string());
+    draft.set_size(value.at(), &(width * height).to_string());
     for (row, level) in value.children().zip((0..height).rev()) {
         for (column, cell) in row.children().enumerate() {
             let along = if level % 2 == 0 { column + 1 } else { width - column };

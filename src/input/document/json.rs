@@ -44,7 +44,9 @@ impl<'a> Parser<'a> {
         self.value(first, None, Text::default())?;
         match self.token()? {
             None => Ok(self.tree),
-            Some(_) => Err(self.expected("the end of the file; put all the jumps in one list")),
+            Some(_) => Err(self.expected(
+                "the end of the file; give a file one board, with its jumps in one list",
+            )),
         }
     }
 

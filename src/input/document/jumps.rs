@@ -1,25 +1,31 @@
 //! The shapes that jumps take in a document: pairs, maps, records, columns and typed text.
 
+use std::cmp::Reverse;
+
 use super::grid;
 use super::keys::{self, Key, WIDEST_RECORD};
 use super::tree::{Shape, Value};
 use crate::input::draft::Draft;
 use crate::input::error::short;
-use crate::input::fields::{Fields, names_square};
-use crate::input::words::{self, Kind, Typed};
+use crate::input::fields::{Fields, names_part, names_square};
+use crate::input::words::{self, Kind, Typed, is_among};
 
 /// Longer text is not searched for pairs, which would take many times its memory.
 const LONGEST_TYPED_TEXT: usize = 1 << 12;
 
 /// Adds the jumps in `value`, which is listed among those of `kind`.
 pub(super) fn read(value: Value, kind: Option<Kind>, draft: &mut Draft) {
-    let has_columns = |entry: Value| names_square(entry.key()) && entry.shape() != Shape::Scalar;
+    let is_column = |entry: Value| names_part(entry.key()) && entry.shape() != Shape::Scalar;
+    let is_square_column =
+        |entry: Value| is_column(entry) && !is_among(entry.key(), &["kind", "type"]);
     match value.shape() {
         Shape::Scalar if value.text().is_empty() => {}
         Shape::Scalar => item(value, kind, draft),
         Shape::List if grid::is_grid(value) => grid::read(value, kind, draft),
         Shape::List => each(value, draft, |entry, draft| item(entry, kind, draft)),
-        Shape::Map if value.children().any(has_columns) => columns(&entries(value), kind, draft),
+        Shape::Map if is_record(value) && value.children().any(is_square_column) => {
+            columns(&entries(value), kind, draft)
+        }
         Shape::Map if is_record(value) => record(value, kind, draft),
         Shape::Map => each(value, draft, |entry, draft| keyed(entry, kind, draft)),
     }
@@ -93,7 +99,9 @@ fn is_pair(value: Value) -> bool {
 }
 
 pub(super) fn is_record(value: Value) -> bool {
-    value.shape() == Shape::Map && value.children().any(|entry| names_square(entry.key()))
+    let keys = value.children().map(Value::key);
+    value.shape() == Shape::Map
+        && (keys.clone().any(names_square) || Fields::new(keys.take(WIDEST_RECORD)).is_some())
 }
 
 fn pair(value: Value, kind: Option<Kind>, draft: &mut Draft) {
@@ -127,9 +135,18 @@ fn fields(entries: &[Value], draft: &mut Draft) -> Option<Fields> {
         draft.fault(entries.first().map(|first| first.at()), message);
         return None;
     };
+    // Beside columns, a value with the same rows is one more column.
+    let first = entries[fields.squares().next()?];
+    let is_column = |entry: Value| {
+        has_same_rows(entry, first) && entry.children().all(|cell| cell.shape() == Shape::Scalar)
+    };
     for (&entry, used) in entries.iter().zip(fields.used(entries.len())) {
         if keys::is_square(entry.key()) {
             draft.fault(entry.at(), "a record cannot also be a map of jumps; use one form");
+        } else if !used && entry.shape() == Shape::Scalar && !keys::holds_jumps(entry) {
+            draft.extra(entry.at(), entry.key(), entry.text());
+        } else if !used && first.shape() != Shape::Scalar && is_column(entry) {
+            entry.children().for_each(|cell| draft.extra(entry.at(), entry.key(), cell.text()));
         } else if !used {
             keys::pass_over(entry, draft);
         }
@@ -148,17 +165,24 @@ fn record(value: Value, kind: Option<Kind>, draft: &mut Draft) {
 /// A data frame: each field is a list, or a map by row label as pandas writes it.
 pub(super) fn columns(entries: &[Value], kind: Option<Kind>, draft: &mut Draft) {
     let Some(fields) = fields(entries, draft) else { return };
-    let Some(first) = fields.squares().next().map(|index| entries[index]) else { return };
-    for (column, used) in entries.iter().zip(fields.used(entries.len())) {
-        if used && !column.children().map(Value::key).eq(first.children().map(Value::key)) {
-            let (key, first) = (short(column.key()), short(first.key()));
+    for (first, second) in fields.partners().map(|(a, b)| (entries[a], entries[b])) {
+        if !has_same_rows(first, second) {
+            let (key, first) = (short(second.key()), short(first.key()));
             let message = format!("{key} does not have the same rows as {first}; make them match");
-            return draft.fault(column.at(), message);
+            return draft.fault(second.at(), message);
         }
     }
+    let squares = fields.squares().map(|index| entries[index]);
+    let Some(longest) = squares.min_by_key(|column| Reverse(column.children().count())) else {
+        return;
+    };
     let mut columns: Vec<_> = entries.iter().map(|column| column.children()).collect();
-    each(first, draft, |cell, draft| {
+    each(longest, draft, |cell, draft| {
         let row = columns.iter_mut().map(|column| column.next().map_or("", Value::text));
         fields.read(cell.at(), &row.collect::<Vec<_>>(), kind, draft);
     });
+}
+
+fn has_same_rows(first: Value, second: Value) -> bool {
+    first.children().map(Value::key).eq(second.children().map(Value::key))
 }

@@ -2,7 +2,7 @@
 
 use super::rows::Row;
 use crate::input::fields::names_square;
-use crate::input::words::{self, Kind, Typed};
+use crate::input::words::{self, Kind, Token, Typed};
 
 /// The jumps of a row, as they are written.
 pub(super) struct Bare<'a> {
@@ -11,19 +11,41 @@ pub(super) struct Bare<'a> {
     pub column: Option<usize>,
     /// Whether other cells hold text that is passed over.
     pub has_labels: bool,
+    /// Whether nothing but their order pairs off several numbers, as in `58 22 73 9`.
+    pub is_run: bool,
 }
 
 impl<'a> Bare<'a> {
     pub fn new(row: &Row<'a>) -> Option<Self> {
         let column = column_of_pair(&row.cells);
         match words::typed_pairs(&row.tokens).filter(|pairs| pairs.len() == 1 || column.is_none()) {
-            Some(pairs) => Some(Self { pairs, column, has_labels: false }),
+            Some(pairs) => Some(Self { pairs, column, has_labels: false, is_run: false }),
+            None if column.is_none() => Self::run(row),
             None => {
                 let kind = Kind::sole(row.cells.iter().filter_map(|cell| Kind::from_value(cell)));
                 let pairs = vec![(row.cells[column?], row.cells[column? + 1], kind)];
-                Some(Self { pairs, column, has_labels: true })
+                Some(Self { pairs, column, has_labels: true, is_run: false })
             }
         }
+    }
+
+    /// Several pairs with no sign in them, after their kind or after nothing.
+    fn run(row: &Row<'a>) -> Option<Self> {
+        let kind = Kind::from_value(row.tokens.first()?.text);
+        let numbers = &row.tokens[usize::from(kind.is_some())..];
+        let (pairs, []) = numbers.as_chunks::<2>() else { return None };
+        let is_square = |token: &Token| {
+            !token.linked && words::number(token.text).is_some_and(|square| square > 0)
+        };
+        // In `1,200,2,400` the commas may be thousands separators.
+        let may_be_thousands =
+            row.text.contains(',') && pairs.iter().all(|[_, to]| to.text.len() == 3);
+        let is_run = row.text.matches(['(', '[', '{']).count() < pairs.len();
+        if pairs.len() < 2 || !numbers.iter().all(is_square) || (is_run && may_be_thousands) {
+            return None;
+        }
+        let pairs = pairs.iter().map(|[from, to]| (from.text, to.text, kind)).collect();
+        Some(Self { pairs, column: None, has_labels: false, is_run })
     }
 
     /// A row under headings that stand side by side, each over the cells up to the next.
@@ -39,7 +61,7 @@ impl<'a> Bare<'a> {
             }
             start = end;
         }
-        Some(Self { pairs, column: None, has_labels: false })
+        Some(Self { pairs, column: None, has_labels: false, is_run: false })
     }
 }
 

@@ -22,11 +22,13 @@ impl Count {
         } else if jumps == number {
             draft.lists_jumps = true;
             draft.note(at, format!("{number} is read as the count of the jumps that follow"));
+        } else if self.may_be_size && number == 1 && jumps == 0 {
+            draft.note(at, "1 is read as the count of the boards that follow");
         } else if self.may_be_size {
             draft.lists_jumps |= self.text_rows == 0;
             let why = format!("as the count of the jumps that follow is {jumps}");
             draft.note(at, format!("{number} is read as the size, {why}"));
-            draft.size(at, &number.to_string());
+            draft.set_size(at, &number.to_string());
         } else if jumps == 0 && self.text_rows == number {
             draft.note(at, format!("{number} is read as the count of the names that follow"));
         } else {

@@ -1,12 +1,12 @@
 //! A row that names the columns, and the rows under it.
 
+use super::remarks::thousands_advice;
 use super::rows::Row;
 use crate::input::draft::Draft;
-use crate::input::error::short;
+use crate::input::extras::names_row;
 use crate::input::fields::{FILLERS, Fields, names_square};
-use crate::input::words::{self, Kind, has_digit, is_among};
+use crate::input::words::{self, Kind, Side, has_digit, is_among};
 
-const MOST_COLUMNS_NAMED: usize = 10;
 /// Names of a column that says how far a jump goes, which must not be taken for its end.
 const DISTANCES: &[&str] = &["length", "distance", "offset", "delta", "change", "steps"];
 
@@ -17,8 +17,10 @@ pub(super) struct Header {
     is_spaced: bool,
     /// The kind that the header names before its columns, as in `Snakes (from, to)`.
     pub kind: Option<Kind>,
-    /// The names of the columns that are passed over, as a list to print.
-    pub unused: String,
+    /// The name of each column that is no part of a jump.
+    extras: Vec<Option<String>>,
+    pub is_comment: bool,
+    rows_read: usize,
 }
 
 impl Header {
@@ -38,33 +40,72 @@ impl Header {
         }
         let fields = Fields::new(names.iter().copied())?.under(headings);
         let columns = (1..).zip(&names).zip(fields.used(names.len()));
-        let unused = columns.filter(|(_, used)| !used).map(|((place, name), _)| {
-            if name.is_empty() { format!("column {place}") } else { format!("`{}`", short(name)) }
-        });
-        let unused = unused.take(MOST_COLUMNS_NAMED).collect::<Vec<_>>().join(", ");
+        let name = |place, name: &str| {
+            if name.is_empty() { format!("column {place}") } else { name.into() }
+        };
+        let extras: Vec<_> =
+            columns.map(|((place, text), used)| (!used).then(|| name(place, text))).collect();
         // A comment is a header only if it is nothing else, or its # names the first column.
-        if row.is_comment && !unused.is_empty() && row.cells.first() != Some(&"") {
+        if row.is_comment && extras.iter().any(Option::is_some) && row.cells.first() != Some(&"") {
             return None;
         }
         let leading = row.cells.iter().take(fields.squares().min()? + 1);
         let kinds = leading.flat_map(|cell| words::tokens(cell));
         let kind = Kind::sole(kinds.filter_map(|token| Kind::from_word(token.text)));
         let kind = kind.filter(|_| fields.squares().count() == 2);
-        Some(Self { fields, width: names.len(), is_spaced, kind, unused })
+        Some(Self {
+            fields,
+            width: names.len(),
+            is_spaced,
+            kind,
+            extras,
+            is_comment: row.is_comment,
+            rows_read: 0,
+        })
+    }
+
+    pub fn announce_extras(&self, at: usize, draft: &mut Draft) {
+        self.extras.iter().flatten().for_each(|name| draft.extra(at, name, ""));
+    }
+
+    /// Whether a row's `#` starts a colour in its first column, and so no comment.
+    pub fn has_colour_first(&self, row: &Row) -> bool {
+        let is_label = self.extras[0].as_ref().is_some_and(|name| !names_row(name));
+        is_label && row.cells.len() > 1 && words::is_colour(&format!("#{}", row.cells[0]))
+    }
+
+    /// Whether this is a comment that explains rows such as `ladder 4 14`, and heads no columns.
+    pub fn is_legend_of(&self, row: &Row) -> bool {
+        let has_label = row.words().next().is_some_and(|first| Kind::from_value(first).is_some());
+        self.is_comment
+            && self.rows_read == 0
+            && has_label
+            && row.tokens.len() == self.width + 1
+            && self.extras.iter().all(Option::is_none)
     }
 
     /// Whether a row of words that is no header says something of a jump's columns all the same,
     /// so that taking them in their usual order would be a guess.
     pub fn is_incomplete(row: &Row) -> bool {
         let names = row.values(row.cells.len() == 1);
+        let are_sides = names.iter().all(|name| Side::named(words::name_parts(name)).is_some());
         (names.len() == 2 || row.cells.len() > 1)
-            && names.iter().any(|name| names_square(name) || is_among(name, DISTANCES))
+            && (are_sides
+                || names.iter().any(|name| names_square(name) || is_among(name, DISTANCES)))
     }
 
     /// Adds the row's jumps and counts them, unless their cells are empty.
-    pub fn read(&self, row: &Row, section: Option<Kind>, draft: &mut Draft) -> Option<usize> {
+    pub fn read(&mut self, row: &Row, section: Option<Kind>, draft: &mut Draft) -> Option<usize> {
         let is_typed = row.cells.len() == 1 && self.width == 2;
         let mut values = row.values(self.is_spaced || is_typed);
+        self.rows_read += 1;
+        // R's `write.table` quotes the row names, and gives them no place in the header.
+        if values.len() == self.width + 1
+            && row.text.starts_with(&format!("\"{}\"", self.rows_read))
+            && row.text.matches('"').count() < 2 * values.len()
+        {
+            values.remove(0);
+        }
         for index in self.fields.squares() {
             if let Some(value) = values.get_mut(index) {
                 *value = value.trim_matches(['"', '\'', ',', ';', '=']);
@@ -76,13 +117,25 @@ impl Header {
         if values.iter().skip(self.width).any(is_extra) {
             let message = format!(
                 "the row has numbers past the header's {} columns; name every column, that of \
-                 any row numbers too, and use no thousands separator",
-                self.width
+                 any row numbers too{}",
+                self.width,
+                thousands_advice(row.text)
             );
             draft.fault(row.at, message);
         } else if squares == 0 {
             return None;
         } else {
+            for (index, value) in values.iter().enumerate() {
+                match self.extras.get(index) {
+                    // Only a colour is read from a row that starts with `#`.
+                    Some(Some(_)) if row.is_comment && index == 0 => {}
+                    Some(Some(name)) => draft.extra(row.at, name, value),
+                    None if words::holds_number(value) => {
+                        draft.warn(row.at, "text past the header's last column is passed over");
+                    }
+                    _ => {}
+                }
+            }
             let in_row = Kind::sole(values.iter().filter_map(|value| Kind::from_word(value)));
             let in_row = in_row.filter(|_| self.fields.squares().count() == 2);
             self.fields.read(row.at, &values, in_row.or(section), draft);

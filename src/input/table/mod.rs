@@ -5,8 +5,10 @@
 mod bare;
 mod counts;
 mod header;
+mod opening;
 mod remarks;
 mod rows;
+mod runs;
 
 use super::draft::Draft;
 use super::error::short;
@@ -14,7 +16,9 @@ use super::words::{self, Kind, has_digit};
 use bare::Bare;
 use counts::Count;
 use header::Header;
+use opening::Opening;
 use rows::{Row, Rows};
+use runs::Runs;
 
 /// How far down the first header is looked for, to tell the titles above it from jumps.
 const MOST_TITLE_ROWS: usize = 100;
@@ -43,6 +47,11 @@ pub(super) fn read(text: &str, draft: &mut Draft) {
         true
     });
     table.settle_count(draft);
+    table.runs.settle(draft);
+    if let Some(opening) = table.opening {
+        opening.settle(draft);
+    }
+    draft.settle_extras("columns");
 }
 
 #[derive(Default)]
@@ -54,6 +63,10 @@ struct Table {
     /// The columns and kinds of headings that stand side by side.
     headings: Vec<(usize, Kind)>,
     count: Option<Count>,
+    opening: Option<Opening>,
+    runs: Runs,
+    /// The column of boards' names, under a header that names no jump's squares.
+    board_column: Option<usize>,
     jump_rows: usize,
     /// The column and labelling of the first bare row, which labelled rows must agree with.
     first_bare: Option<(Option<usize>, bool)>,
@@ -65,7 +78,9 @@ impl Table {
         let may_be_header = !row.is_comment || (self.jump_rows == 0 && !self.awaits_header);
         if may_be_header && let Some(header) = Header::new(row, &self.headings) {
             return self.begin(header, row, draft);
-        } else if row.is_comment {
+        } else if row.is_comment
+            && !self.header.as_ref().is_some_and(|header| header.has_colour_first(row))
+        {
             return remarks::comment(row, draft);
         } else if remarks::is_total(row) {
             return remarks::note_passed_over(row, draft);
@@ -73,7 +88,15 @@ impl Table {
         let first_number = row.words().position(has_digit).unwrap_or(row.tokens.len());
         let (label, numbers) = row.tokens.split_at(first_number);
         if let Some(size) = row.size(first_number) {
-            return draft.size(row.at, &size);
+            return draft.set_size(row.at, &size);
+        }
+        // Under a header, `board,4,14` is a jump with a label.
+        let is_headed = self.header.as_ref().is_some_and(|header| !header.is_comment);
+        let may_be_sides = first_number > 0 && !(is_headed && row.cells.len() > 2);
+        if may_be_sides && let Some(sides) = row.sides(first_number) {
+            return sides
+                .into_iter()
+                .for_each(|(side, length)| draft.set_side(row.at, side, length));
         }
         let heading = match label {
             [word] if word.text.ends_with(['s', 'S']) => Kind::from_word(word.text),
@@ -96,9 +119,7 @@ impl Table {
     }
 
     fn begin(&mut self, header: Header, row: &Row, draft: &mut Draft) {
-        if !header.unused.is_empty() {
-            draft.note(row.at, format!("these columns are passed over: {}", header.unused));
-        }
+        header.announce_extras(row.at, draft);
         draft.lists_jumps = true;
         self.section = header
             .kind
@@ -109,13 +130,18 @@ impl Table {
 
     /// Adds the row's jumps and counts them, unless it shows none.
     fn jumps(&mut self, row: &Row, draft: &mut Draft) -> Option<usize> {
-        if let Some(header) = &self.header {
+        if self.header.take_if(|header| header.is_legend_of(row)).is_some() {
+            self.section = None;
+        }
+        if let Some(header) = &mut self.header {
             return header.read(row, self.section, draft);
+        } else if self.open(row, draft) {
+            return Some(0);
         }
         let is_side_by_side = !self.headings.is_empty();
         let bare = if is_side_by_side { Bare::under(&self.headings, row) } else { Bare::new(row) }?;
         if self.awaits_header {
-            if bare.has_labels {
+            if bare.has_labels || bare.is_run {
                 return None;
             }
             let mend = "move it down, or start it with #";
@@ -132,10 +158,42 @@ impl Table {
         if bare.has_labels {
             let message = "with no header, the two numbers of a row are its jump, and its text is \
                            passed over";
-            draft.note(row.at, message);
+            let numeric = row.cells.iter().filter(|cell| words::holds_number(cell));
+            draft.remark(row.at, numeric.count() > 2, message);
+        }
+        if let Some(name) = self.board_column.and_then(|column| row.cells.get(column)) {
+            draft.extra(row.at, "board", name);
+        }
+        let has_kind = bare.pairs.iter().all(|&(.., kind)| kind.is_some());
+        if let Some(opening) = self.opening.as_mut().filter(|opening| opening.at != row.at) {
+            opening.others_have_kinds &= has_kind;
+        }
+        if !has_kind && self.section.is_none() {
+            self.runs.add(row.at, bare.pairs.len(), bare.is_run);
+        }
+        if bare.is_run {
+            draft.warn(row.at, "the numbers of a row are read in pairs, each a start and its end");
         }
         draft.typed(row.at, &bare.pairs, self.section);
         Some(bare.pairs.len())
+    }
+
+    /// Marks a first row that may be no jump. True if it cannot be one.
+    fn open(&mut self, row: &Row, draft: &Draft) -> bool {
+        let is_counted = self.count.as_ref().is_some_and(|count| !count.may_be_size);
+        let is_first = self.jump_rows == 0 && draft.jumps().is_empty() && !self.awaits_header;
+        if !is_first || is_counted || self.section.is_some() || !self.headings.is_empty() {
+            return false;
+        }
+        let (size, numbers) = match row.bare_numbers().as_deref() {
+            Some(&[first, second]) => (None, [first, second]),
+            Some(&[size, first, second]) if size > first.max(second) => {
+                (Some(size), [first, second])
+            }
+            _ => return false,
+        };
+        self.opening = Some(Opening { at: row.at, size, numbers, others_have_kinds: true });
+        size.is_some()
     }
 
     /// A row with no number.
@@ -151,6 +209,9 @@ impl Table {
             return;
         }
         let may_be_header = !self.awaits_header && self.jump_rows == 0 && self.header.is_none();
+        if may_be_header && filled().count() > 2 {
+            self.board_column = row.cells.iter().position(|cell| words::names_board(cell));
+        }
         if !self.awaits_header && Header::is_incomplete(row) {
             let mend = "give each jump's start and end, in columns named from and to";
             draft.fault(row.at, format!("the header does not pair a start with an end; {mend}"));
@@ -189,6 +250,10 @@ impl Table {
 
     fn settle_count(&mut self, draft: &mut Draft) {
         if let Some(count) = self.count.take().filter(|_| !draft.is_hopeless()) {
+            // A count that takes in the first row shows it to be a jump.
+            self.opening.take_if(|opening| {
+                opening.size.is_none() && count.at < opening.at && count.jumps == count.number
+            });
             count.settle(self.first_bare.and_then(|(column, _)| column), draft);
         }
     }

@@ -1,9 +1,9 @@
-//! Rows that show no jump. They are passed over with a note only where they cannot be one.
+//! Rows that show no jump. They are passed over only where they cannot be one.
 
 use super::rows::{Row, has_two_numbers};
 use crate::input::draft::Draft;
 use crate::input::error::short;
-use crate::input::words::{self, Kind, has_digit, is_among};
+use crate::input::words::{self, Kind, Token, has_digit, is_among};
 
 const MONTHS: &[&str] =
     &["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
@@ -13,7 +13,20 @@ const NO_VALUE: &[&str] = &["nan", "na", "n/a", "#n/a", "inf", "null", "none"];
 
 pub(super) fn note_passed_over(row: &Row, draft: &mut Draft) {
     let text = short(row.text.trim_end_matches([',', ';']));
-    draft.note(row.at, format!("`{text}` is passed over"));
+    draft.remark(row.at, has_digit(row.text), format!("`{text}` is passed over"));
+}
+
+/// The end of a message, if thousands separators may be the cause of what it says.
+pub(super) fn thousands_advice(text: &str) -> &'static str {
+    if words::has_thousands(text) { ", and use no thousands separator" } else { "" }
+}
+
+pub(super) fn too_many_numbers(count: usize, text: &str) -> String {
+    format!(
+        "the row has {count} numbers, and no header says which are the jump; add one that names \
+         every column, such as id,from,to, or give one jump a row{}",
+        thousands_advice(text)
+    )
 }
 
 /// The sums under a spreadsheet's columns can look like a valid jump.
@@ -24,7 +37,8 @@ pub(super) fn is_total(row: &Row) -> bool {
 
 /// A jump after a `#` may be meant to be off, or the `#` may start a label such as `#1`.
 pub(super) fn comment(row: &Row, draft: &mut Draft) {
-    if has_two_numbers(&row.cells) || words::typed_pairs(&row.tokens).is_some() {
+    let is_size = row.words().position(has_digit).is_some_and(|first| row.size(first).is_some());
+    if is_size || has_two_numbers(&row.cells) || words::typed_pairs(&row.tokens).is_some() {
         note_passed_over(row, draft);
     }
 }
@@ -44,8 +58,22 @@ pub(super) fn pass_over(row: &Row, is_among_jumps: bool, draft: &mut Draft) {
     let is_date = words.len() == 2
         && row.text.contains('-')
         && words.iter().any(|word| is_among(word, MONTHS));
+    let is_square = |token: &Token| words::number(token.text).is_some();
+    let ends_in_pairs = row
+        .tokens
+        .last_chunk::<4>()
+        .is_some_and(|last| last.iter().all(is_square) && !last[0].linked && !last[2].linked);
+    let is_hidden = row.cells.len() > 1 && words.iter().all(|word| word.starts_with("##"));
+    let plain_squares = words.iter().filter(|word| ["0", "-1"].contains(word)).count();
+    if is_hidden {
+        return draft.not_a_square(row.at, words[0]);
+    } else if !has_prose && plain_squares > 2 {
+        let message = "this looks like a row of a grid; give one jump a row, such as 4,14, or write \
+                       the grid as a list of rows in brackets, with -1 on the plain squares";
+        return draft.refuse(row.at, message);
+    }
     let is_suspect = match numbers[..] {
-        _ if has_number_cell => true,
+        _ if has_number_cell || ends_in_pairs => true,
         [] => false,
         [only] if !has_prose => !words[only].starts_with(char::is_alphabetic),
         [0] => is_date || is_among_jumps,
@@ -59,17 +87,24 @@ pub(super) fn pass_over(row: &Row, is_among_jumps: bool, draft: &mut Draft) {
     let misspelt =
         numbers.iter().map(|&index| words[index]).find(|word| words::number(word).is_none());
     let message = match (misspelt, &numbers[..]) {
+        (Some(word), [_, _, _, ..]) if word.starts_with(char::is_alphabetic) && has_digit(word) => {
+            format!(
+                "`{}` is neither a square nor a kind; write a jump as 4,14 or as `ladder 4 14`",
+                short(word)
+            )
+        }
         (Some(word), _) if !has_prose => return draft.not_a_square(row.at, word),
         (_, &[only]) if !has_prose => return draft.jump(row.at, words[only], "", None),
         _ if is_date => {
             "this looks like a jump that a spreadsheet made a date; give each square its own cell"
                 .into()
         }
-        (_, [_, _, _, ..]) => format!(
-            "the row has {} numbers, and no header says which are the jump; add one that names \
-             every column, such as id,from,to, and use no thousands separator",
-            numbers.len()
+        _ if has_prose && ends_in_pairs => format!(
+            "`{}` seems to list jumps, but is not a known word; write them as `snakes: 17-7, 54-34`, \
+             or start a remark with #",
+            short(words.iter().copied().find(is_prose).unwrap_or_default())
         ),
+        (_, [_, _, _, ..]) => too_many_numbers(numbers.len(), row.text),
         _ => "this may be a jump or a remark; write a jump as its start and its end, such as \
               4,14, and start a remark with #"
             .into(),

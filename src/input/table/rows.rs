@@ -1,8 +1,9 @@
 //! A table's text as rows of cells.
 
+use crate::board::Square;
 use crate::input::LINES_LOOKED_AT;
 use crate::input::draft::Draft;
-use crate::input::words::{self, Token, has_digit, is_among};
+use crate::input::words::{self, Side, Token, has_digit, is_among};
 
 /// In the order that settles a tie: `4,0;14,0` has decimal commas.
 const SEPARATORS: [char; 4] = ['\t', ';', '|', ','];
@@ -44,9 +45,33 @@ impl<'a> Row<'a> {
             _ => words::names_size(label.flat_map(words::name_parts)),
         };
         let value = || rest().filter(|word| !is_unit(word));
-        let is_number = |word: &str| has_digit(word) || word == "x";
+        let is_number = |word: &str| has_digit(word) || is_among(word, &["x", "×", "*"]);
         (is_announced && value().next().is_some() && value().all(is_number))
             .then(|| value().collect::<Vec<_>>().join(" "))
+    }
+
+    /// The sides in a row such as `rows: 5`, `rows=5 cols=6` or `board 6x5`.
+    pub fn sides(&self, first_number: usize) -> Option<Vec<(Side, Square)>> {
+        let words: Vec<_> = self.words().collect();
+        if first_number == 1 && is_among(words[0], &["board", "grid", "dimensions"]) {
+            let sign = if words.len() == 3 { "x" } else { "" };
+            let [rows, columns] = words::factors(&words[1..].join(sign))?;
+            return Some(vec![(Side::Rows, rows), (Side::Columns, columns)]);
+        }
+        let side = |named: &[&str]| {
+            let (length, name) = named.split_last()?;
+            let length = words::number(length)?;
+            Some((Side::named(name.iter().flat_map(|word| words::name_parts(word)))?, length))
+        };
+        words.split_inclusive(|word| has_digit(word)).map(side).collect()
+    }
+
+    /// The row's numbers, if it has nothing else and no sign links them.
+    pub fn bare_numbers(&self) -> Option<Vec<Square>> {
+        self.tokens
+            .iter()
+            .map(|token| words::number(token.text).filter(|_| !token.linked))
+            .collect()
     }
 }
 
@@ -56,6 +81,7 @@ fn separator(text: &str) -> char {
     let mut votes = [0; SEPARATORS.len()];
     let lines = text.trim_start().lines().take(LINES_LOOKED_AT);
     let uncommented = lines.map(|line| line.split('#').next().unwrap_or_default());
+    let uncommented = uncommented.map(|line| &line[..slashes(line).unwrap_or(line.len())]);
     for line in uncommented.filter(|line| has_digit(line)) {
         let line = line.trim().trim_end_matches(SEPARATORS);
         if line.len() > LONGEST_ROW {
@@ -139,10 +165,20 @@ fn looks_like_a_row(line: &str) -> bool {
 
 fn row<'a>(at: usize, text: &'a str, record: &'a csv::StringRecord) -> Row<'a> {
     let mut cells: Vec<&str> = record.iter().map(str::trim).collect();
+    let is_hidden = cells.iter().filter(|cell| !cell.is_empty()).nth(1).is_some()
+        && !has_two_numbers(&cells)
+        && cells
+            .iter()
+            .all(|cell| cell.is_empty() || is_hashes(cell) || words::number(cell).is_some());
     let first = cells.iter_mut().find(|cell| !cell.is_empty());
-    let first = first.filter(|cell| cell.starts_with('#') && !is_spreadsheet_error(cell));
-    let is_comment = first.map(|cell| *cell = &cell[1..]).is_some();
+    let first = first.filter(|cell| !is_hidden && !is_spreadsheet_error(cell));
+    let uncomment = |cell: &mut &'a str| {
+        *cell = cell.strip_prefix('#').or(cell.strip_prefix("//"))?;
+        Some(())
+    };
+    let is_comment = first.and_then(uncomment).is_some();
     if !is_comment
+        && !is_hidden
         && let Some((index, offset)) = trailing_comment(&cells)
         && !has_two_numbers(&cells[index + 1..])
     {
@@ -163,9 +199,13 @@ pub(super) fn has_two_numbers(cells: &[&str]) -> bool {
 fn trailing_comment(cells: &[&str]) -> Option<(usize, usize)> {
     let mut after_number = false;
     for (index, cell) in cells.iter().enumerate() {
+        let (slashes, is_value) =
+            (slashes(cell), is_spreadsheet_error(cell) || words::is_colour(cell));
         for (offset, byte) in cell.bytes().enumerate() {
             after_number |= byte.is_ascii_digit();
-            if byte == b'#' && after_number && !is_spreadsheet_error(cell) {
+            if byte == b'/' && after_number && slashes == Some(offset) {
+                return Some((index, offset));
+            } else if byte == b'#' && after_number && !is_value {
                 let before_digit = cell.as_bytes().get(offset + 1).is_some_and(u8::is_ascii_digit);
                 if !before_digit {
                     return Some((index, offset));
@@ -174,6 +214,16 @@ fn trailing_comment(cells: &[&str]) -> Option<(usize, usize)> {
         }
     }
     None
+}
+
+/// Where `//` opens a comment, which it does not in a web address.
+fn slashes(text: &str) -> Option<usize> {
+    text.find("//").filter(|&at| !text[..at].ends_with(':'))
+}
+
+/// What a spreadsheet shows for a number that does not fit its column.
+fn is_hashes(cell: &str) -> bool {
+    cell.len() > 1 && cell.bytes().all(|byte| byte == b'#')
 }
 
 /// `#N/A`, `#REF!` and their like are lost values, not comments.

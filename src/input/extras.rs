@@ -1,0 +1,126 @@
+//! The fields beside a jump's own, in the rows of a table or in records. What one means shows only
+//! once all its values are seen: a size, the names of boards, row numbers, or nothing.
+
+use std::collections::HashMap;
+
+use super::draft::Draft;
+use super::error::short;
+use super::words::{self, Kind, Side, is_among};
+use crate::board::Square;
+
+const MOST_EXTRAS: usize = 1000;
+const MOST_NAMED: usize = 10;
+
+#[derive(Default)]
+pub(super) struct Extras(HashMap<String, Extra>);
+
+#[derive(Default)]
+struct Extra {
+    /// Its place in the file, and among the extras.
+    at: usize,
+    order: usize,
+    count: usize,
+    last: String,
+    largest: Option<Square>,
+    holds_numbers: bool,
+    varies: bool,
+    repeats: bool,
+    /// Whether a value is not the one before it plus 1.
+    skips: bool,
+}
+
+/// Whether a field of this name may number the rows.
+pub(super) fn names_row(name: &str) -> bool {
+    is_among(name, &["column 1", "unnamed: 0", "id", "index", "no", "row"])
+}
+
+impl Draft {
+    /// Takes in one value of a field that is no part of a jump. It may be empty.
+    pub fn extra(&mut self, at: usize, name: &str, value: &str) {
+        let extras = &mut self.extras.0;
+        if !extras.contains_key(name) && (extras.len() < MOST_EXTRAS || words::names_board(name)) {
+            let (order, holds_numbers) = (extras.len(), words::number(name).is_some());
+            extras.insert(name.into(), Extra { at, order, holds_numbers, ..Extra::default() });
+        }
+        let Some(extra) = extras.get_mut(name) else {
+            return self.warn(at, format!("fields past the first {MOST_EXTRAS} are passed over"));
+        };
+        if value.is_empty() {
+            return;
+        }
+        let number = words::number(value);
+        let is_new = extra.count > 0 && extra.last != value;
+        if is_new && words::names_board(name) {
+            let message = format!(
+                "`{}` names several boards, among them {} and {}; give each board its own file",
+                short(name),
+                short(&extra.last),
+                short(value)
+            );
+            return self.refuse(at, message);
+        }
+        extra.skips |= number.is_none_or(|number| match extra.largest {
+            Some(last) => number.checked_sub(last) != Some(1),
+            None => number > 1,
+        });
+        extra.varies |= is_new && (number.is_none() || number != extra.largest);
+        extra.repeats |= extra.last == value && Kind::from_value(value).is_none();
+        extra.holds_numbers |= words::holds_number(value);
+        extra.largest = extra.largest.max(number);
+        extra.count += 1;
+        value.clone_into(&mut extra.last);
+    }
+
+    /// Uses the extras that give a size, and says which are passed over. `noun` is what the file's
+    /// format calls them.
+    pub fn settle_extras(&mut self, noun: &str) {
+        let mut extras: Vec<_> = std::mem::take(&mut self.extras.0).into_iter().collect();
+        extras.sort_by_key(|(_, extra)| extra.order);
+        extras.retain(|(name, extra)| !self.use_extra(name, extra));
+        let (numeric, plain): (Vec<_>, Vec<_>) = extras
+            .iter()
+            .partition(|(name, extra)| extra.holds_numbers && (extra.skips || !names_row(name)));
+        for (group, holds_numbers) in [(numeric, true), (plain, false)] {
+            let Some((_, first)) = group.first() else { continue };
+            let names = group.iter().take(MOST_NAMED).map(|(name, _)| format!("`{}`", short(name)));
+            let names = names.collect::<Vec<_>>().join(", ");
+            let more = if group.len() > MOST_NAMED { " and more" } else { "" };
+            let message = format!("these {noun} are passed over: {names}{more}");
+            self.remark(first.at, holds_numbers, message);
+        }
+    }
+
+    /// Whether the field means something for the board.
+    fn use_extra(&mut self, name: &str, extra: &Extra) -> bool {
+        if name.eq_ignore_ascii_case("name") && extra.varies && extra.repeats {
+            let mend = "if they name boards, give each its own file";
+            self.warn(extra.at, format!("jumps of several names are read as one board; {mend}"));
+            return true;
+        }
+        let is_size = words::names_size(words::name_parts(name));
+        let is_numeral = !extra.last.contains(|c: char| c.is_alphabetic() && c != 'x');
+        let Some(largest) = extra.largest else {
+            // Such as `6x5`, or `2,000`, which is refused.
+            let is_used = is_size && extra.holds_numbers && is_numeral;
+            if is_used {
+                self.set_size(extra.at, &extra.last);
+            }
+            return is_used;
+        };
+        // A `size` that the jumps do not fit is their own length or thickness.
+        let mut fits = self.jumps().iter().map(|jump| jump.from.max(jump.to) <= largest);
+        if is_size && extra.varies && fits.all(|fits| fits) {
+            let mend = "give every row the same, and each board its own file";
+            self.refuse(extra.at, format!("`{}` is not one size in all rows; {mend}", short(name)));
+        } else if is_size && !extra.varies && fits.any(|fits| fits) {
+            self.set_size(extra.at, &extra.last);
+        } else if !extra.varies
+            && let Some(side @ (Side::Rows | Side::Columns)) = Side::named(words::name_parts(name))
+        {
+            self.set_side(extra.at, side, largest);
+        } else {
+            return false;
+        }
+        true
+    }
+}

@@ -1,0 +1,124 @@
+//! A folder of boards, or of one board's snakes and its ladders.
+
+use std::ffi::OsStr;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use super::file::{bytes_of, read_file, unreadable};
+use super::note::{self, Note};
+use super::words::{self, Kind, is_among};
+use super::{InputError, Loaded, ReadOptions, decode, draft};
+use crate::board::{self, Board};
+
+const EXTENSIONS: &[&str] = &["toml", "json", "jsonc", "yaml", "yml", "csv", "tsv", "txt"];
+const MOST_FAULTS_IN_A_FOLDER: usize = 20;
+const MOST_FILES_NAMED: usize = 10;
+
+pub(super) fn read(folder: &Path, options: &ReadOptions) -> Result<Vec<Loaded>, InputError> {
+    let name = folder.to_string_lossy();
+    let mut paths: Vec<PathBuf> = fs::read_dir(folder)
+        .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect())
+        .map_err(|error| unreadable(&name, &error))?;
+    paths.sort();
+    let (files, others): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| is_board_file(path));
+
+    let mut boards = match read_halves(folder, &files, options)? {
+        Some(board) => vec![board],
+        None => read_each(&files, options)?,
+    };
+    let Some(first) = boards.first_mut() else {
+        let message = format!("the folder has no file that ends in .{}", EXTENSIONS.join(", ."));
+        return Err(InputError::about(&name, &message));
+    };
+    if !others.is_empty() {
+        let mut names: Vec<_> =
+            others.iter().take(MOST_FILES_NAMED).map(|path| file_name(path)).collect();
+        if others.len() > names.len() {
+            names.push(format!("and {} more", others.len() - names.len()));
+        }
+        let message = format!("passed over, as no board files: {}", names.join(", "));
+        let note = Note::about(&name, &message);
+        first.notes.insert(0, note.to_string());
+        first.details.insert(0, note);
+    }
+    Ok(boards)
+}
+
+fn read_each(files: &[PathBuf], options: &ReadOptions) -> Result<Vec<Loaded>, InputError> {
+    let mut boards = Vec::new();
+    let mut refusal = InputError { faults: Vec::new(), has_more: false, notes: Vec::new() };
+    for file in files {
+        match read_file(file, options) {
+            Ok(loaded) => boards.push(loaded),
+            Err(_) if refusal.faults.len() >= MOST_FAULTS_IN_A_FOLDER => {
+                refusal.has_more = true;
+                break;
+            }
+            Err(error) => {
+                refusal.faults.extend(error.faults);
+                refusal.notes.extend(error.notes);
+                refusal.has_more |= error.has_more;
+            }
+        }
+    }
+    if refusal.faults.is_empty() { Ok(boards) } else { Err(refusal) }
+}
+
+/// One board, if the files are one named for snakes and one for ladders.
+fn read_halves(
+    folder: &Path,
+    files: &[PathBuf],
+    options: &ReadOptions,
+) -> Result<Option<Loaded>, InputError> {
+    let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let kind = |path| Kind::sole(words::name_parts(&stem(path)).filter_map(Kind::from_word));
+    let [first, second] = files else { return Ok(None) };
+    let Some(kinds) = kind(first).zip(kind(second)).filter(|(a, b)| a != b) else {
+        return Ok(None);
+    };
+
+    let mut halves = Vec::new();
+    for (path, kind) in [(first, kinds.0), (second, kinds.1)] {
+        let name = path.to_string_lossy();
+        let text = decode(&name, &bytes_of(&name, File::open(path))?)?.into_owned();
+        let mut draft = draft(&name, &text);
+        // `more-snakes.csv` may be a whole board, but `snakes.csv` may not.
+        if Kind::from_word(&stem(path)).is_some() {
+            draft.require(kind);
+        } else if draft.jumps().iter().any(|&jump| Kind::of(jump) != kind) {
+            return Ok(None);
+        }
+        halves.push((name, text, draft));
+    }
+    let stated = halves.iter().find_map(|(.., draft)| draft.size.stated);
+    let (mut jumps, mut notes, mut size) = (Vec::new(), Vec::new(), 0);
+    for (name, text, mut draft) in halves {
+        if let Some((stated, _)) = stated {
+            let at = draft.size.stated.map_or(0, |(_, at)| at);
+            draft.set_size(at, &stated.to_string());
+        }
+        let half = draft.finish(&name, &text, options)?;
+        size = half.board.size();
+        jumps.extend(half.board.jumps());
+        notes.extend(half.details);
+    }
+
+    let name = folder.to_string_lossy();
+    let board = board::validate(size, &jumps, options.chains)
+        .and_then(|()| Board::new(size, jumps))
+        .map_err(|error| InputError::about(&name, &error.problems()[0].to_string()))?;
+    let message = format!("{} and {} are read as one board", file_name(first), file_name(second));
+    notes.insert(0, Note::about(&name, &message));
+    let own_name = file_name(&folder.canonicalize().map_err(|error| unreadable(&name, &error))?);
+    Ok(Some(Loaded::new(board.named(&own_name), note::merged(notes))))
+}
+
+fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// Hidden files and the `~$` lock files of office programs are not boards, whatever they end in.
+fn is_board_file(path: &Path) -> bool {
+    let extension = path.extension().and_then(OsStr::to_str).unwrap_or_default();
+    is_among(extension, EXTENSIONS) && !file_name(path).starts_with(['.', '~']) && path.is_file()
+}

@@ -1,0 +1,79 @@
+//! A board's size, which a file gives as a number of squares or as rows and columns.
+
+use super::draft::Draft;
+use super::error::short;
+use super::words::{self, Side};
+use crate::board::{MAX_SQUARES, MIN_SQUARES, Square};
+
+#[derive(Default)]
+pub(super) struct Size {
+    /// The number of squares, and where it stands.
+    pub stated: Option<(Square, usize)>,
+    /// Whether a size is given that cannot be read, so that there is none to judge jumps by.
+    pub is_unreadable: bool,
+    sides: [Option<(Square, usize)>; 4],
+}
+
+impl Draft {
+    pub fn has_size(&self) -> bool {
+        self.size.stated.is_some() || self.shape().is_some()
+    }
+
+    /// The two sides that give the board's shape, each with its place. A width and a height may be
+    /// a picture's, so they count only if the jumps reach a third of the way up.
+    fn shape(&self) -> Option<[(Square, usize); 2]> {
+        let pair =
+            |a: Side, b: Side| Some([self.size.sides[a as usize]?, self.size.sides[b as usize]?]);
+        let is_filled = |&[(height, _), (width, _)]: &[(Square, usize); 2]| {
+            let highest = self.jumps().iter().map(|jump| jump.from.max(jump.to)).max();
+            let squares = height.saturating_mul(width);
+            highest.is_some_and(|highest| (squares / 3..=squares).contains(&highest))
+        };
+        pair(Side::Rows, Side::Columns).or(pair(Side::Height, Side::Width).filter(is_filled))
+    }
+
+    /// Sets the size from text such as `30` or `6x5`.
+    pub fn set_size(&mut self, at: usize, text: &str) {
+        let size = words::number(text)
+            .or_else(|| words::factors(text).and_then(|[a, b]| a.checked_mul(b)));
+        match (size, self.size.stated) {
+            (None, _) => {
+                self.size.is_unreadable = true;
+                let mend = format!("give the number of squares, {MIN_SQUARES} to {MAX_SQUARES}");
+                self.fault(at, format!("{} is not a size; {mend}, in digits alone", short(text)));
+            }
+            (Some(size), Some((first, _))) if size != first => {
+                self.fault(at, format!("the size is both {first} and {size}; keep one"));
+            }
+            (Some(size), _) => self.size.stated = Some((size, at)),
+        }
+    }
+
+    pub fn set_side(&mut self, at: usize, side: Side, length: Square) {
+        let (first, _) = *self.size.sides[side as usize].get_or_insert((length, at));
+        if first != length {
+            self.warn(at, format!("{length} is passed over, as this side is already {first}"));
+        }
+    }
+
+    /// Makes the rows and columns the size, unless the file states another.
+    pub fn settle_sides(&mut self) {
+        let mut used = self.shape();
+        if let Some([(rows, at), (columns, _)]) = used {
+            let squares = rows.saturating_mul(columns);
+            if self.size.stated.is_none() {
+                let may_be_pixels = self.size.sides[Side::Height as usize] == Some((rows, at));
+                let message = format!("the size is read as {rows} by {columns} squares");
+                self.remark(at, may_be_pixels, message);
+            }
+            let (size, _) = *self.size.stated.get_or_insert((squares, at));
+            used = used.filter(|_| size == squares);
+        }
+        for side @ (length, at) in std::mem::take(&mut self.size.sides).into_iter().flatten() {
+            if !used.is_some_and(|used| used.contains(&side)) {
+                let why = "it does not give the size with another side";
+                self.warn(at, format!("the side of {length} is passed over, as {why}"));
+            }
+        }
+    }
+}
