@@ -1,7 +1,7 @@
 //! How long work reports its progress, and is cancelled.
 
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -14,7 +14,7 @@ pub(crate) const POLL_INTERVAL: Duration = Duration::from_millis(100);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Progress {
-    /// What is being counted, such as `games`; empty before the first phase.
+    /// What is being counted or done, such as `games`; empty before the first phase.
     pub phase: &'static str,
     /// How many are done.
     pub done: u64,
@@ -46,6 +46,7 @@ pub struct Progress {
 pub struct Monitor {
     cancelled: AtomicBool,
     progress: Mutex<Progress>,
+    saving: AtomicUsize,
 }
 
 impl Monitor {
@@ -69,7 +70,8 @@ impl Monitor {
         *self.lock()
     }
 
-    /// Begins a phase of `total` things, which `phase` names in the plural.
+    /// Begins a phase of `total` things, which `phase` names in the plural. With a total of 0
+    /// it may say what is being done.
     pub fn start(&self, phase: &'static str, total: u64) {
         *self.lock() = Progress { phase, done: 0, total };
     }
@@ -113,6 +115,36 @@ impl Monitor {
     pub fn set(&self, done: u64, total: u64) {
         let mut progress = self.lock();
         (progress.done, progress.total) = (done, total);
+    }
+
+    /// Marks work that keeps results from being lost, which a program should not exit during.
+    pub(crate) fn while_saving<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.saving.fetch_add(1, Relaxed);
+        let result = work();
+        self.saving.fetch_sub(1, Relaxed);
+        result
+    }
+
+    pub(crate) fn is_saving(&self) -> bool {
+        self.saving.load(Relaxed) > 0
+    }
+
+    /// Waits for work that cannot be cancelled, or after a cancel leaves it to end by itself.
+    pub(crate) fn unless_cancelled<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> T + Clone + Send + 'static,
+    ) -> Option<T> {
+        self.control_flow().continue_value()?;
+        let (copy, (running, ended)) = (work.clone(), mpsc::channel::<()>());
+        let spawned = thread::Builder::new().spawn(move || {
+            let _running = running;
+            copy()
+        });
+        let Ok(worker) = spawned else { return Some(work()) };
+        while ended.recv_timeout(POLL_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+            self.control_flow().continue_value()?;
+        }
+        Some(worker.join().unwrap_or_else(|payload| panic::resume_unwind(payload)))
     }
 
     /// The answer for a callback that breaks to cancel.

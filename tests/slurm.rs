@@ -3,7 +3,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, Output, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
@@ -152,4 +152,33 @@ fn a_job_array_with_a_killed_and_requeued_task_equals_a_run_in_one_piece() {
         let [whole, merged] = ["whole", out].map(|run| cluster.read(&format!("{run}/{name}.csv")));
         assert!(!whole.is_empty() && whole == merged, "{name}.csv differs");
     }
+}
+
+/// Runs the script against a stand-in for `sbatch`, and gives the arguments of each call too.
+fn submit_to(sbatch: &str) -> (Output, Vec<String>) {
+    let folder = tempfile::tempdir().unwrap();
+    let script = format!(r#"sbatch() {{ echo "$*" >> calls; {sbatch}; }}; . "$0" 1500 out"#);
+    let mut bash = Command::new("bash");
+    bash.args(["-c", &script, SUBMIT]).env("LADDERS", LADDERS).current_dir(&folder);
+    let output = bash.output().unwrap();
+    let calls = fs::read_to_string(folder.path().join("calls")).unwrap();
+    (output, calls.lines().map(String::from).collect())
+}
+
+#[test]
+fn the_merge_goes_to_the_cluster_that_took_the_array() {
+    let (output, calls) = submit_to("echo '17;north'");
+    assert_eq!(output.stdout, b"17;north 17;north\n");
+    assert!(calls[1].contains("--clusters=north --dependency=afterany:17 "), "{calls:?}");
+
+    let (output, calls) = submit_to("echo 17");
+    assert_eq!(output.stdout, b"17 17\n");
+    assert!(calls[1].contains("afterany:17 ") && !calls[1].contains("--clusters"), "{calls:?}");
+}
+
+#[test]
+fn a_refused_array_names_the_limit_and_submits_no_merge() {
+    let (output, calls) = submit_to("return 1");
+    assert_eq!((output.status.code(), calls.len()), (Some(2), 1));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("MaxArraySize"));
 }

@@ -7,7 +7,8 @@ usage() {
 usage: submit.sh SHARDS OUT [BOARD or flag of `ladders compare`]...
 
 The results go to the folder OUT, and the shards and logs to OUT.shards.
-Prints the job ids of the array and of the merge.
+Prints the job ids of the array and of the merge, each as `sbatch --parsable` does.
+SHARDS must be below MaxArraySize in `scontrol show config`, which is 1001 by default.
 
   LADDERS  the binary, which every node must see (default: ladders, on PATH)
   CPUS     cores for each shard (default: 1)
@@ -42,15 +43,21 @@ shift 4
 exec "$ladders" compare --shard "$SLURM_ARRAY_TASK_ID/$count" --resume \
     --out "$shards/$SLURM_ARRAY_TASK_ID" --threads "$cpus" "$@"
 END
-)
-array=${array%%;*}
+) || {
+    echo "submit.sh: if sbatch blames the array: SHARDS ($count) must be below MaxArraySize," \
+        "which \`scontrol show config\` gives" >&2
+    exit 2
+}
+# With several clusters the answer is ID;CLUSTER, and the id means nothing on another.
+cluster=()
+if [[ $array == *\;* ]]; then cluster=("--clusters=${array#*;}"); fi
 
 folders=()
 for ((shard = 1; shard <= count; shard++)); do folders+=("$shard"); done
 # A task that failed once never satisfies afterok, even when its requeue succeeds. So the merge
 # runs in any case, and names the shards that are not finished.
 merge=$(sbatch --parsable --job-name=ladders-merge --cpus-per-task="$cpus" \
-    --dependency="afterany:$array" --output="$logs/merge.log" \
+    ${cluster[@]+"${cluster[@]}"} --dependency="afterany:${array%%;*}" --output="$logs/merge.log" \
     /dev/stdin "$(realpath -- "$ladders")" "$shards" --out "$out" --threads "$cpus" \
     "${folders[@]}" <<'END'
 #!/bin/sh
@@ -60,4 +67,4 @@ shift 2
 exec "$ladders" merge "$@"
 END
 )
-echo "$array ${merge%%;*}"
+echo "$array $merge"

@@ -21,6 +21,7 @@ pub use grid::MAX_SCENARIOS;
 pub(crate) use labels::part as label_part;
 pub use lists::expand;
 pub use measure::{Axis, Estimate, Measure};
+pub(crate) use notes::{at_most_a_few, first_few};
 pub use request::Request;
 pub use results::Unsolved;
 pub use study::Study;

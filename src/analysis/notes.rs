@@ -92,7 +92,7 @@ impl Notes {
 }
 
 /// `a, b, c, d, e, ...`
-pub(super) fn first_few(items: impl IntoIterator<Item = impl Into<String>>, comma: &str) -> String {
+pub(crate) fn first_few(items: impl IntoIterator<Item = impl Into<String>>, comma: &str) -> String {
     let mut items: Vec<String> = items.into_iter().take(MOST + 1).map(Into::into).collect();
     if let Some(last) = items.get_mut(MOST) {
         *last = "...".into();
@@ -100,7 +100,7 @@ pub(super) fn first_few(items: impl IntoIterator<Item = impl Into<String>>, comm
     items.join(comma)
 }
 
-pub(super) fn at_most_a_few(mut lines: Vec<String>) -> Vec<String> {
+pub(crate) fn at_most_a_few(mut lines: Vec<String>) -> Vec<String> {
     if lines.len() > MOST + 1 {
         let more = lines.split_off(MOST).len() as u64;
         lines.push(format!("and {} more like that", thousands(more)));

@@ -1,9 +1,8 @@
 //! Filling a study with tallies and exact solutions.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-
 use super::{Entry, Request, Study};
-use crate::exact::{self, SolveError, Solver};
+use crate::exact::{self, Solution, SolveError, Solver};
+use crate::progress::Monitor;
 use crate::scenario::Scenario;
 use crate::tally::Tally;
 use crate::threads::map_parallel;
@@ -28,19 +27,12 @@ impl Study {
 
     /// The same, calling `progress` on some thread after each scenario.
     pub fn record_with(&mut self, tallies: Vec<Tally>, threads: usize, progress: impl Fn() + Sync) {
-        self.threads = threads;
-        let solver = solver_for(self.request()).means_only();
-        self.entries.iter_mut().zip(tallies).for_each(|(entry, tally)| entry.tally = Some(tally));
-        let solutions = map_parallel(&self.entries, threads, |entry| {
-            let games = entry.tally()?.games();
-            let solution = solver.solve_if_cheap(&Scenario::compile(entry.setup()), games);
-            progress();
-            solution
-        });
-        self.entries.iter_mut().zip(solutions).for_each(|(entry, found)| entry.solution = found);
+        let means = self.exact_means(&tallies, threads, &Monitor::new(), progress);
+        self.set_results(tallies, means, threads);
     }
 
-    /// Solves every scenario in full. The sizes of all are judged before the first is begun.
+    /// Solves every scenario in full. The sizes of all are judged before the first is begun. If
+    /// one fails later, the first such is named, and the others keep their solutions.
     pub fn solve(&mut self, threads: usize) -> Result<(), Unsolved> {
         self.solve_with(threads, || ())
     }
@@ -51,28 +43,70 @@ impl Study {
         threads: usize,
         progress: impl Fn() + Sync,
     ) -> Result<(), Unsolved> {
+        self.solve_each(threads, &Monitor::new(), progress).into_iter().next().map_or(Ok(()), Err)
+    }
+
+    /// The means that are cheap beside these tallies; after a cancel, those found so far.
+    pub(crate) fn exact_means(
+        &self,
+        tallies: &[Tally],
+        threads: usize,
+        monitor: &Monitor,
+        progress: impl Fn() + Sync,
+    ) -> Vec<Option<Solution>> {
+        let solver = solver_for(self.request()).means_only();
+        let played: Vec<_> = self.entries.iter().zip(tallies).collect();
+        map_parallel(&played, threads, |(entry, tally)| {
+            let (setup, games) = (entry.setup().clone(), tally.games());
+            let solve = move || solver.solve_if_cheap(&Scenario::compile(&setup), games);
+            let solution = monitor.unless_cancelled(solve)?;
+            progress();
+            solution
+        })
+    }
+
+    pub(crate) fn set_results(
+        &mut self,
+        tallies: Vec<Tally>,
+        means: Vec<Option<Solution>>,
+        threads: usize,
+    ) {
+        self.threads = threads;
+        for (entry, (tally, means)) in self.entries.iter_mut().zip(tallies.into_iter().zip(means)) {
+            (entry.tally, entry.solution) = (Some(tally), means);
+        }
+    }
+
+    /// Gives the scenarios that could not be solved.
+    pub(crate) fn solve_each(
+        &mut self,
+        threads: usize,
+        monitor: &Monitor,
+        progress: impl Fn() + Sync,
+    ) -> Vec<Unsolved> {
         self.threads = threads;
         let unsolved = |entry: &Entry, reason| Unsolved { label: entry.label().into(), reason };
-        for entry in &self.entries {
-            exact::fits(entry.setup()).map_err(|reason| unsolved(entry, reason))?;
+        let too_large = |entry| Some(unsolved(entry, exact::fits(Entry::setup(entry)).err()?));
+        if let Some(first) = self.entries.iter().find_map(too_large) {
+            return vec![first];
         }
         let request = self.request();
         let solver = solver_for(request).detail(request.detail).stalls(self.wants_stalls);
-        // Nothing after a failure is begun. All before it is, so that the first one is reported.
-        let first_failure = AtomicUsize::new(usize::MAX);
-        let entries: Vec<_> = self.entries.iter().enumerate().collect();
-        let solved = map_parallel(&entries, threads, |&(index, entry)| {
-            (index < first_failure.load(Relaxed)).then(|| {
-                let solved = solved(entry, solver, request.fraction).map_err(|reason| {
-                    first_failure.fetch_min(index, Relaxed);
-                    unsolved(entry, reason)
-                });
-                progress();
-                solved
-            })
+        let solved = map_parallel(&self.entries, threads, |entry| {
+            let solved = solve(entry, solver, request.fraction, monitor);
+            progress();
+            solved
         });
-        self.entries = solved.into_iter().flatten().collect::<Result<_, _>>()?;
-        Ok(())
+        let mut failures = Vec::new();
+        for (entry, solved) in self.entries.iter_mut().zip(solved) {
+            match solved {
+                Ok((solution, fraction)) => {
+                    (entry.solution, entry.fraction) = (Some(solution), fraction)
+                }
+                Err(reason) => failures.push(unsolved(entry, reason)),
+            }
+        }
+        failures
     }
 }
 
@@ -80,10 +114,16 @@ fn solver_for(request: &Request) -> Solver {
     request.within.map_or(Solver::new(), |turns| Solver::new().within(turns))
 }
 
-fn solved(entry: &Entry, solver: Solver, with_fraction: bool) -> Result<Entry, SolveError> {
+fn solve(
+    entry: &Entry,
+    solver: Solver,
+    with_fraction: bool,
+    monitor: &Monitor,
+) -> Result<(Solution, Option<String>), SolveError> {
+    if monitor.is_cancelled() {
+        return Err(SolveError::Cancelled);
+    }
     let scenario = Scenario::compile(entry.setup());
     let fraction = if with_fraction { exact::mean_fraction(&scenario)? } else { None };
-    let mut entry = entry.clone();
-    (entry.fraction, entry.solution) = (fraction, Some(solver.solve(&scenario)?));
-    Ok(entry)
+    Ok((solver.solve_with(&scenario, |_| monitor.control_flow())?, fraction))
 }

@@ -60,6 +60,11 @@ impl Study {
         self.request.plan.as_ref()
     }
 
+    /// Nothing of a grid's layout depends on the plan.
+    pub(crate) fn plan_mut(&mut self) -> Option<&mut Plan> {
+        self.request.plan.as_mut()
+    }
+
     /// The command line that reproduces the results.
     pub fn command(&self) -> String {
         self.request.command(self.entries.len() == 1)

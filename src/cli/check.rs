@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use super::flags::{self, BoardFlags, FormatFlag, RuleFlags};
+use super::run::MONITOR;
 use super::{Console, Result, Status};
 use crate::board::Square;
 use crate::exact::{self, Check};
@@ -32,6 +33,7 @@ pub struct Args {
 
 pub fn run(args: Args, console: &Console) -> Result<Status> {
     let scenario = flags::scenario(&args.board, &args.rules, console)?;
+    MONITOR.start("checking the board", 0);
     let check = exact::check(&scenario);
     console.print(|out| match args.format.format {
         Format::Table => explain(&scenario, &check, out),

@@ -1,8 +1,10 @@
 //! `ladders completions`.
 
-use clap::CommandFactory;
+use clap::builder::PossibleValuesParser;
+use clap::{Arg, CommandFactory, ValueHint};
 use clap_complete::{Generator, Shell};
 
+use super::flags::KERNELS;
 use super::{Cli, Console, Result, Status};
 
 /// Print a shell's completion script
@@ -18,11 +20,22 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Status> {
-    let mut command = Cli::command().bin_name("ladders");
+    let mut command = Cli::command().bin_name("ladders").mut_subcommands(|c| c.mut_args(hinted));
     command.build();
     // Some generators panic when a write fails, so they write to memory.
     let mut script = Vec::new();
     args.shell.try_generate(&command, &mut script)?;
     console.print(|out| out.write_all(&script))?;
     Ok(Status::Done)
+}
+
+/// Without a hint, shells offer file names for any value.
+fn hinted(arg: Arg) -> Arg {
+    if arg.get_long() == Some("kernel") {
+        arg.value_parser(PossibleValuesParser::new(KERNELS))
+    } else if arg.get_action().takes_values() && arg.get_value_hint() == ValueHint::Unknown {
+        arg.value_hint(ValueHint::Other)
+    } else {
+        arg
+    }
 }

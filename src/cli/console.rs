@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 
 use clap::builder::styling::{AnsiColor, Style};
 
+use super::run::{above_progress, hide_progress};
 use super::{Error, Result};
 use crate::output::printable;
 
@@ -20,7 +21,7 @@ impl Console {
 
     /// Writes results. A reader that stops early, as `head` does, is no error.
     pub fn print(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-        let mut out = BufWriter::new(io::stdout().lock());
+        let mut out = BufWriter::new(Stdout(io::stdout().lock()));
         match write(&mut out).and_then(|()| out.flush()) {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => {
                 Err(Error::new(format!("cannot write to standard output: {error}")))
@@ -66,5 +67,20 @@ fn heading(word: &str, colour: AnsiColor) -> String {
 fn say(heading: &str, message: impl Display) {
     let lines: Vec<String> = message.to_string().lines().map(printable).collect();
     // With standard error closed there is nobody left to tell.
-    let _ = io::stderr().write_all(format!("{heading}{}\n", lines.join("\n")).as_bytes());
+    let text = format!("{heading}{}\n", lines.join("\n"));
+    above_progress(|| drop(io::stderr().write_all(text.as_bytes())));
+}
+
+/// Leaves the bar up for as long as the first bytes take to make.
+struct Stdout(io::StdoutLock<'static>);
+
+impl Write for Stdout {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        hide_progress();
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
 }

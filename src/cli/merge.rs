@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use super::flags::EngineFlags;
-use super::run::{Destination, FolderFlags, Worker, analyse, simulation, watch_for_interrupts};
+use super::run::{
+    Destination, FolderFlags, MONITOR, Worker, analyse_and_print, simulation, watch_for_interrupts,
+};
 use super::show::ShowFlags;
 use super::{Console, Result, Status};
 use crate::store;
@@ -31,6 +33,7 @@ Examples:
 
 pub fn run(args: Args, console: &Console) -> Result<Status> {
     watch_for_interrupts();
+    MONITOR.start("reading the shards", 0);
     let mut run = store::merge(&args.shards)?;
     args.show.check(&run.study)?;
     let simulation = simulation(&run, &args.engine)?;
@@ -38,8 +41,7 @@ pub fn run(args: Args, console: &Console) -> Result<Status> {
     destination.check(&run)?;
 
     let threads = simulation.thread_count();
-    analyse(&mut run, threads, console);
-    let printed = args.show.print(&run.study, console);
+    let printed = analyse_and_print(&mut run, threads, |study| args.show.print(study, console));
     destination.finish(
         &run,
         Worker { simulation: Some(&simulation), kernel: None, threads },

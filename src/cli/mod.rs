@@ -93,14 +93,18 @@ pub fn command() -> clap::Command {
 pub fn main() -> ExitCode {
     let cli = command().try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches));
     let console = Console::new(cli.as_ref().is_ok_and(|cli| cli.quiet));
+    run::show_progress(&console);
     let result = match cli {
         Ok(cli) => cli.command.run(&console),
         Err(error) => explain_usage(&error, &console),
     };
-    result.map(ExitCode::from).unwrap_or_else(|error| {
+    run::hide_progress();
+    let code = result.map(ExitCode::from).unwrap_or_else(|error| {
         console.error(&error);
         Error::EXIT_CODE.into()
-    })
+    });
+    run::pass_on_ctrl_c();
+    code
 }
 
 /// Usage errors quote what was typed, so they go through the console like any other.

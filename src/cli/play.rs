@@ -1,6 +1,7 @@
 //! `ladders play`.
 
 use super::flags::{self, BoardFlags, FormatFlag, RuleFlags, Seed};
+use super::run::MONITOR;
 use super::{Console, Error, Result, Status};
 use crate::dice::Roll;
 use crate::game::{Move, Position};
@@ -42,6 +43,7 @@ pub fn run(args: Args, console: &Console) -> Result<Status> {
     if args.seed.was_drawn {
         console.note(format!("drew --seed {}", args.seed.value));
     }
+    MONITOR.start("playing up to the game", 0);
     let (rolls, origin) = match &args.rolls {
         Some(script) => (read_script(script, &scenario)?, "Scripted rolls".into()),
         None => (

@@ -1,7 +1,7 @@
 //! From flags to a checked study, for `simulate`, `compare` and `solve`.
 
 use super::flags::{self, BoardsFlags, EngineFlags, RuleFlags, Seed};
-use super::run::{self, RunFlags};
+use super::run::{self, MONITOR, RunFlags};
 use super::show::ShowFlags;
 use super::{Console, Error, Result, Status};
 use crate::analysis::{Request, Study};
@@ -54,6 +54,7 @@ impl StudyFlags {
             Some(plan) => plan.detail = self.detail,
             None => request.detail = self.detail,
         }
+        MONITOR.start("laying out the grid", 0);
         let study = Study::new(request)?;
         self.show.check(&study)?;
         study.notes().iter().for_each(|note| console.note(note));
@@ -85,7 +86,6 @@ impl SamplingFlags {
     pub fn play(mut self, mut request: Request, console: &Console) -> Result<Status> {
         request.plan = Some(self.plan()?);
         let study = self.study.study(request, console)?;
-        study.cap_warning(self.engine.threads()).into_iter().for_each(|text| console.warn(text));
         self.run.seed_was_drawn = self.seed.was_drawn;
         let print = |study: &Study| self.study.show.print(study, console);
         run::play(study, &self.engine, &self.run, console, print)

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use super::flags::EngineFlags;
 use super::run::{
-    Played, analyse, interrupted, play_games, simulation, solve_scenarios, watch_for_interrupts,
+    MONITOR, Played, interrupted, play_games, simulation, solve_scenarios, watch_for_interrupts,
     with_replay,
 };
 use super::{Console, Result, Status};
 use crate::output::{counted, printable};
-use crate::store::Verifier;
+use crate::store::{Verifier, changed_board_files};
 
 /// Play a stored run again, and compare its files
 #[derive(clap::Args)]
@@ -31,6 +31,7 @@ The exit code is 1 if there is a difference, and the first one is printed.";
 
 pub fn run(args: Args, console: &Console) -> Result<Status> {
     watch_for_interrupts();
+    MONITOR.start("reading the run", 0);
     let (verifier, mut run) = Verifier::open(&args.folder)?;
     let answer = |verdict: String, status: Status| {
         console.print(|out| writeln!(out, "{}", printable(&verdict))).map(|()| status)
@@ -44,21 +45,31 @@ pub fn run(args: Args, console: &Console) -> Result<Status> {
              figures to 8 digits"
         ));
     }
+    changed_board_files(run.study.request()).iter().for_each(|warning| console.warn(warning));
 
     let threads = args.engine.threads();
-    let simulation = run.plan().map(|_| simulation(&run, &args.engine)).transpose()?;
+    let mut simulation = run.plan().map(|_| simulation(&run, &args.engine)).transpose()?;
+    if let Some(simulation) = &mut simulation {
+        simulation.fewest_for_precision = verifier.fewest_for_precision();
+    }
     match &simulation {
-        None => solve_scenarios(&mut run, threads, console)?,
+        None => {
+            // A run may have been stored with such scenarios, as rows without figures.
+            let unsolved = solve_scenarios(&mut run, threads).filter(|_| !interrupted());
+            unsolved.into_iter().for_each(|error| console.warn(error.message()));
+        }
         Some(simulation) => match play_games(&mut run, simulation, None, console)? {
             Played::Interrupted => return Ok(Status::Interrupted),
             Played::All(_) if run.shard().is_some() => {}
-            Played::All(_) => analyse(&mut run, threads, console),
+            Played::All(_) => run.analyse(threads, &MONITOR),
         },
     }
 
-    let compared = with_replay(&run, simulation.as_ref(), console, |replay| {
-        verifier.first_difference(&run, replay)
-    });
+    if interrupted() {
+        return Ok(Status::Interrupted);
+    }
+    let compared =
+        with_replay(&run, simulation.as_ref(), |replay| verifier.first_difference(&run, replay));
     match compared {
         Err(_) if interrupted() => Ok(Status::Interrupted),
         Err(error) => Err(error.into()),

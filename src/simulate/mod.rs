@@ -11,6 +11,7 @@ use std::ops::{ControlFlow, Range};
 use std::sync::atomic::Ordering::Relaxed;
 
 pub use games::replay;
+pub(crate) use plan::half_width;
 pub use plan::{Part, Plan, Shard};
 
 pub use crate::kernel::GameRecord;
@@ -26,6 +27,8 @@ use schedule::Schedule;
 
 /// The most games of one scenario.
 pub const MAX_GAMES: u64 = 1_000_000_000_000_000;
+/// The finished games that a precision needs: fewer can agree by chance, and show no deviation.
+pub(crate) const FEWEST_FOR_PRECISION: u64 = 1_000;
 
 /// Why a simulation gave no result.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -73,6 +76,8 @@ pub struct Simulation {
     plan: Plan,
     threads: usize,
     kernel: Kernel,
+    /// Lower only to replay a run of a release that asked for fewer.
+    pub(crate) fewest_for_precision: u64,
 }
 
 impl Simulation {
@@ -83,7 +88,12 @@ impl Simulation {
 
     /// A plan on all cores and the best kernel.
     pub fn from_plan(plan: Plan) -> Self {
-        Self { plan, threads: all_cores(), kernel: Kernel::best() }
+        Self {
+            plan,
+            threads: all_cores(),
+            kernel: Kernel::best(),
+            fewest_for_precision: FEWEST_FOR_PRECISION,
+        }
     }
 
     /// Sets [`Plan::games`].
@@ -176,8 +186,7 @@ impl Simulation {
             return Err(SimulateError::PartsDoNotFit);
         }
         parts.resize(setups.len(), Part::default());
-        let schedule =
-            Schedule::new(self.plan, backend, setups, std::mem::take(parts), self.threads);
+        let schedule = Schedule::new(self, backend, setups, std::mem::take(parts));
         pool.in_place_scope(|scope| {
             scope.spawn_broadcast(|_, thread| schedule.work(thread.index()));
             while schedule.is_running_after(POLL_INTERVAL) {

@@ -20,8 +20,9 @@ pub struct Plan {
     pub games: u64,
     /// The seed.
     pub seed: u64,
-    /// Stop a scenario after the first whole batch at which the interval of its mean turns is at
-    /// most ± this, or at which a capped game has left it without an interval.
+    /// Stop a scenario after the first whole batch at which 1,000 games have finished and the
+    /// interval of its mean turns is at most ± this, or at which a capped game has left it without
+    /// an interval.
     pub precision: Option<f64>,
     /// Whether to count [`Detail`](crate::tally::Detail) too.
     pub detail: bool,
@@ -62,13 +63,16 @@ impl Plan {
         edge(slice)..edge(slice + 1)
     }
 
-    /// Whether a scenario may stop with this tally of its first games.
-    pub(super) fn is_precise(&self, tally: &Tally, batch: u64) -> bool {
-        let Some(precision) = self.precision else { return false };
-        let half_width = tally.turns_mean().and_then(|mean| mean.se()).map(|se| Z_95 * se);
-        tally.games().is_multiple_of(batch)
-            && (tally.capped > 0 || half_width.is_some_and(|half_width| half_width <= precision))
+    /// Whether a tally of at least `fewest` finished games has the plan's precision.
+    pub(crate) fn is_precise(&self, tally: &Tally, fewest: u64) -> bool {
+        let half_width = half_width(tally).filter(|_| tally.finished >= fewest);
+        half_width.zip(self.precision).is_some_and(|(found, wanted)| found <= wanted)
     }
+}
+
+/// The margin of the mean turns, however few the games.
+pub(crate) fn half_width(tally: &Tally) -> Option<f64> {
+    Some(Z_95 * (tally.turns_mean()?.sd? / (tally.finished as f64).sqrt()))
 }
 
 /// Part `index` of `count`, written `2/5`.

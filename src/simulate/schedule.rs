@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::{Part, Plan, SimulateError};
+use super::{Part, Plan, SimulateError, Simulation};
 use crate::kernel::{Course, Workspace};
 use crate::scenario::{Scenario, Setup};
 use crate::simd::{Backend, Kernel};
@@ -55,6 +55,7 @@ pub(super) struct Live(pub AtomicU64, pub AtomicU64);
 
 pub(super) struct Schedule<'a> {
     plan: Plan,
+    fewest_for_precision: u64,
     backend: Backend,
     setups: &'a [Setup],
     state: Mutex<State>,
@@ -66,12 +67,12 @@ pub(super) struct Schedule<'a> {
 
 impl<'a> Schedule<'a> {
     pub fn new(
-        plan: Plan,
+        simulation: &Simulation,
         backend: Backend,
         setups: &'a [Setup],
         parts: Vec<Part>,
-        threads: usize,
     ) -> Self {
+        let Simulation { plan, threads, fewest_for_precision, .. } = *simulation;
         let tallies = || parts.iter().map(Part::tally);
         let games = tallies().map(|tally| u128::from(tally.games())).sum();
         let capped = tallies().fold(0, |sum, tally| tally.capped.saturating_add(sum));
@@ -88,6 +89,7 @@ impl<'a> Schedule<'a> {
         };
         Self {
             plan,
+            fewest_for_precision,
             backend,
             setups,
             state: Mutex::new(state),
@@ -181,7 +183,7 @@ impl<'a> Schedule<'a> {
         if !fits || played.start != games.start || played.end > games.end {
             return Err(SimulateError::PartsDoNotFit);
         }
-        if self.plan.is_precise(part.tally(), batch) {
+        if self.may_stop(part.tally(), batch) {
             games.end = played.end;
         } else if course.is_unplayable() && self.plan.precision.is_some() {
             games.end = games.end.min(batch).max(played.end);
@@ -203,6 +205,13 @@ impl<'a> Schedule<'a> {
             state.jobs.insert(place, job);
         }
         Ok(())
+    }
+
+    /// Whether a scenario may stop with this tally of its first games.
+    fn may_stop(&self, tally: &Tally, batch: u64) -> bool {
+        self.plan.precision.is_some()
+            && tally.games().is_multiple_of(batch)
+            && (tally.capped > 0 || self.plan.is_precise(tally, self.fewest_for_precision))
     }
 
     /// The tally of games that are stuck before their first roll.
@@ -262,7 +271,7 @@ impl<'a> Schedule<'a> {
         while let Some(next) = job.waiting.remove(&job.joined) {
             part.join(&next)?;
             job.joined = next.games().end;
-            if self.plan.is_precise(part.tally(), job.course.shape.batch) {
+            if self.may_stop(part.tally(), job.course.shape.batch) {
                 let surplus = job.waiting.values().map(|part| u128::from(part.tally().games()));
                 state.done.0 -= surplus.sum::<u128>();
                 state.total -= u128::from(job.untaken.end - job.joined);

@@ -3,6 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::simulate::Shard;
+
 /// Why a folder could not be read or written. Each message says what to do about it.
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
@@ -10,6 +12,23 @@ pub enum StoreError {
     Io { action: &'static str, path: PathBuf, cause: io::Error },
     #[error("another run is writing to {}; wait for it, or give another --out", .0.display())]
     Busy(PathBuf),
+    #[error(
+        "cannot lock {}: {cause}. Its file system may have no locks: give an --out on one that \
+         has, such as a local disk, and copy the folder afterwards",
+        folder.display()
+    )]
+    NoLocks { folder: PathBuf, cause: io::Error },
+    #[error(
+        "{} holds shard {shard}; give each shard its own --out, or --force to overwrite it",
+        folder.display()
+    )]
+    OtherShard { folder: PathBuf, shard: Shard },
+    #[error(
+        "{} also holds an unfinished run, which this one would overwrite: {differences}\nRepeat \
+         its command, or give --force with --resume to drop it and go on from the finished run",
+        folder.display()
+    )]
+    OtherCheckpoint { folder: PathBuf, differences: String },
     #[error("{} is in the way; move it, or give another --out", .0.display())]
     InTheWay(PathBuf),
     #[error(

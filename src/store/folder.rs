@@ -3,17 +3,20 @@
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::error::{Doing, StoreError};
 use super::listing::{Digests, Listing, result_names};
 use super::lock::Lock;
 use super::switch::{settle, stage, switch};
 use super::{RECORD, WORKSHOP, checkpoint_path, disk};
+use crate::progress::Monitor;
 
 /// A folder that this process alone writes to. Dropping it clears away all but a checkpoint.
 pub struct Folder {
     path: PathBuf,
-    force: bool,
+    pub(super) force: bool,
+    is_saved: AtomicBool,
     _lock: Lock,
 }
 
@@ -21,8 +24,12 @@ impl Folder {
     /// Creates and locks the folder, and repairs what a killed run left half done. With `force`,
     /// results may overwrite files that are not ours, and an unfinished run.
     pub fn open(path: &Path, force: bool) -> Result<Self, StoreError> {
+        let new_folders: Vec<_> = path.ancestors().take_while(|path| !disk::exists(path)).collect();
         fs::create_dir_all(path).doing("create the folder", path)?;
-        let folder = Self { path: path.into(), force, _lock: Lock::take(path)? };
+        let lock = Lock::take(path).inspect_err(|_| {
+            let _ = new_folders.iter().try_for_each(fs::remove_dir);
+        })?;
+        let folder = Self { path: path.into(), force, is_saved: false.into(), _lock: lock };
         // The lock shows only that the workshop can be written to.
         tempfile::tempfile_in(path).doing("write to", path)?;
         settle(path)?;
@@ -34,12 +41,9 @@ impl Folder {
         &self.path
     }
 
-    /// Refuses to begin afresh where an unfinished run would be lost.
-    pub fn check_nothing_is_unfinished(&self) -> Result<(), StoreError> {
-        if disk::exists(&checkpoint_path(&self.path)) && !self.force {
-            return Err(StoreError::WouldLoseProgress(self.path.clone()));
-        }
-        Ok(())
+    /// Whether the last checkpoint was saved, and is still there.
+    pub fn has_checkpoint(&self) -> bool {
+        self.is_saved.load(Relaxed) && disk::exists(&checkpoint_path(&self.path))
     }
 
     /// Refuses if writing `names` and `run.json` would harm what is not ours. Otherwise gives
@@ -65,6 +69,7 @@ impl Folder {
         let saved = disk::create(&draft, |out| out.write_all(text.as_bytes()))
             .and_then(|_| disk::rename(&draft, &checkpoint_path(&self.path)));
         disk::sync_folder(&self.path.join(WORKSHOP));
+        self.is_saved.store(saved.is_ok(), Relaxed);
         saved.and(disk::remove(&draft))
     }
 
@@ -110,14 +115,11 @@ impl Staging<'_> {
 
     /// Puts the files in place, after `run.json` has been written as the last of them. Returns
     /// the files that look like results but are not ours, and so were left where they are.
-    ///
-    /// What `hold` returns is kept while files are moving.
-    pub fn commit<T>(self, hold: impl FnOnce() -> T) -> Result<Vec<&'static str>, StoreError> {
+    pub fn commit(self, monitor: &Monitor) -> Result<Vec<&'static str>, StoreError> {
         // Hours may have passed since the folder was first judged.
         let leaving = self.folder.check_room_for(&self.names)?;
-        let _held = hold();
-        switch(&self.folder.path, &leaving, &self.names)?;
-        settle(&self.folder.path)?;
+        let path = &self.folder.path;
+        monitor.while_saving(|| switch(path, &leaving, &self.names).and_then(|()| settle(path)))?;
         Ok(self.folder.present().into_iter().filter(|name| !self.names.contains(name)).collect())
     }
 }

@@ -7,6 +7,9 @@ const TOLERANCE: f64 = 1e-8;
 /// The columns that are filled only where solving is cheap.
 const OPTIONAL: [&str; 2] = ["exact_turns_mean", "exact_difference"];
 
+/// The columns that release 0.1.0 filled from too few games for them to hold.
+const WITHDRAWN: [&str; 5] = ["turns_se", "turns_ci_low", "turns_ci_high", "ci_low", "ci_high"];
+
 /// It follows from columns that are compared, and magnifies their last digits.
 const DERIVED: &str = "z";
 
@@ -16,6 +19,7 @@ pub fn are_alike(column: &str, stored: &str, now: &str) -> bool {
         _ if stored == now || column == DERIVED => true,
         _ if is_count(stored) && is_count(now) => false,
         (Ok(stored), Ok(now)) => (stored - now).abs() <= TOLERANCE * now.abs().max(1.0),
+        _ if WITHDRAWN.contains(&column) => now.is_empty(),
         _ => OPTIONAL.contains(&column) && (stored.is_empty() || now.is_empty()),
     }
 }

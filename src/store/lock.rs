@@ -29,12 +29,17 @@ impl Lock {
         if disk::kind(&path).is_some_and(|kind| !kind.is_file()) {
             return Err(StoreError::InTheWay(path));
         }
-        // NFS locks only a file that is open for writing, so the folder itself will not do.
-        let file = File::options().append(true).create(true).open(&path).doing("write", &path)?;
+        // NFS locks only a file that is open for writing, so the folder itself will not do, and
+        // Windows none that is open only to append.
+        let file = File::options().write(true).create(true).truncate(false).open(&path);
+        let file = file.doing("write", &path)?;
         match file.try_lock() {
             Ok(()) if is_still_at(&file, &path) => Ok(Self { workshop, file: Some(file) }),
             Ok(()) | Err(TryLockError::WouldBlock) => Err(StoreError::Busy(folder.into())),
-            Err(TryLockError::Error(error)) => Err(error).doing("lock", &path),
+            Err(TryLockError::Error(cause)) => {
+                drop(Self { workshop, file: Some(file) });
+                Err(StoreError::NoLocks { folder: folder.into(), cause })
+            }
         }
     }
 }

@@ -102,7 +102,10 @@ fn join(mut run: Run, pieces: &[Piece]) -> Result<Run, String> {
     for (index, part, folder) in parts {
         run.parts[index].join(part).map_err(|error| format!("{}: {error}", folder.display()))?;
     }
-    run.replanned(|plan| plan.shard = None).map_err(|error| error.to_string())
+    if let Some(plan) = run.study.plan_mut() {
+        plan.shard = None;
+    }
+    Ok(run)
 }
 
 fn refusal(mut problems: Vec<String>) -> StoreError {

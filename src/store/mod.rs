@@ -1,5 +1,6 @@
 //! Runs on disk: the output folder, `run.json`, checkpoints, merging and verifying.
 
+mod board_files;
 mod differences;
 mod disk;
 mod error;
@@ -13,6 +14,7 @@ mod merge;
 mod plausible;
 mod record;
 mod results;
+mod resume;
 mod run;
 mod seal;
 mod switch;
@@ -20,13 +22,15 @@ mod verify;
 
 use std::path::{Path, PathBuf};
 
+pub use board_files::changed_board_files;
 pub use error::StoreError;
 pub use folder::Folder;
 pub use lock::release;
 pub use merge::merge;
 pub use record::Machine;
 pub use results::{Replay, stage};
-pub use run::{Resumed, Run};
+pub use resume::Resumed;
+pub use run::Run;
 pub use verify::Verifier;
 
 const RECORD: &str = "run.json";

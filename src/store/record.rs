@@ -9,9 +9,10 @@ use serde::{Deserialize, Serialize};
 use super::error::StoreError;
 use super::listing::Digests;
 use super::run::Run;
-use super::seal::{Sealed, seal};
+use super::seal::{Sealed, TOOL_VERSION, seal};
 use crate::analysis::{Entry, Request, Study};
 use crate::board::{Board, Square};
+use crate::exact::{Detail, Distribution, Solution};
 use crate::rules::Rule;
 use crate::simulate::{Part, Plan, STREAM_VERSION};
 
@@ -36,9 +37,38 @@ struct Record<'a> {
     request: StoredRequest,
     boards: Vec<StoredBoard>,
     scenarios: Vec<StoredScenario<'a>>,
+    /// For each row of a whole run that was played.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    exact_means: Option<Vec<Option<ExactMeans>>>,
     files: Digests,
     #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
     machine: Option<&'a Machine>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct ExactMeans(#[serde(with = "MeansOfSolution")] Solution);
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Solution")]
+struct MeansOfSolution {
+    finish_share: f64,
+    stuck_share: f64,
+    turns_mean: Option<f64>,
+    turns_sd: Option<f64>,
+    turns_min: Option<u64>,
+    rounds_mean: Option<f64>,
+    rolls_mean: Option<f64>,
+    stalls_mean: Option<f64>,
+    seat_shares: Vec<f64>,
+    within_share: Option<f64>,
+    #[serde(skip)]
+    turns: Option<Distribution>,
+    #[serde(skip)]
+    stalls: Option<Distribution>,
+    #[serde(skip)]
+    stalled_share: Option<f64>,
+    #[serde(skip)]
+    detail: Option<Detail>,
 }
 
 /// Read before the rest, whose shape may depend on it.
@@ -99,11 +129,13 @@ pub fn write(
             played: played.map(Cow::Borrowed),
         })
     });
+    let means = run.study.entries().iter().map(|entry| entry.solution().cloned().map(ExactMeans));
     let record = Record {
         stream_version: STREAM_VERSION,
         request: StoredRequest::new(request, run.per_game),
         boards: request.boards.iter().map(StoredBoard::new).collect(),
         scenarios: scenarios.collect(),
+        exact_means: (format == RUN).then(|| means.collect()),
         files,
         machine,
     };
@@ -118,7 +150,9 @@ pub fn read(sealed: &Sealed) -> Result<(Run, Digests), StoreError> {
         let (path, tool) = (sealed.path.clone(), sealed.tool_version.clone());
         return Err(StoreError::OtherStream { path, found, known: STREAM_VERSION, tool });
     }
-    let record: Record = sealed.members()?;
+    let mut record: Record = sealed.members()?;
+    // Another release's solver may differ in the last digits, and in what it finds cheap.
+    record.exact_means.take_if(|_| sealed.tool_version != TOOL_VERSION);
     record.into_run().map_err(|reason| StoreError::damaged(&sealed.path, reason))
 }
 
@@ -149,6 +183,8 @@ impl Record<'_> {
             }
             run.parts[index] = stored.played.map(Cow::into_owned).unwrap_or_default();
         }
+        let means = self.exact_means.filter(|means| means.len() == run.parts.len());
+        run.exact_means = means.map(|all| all.into_iter().map(|means| Some(means?.0)).collect());
         Ok((run, self.files))
     }
 }

@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use super::differences::differences;
 use super::error::{Doing, StoreError};
 use super::folder::Folder;
 use super::listing::Digests;
@@ -10,7 +9,9 @@ use super::plausible::{impossible, miscounted};
 use super::record::{self, CHECKPOINT, RUN, SHARD, SOLUTION};
 use super::seal::Sealed;
 use super::{RECORD, checkpoint_path, disk, switch};
-use crate::analysis::{Entry, GridError, Study};
+use crate::analysis::{Entry, Study};
+use crate::exact::Solution;
+use crate::progress::Monitor;
 use crate::simulate::{Part, Plan, Shard};
 
 /// A study with the games played so far.
@@ -20,22 +21,14 @@ pub struct Run {
     pub per_game: bool,
     /// One for each scenario.
     pub parts: Vec<Part>,
-}
-
-/// What `--resume` found.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Resumed {
-    /// No run at all.
-    Nothing,
-    /// Games to build on.
-    Progress,
-    /// The very run that was asked for, with all its files.
-    Finished,
+    /// Those that this release stored with these very games, until the study has them.
+    pub(super) exact_means: Option<Vec<Option<Solution>>>,
 }
 
 impl Run {
     pub fn new(study: Study, per_game: bool) -> Self {
-        Self { parts: vec![Part::default(); study.entries().len()], study, per_game }
+        let parts = vec![Part::default(); study.entries().len()];
+        Self { study, per_game, parts, exact_means: None }
     }
 
     /// How its games are played; none if it is solved.
@@ -52,53 +45,38 @@ impl Run {
         self.parts.iter().map(|part| u128::from(part.tally().games())).sum()
     }
 
-    /// Gives the study the tallies, from which it works out every figure.
-    pub fn analyse(&mut self, threads: usize, progress: impl Fn() + Sync) {
-        let tallies = self.parts.iter().map(|part| part.tally().clone()).collect();
-        self.study.record_with(tallies, threads, progress);
+    /// Gives the study the tallies, from which it works out every figure. After a cancel it lacks
+    /// some exact means.
+    pub fn analyse(&mut self, threads: usize, monitor: &Monitor) {
+        let tallies: Vec<_> = self.parts.iter().map(|part| part.tally().clone()).collect();
+        monitor.start("exact means", tallies.len() as u64);
+        let solve = || self.study.exact_means(&tallies, threads, monitor, || monitor.advance(1));
+        let means = self.exact_means.take().unwrap_or_else(solve);
+        self.study.set_results(tallies, means, threads);
+    }
+
+    /// Refuses to begin afresh where an unfinished run, or another shard, would be lost.
+    pub fn check_nothing_is_lost(&self, folder: &Folder) -> Result<(), StoreError> {
+        let stored_shard = || {
+            let sealed = Sealed::read(&folder.path().join(RECORD)).ok()?;
+            (sealed.format == SHARD).then(|| record::read(&sealed).ok()?.0.shard())?
+        };
+        if folder.force {
+            Ok(())
+        } else if disk::exists(&checkpoint_path(folder.path())) {
+            Err(StoreError::WouldLoseProgress(folder.path().into()))
+        } else if let Some(ours) = self.shard()
+            && let Some(shard) = stored_shard().filter(|&shard| shard != ours)
+        {
+            Err(StoreError::OtherShard { folder: folder.path().into(), shard })
+        } else {
+            Ok(())
+        }
     }
 
     /// Saves `parts` as what has been played of this run.
     pub fn save_checkpoint(&self, parts: &[Part], folder: &Folder) -> Result<(), StoreError> {
         folder.save_checkpoint(&record::write(CHECKPOINT, self, parts, Digests::new(), None))
-    }
-
-    /// The run in a folder: the unfinished one if there is one, else the finished one.
-    pub fn stored_in(folder: &Folder) -> Result<Option<(Self, Resumed)>, StoreError> {
-        let (checkpoint, record) = (checkpoint_path(folder.path()), folder.path().join(RECORD));
-        let Some(path) = [&checkpoint, &record].into_iter().find(|path| disk::exists(path)) else {
-            return Ok(None);
-        };
-        let is_finished = path == &record;
-        let run = Self::trusted(&Sealed::read(path)?, is_finished)?;
-        let has_files = run.file_names().iter().all(|name| disk::exists(&folder.path().join(name)));
-        Ok(Some((
-            run,
-            if is_finished && has_files { Resumed::Finished } else { Resumed::Progress },
-        )))
-    }
-
-    /// Takes over the games of `stored`, which must be this run or one of fewer games.
-    pub fn take_over(&mut self, stored: Self, folder: &Folder) -> Result<(), StoreError> {
-        let games = |run: &Self| run.plan().map(|plan| plan.games);
-        // More games would move the bounds of every shard.
-        let extends = games(self) > games(&stored) && self.shard().is_none();
-        let mut found = differences(&stored, self);
-        found.retain(|difference| !(extends && difference.setting == "--games"));
-        if !found.is_empty() {
-            let found: Vec<_> = found.iter().map(|d| d.describe("there", "here")).collect();
-            let (folder, differences) = (folder.path().into(), found.join("; "));
-            return Err(StoreError::OtherRun { folder, differences });
-        }
-        self.parts = stored.parts;
-        Ok(())
-    }
-
-    /// The same grid and games under a changed plan.
-    pub fn replanned(self, change: impl FnOnce(&mut Plan)) -> Result<Self, GridError> {
-        let mut request = self.study.request().clone();
-        request.plan.as_mut().map(change);
-        Ok(Self { study: Study::new(request)?, ..self })
     }
 
     /// The finished run of a folder, which is only read.

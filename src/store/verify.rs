@@ -11,7 +11,7 @@ use super::results::Replay;
 use super::run::Run;
 use super::seal::TOOL_VERSION;
 use super::{RECORD, REPORT, disk};
-use crate::simulate::Part;
+use crate::simulate::{FEWEST_FOR_PRECISION, Part};
 
 /// What a folder claims.
 pub struct Verifier {
@@ -44,6 +44,11 @@ impl Verifier {
     /// A difference that shows without playing. Ask first: the plan may then be of any size.
     pub fn plain_difference(&self) -> Option<String> {
         Some(self.placed(RECORD, self.miscounted.as_ref()?))
+    }
+
+    /// The finished games that its release needed to stop at a precision.
+    pub fn fewest_for_precision(&self) -> u64 {
+        if self.other_release.as_deref() == Some("0.1.0") { 2 } else { FEWEST_FOR_PRECISION }
     }
 
     /// The files beside `run.json` that are compared. Another release may have written fewer.

@@ -54,7 +54,6 @@ pub fn in_short(value: f64) -> String {
 }
 
 /// Three digits and a suffix that [`parse_count`](super::parse_count) reads, such as `41.5M`.
-#[allow(dead_code)]
 pub fn abbreviated(number: f64) -> String {
     let scales = [(1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k")];
     let fitting = scales.into_iter().find(|(scale, _)| number >= scale * 0.9995);

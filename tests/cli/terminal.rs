@@ -165,3 +165,16 @@ fn output_that_cannot_be_written_is_an_error() {
     assert_eq!(output.status.code(), Some(2));
     assert_says(&String::from_utf8_lossy(&output.stderr), &["standard output"]);
 }
+
+/// In fish, `-r` marks a flag with a value, and `-f` one that is no file.
+#[test]
+fn completions_offer_files_only_for_paths() {
+    let script = Folder::new().ok("completions fish").out;
+    let for_files =
+        script.lines().filter(|line| line.contains("' -r") && !line.contains("' -r -f"));
+    let flag =
+        |line: &str| line.split(" -l ").nth(1).unwrap().split(' ').next().unwrap().to_owned();
+    let flags: std::collections::BTreeSet<String> = for_files.map(flag).collect();
+    assert_eq!(Vec::from_iter(flags), ["against", "out", "save"]);
+    assert_says(&Folder::new().ok("completions bash").out, &["auto avx512 avx2 neon scalar"]);
+}

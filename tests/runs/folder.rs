@@ -5,8 +5,8 @@ use std::os::unix::fs::PermissionsExt;
 use std::thread::sleep;
 use std::time::Instant;
 
-use crate::ENDLESS;
 use crate::sandbox::Sandbox;
+use crate::{ENDLESS, hard_board};
 
 const SMALL: &str = "compare --games 2000 --out out";
 
@@ -202,4 +202,73 @@ fn results_are_written_though_standard_output_fails() {
         sandbox.start_script(&script).end().refused(&["standard output"]);
         sandbox.run("verify out").succeeded();
     }
+}
+
+#[test]
+fn another_shard_is_overwritten_only_by_force() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&format!("{SMALL} --shard 1/3")).succeeded();
+    let before = sandbox.files("out");
+    for shard in ["2/3", "1/2"] {
+        sandbox.run(&format!("{SMALL} --shard {shard}")).refused(&["holds shard 1/3", "--force"]);
+    }
+    assert!(sandbox.files("out") == before);
+    sandbox.run(&format!("{SMALL} --shard 1/3")).succeeded();
+    sandbox.run(&format!("{SMALL} --shard 2/3 --force")).succeeded();
+    assert_eq!(sandbox.json("out/run.json")["request"]["plan"]["shard"], "2/3");
+}
+
+/// The first checkpoint, which has no games, fits the limit of 2 KiB; no later one does.
+#[test]
+fn a_checkpoint_is_not_said_to_be_kept_if_it_could_not_be_saved() {
+    let sandbox = Sandbox::new();
+    let script = format!(r#"trap '' XFSZ; ulimit -f 2; exec "$0" {SMALL}"#);
+    let ended = sandbox.start_script(&script).end().gave(2, &["must be played again"]);
+    assert!(!ended.stderr.contains("is kept"));
+    assert_eq!(sandbox.checkpointed("out"), Some(0));
+
+    let script = format!(r#"trap '' XFSZ; ulimit -f 2; exec "$0" {ENDLESS} --out long 2> log"#);
+    let mut running = sandbox.start_script(&script);
+    let log = || fs::read_to_string(sandbox.path("log")).unwrap_or_default();
+    assert!(running.runs_until(|| log().contains("in no checkpoint")));
+    running.signal("INT");
+    running.end().gave(130, &[]);
+    assert!(log().contains("could not be saved") && !log().contains("is kept"), "{}", log());
+}
+
+/// A stand-in for `flock` fails as it does on a file system without locks.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[test]
+fn a_file_system_without_locks_is_named_and_left_as_it_was() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "flock.c",
+        "#include <errno.h>\nint flock(int f, int o) { errno = ENOLCK; return -1; }",
+    );
+    sandbox.shell("cc -shared -fPIC -o flock.so flock.c && mkdir empty");
+    for out in ["empty", "empty/new/deep"] {
+        let script = format!(r#"LD_PRELOAD=./flock.so "$0" solve --out {out}"#);
+        sandbox.start_script(&script).end().refused(&["no locks", "local disk"]);
+        assert!(sandbox.files("empty").is_empty());
+    }
+}
+
+#[test]
+fn what_was_solved_is_kept_beside_what_could_not_be() {
+    let sandbox = Sandbox::new();
+    sandbox.write("hard.txt", hard_board(3000));
+    let ended = sandbox.run("solve hard.txt classic --players 1 --format csv --out out");
+    let printed = ended.gave(2, &["cannot solve hard"]).stdout;
+    assert_eq!(printed, sandbox.read("out/summary.csv"));
+    let rows: Vec<&str> = printed.lines().collect();
+    assert!(rows[1].ends_with(&",".repeat(32)) && rows[2].contains(",39.2251"), "{printed}");
+    sandbox.run("verify out").gave(0, &["verified", "cannot solve hard"]);
+    sandbox.run("solve hard.txt --players 1 --out nothing").refused(&["cannot solve hard"]);
+    assert!(sandbox.files("nothing").is_empty());
+}
+
+#[test]
+#[ignore = "the solver takes 30 billion steps to give up"]
+fn a_d6_is_kept_when_8d6_cannot_be_solved() {
+    Sandbox::new().run("solve --dice d6,8d6").gave(2, &["52.154", "cannot solve 8d6"]);
 }

@@ -53,7 +53,7 @@ fn the_fixtures_of_version_1_open_and_can_be_built_on() {
     for (_, command) in readers() {
         sandbox.run(&command).succeeded();
     }
-    for folder in ["run", "shard-1"] {
+    for folder in ["run", "shard-1", "precision"] {
         sandbox.run(&format!("verify {folder}")).succeeded();
     }
     sandbox.assert_same_run("merged", "unfinished");

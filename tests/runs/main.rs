@@ -7,7 +7,14 @@ mod merge;
 mod resume;
 mod sandbox;
 mod signals;
+mod terminal;
 mod verify;
 
 /// A run that outlasts any test.
 const ENDLESS: &str = "compare --games 1T --threads 1";
+
+/// Only a run of sixes gets past the snakes of this board.
+fn hard_board(size: u32) -> String {
+    let snakes = (2..size - 6).filter(|square| square % 6 != 1);
+    snakes.fold(format!("size {size}\n"), |text, square| text + &format!("{square} 1\n"))
+}

@@ -73,7 +73,8 @@ fn there_may_be_more_shards_than_batches() {
 fn a_grid_of_short_scenarios_is_split_evenly() {
     let sandbox = Sandbox::new();
     for shard in 1..=5 {
-        let command = format!("compare --games 1000 --dice d2-d21 --shard {shard}/5 --out part");
+        let command =
+            format!("compare --games 1000 --dice d2-d21 --shard {shard}/5 --force --out part");
         sandbox.run(&command).succeeded();
         assert_eq!(games_in(&sandbox.json("part/run.json")), 60_000 / 5);
     }

@@ -7,6 +7,7 @@ use std::time::Duration;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use crate::formats::reseal;
 use crate::sandbox::{Sandbox, games_in};
 
 /// The killed runs are slowed, so that the others, which must play as many games, are quick.
@@ -185,4 +186,88 @@ fn a_random_seed_is_kept_on_resuming_and_refused_for_shards() {
     sandbox.run(&format!("simulate --seed {seed} --games 900 --out plain")).succeeded();
     sandbox.assert_same_run("out", "plain");
     sandbox.run("simulate --seed random --shard 1/2 --out shard").refused(&["same seed"]);
+}
+
+/// A finished run of 5,000 games, under the checkpoint of an extension that has more.
+fn with_interrupted_extension() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.run("simulate --games 5000 --out out").succeeded();
+    let mut running = sandbox.start(&format!("simulate --games 1T {SLOWLY} --resume --out out"));
+    assert!(running.runs_until(|| sandbox.checkpointed("out") > Some(9_000)));
+    running.signal("INT");
+    running.end().gave(130, &[]);
+    sandbox
+}
+
+#[test]
+fn the_run_beneath_an_interrupted_extension_can_be_resumed_and_neither_is_lost_unasked() {
+    let sandbox = with_interrupted_extension();
+    let (files, saved) = (sandbox.files("out"), sandbox.checkpointed("out"));
+    let finished = sandbox.run("simulate --games 5000 --resume --out out");
+    let printed = finished.gave(0, &["finished already", "also holds an unfinished run"]).stdout;
+    assert_eq!(printed, sandbox.run("simulate --games 5000").stdout);
+    sandbox.run("simulate --games 9000 --resume --out out").refused(&["--force with --resume"]);
+    assert!(sandbox.files("out") == files && sandbox.checkpointed("out") == saved);
+
+    sandbox.shell("cp -r out copy");
+    let forced = sandbox.run("simulate --games 9000 --resume --force --out out");
+    forced.gave(0, &["resuming after 5,000 games"]);
+    sandbox.run("simulate --games 9000 --out plain").succeeded();
+    sandbox.assert_same_run("out", "plain");
+
+    // A goal that the checkpoint has not passed builds on it.
+    let goal = format!("simulate --games {}", saved.unwrap() + 1);
+    sandbox.run(&format!("{goal} --resume --out copy")).gave(0, &["\n1 game in"]);
+    sandbox.run(&format!("{goal} --out plain")).succeeded();
+    sandbox.assert_same_run("copy", "plain");
+}
+
+#[test]
+fn the_run_beneath_a_damaged_checkpoint_can_be_resumed() {
+    let sandbox = with_interrupted_extension();
+    sandbox.shell("truncate -s 500 out/.ladders/checkpoint.json; cp -r out copy");
+    sandbox.run("simulate --seed 2 --resume --out out").refused(&["--seed is 1 there"]);
+    sandbox.run("simulate --games 5000 --resume --out copy").gave(0, &["finished already"]);
+    let extended = sandbox.run("simulate --games 9000 --resume --out out");
+    extended.gave(0, &["checkpoint.json is damaged", "resuming after 5,000 games"]);
+    sandbox.run("simulate --games 9000 --out plain").succeeded();
+    sandbox.assert_same_run("out", "plain");
+}
+
+#[test]
+fn a_finished_run_with_a_file_cut_short_is_not_called_finished() {
+    let sandbox = Sandbox::new();
+    let command = "compare --games 5000 --resume --out out";
+    sandbox.run(command).succeeded();
+    sandbox.shell("cp -r out whole; truncate -s 600 out/summary.csv");
+    sandbox.run(command).refused(&["summary.csv", "--force"]);
+    assert!(!sandbox.run(&format!("{command} --force")).succeeded().stderr.contains("games/s"));
+    sandbox.assert_same_run("out", "whole");
+}
+
+/// A mean that is changed in the record shows that it is read, and not solved again.
+#[test]
+fn a_finished_run_neither_forecasts_nor_solves_again() {
+    let sandbox = Sandbox::new();
+    let command = "simulate --games 5000 --max-rolls 200 --resume --format csv --out out";
+    sandbox.run(command).gave(0, &["will cut games short", ",52.154"]);
+    reseal(&sandbox, "out/run.json", |record| {
+        record["exact_means"][0]["turns_mean"] = 77.25.into()
+    });
+    assert!(!sandbox.run(command).gave(0, &[",77.25,"]).stderr.contains("will cut games short"));
+}
+
+/// One game in 10,001 rolls the 3 that wins, always in its first turn; the others are stuck on 2.
+#[test]
+fn a_precision_needs_1000_finished_games() {
+    let sandbox = Sandbox::new();
+    sandbox.write("three.txt", "size 3\n");
+    let command = "simulate three.txt --players 1 --dice weights:0:10000:1 --precision 0.01";
+    let finished = |flags: &str| {
+        let ended = sandbox.run(&format!("{command} {flags} --format json")).succeeded();
+        let rows: serde_json::Value = serde_json::from_str(&ended.stdout).unwrap();
+        (rows[0]["finished"].as_u64().unwrap(), ended.stderr.contains("0.01 was not reached"))
+    };
+    assert!(matches!(finished(""), (1_000..1_030, false)));
+    assert!(matches!(finished("--games 1M"), (50..200, true)));
 }

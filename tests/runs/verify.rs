@@ -215,3 +215,22 @@ fn every_reference_study_verifies_and_has_its_command() {
         }
     }
 }
+
+#[test]
+fn a_board_file_that_now_reads_differently_gets_a_warning() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.csv", "4,14\n30,2\n");
+    sandbox.write("set/b.csv", "5,15\n");
+    sandbox.run("compare a.csv set classic --size 40 --games 900 --out out").succeeded();
+    let warned = || sandbox.run("verify out --quiet").gave(0, &["verified"]).stderr;
+    sandbox.write("a.csv", "from,to\n30,2\n4,14\n");
+    assert_eq!(warned(), "");
+    sandbox.write("set/b.csv", "5,16\n");
+    assert!(warned().starts_with("warning: set now reads differently"));
+    sandbox.shell("rm -r set");
+    assert_eq!(warned(), "");
+    for text in ["4,14\n", "4,14\n30,2\n4,7\n"] {
+        sandbox.write("a.csv", text);
+        assert!(warned().starts_with("warning: a.csv now reads differently"));
+    }
+}

@@ -8,8 +8,9 @@ mod values;
 pub use boards::{BoardFlags, BoardsFlags, SizeFlag, size};
 pub use rank::RankFlags;
 pub use rules::RuleFlags;
-pub use values::{Seed, count, count_in, games, positive};
+pub use values::{KERNELS, Seed, count, count_in, games, positive};
 
+use super::run::MONITOR;
 use super::{Console, Result};
 use crate::output::Format;
 use crate::scenario::{Reset, Scenario};
@@ -19,7 +20,9 @@ use crate::threads::all_cores;
 /// The one scenario of a command that takes no grid.
 pub fn scenario(board: &BoardFlags, rules: &RuleFlags, console: &Console) -> Result<Scenario> {
     let rules = rules.rules()?;
-    let scenario = Scenario::new(board.load(rules.chains, console)?, rules)?;
+    let board = board.load(rules.chains, console)?;
+    MONITOR.start("working out the moves", 0);
+    let scenario = Scenario::new(board, rules)?;
     note_resets(scenario.setup().resets(), console);
     Ok(scenario)
 }

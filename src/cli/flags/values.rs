@@ -6,6 +6,8 @@ use crate::output::thousands;
 use crate::simulate::{Kernel, MAX_GAMES, MAX_THREADS};
 use crate::text::{nearest, parse_count};
 
+pub const KERNELS: [&str; 5] = ["auto", "avx512", "avx2", "neon", "scalar"];
+
 pub fn count_in(text: &str, range: RangeInclusive<u64>) -> Result<u64, String> {
     parse_count(text).filter(|count| range.contains(count)).ok_or_else(|| {
         let (least, most) = (thousands(*range.start()), thousands(*range.end()));
@@ -28,10 +30,9 @@ pub fn threads(text: &str) -> Result<usize, String> {
 }
 
 pub fn kernel(text: &str) -> Result<Kernel, String> {
-    const NAMES: [&str; 5] = ["auto", "avx512", "avx2", "neon", "scalar"];
     let kernel = text.parse::<Kernel>().map_err(|_| {
-        let guess = nearest(text, NAMES).map(|name| format!("did you mean {name}? "));
-        format!("{}it takes {}", guess.unwrap_or_default(), NAMES.join(", "))
+        let guess = nearest(text, KERNELS).map(|name| format!("did you mean {name}? "));
+        format!("{}it takes {}", guess.unwrap_or_default(), KERNELS.join(", "))
     })?;
     let available = Kernel::available();
     if !available.contains(&kernel) {

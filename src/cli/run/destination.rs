@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use super::bar::progress_bar;
-use super::interrupt::{before_exit, go_on, hold, interrupted, watch_for_interrupts};
+use super::interrupt::{MONITOR, before_exit, go_on, interrupted, watch_for_interrupts};
 use crate::cli::{Console, Error, Result, Status};
 use crate::simulate::{Simulation, cpu_name};
 use crate::store::{self, Folder, Machine, Replay, Run};
@@ -24,7 +23,7 @@ pub struct FolderFlags {
 pub struct Destination {
     pub folder: Option<Folder>,
     /// Whether `--resume` can take up the command's work.
-    is_resumable: bool,
+    pub is_resumable: bool,
     start: Instant,
     console: Console,
 }
@@ -32,9 +31,11 @@ pub struct Destination {
 impl Destination {
     pub fn open(flags: &FolderFlags, is_resumable: bool, console: &Console) -> Result<Self> {
         watch_for_interrupts();
+        MONITOR.start("checking the folder", 0);
         let folder = flags.out.as_ref().map(|path| Folder::open(path, flags.force)).transpose()?;
         let destination = Self { folder, is_resumable, start: Instant::now(), console: *console };
-        let (advice, path, console) = (destination.interruption(), flags.out.clone(), *console);
+        // Whether the checkpoint will be whole by then is not known yet.
+        let (advice, path, console) = (destination.interruption(""), flags.out.clone(), *console);
         before_exit(Some(Box::new(move || {
             console.warn(advice);
             path.as_deref().map(store::release);
@@ -45,7 +46,7 @@ impl Destination {
     /// Refuses, before any work is done, a folder that `run` could not be written to afresh.
     pub fn check(&self, run: &Run) -> Result<()> {
         if let Some(folder) = &self.folder {
-            folder.check_nothing_is_unfinished()?;
+            run.check_nothing_is_lost(folder)?;
             folder.check_room_for(&run.file_names())?;
         }
         Ok(())
@@ -54,12 +55,18 @@ impl Destination {
     /// Ends a command that was interrupted.
     pub fn stop(&self) -> Status {
         before_exit(None);
-        self.console.warn(self.interruption());
+        self.console.warn(self.interruption(match self.has_checkpoint() {
+            true => "; what is complete is kept",
+            false => "; the latest games could not be saved",
+        }));
         Status::Interrupted
     }
 
     /// Writes the files of an analysed run, even if `printed` says that showing it failed.
     pub fn finish(&self, run: &Run, worker: Worker, printed: Result<()>) -> Result<Status> {
+        if interrupted() {
+            return Ok(self.stop());
+        }
         let Some(folder) = &self.folder else {
             return printed.map(|()| Status::Done);
         };
@@ -67,7 +74,11 @@ impl Destination {
             Ok(()) => printed.map(|()| Status::Done),
             Err(_) if interrupted() => Ok(self.stop()),
             Err(error) if self.is_resumable => Err(Error::new(format!(
-                "{error}\nThe checkpoint is kept. When that is mended, finish the run with\n  {}",
+                "{error}\n{}. When that is mended, finish the run with\n  {}",
+                match self.has_checkpoint() {
+                    true => "The checkpoint is kept",
+                    false => "Some games are in no checkpoint, and must be played again",
+                },
                 resume_command()
             ))),
             Err(error) => Err(error.into()),
@@ -83,11 +94,10 @@ impl Destination {
         let Worker { simulation, kernel, threads } = worker;
         let seconds = self.start.elapsed().as_millis() as f64 / 1000.0;
         let machine = Machine { cpu: cpu_name(), kernel, threads, seconds };
-        let staging = with_replay(run, simulation, &self.console, |replay| {
-            store::stage(run, &machine, replay, folder)
-        })?;
+        let staging =
+            with_replay(run, simulation, |replay| store::stage(run, &machine, replay, folder))?;
         let path = folder.path().display();
-        for name in staging.commit(hold)? {
+        for name in staging.commit(&MONITOR)? {
             self.console.warn(format!(
                 "{name} in {path} is not of this run; it is left there, because ladders did not \
                  write it or it has changed since"
@@ -102,10 +112,14 @@ impl Destination {
         Ok(())
     }
 
-    fn interruption(&self) -> String {
+    fn has_checkpoint(&self) -> bool {
+        self.folder.as_ref().is_some_and(Folder::has_checkpoint)
+    }
+
+    fn interruption(&self, loss: &str) -> String {
         match (&self.folder, self.is_resumable) {
             (Some(_), true) => {
-                format!("interrupted; what is complete is kept. Go on with\n  {}", resume_command())
+                format!("interrupted{loss}. Go on with\n  {}", resume_command())
             }
             (None, true) => "interrupted; with --out DIR, a run can be resumed".into(),
             (_, false) => "interrupted".into(),
@@ -131,15 +145,15 @@ pub struct Worker<'a> {
 pub fn with_replay<T>(
     run: &Run,
     simulation: Option<&Simulation>,
-    console: &Console,
     work: impl FnOnce(&Replay) -> T,
 ) -> T {
     let rows = u64::try_from(run.games()).unwrap_or(u64::MAX);
-    let bar = run.per_game.then(|| progress_bar(console, rows, "rows"));
+    match run.per_game {
+        true => MONITOR.start("rows", rows),
+        false => MONITOR.start("making the files", 0),
+    }
     let watch = |games: usize| {
-        if let Some(bar) = bar.as_ref().filter(|_| games > 0) {
-            bar.inc(games as u64);
-        }
+        MONITOR.advance(games as u64);
         go_on()
     };
     work(&Replay { simulation, watch: &watch })

@@ -2,14 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use super::bar::{progress_bar, roughly};
-use super::interrupt::{go_on, hold, interrupted};
+use super::interrupt::{MONITOR, go_on, interrupted};
 use super::pace::Pace;
 use super::precision::games_needed;
 use crate::cli::{Console, Result};
-use crate::output::{counted, thousands};
 use crate::simulate::{Part, Progress, SimulateError, Simulation};
 use crate::store::{Folder, Run};
+use crate::text::{abbreviated, counted, thousands};
 
 /// A run that ends sooner reports its capped games with its results.
 const WARN_AFTER: Duration = Duration::from_secs(1);
@@ -29,10 +28,10 @@ pub fn play_games(
 ) -> Result<Played> {
     let (start, before) = (Instant::now(), run.games());
     let (mut checkpoints, mut pace) = (Checkpoints::default(), Pace::new());
-    let bar = progress_bar(console, 0, "games");
+    MONITOR.start("games", 0);
     let (mut has_warned, mut forecast) = (false, None);
     let precise =
-        Some(simulation.plan()).filter(|plan| plan.precision.is_some() && !bar.is_hidden());
+        Some(simulation.plan()).filter(|plan| plan.precision.is_some() && console.shows_progress());
 
     let mut parts = std::mem::take(&mut run.parts);
     let watch = |progress: &Progress| {
@@ -41,28 +40,26 @@ pub fn play_games(
                 let parts = progress.parts();
                 forecast = precise.and_then(|plan| games_needed(plan, &parts));
                 if let Some(warning) = folder.and_then(|to| checkpoints.save(run, &parts, to)) {
-                    bar.suspend(|| console.warn(warning));
+                    console.warn(warning);
                 }
             });
         }
         let (done, most) = (progress.games_done(), progress.games_total());
         let [done, total] = [done, forecast.unwrap_or(most).min(most).max(done)]
             .map(|games| u64::try_from(games.saturating_sub(before)).unwrap_or(u64::MAX));
-        bar.set_length(total);
-        bar.set_position(done);
+        MONITOR.set(done, total);
         if progress.capped() > 0 && !has_warned && start.elapsed() >= WARN_AFTER {
             has_warned = true;
-            bar.suspend(|| console.warn(capping(progress)));
+            console.warn(capping(progress));
         }
         go_on()
     };
     let outcome = simulation.run_grid(&run.study.setups(), &mut parts, watch);
     run.parts = parts;
     let seconds = start.elapsed().as_secs_f64();
-    drop(bar);
 
     if let Some(folder) = folder {
-        let _held = hold();
+        MONITOR.start("saving the games", 0);
         if let Some(warning) = checkpoints.save(run, &run.parts, folder) {
             console.warn(warning);
         }
@@ -78,7 +75,7 @@ pub fn play_games(
             "{} {} in {seconds:.2} s: {} games/s on {}{}",
             thousands(games),
             if games == 1 { "game" } else { "games" },
-            roughly(games as f64 / seconds.max(1e-6)),
+            abbreviated(games as f64 / seconds.max(1e-6)),
             counted(simulation.thread_count() as u64, "thread"),
             kernel.as_ref().map_or(String::new(), |name| format!(", {name} kernel")),
         ));
@@ -103,7 +100,7 @@ struct Checkpoints {
 
 impl Checkpoints {
     fn save(&mut self, run: &Run, parts: &[Part], folder: &Folder) -> Option<String> {
-        let error = run.save_checkpoint(parts, folder).err();
+        let error = MONITOR.while_saving(|| run.save_checkpoint(parts, folder)).err();
         let had_failed = std::mem::replace(&mut self.has_failed, error.is_some());
         let error = error.filter(|_| !had_failed)?;
         Some(format!("the latest games are in no checkpoint: {error}"))

@@ -1,13 +1,36 @@
-//! How many games `--precision` will take.
+//! How many games `--precision` will take, and where they were not enough.
 
-use crate::simulate::{Part, Plan};
-use crate::stats::Z_95;
+use crate::analysis::{Entry, Study, first_few};
+use crate::simulate::{FEWEST_FOR_PRECISION, Part, Plan, half_width};
 use crate::tally::Tally;
+use crate::text::{counted, thousands};
 
 /// The games at which a margin that shrinks with their square root reaches `precision`.
 fn games_for(precision: f64, tally: &Tally) -> Option<f64> {
-    let excess = Z_95 * tally.turns_mean()?.se()? / precision;
-    (tally.capped == 0).then(|| tally.games() as f64 * excess * excess)
+    let excess = half_width(tally)? / precision;
+    let factor = (excess * excess).max(FEWEST_FOR_PRECISION as f64 / tally.finished as f64);
+    (tally.capped == 0).then(|| tally.games() as f64 * factor)
+}
+
+/// Names the scenarios that met the ceiling of games first.
+pub fn precision_warning(study: &Study) -> Option<String> {
+    let plan = study.plan()?;
+    let precision = plan.precision?;
+    let falls_short = |tally: &Tally| {
+        tally.games() == plan.games
+            && tally.capped == 0
+            && !plan.is_precise(tally, FEWEST_FOR_PRECISION)
+    };
+    let short = study.entries().iter().filter(|entry| entry.tally().is_some_and(falls_short));
+    let labels = first_few(short.map(Entry::label), ", ");
+    (!labels.is_empty()).then(|| {
+        format!(
+            "--precision {precision} was not reached by {labels} within {}; raise --games. It \
+             also needs {} finished games",
+            counted(plan.games, "game"),
+            thousands(FEWEST_FOR_PRECISION)
+        )
+    })
 }
 
 /// A forecast of a whole grid's games. Scenarios that have not begun count as average ones.

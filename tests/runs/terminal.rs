@@ -1,0 +1,58 @@
+//! What a command does at a terminal, which util-linux's `script` lends it.
+#![cfg(target_os = "linux")]
+
+use std::fs;
+
+use crate::sandbox::Sandbox;
+use crate::{ENDLESS, hard_board};
+
+/// Each command would go on for minutes, so the phase can only be seen while it lasts.
+#[test]
+fn long_work_shows_what_it_is_doing() {
+    let sandbox = Sandbox::new();
+    sandbox.write("long.txt", "size 2000\n");
+    sandbox.write("huge.txt", "size 1000000\n");
+    sandbox.write("hard.txt", hard_board(150));
+    for (command, phase) in [
+        ("compare long.txt --dice d2-d300 --max-rolls 1000-1020", "forecasting capped games"),
+        (SLOW_MEANS, "exact means/s"),
+        ("check huge.txt --dice d10000", "checking the board"),
+        ("play hard.txt --start 1 --max-rolls 1e15 --game 4000", "playing up to the game"),
+        ("solve --dice 8d6", "scenarios/s"),
+    ] {
+        sandbox.write("screen", "");
+        let inside = format!("stty cols 80 rows 24; exec '$0' {command}");
+        let mut running = sandbox.start_script(&format!(r#"exec script -qfc "{inside}" screen"#));
+        assert!(running.runs_until(|| sandbox.read("screen").contains(phase)), "{command}");
+    }
+}
+
+/// Ten games each, of scenarios whose exact means take seconds.
+const SLOW_MEANS: &str = "compare --games 10 --dice 8d6 --end exact --players 2-40 --threads 1";
+
+#[test]
+fn ctrl_c_during_the_exact_means_still_prints_the_games() {
+    let sandbox = Sandbox::new();
+    let script = format!(r#"exec "$0" {SLOW_MEANS} --format csv --out out 2> log"#);
+    let mut running = sandbox.start_script(&script);
+    let log = || fs::read_to_string(sandbox.path("log")).unwrap_or_default();
+    assert!(running.runs_until(|| log().contains("games/s")));
+    running.signal("INT");
+    assert_eq!(running.end().gave(130, &["turns_mean"]).stdout.lines().count(), 1 + 39);
+    assert!(log().contains("what is complete is kept"), "{}", log());
+    assert_eq!(sandbox.checkpointed("out"), Some(390));
+    assert!(!sandbox.path("out/run.json").exists());
+}
+
+#[test]
+fn ctrl_c_saves_and_then_stops_a_shell_loop() {
+    let sandbox = Sandbox::new();
+    sandbox.write("loop.sh", r#"for n in 1 2; do "$1" $2 --out $n; set -- "$1" solve; done"#);
+    sandbox.shell(&format!(
+        r#"(until grep -qs tally 1/.ladders/checkpoint.json; do sleep 0.02; done; printf '\003') |
+           env --default-signal=INT script -qfc "exec bash loop.sh '$0' '{ENDLESS}'" screen"#
+    ));
+    assert!(sandbox.read("screen").contains("interrupted"));
+    assert!(sandbox.checkpointed("1") > Some(0));
+    assert!(!sandbox.path("2").exists(), "the loop went on");
+}
