@@ -3,14 +3,15 @@
 use std::collections::BTreeMap;
 use std::f64::consts::{E, SQRT_2};
 
+use super::SolveError;
 use super::chain::Count;
 use super::follow::{Runner, Single, follow};
 use super::lengths::Lengths;
 use super::limits::{BRIEF_WORK, Method, Sizes};
 use super::lone::{Lone, longest};
-use super::walk::Walk;
+use super::solution::Wanted;
+use super::stepper::Stepper;
 use super::work::Work;
-use super::{SolveError, Solver};
 use crate::scenario::Scenario;
 
 /// A share of e to the minus this is no game in the largest run.
@@ -46,14 +47,14 @@ pub fn cap_risk(scenario: &Scenario) -> Option<f64> {
     for (&start, seat) in lone.chain.starts.iter().zip(0..) {
         let rolls = rules.max_rolls / seats + u64::from(seat < rules.max_rolls % seats);
         let alive = *known.entry((start, rolls)).or_insert_with(|| {
-            if !lone.outlook.can_win(start) {
+            if !lone.absorption.can_win(start) {
                 return 0.0;
             }
             followed(&lone, &to_come, start, rolls, work).unwrap_or_else(|| {
-                lone.outlook.wins[start] * guessed(&lone, &to_come, start, rolls)
+                lone.absorption.wins[start] * guessed(&lone, &to_come, start, rolls)
             })
         });
-        let lost = lone.outlook.never_wins[start];
+        let lost = lone.absorption.never_wins[start];
         (all_lost, some_alive) = (all_lost * lost, some_alive * (lost + alive) + all_lost * alive);
     }
     some_alive.is_finite().then(|| some_alive.min(1.0))
@@ -67,15 +68,15 @@ fn followed(
     rolls: u64,
     work: &mut Work,
 ) -> Option<f64> {
-    let walk = Walk::new(&lone.chain, &[Count::Turns], work).ok()?;
-    let runner = || Runner::new(&walk, &lone.outlook.wins, start, Some(to_come));
+    let stepper = Stepper::new(&lone.chain, &[Count::Turns], work).ok()?;
+    let runner = || Runner::new(&stepper, &lone.absorption.wins, start, Some(to_come));
     if rolls.saturating_mul(lone.chain.sweep()) <= work.left() / 100 {
         let mut runner = runner();
         (0..rolls).try_for_each(|_| runner.turn(work).map(drop)).ok()?;
         return Some(runner.alive);
     }
-    let wins = lone.outlook.wins[start];
-    let mut lengths = Lengths::new(1, wins, &Solver::new().means_only().within(rolls));
+    let wins = lone.absorption.wins[start];
+    let mut lengths = Lengths::new(1, wins, &Wanted { within: Some(rolls), ..Wanted::default() });
     // Work that runs out may still have reached the cap.
     follow(&mut Single { runner: runner(), visits: None }, 1.0, &mut lengths, work).ok();
     let recorded = || Some(wins - lengths.within_share()?);

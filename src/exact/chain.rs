@@ -3,13 +3,12 @@
 use std::collections::VecDeque;
 
 use super::SolveError;
-use super::factor::Number;
-use super::keys::{Found, Keying};
-use super::turn::{Played, Token};
+use super::arithmetic::Number;
+use super::keys::{Interner, StateKeys};
 use super::work::Work;
 use crate::board::Square;
 use crate::dice::Roll;
-use crate::scenario::Scenario;
+use crate::scenario::{Played, Scenario, Token};
 
 /// Something that a roll may add one to. Each is a bit of an [`Edge`].
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -69,36 +68,35 @@ impl Chain {
         positions: impl IntoIterator<Item = &'a [Square]>,
         work: &mut Work,
     ) -> Result<Self, SolveError> {
-        let (rules, keying) = (scenario.rules(), Keying::of(scenario));
-        let mut rolls = scenario.rolls().to_vec();
-        rolls.dedup_by_key(|roll| (roll.total, scenario.earns(*roll)));
+        let (rules, keys) = (scenario.rules(), StateKeys::of(scenario));
+        let (machine, rolls) = (scenario.machine(), scenario.machine().distinct_rolls());
 
-        let mut found = Found::default();
+        let mut found = Interner::default();
         found.number(WIN);
         let (mut others, mut after, mut starts) = (Vec::new(), Vec::new(), Vec::new());
         for squares in positions {
             others.resize(squares.len() - 1, 0);
-            starts.push(found.number(keying.key(Token::on(squares[0]), &squares[1..])));
+            starts.push(found.number(keys.key(Token::on(squares[0]), &squares[1..])));
         }
         let mut edges = Vec::new();
         while let Some(&key) = found.keys.get(1 + edges.len() / rolls.len()) {
             work.spend(BUILDING * rolls.len() as u64)?;
-            let mover = keying.unpack(key, &mut others);
+            let mover = keys.unpack(key, &mut others);
             for &roll in &rolls {
-                let played = mover.play(scenario, roll);
+                let played = machine.play(mover, roll);
                 let square = played.token.square;
                 let captures = rules.capture && played.landed.is_some();
                 after.clear();
                 after.extend(
                     others.iter().map(|&s| if captures && s == square { rules.start } else { s }),
                 );
-                let key = if square == scenario.board().size() {
+                let key = if played.home {
                     WIN
                 } else if played.ends_turn {
                     after.push(square);
-                    keying.key(Token::on(after[0]), &after[1..])
+                    keys.key(Token::on(after[0]), &after[1..])
                 } else {
-                    keying.key(played.token, &after)
+                    keys.key(played.token, &after)
                 };
                 edges.push(Edge::new(found.number(key), &played));
             }
@@ -165,7 +163,7 @@ impl Chain {
     }
 
     pub fn mover(&self, state: usize) -> Token {
-        Keying::of(&self.scenario).unpack(self.keys[state], &mut [])
+        StateKeys::of(&self.scenario).unpack(self.keys[state], &mut [])
     }
 
     /// A vector over the states and the win, with all its mass on `state`.

@@ -4,28 +4,12 @@
 //! Nothing is subtracted, so a game of 10^100 turns is solved as accurately as one of ten.
 
 use std::mem;
-use std::ops::{AddAssign, Div, Mul};
-
-use num_traits::{One, Zero};
 
 use super::SolveError;
+use super::arithmetic::Number;
 use super::chain::{Chain, Edge};
 use super::limits::MAX_ENTRIES;
 use super::work::Work;
-
-/// Floating point, or fractions.
-pub(crate) trait Number:
-    Clone
-    + Zero
-    + One
-    + AddAssign
-    + for<'a> Mul<&'a Self, Output = Self>
-    + for<'a> Div<&'a Self, Output = Self>
-{
-}
-
-impl Number for f64 {}
-impl Number for num_rational::BigRational {}
 
 /// The factors of I − Q, where Q holds the chances of some of a chain's edges.
 ///

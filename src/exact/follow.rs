@@ -6,9 +6,10 @@
 use std::{mem, slice};
 
 use super::SolveError;
+use super::arithmetic::{add_scaled, dot};
 use super::chain::Count;
 use super::lengths::Lengths;
-use super::walk::{NO_MASS, Walk, add_scaled, dot};
+use super::stepper::{NO_MASS, Stepper};
 use super::work::Work;
 
 /// What is left of a game may change a variance by this much, and be dropped.
@@ -21,7 +22,7 @@ const ROUNDS_A_LOOK: u64 = 8;
 
 /// A distribution over a chain's states, at the start of a turn.
 pub(super) struct Runner<'a> {
-    walk: &'a Walk<'a>,
+    stepper: &'a Stepper<'a>,
     wins: &'a [f64],
     /// The solved mean turns from each state, where they are known.
     to_come: Option<&'a [f64]>,
@@ -37,15 +38,15 @@ pub(super) struct Runner<'a> {
 
 impl<'a> Runner<'a> {
     pub fn new(
-        walk: &'a Walk<'a>,
+        stepper: &'a Stepper<'a>,
         wins: &'a [f64],
         start: usize,
         to_come: Option<&'a [f64]>,
     ) -> Self {
-        let mass = walk.chain.all_on(start);
+        let mass = stepper.chain.all_on(start);
         let (visits, alive) = (vec![0.0; mass.len()], wins[start]);
         let (marked, alive_at_mark, won_since_mark) = (Vec::new(), alive, 0.0);
-        Self { walk, wins, to_come, mass, visits, alive, marked, alive_at_mark, won_since_mark }
+        Self { stepper, wins, to_come, mass, visits, alive, marked, alive_at_mark, won_since_mark }
     }
 
     /// Plays a turn, and returns the chance of a win in it.
@@ -53,17 +54,17 @@ impl<'a> Runner<'a> {
         mem::swap(&mut self.mass, &mut self.visits);
         let next = &mut self.mass[..];
         next.fill(0.0);
-        if self.walk.counts_every_roll() {
-            self.walk
+        if self.stepper.counts_every_roll() {
+            self.stepper
                 .step(&mut self.visits, NO_MASS, work, |edge, mass| next[edge.to()] += mass)?;
         } else {
-            self.walk.step(&mut self.visits, NO_MASS, work, |edge, mass| {
+            self.stepper.step(&mut self.visits, NO_MASS, work, |edge, mass| {
                 if edge.adds_to(Count::Turns) {
                     next[edge.to()] += mass;
                 }
             })?;
         }
-        let won = mem::take(&mut next[self.walk.chain.win()]);
+        let won = mem::take(&mut next[self.stepper.chain.win()]);
         self.alive = dot(next, self.wins);
         self.won_since_mark += won;
         Ok(won)

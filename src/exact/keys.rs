@@ -3,27 +3,26 @@
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 
-use super::turn::Token;
 use crate::board::Square;
-use crate::scenario::Scenario;
+use crate::scenario::{Memory, Scenario, Token};
 
 /// Packs a state into a number that sorts by the other tokens, then by where the mover's turn
 /// began.
-pub(super) struct Keying {
+pub(super) struct StateKeys {
     squares: u64,
     rolls: u64,
 }
 
-impl Keying {
+impl StateKeys {
     pub fn of(scenario: &Scenario) -> Self {
-        let rolls = scenario.rules().again_limit.unwrap_or(1);
+        let rolls = scenario.machine().stages();
         Self { squares: scenario.board().size().into(), rolls: rolls.into() }
     }
 
     pub fn key(&self, mover: Token, others: &[Square]) -> u64 {
         let push = |key: u64, square: &Square| key * self.squares + u64::from(*square);
-        let places = push(others.iter().fold(0, push), &mover.origin);
-        push(places * self.rolls + u64::from(mover.rolls), &mover.square)
+        let places = push(others.iter().fold(0, push), &mover.origin());
+        push(places * self.rolls + u64::from(mover.memory.rolls), &mover.square)
     }
 
     pub fn unpack(&self, mut key: u64, others: &mut [Square]) -> Token {
@@ -32,21 +31,21 @@ impl Keying {
             key /= radix;
             digit as u32
         };
-        let mover =
-            Token { square: pop(self.squares), rolls: pop(self.rolls), origin: pop(self.squares) };
+        let (square, rolls, origin) = (pop(self.squares), pop(self.rolls), pop(self.squares));
+        let memory = Memory { rolls: rolls as u8, origin: Some(origin) };
         others.iter_mut().rev().for_each(|square| *square = pop(self.squares));
-        mover
+        Token { square, memory }
     }
 }
 
 /// The keys seen so far, numbered in the order of their discovery.
 #[derive(Default)]
-pub(super) struct Found {
+pub(super) struct Interner {
     pub keys: Vec<u64>,
     numbers: HashMap<u64, u32, BuildHasherDefault<Multiply>>,
 }
 
-impl Found {
+impl Interner {
     pub fn number(&mut self, key: u64) -> u32 {
         *self.numbers.entry(key).or_insert_with(|| {
             self.keys.push(key);

@@ -1,7 +1,7 @@
 //! Collects each turn's chance of a win into moments, seat shares and a histogram.
 
-use super::solution::UNLISTED;
-use super::{Distribution, Solution, Solver};
+use super::solution::{UNLISTED, Wanted};
+use super::{Distribution, Solution};
 use crate::tally::Histogram;
 
 /// No row is listed past this many turns, which keeps a histogram under half a million rows.
@@ -29,7 +29,7 @@ enum Rest {
 }
 
 impl Lengths {
-    pub fn new(seats: usize, finish_share: f64, solver: &Solver) -> Self {
+    pub fn new(seats: usize, finish_share: f64, wanted: &Wanted) -> Self {
         Self {
             finish_share,
             turns: 0,
@@ -38,8 +38,8 @@ impl Lengths {
             moments: Moments::default(),
             rounds_sum: 0.0,
             seat_wins: vec![0.0; seats],
-            rows: solver.turns.then(Vec::new),
-            within: solver.within.map(|turns| (turns, 0.0)),
+            rows: wanted.turns.then(Vec::new),
+            within: wanted.within.map(|turns| (turns, 0.0)),
         }
     }
 

@@ -1,22 +1,23 @@
 //! One token, whose means and deviation come from elimination alone.
 
+use super::absorption::Absorption;
 use super::chain::{Chain, Count};
 use super::factor::Factors;
 use super::follow::{Runner, Single, follow};
 use super::lengths::Lengths;
 use super::limits::{BRIEF_WORK, DISTRIBUTION_WORK};
-use super::outlook::Outlook;
+use super::solution::Wanted;
+use super::stepper::Stepper;
 use super::visits::Visits;
-use super::walk::Walk;
 use super::work::{Work, if_affordable};
-use super::{Solution, SolveError, Solver, stalls};
+use super::{Solution, SolveError, stalls};
 use crate::board::Square;
 use crate::scenario::Scenario;
 
 /// The eliminated chain of one token.
 pub(crate) struct Lone {
     pub chain: Chain,
-    pub outlook: Outlook,
+    pub absorption: Absorption,
     pub factors: Factors<f64>,
 }
 
@@ -28,20 +29,20 @@ impl Lone {
         work: &mut Work,
     ) -> Result<Self, SolveError> {
         let chain = Chain::new(scenario, squares.chunks(1), work)?;
-        let (outlook, factors) = Outlook::by_elimination(&chain, work)?;
-        Ok(Self { chain, outlook, factors })
+        let (absorption, factors) = Absorption::by_elimination(&chain, work)?;
+        Ok(Self { chain, absorption, factors })
     }
 
     /// For each state, the mean of `count` from there on, in the games that the token wins.
     pub fn to_come(&self, count: Count) -> Vec<f64> {
-        let Self { chain, outlook, factors } = self;
+        let Self { chain, absorption, factors } = self;
         let step = |state| {
             let counted = chain.moves(state).filter(|(edge, _)| edge.adds_to(count));
-            counted.fold(0.0, |sum, (edge, chance)| sum + chance * outlook.wins[edge.to()])
+            counted.fold(0.0, |sum, (edge, chance)| sum + chance * absorption.wins[edge.to()])
         };
         let mut to_come: Vec<f64> = (0..chain.win()).map(step).chain([0.0]).collect();
         factors.totals(&mut to_come);
-        for (to_come, &wins) in to_come.iter_mut().zip(&outlook.wins) {
+        for (to_come, &wins) in to_come.iter_mut().zip(&absorption.wins) {
             *to_come = if wins > 0.0 { *to_come / wins } else { 0.0 };
         }
         to_come
@@ -50,7 +51,7 @@ impl Lone {
     /// The rolls made from each state in a game that is won from `start`.
     pub fn visits(&self, start: usize) -> Visits {
         let mut visits = Visits::none(&self.chain);
-        visits.if_it_wins[start] = 1.0 / self.outlook.wins[start];
+        visits.if_it_wins[start] = 1.0 / self.absorption.wins[start];
         self.factors.visits(&mut visits.if_it_wins);
         visits
     }
@@ -61,7 +62,7 @@ impl Lone {
         let (mut square, mut surprises, unit) = (0.0, 0.0, 1.0 / mean);
         for state in 0..self.chain.win() {
             for (edge, chance) in self.chain.moves(state) {
-                let uses = visits.uses(state, chance, self.outlook.wins[edge.to()]) * unit;
+                let uses = visits.uses(state, chance, self.absorption.wins[edge.to()]) * unit;
                 let counted = f64::from(edge.adds_to(count));
                 square += uses * counted * (2.0 * (to_come[edge.to()] * unit) + unit);
                 let surprise = counted + to_come[edge.to()] - to_come[state];
@@ -74,8 +75,8 @@ impl Lone {
     }
 
     /// The game in which only the first seat ever moves, and can win.
-    pub fn solve(&self, solver: &Solver, work: &mut Work) -> Result<Solution, SolveError> {
-        let Self { chain, outlook, .. } = self;
+    pub fn solve(&self, wanted: &Wanted, work: &mut Work) -> Result<Solution, SolveError> {
+        let Self { chain, absorption, .. } = self;
         let start = chain.starts[0];
         let (visits, to_come) = (self.visits(start), self.to_come(Count::Turns));
         let mean = to_come[start];
@@ -83,14 +84,14 @@ impl Lone {
         let mut seat_shares = vec![0.0; chain.scenario.rules().players as usize];
         seat_shares[0] = 1.0;
         let mut solution = Solution {
-            finish_share: outlook.wins[start],
-            stuck_share: outlook.never_wins[start],
+            finish_share: absorption.wins[start],
+            stuck_share: absorption.never_wins[start],
             turns_mean: Some(mean),
             turns_sd: Some(sd),
-            turns_min: outlook.fewest_turns(start),
+            turns_min: absorption.fewest_turns(start),
             rounds_mean: Some(mean),
             seat_shares,
-            ..visits.solution(chain, outlook, solver.detail)
+            ..visits.solution(chain, absorption, wanted.detail)
         };
         if chain.every_roll_is_a_turn() {
             solution.rolls_mean = Some(mean);
@@ -98,16 +99,16 @@ impl Lone {
 
         let is_in_reach = chain.sweep() as f64 * (mean + 5.0 * sd) <= DISTRIBUTION_WORK as f64;
         let allowance = if is_in_reach { DISTRIBUTION_WORK } else { BRIEF_WORK };
-        if solver.turns || solver.within.is_some() {
+        if wanted.turns || wanted.within.is_some() {
             work.allow(allowance);
-            let mut lengths = Lengths::new(1, solution.finish_share, solver);
+            let mut lengths = Lengths::new(1, solution.finish_share, wanted);
             if_affordable(self.follow(&to_come, &mut lengths, work))?;
             solution.within_share = lengths.within_share();
-            solution.turns = solver.turns.then(|| lengths.distribution());
+            solution.turns = wanted.turns.then(|| lengths.distribution());
         }
-        if solver.stalls {
+        if wanted.stalls {
             work.allow(allowance);
-            solution.set_stalls(stalls::of_one_token(chain, outlook, work)?);
+            solution.set_stalls(stalls::of_one_token(chain, absorption, work)?);
         }
         Ok(solution)
     }
@@ -118,8 +119,9 @@ impl Lone {
         lengths: &mut Lengths,
         work: &mut Work,
     ) -> Result<(), SolveError> {
-        let walk = Walk::new(&self.chain, &[Count::Turns], work)?;
-        let runner = Runner::new(&walk, &self.outlook.wins, self.chain.starts[0], Some(to_come));
+        let stepper = Stepper::new(&self.chain, &[Count::Turns], work)?;
+        let runner =
+            Runner::new(&stepper, &self.absorption.wins, self.chain.starts[0], Some(to_come));
         follow(&mut Single { runner, visits: None }, 1.0, lengths, work)
     }
 }

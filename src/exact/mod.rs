@@ -13,6 +13,8 @@
 //! Every sum is taken in a fixed order on one thread, and limits count steps, not seconds, so a
 //! scenario gives the same bytes or the same refusal on every machine.
 
+mod absorption;
+mod arithmetic;
 mod cap;
 pub(crate) mod chain;
 mod check;
@@ -25,14 +27,12 @@ mod keys;
 mod lengths;
 mod limits;
 pub(crate) mod lone;
-mod outlook;
 mod race;
 mod solution;
 mod solver;
 mod stalls;
-mod turn;
+mod stepper;
 mod visits;
-mod walk;
 pub(crate) mod work;
 
 pub use cap::cap_risk;

@@ -2,48 +2,52 @@
 
 use std::ops::Mul;
 
+use super::arithmetic::add_scaled;
 use super::chain::Count;
 use super::follow::{Rounds, Runner, follow};
 use super::lengths::Lengths;
 use super::lone::{Lone, longest};
+use super::solution::Wanted;
+use super::stepper::Stepper;
 use super::visits::Visits;
-use super::walk::{Walk, add_scaled};
 use super::work::Work;
-use super::{Solution, SolveError, Solver, stalls};
+use super::{Solution, SolveError, stalls};
 
 /// `lone` has a start for each seat, and at least one of them can win.
 pub(super) fn solve(
-    solver: &Solver,
+    wanted: &Wanted,
     lone: &Lone,
-    walk: &Walk,
+    stepper: &Stepper,
     work: &mut Work,
 ) -> Result<Solution, SolveError> {
-    let Lone { chain, outlook, factors } = lone;
+    let Lone { chain, absorption, factors } = lone;
     let seats = chain.starts.len();
-    let at_start =
-        |&start: &usize| Going { lost: outlook.never_wins[start], alive: outlook.wins[start] };
-    let tokens: Vec<Going> = chain.starts.iter().map(at_start).collect();
-    let all = tokens.iter().fold(Going::NOBODY, |all, &token| all * token);
+    let at_start = |&start: &usize| Survival {
+        lost: absorption.never_wins[start],
+        alive: absorption.wins[start],
+    };
+    let tokens: Vec<Survival> = chain.starts.iter().map(at_start).collect();
+    let all = tokens.iter().fold(Survival::NOBODY, |all, &token| all * token);
     let finish_share = all.alive / (all.alive + all.lost);
 
     let to_come = lone.to_come(Count::Turns);
     let (starts, runner_of) = chain.distinct_starts();
-    let runner = |&start: &usize| Runner::new(walk, &outlook.wins, start, Some(&to_come));
+    let runner = |&start: &usize| Runner::new(stepper, &absorption.wins, start, Some(&to_come));
     let mut race = Race {
         runners: starts.iter().map(runner).collect(),
         turns: vec![Turn::default(); starts.len()],
         runner_of,
         tokens,
-        later: vec![Going::NOBODY; seats + 1],
+        later: vec![Survival::NOBODY; seats + 1],
         visits: Visits::none(chain),
-        has_traps: outlook.has_traps(),
+        has_traps: absorption.has_traps(),
     };
-    let mut lengths = Lengths::new(seats, finish_share, solver);
+    let mut lengths = Lengths::new(seats, finish_share, wanted);
     follow(&mut race, longest(&to_come), &mut lengths, work)?;
 
     // When all the others are lost, a token plays its own game to the end.
     let Race { mut visits, tokens, .. } = race;
-    if outlook.has_traps() {
+    if absorption.has_traps() {
         for (seat, &start) in chain.starts.iter().enumerate() {
             let others = tokens.iter().enumerate().filter(|&(other, _)| other != seat);
             visits.if_it_wins[start] += others.map(|(_, token)| token.lost).product::<f64>();
@@ -52,14 +56,14 @@ pub(super) fn solve(
     }
     visits.divide_by(finish_share);
 
-    let fewest = |(&start, seat)| Some((outlook.fewest_turns(start)? - 1) * seats as u64 + seat);
+    let fewest = |(&start, seat)| Some((absorption.fewest_turns(start)? - 1) * seats as u64 + seat);
     let mut solution = Solution {
         finish_share,
         stuck_share: all.lost,
         turns_min: chain.starts.iter().zip(1_u64..).filter_map(fewest).min(),
-        ..visits.solution(chain, outlook, solver.detail)
+        ..visits.solution(chain, absorption, wanted.detail)
     };
-    if solver.stalls {
+    if wanted.stalls {
         let rounds = lengths.span() / seats as f64;
         solution.set_stalls(stalls::of_race(chain, rounds, finish_share, work)?);
     }
@@ -72,16 +76,16 @@ pub(super) fn solve(
 
 /// The chance that none of some tokens has won yet, split by whether one of them ever will.
 #[derive(Clone, Copy)]
-struct Going {
+struct Survival {
     lost: f64,
     alive: f64,
 }
 
-impl Going {
+impl Survival {
     const NOBODY: Self = Self { lost: 1.0, alive: 0.0 };
 }
 
-impl Mul for Going {
+impl Mul for Survival {
     type Output = Self;
 
     fn mul(self, other: Self) -> Self {
@@ -96,8 +100,8 @@ struct Race<'a> {
     turns: Vec<Turn>,
     runner_of: Vec<usize>,
     /// By seat: its token, and all the tokens from it on.
-    tokens: Vec<Going>,
-    later: Vec<Going>,
+    tokens: Vec<Survival>,
+    later: Vec<Survival>,
     visits: Visits,
     has_traps: bool,
 }
@@ -118,7 +122,7 @@ impl<'a> Rounds<'a> for Race<'a> {
         for seat in (0..wins.len()).rev() {
             self.later[seat] = self.tokens[seat] * self.later[seat + 1];
         }
-        let mut earlier = Going::NOBODY;
+        let mut earlier = Survival::NOBODY;
         for (seat, &runner) in self.runner_of.iter().enumerate() {
             let others = earlier * self.later[seat + 1];
             wins[seat] = self.turns[runner].won * (others.lost + others.alive);

@@ -1,9 +1,16 @@
 //! What the solver returns.
 
-use super::Solver;
-
 /// A distribution's rows end where at most this share of the finished games is left.
 pub(super) const UNLISTED: f64 = 1e-12;
+
+/// The figures that are wanted beside the means.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Wanted {
+    pub turns: bool,
+    pub stalls: bool,
+    pub detail: bool,
+    pub within: Option<u64>,
+}
 
 /// The exact figures of a scenario. They know no cap on rolls. Means and seat shares are over
 /// finished games, and absent if no game finishes.
@@ -28,7 +35,7 @@ pub struct Solution {
     pub stalls_mean: Option<f64>,
     /// Each seat's share of the wins, the first seat first; empty if no game finishes.
     pub seat_shares: Vec<f64>,
-    /// The share of all games won within the turns given to [`Solver::within`],
+    /// The share of all games won within the turns given to [`Solver::within`](super::Solver::within),
     /// if the solver could follow the game that far.
     pub within_share: Option<f64>,
     /// All games by their turns; absent if only means were asked for.
@@ -42,12 +49,12 @@ pub struct Solution {
 }
 
 impl Solution {
-    pub(super) fn unwinnable(solver: &Solver) -> Self {
+    pub(super) fn unwinnable(wanted: &Wanted) -> Self {
         Self {
             stuck_share: 1.0,
-            within_share: solver.within.map(|_| 0.0),
-            turns: solver.turns.then(Distribution::default),
-            stalls: solver.stalls.then(Distribution::default),
+            within_share: wanted.within.map(|_| 0.0),
+            turns: wanted.turns.then(Distribution::default),
+            stalls: wanted.stalls.then(Distribution::default),
             ..Self::default()
         }
     }

@@ -5,7 +5,8 @@ use std::ops::ControlFlow;
 use super::chain::Count;
 use super::limits::{MAX_WORK, Method, Sizes};
 use super::lone::Lone;
-use super::walk::Walk;
+use super::solution::Wanted;
+use super::stepper::Stepper;
 use super::work::{Progress, Work};
 use super::{Solution, SolveError, joint, race};
 use crate::scenario::Scenario;
@@ -34,10 +35,7 @@ pub fn solve(scenario: &Scenario) -> Result<Solution, SolveError> {
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Solver {
-    pub(super) turns: bool,
-    pub(super) stalls: bool,
-    pub(super) detail: bool,
-    pub(super) within: Option<u64>,
+    wanted: Wanted,
 }
 
 impl Default for Solver {
@@ -49,28 +47,28 @@ impl Default for Solver {
 impl Solver {
     /// The means, and the distributions of turns and stalls.
     pub fn new() -> Self {
-        Self { turns: true, stalls: true, detail: false, within: None }
+        Self { wanted: Wanted { turns: true, stalls: true, ..Wanted::default() } }
     }
 
     /// Leaves out both distributions. One player's means then take elimination alone.
     pub fn means_only(self) -> Self {
-        Self { turns: false, stalls: false, ..self }
+        Self { wanted: Wanted { turns: false, stalls: false, ..self.wanted } }
     }
 
     /// Whether to give [`Solution::stalls`] and [`Solution::stalled_share`]. With several players
     /// they cost far more than all the rest.
     pub fn stalls(self, stalls: bool) -> Self {
-        Self { stalls, ..self }
+        Self { wanted: Wanted { stalls, ..self.wanted } }
     }
 
     /// Whether to give [`Solution::detail`].
     pub fn detail(self, detail: bool) -> Self {
-        Self { detail, ..self }
+        Self { wanted: Wanted { detail, ..self.wanted } }
     }
 
     /// Also gives [`Solution::within_share`], for this many turns.
     pub fn within(self, turns: u64) -> Self {
-        Self { within: Some(turns), ..self }
+        Self { wanted: Wanted { within: Some(turns), ..self.wanted } }
     }
 
     /// Solves on the calling thread.
@@ -112,31 +110,31 @@ impl Solver {
         sizes: &Sizes,
         work: &mut Work,
     ) -> Result<Solution, SolveError> {
-        let rules = scenario.rules();
+        let (rules, wanted) = (scenario.rules(), &self.wanted);
         let mut squares = rules.starting_squares();
         let movers = if sizes.method == Method::Lone { &squares[..1] } else { &squares };
         let can_be_freed = sizes.method == Method::Joint && !scenario.is_trap(rules.start);
         if !can_be_freed && movers.iter().all(|&square| scenario.is_trap(square)) {
-            return Ok(Solution::unwinnable(self));
+            return Ok(Solution::unwinnable(wanted));
         }
         sizes.fit(sizes.method)?;
         let solution = match sizes.method {
-            Method::Lone => Lone::new(scenario, movers, work)?.solve(self, work)?,
+            Method::Lone => Lone::new(scenario, movers, work)?.solve(wanted, work)?,
             Method::Race => {
                 let lone = Lone::new(scenario, movers, work)?;
-                let walk = Walk::new(&lone.chain, &[Count::Turns], work)?;
-                if walk.can_hang {
+                let stepper = Stepper::new(&lone.chain, &[Count::Turns], work)?;
+                if stepper.can_hang {
                     // A turn that never ends keeps the others from winning: they are not
                     // independent.
                     sizes.fit(Method::Joint)?;
-                    joint::solve(self, &lone, work)?
+                    joint::solve(wanted, &lone, work)?
                 } else {
-                    race::solve(self, &lone, &walk, work)?
+                    race::solve(wanted, &lone, &stepper, work)?
                 }
             }
             Method::Joint => {
                 squares.push(rules.start);
-                joint::solve(self, &Lone::new(scenario, &squares, work)?, work)?
+                joint::solve(wanted, &Lone::new(scenario, &squares, work)?, work)?
             }
         };
         let figures = [solution.turns_mean, solution.turns_sd, solution.rolls_mean];

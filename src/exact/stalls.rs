@@ -2,11 +2,12 @@
 
 use std::mem;
 
+use super::absorption::Absorption;
+use super::arithmetic::{add_scaled, dot};
 use super::chain::{Chain, Count};
 use super::limits::DISTRIBUTION_WORK;
-use super::outlook::Outlook;
 use super::solution::UNLISTED;
-use super::walk::{NO_MASS, Walk, add_scaled, dot};
+use super::stepper::{NO_MASS, Stepper};
 use super::work::{Work, if_affordable};
 use super::{Distribution, SolveError};
 
@@ -18,19 +19,19 @@ const FAINT: f64 = 1e-18;
 type Found = Result<Option<Distribution>, SolveError>;
 
 /// Steps from one stall to the next, with the rolls between them eliminated.
-pub(super) fn of_one_token(chain: &Chain, outlook: &Outlook, work: &mut Work) -> Found {
+pub(super) fn of_one_token(chain: &Chain, absorption: &Absorption, work: &mut Work) -> Found {
     if !chain.has(|edge| edge.adds_to(Count::Stalls)) {
         return Ok(Some(never()));
     }
-    let Some(walk) = if_affordable(Walk::new(chain, &[Count::Stalls], work))? else {
+    let Some(stepper) = if_affordable(Stepper::new(chain, &[Count::Stalls], work))? else {
         return Ok(None);
     };
-    let (win, finish_share) = (chain.win(), outlook.wins[chain.starts[0]]);
+    let (win, finish_share) = (chain.win(), absorption.wins[chain.starts[0]]);
     let (mut mass, mut shares, mut beyond) = (chain.all_on(chain.starts[0]), Vec::new(), 1.0);
     while beyond > UNLISTED && shares.len() < MAX_ROWS {
         // A bounce onto a ladder can win with the very roll that stalls.
         let (mut next, mut won) = (vec![0.0; win + 1], mass[win]);
-        let step = walk.step(&mut mass, NO_MASS, work, |edge, mass| {
+        let step = stepper.step(&mut mass, NO_MASS, work, |edge, mass| {
             if edge.adds_to(Count::Stalls) {
                 next[edge.to()] += mass;
             } else if edge.to() == win {
@@ -41,7 +42,7 @@ pub(super) fn of_one_token(chain: &Chain, outlook: &Outlook, work: &mut Work) ->
             break;
         }
         shares.push(won / finish_share);
-        beyond = dot(&next, &outlook.wins) / finish_share;
+        beyond = dot(&next, &absorption.wins) / finish_share;
         mass = next;
     }
     Ok((!shares.is_empty()).then(|| Distribution::new((0..).zip(shares), beyond, 1.0)))
@@ -82,7 +83,7 @@ fn race(
     faint: f64,
     work: &mut Work,
 ) -> Result<Vec<f64>, SolveError> {
-    let walk = Walk::new(chain, &[Count::Turns, Count::Stalls], work)?;
+    let stepper = Stepper::new(chain, &[Count::Turns, Count::Stalls], work)?;
     let (starts, token_of) = chain.distinct_starts();
     let mut tokens: Vec<Layers> = starts.iter().map(|&start| Layers::on(chain, start)).collect();
     let mut wins = vec![0.0; rows];
@@ -94,7 +95,7 @@ fn race(
         }
         for token in &mut tokens {
             let others_going = all_going / going(token);
-            token.turn(&walk, rows, faint / others_going, work)?;
+            token.turn(&stepper, rows, faint / others_going, work)?;
         }
         // Over the seats so far: nobody has won; or somebody has, and later seats did not move.
         let (mut nobody, mut somebody) = (vec![1.0], Vec::new());
@@ -137,12 +138,12 @@ impl Layers {
 
     fn turn(
         &mut self,
-        walk: &Walk,
+        stepper: &Stepper,
         rows: usize,
         floor: f64,
         work: &mut Work,
     ) -> Result<(), SolveError> {
-        let width = walk.chain.win() + 1;
+        let width = stepper.chain.win() + 1;
         let is_faint = |layer: &[f64]| layer.iter().all(|&mass| mass <= floor);
         // For this layer and then the next: the mass whose turn has ended, and whose turn goes on.
         let mut flows = vec![0.0; 4 * width];
@@ -158,7 +159,7 @@ impl Layers {
             }
             let layer = &mut self.layers[stalls];
             add_scaled(layer, 1.0, goes_on);
-            walk.step(layer, floor, work, |edge, mass| {
+            stepper.step(layer, floor, work, |edge, mass| {
                 let goes_on = usize::from(!edge.adds_to(Count::Turns));
                 let part = 2 * usize::from(edge.adds_to(Count::Stalls)) + goes_on;
                 flows[part * width + edge.to()] += mass;

@@ -1,10 +1,9 @@
 //! From the rolls made at each state to the rolls, stalls, rests and jumps of a finished game.
 
+use super::absorption::Absorption;
 use super::chain::{Chain, Count};
-use super::outlook::Outlook;
 use super::solution::{Detail, Solution};
 use crate::board::Chains;
-use crate::scenario::Scenario;
 
 /// The mean rolls made from each state, split by what it takes for their game to finish.
 pub(crate) struct Visits {
@@ -30,55 +29,39 @@ impl Visits {
     }
 
     /// The figures that follow from the visits; the others are left empty.
-    pub fn solution(&self, chain: &Chain, outlook: &Outlook, detail: bool) -> Solution {
+    pub fn solution(&self, chain: &Chain, absorption: &Absorption, detail: bool) -> Solution {
         Solution {
-            rolls_mean: Some(self.mean(chain, outlook, Count::Rolls)),
-            stalls_mean: Some(self.mean(chain, outlook, Count::Stalls)),
-            detail: detail.then(|| self.detail(chain, outlook)),
+            rolls_mean: Some(self.mean(chain, absorption, Count::Rolls)),
+            stalls_mean: Some(self.mean(chain, absorption, Count::Stalls)),
+            detail: detail.then(|| self.detail(chain, absorption)),
             ..Solution::default()
         }
     }
 
-    fn mean(&self, chain: &Chain, outlook: &Outlook, count: Count) -> f64 {
+    fn mean(&self, chain: &Chain, absorption: &Absorption, count: Count) -> f64 {
         (0..chain.win()).fold(0.0, |sum, state| {
             let counted = chain.moves(state).filter(|(edge, _)| edge.adds_to(count));
             sum + counted.fold(0.0, |sum, (edge, chance)| {
-                sum + self.uses(state, chance, outlook.wins[edge.to()])
+                sum + self.uses(state, chance, absorption.wins[edge.to()])
             })
         })
     }
 
-    fn detail(&self, chain: &Chain, outlook: &Outlook) -> Detail {
+    fn detail(&self, chain: &Chain, absorption: &Absorption) -> Detail {
         let mut rests = vec![0.0; chain.scenario.board().size() as usize + 1];
         let mut landings = rests.clone();
         for state in 0..chain.win() {
             let mover = chain.mover(state);
             for ((edge, chance), &roll) in chain.moves(state).zip(&chain.rolls) {
-                let uses = self.uses(state, chance, outlook.wins[edge.to()]);
-                let played = mover.play(&chain.scenario, roll);
+                let uses = self.uses(state, chance, absorption.wins[edge.to()]);
+                let played = chain.scenario.machine().play(mover, roll);
                 rests[played.token.square as usize] += uses;
                 if let Some(square) = played.landed {
                     landings[square as usize] += uses;
                 }
             }
         }
-        Detail { rests, jump_uses: jump_uses(&chain.scenario, landings) }
+        let (board, rules) = (chain.scenario.board(), chain.scenario.rules());
+        Detail { rests, jump_uses: board.jump_uses(landings, rules.chains == Chains::Follow) }
     }
-}
-
-/// A jump is taken by those that land on it and, along a chain, by those that arrive by a jump.
-fn jump_uses(scenario: &Scenario, mut arrivals: Vec<f64>) -> Vec<f64> {
-    let board = scenario.board();
-    if scenario.rules().chains == Chains::Follow {
-        let mut feeders = vec![0_u32; arrivals.len()];
-        board.jumps().iter().for_each(|jump| feeders[jump.to as usize] += 1);
-        let mut ready = board.jumps().to_vec();
-        ready.retain(|jump| feeders[jump.from as usize] == 0);
-        while let Some(jump) = ready.pop() {
-            arrivals[jump.to as usize] += arrivals[jump.from as usize];
-            feeders[jump.to as usize] -= 1;
-            ready.extend(board.jump_from(jump.to).filter(|_| feeders[jump.to as usize] == 0));
-        }
-    }
-    board.jumps().iter().map(|jump| arrivals[jump.from as usize]).collect()
 }

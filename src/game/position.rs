@@ -1,11 +1,10 @@
-//! The state of a game, and the readable reference for what one roll does to it.
+//! The state of a game: whose turn it is, and what a landing does to the other tokens.
 
 use std::sync::Arc;
 
 use crate::board::Square;
 use crate::dice::Roll;
-use crate::rules::Penalty;
-use crate::scenario::{Outcome, Scenario};
+use crate::scenario::{Memory, Outcome, Played, Scenario, Token};
 
 /// The most notable thing that a roll did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -35,6 +34,17 @@ impl Event {
             Self::Ladder => "ladder",
             Self::Snake => "snake",
             Self::Move => "move",
+        }
+    }
+
+    fn of(played: &Played) -> Self {
+        match played.landed {
+            None if played.penalised => Self::Penalty,
+            None => Self::Stay,
+            Some(_) if played.home => Self::Win,
+            Some(landed) if played.token.square > landed => Self::Ladder,
+            Some(landed) if played.token.square < landed => Self::Snake,
+            Some(_) => Self::Move,
         }
     }
 }
@@ -73,7 +83,8 @@ pub struct Position {
     squares: Vec<Square>,
     /// The index of the seat to roll.
     mover: usize,
-    rolls_this_turn: u64,
+    memory: Memory,
+    is_in_turn: bool,
     turn_began_on: Square,
     turns: u64,
     rolls: u64,
@@ -90,7 +101,8 @@ impl Position {
             turn_began_on: squares[0],
             squares,
             mover: 0,
-            rolls_this_turn: 0,
+            memory: Memory::default(),
+            is_in_turn: false,
             turns: 0,
             rolls: 0,
             stalls: 0,
@@ -103,56 +115,34 @@ impl Position {
         if self.won {
             return None;
         }
-        let rules = scenario.rules();
-        self.turns += u64::from(self.rolls_this_turn == 0);
-        self.rolls_this_turn += 1;
+        let (mover, from) = (self.mover, self.squares[self.mover]);
+        let played = scenario.machine().play(Token { square: from, memory: self.memory }, roll);
+        let to = played.token.square;
+        (self.squares[mover], self.memory) = (to, played.token.memory);
+        self.turns += u64::from(!self.is_in_turn);
         self.rolls += 1;
-        let from = self.squares[self.mover];
-        let mut played = Move {
-            turn: self.turns,
-            seat: self.mover + 1,
-            player: self.names[self.mover].clone(),
-            roll,
-            from,
-            landed: None,
-            to: from,
-            event: Event::Penalty,
-            stall: false,
-            captured: Vec::new(),
-        };
-
-        let last_allowed = rules.again_limit.map(u64::from) == Some(self.rolls_this_turn);
-        let mut again = scenario.earns(roll);
-        match rules.again_penalty {
-            Penalty::Void if again && last_allowed => {}
-            Penalty::Undo if again && last_allowed => played.to = self.turn_began_on,
-            Penalty::Home if again && last_allowed => played.to = rules.start,
-            _ => {
-                let step = scenario.step(from, roll.total);
-                (played.landed, played.to, played.stall) = (step.landed, step.to, step.stall);
-                played.event = match step.landed {
-                    None => Event::Stay,
-                    Some(_) if step.to == scenario.board().size() => Event::Win,
-                    Some(landed) if step.to > landed => Event::Ladder,
-                    Some(landed) if step.to < landed => Event::Snake,
-                    Some(_) => Event::Move,
-                };
-                again &= rules.again_on_stay || !step.refused;
-            }
-        }
-
-        self.squares[self.mover] = played.to;
         self.stalls += u64::from(played.stall);
-        if rules.capture && played.landed.is_some() && played.to != rules.start {
-            played.captured = self.capture(played.to, rules.start);
-        }
-        self.won = played.event == Event::Win;
-        if !self.won && (!again || last_allowed) {
-            self.mover = (self.mover + 1) % self.squares.len();
-            self.rolls_this_turn = 0;
+
+        let rules = scenario.rules();
+        let captures = rules.capture && played.landed.is_some() && to != rules.start;
+        let captured = if captures { self.capture(to, rules.start) } else { Vec::new() };
+        (self.won, self.is_in_turn) = (played.home, !played.ends_turn);
+        if played.ends_turn && !self.won {
+            self.mover = (mover + 1) % self.squares.len();
             self.turn_began_on = self.squares[self.mover];
         }
-        Some(played)
+        Some(Move {
+            turn: self.turns,
+            seat: mover + 1,
+            player: self.names[mover].clone(),
+            roll,
+            from,
+            landed: played.landed,
+            to,
+            event: Event::of(&played),
+            stall: played.stall,
+            captured,
+        })
     }
 
     fn capture(&mut self, square: Square, start: Square) -> Vec<usize> {

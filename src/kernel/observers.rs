@@ -163,7 +163,6 @@ impl<'a> Inspector<'a> {
 
 impl Observer for Inspector<'_> {
     type Notes = Inspected;
-    const SUMS_STALLS: bool = false;
 
     fn start(&mut self, lane: usize, number: u32) -> Inspected {
         self.streaks[lane * self.players..][..self.players].fill(0);

@@ -7,8 +7,8 @@ use super::ledger::Ended;
 use super::{Batch, Course, Pulse};
 use crate::board::Square;
 use crate::dice::Roll;
-use crate::rules::{Again, MAX_PLAYERS, Penalty};
-use crate::scenario::{NO_MOVE, Outcome};
+use crate::rules::{Again, MAX_PLAYERS};
+use crate::scenario::{Memory, Outcome, Token};
 use crate::stream::{Burst, LANES, MAX_BURST, rows};
 
 /// Lane after lane, each seat's square.
@@ -33,8 +33,6 @@ pub(super) trait Observer {
 
     /// Whether it needs `alike`, and a stuck game ended on the very roll that made it so.
     const EXACTING: bool = false;
-    /// Whether it needs a game's stalls summed.
-    const SUMS_STALLS: bool = true;
 
     fn start(&mut self, _lane: usize, _number: u32) -> Self::Notes {
         Self::Notes::default()
@@ -57,20 +55,14 @@ pub(super) trait Observer {
     }
 }
 
-// The rules that a copy of the loop knows, so that the usual ones pay for no other.
-const AGAIN: u8 = 1;
-const LIMIT: u8 = 2;
-const ENTRY_OR_ZEROS: u8 = 4;
-const CAPTURE: u8 = 8;
-const RARE: u8 = 16;
-
 /// A game in play.
 #[derive(Clone, Copy, Default)]
 struct Lane<Notes> {
     /// Its turns are those that have ended.
     game: Ended,
     seat: usize,
-    rolls_this_turn: u64,
+    memory: Memory,
+    is_in_turn: bool,
     turn_began_on: Square,
     notes: Notes,
 }
@@ -101,21 +93,6 @@ pub(super) fn play<O: Observer>(
 ) -> ControlFlow<()> {
     let (course, rules) = (batch.course, batch.course.scenario.rules());
     let squares = &course.starting_squares[..];
-    let is_on = |is_on: bool, rule: u8| if is_on { rule } else { 0 };
-    let is_rare = rules.again == Again::Doubles || !rules.again_on_stay;
-    let on = is_on(rules.again != Again::None, AGAIN)
-        | is_on(rules.again_limit.is_some(), LIMIT)
-        | is_on(course.has_unusual_moves(), ENTRY_OR_ZEROS)
-        | is_on(rules.capture, CAPTURE)
-        | is_on(is_rare || course.thrower.is_wide() || course.stalls_above.is_none(), RARE);
-    let play_burst = match on {
-        0 => play_burst::<O, 0>,
-        AGAIN => play_burst::<O, AGAIN>,
-        ENTRY_OR_ZEROS => play_burst::<O, ENTRY_OR_ZEROS>,
-        _ if on == AGAIN | LIMIT => play_burst::<O, { AGAIN | LIMIT }>,
-        _ if on | AGAIN == AGAIN | CAPTURE => play_burst::<O, { AGAIN | CAPTURE }>,
-        _ => play_burst::<O, { u8::MAX }>,
-    };
     let mut lanes = [None; LANES];
     let mut marks = Marks { list: [0; _], listed: 0 };
     let (mut started, mut ended) = (0, 0);
@@ -140,8 +117,7 @@ pub(super) fn play<O: Observer>(
                 && let Some(outcome) =
                     play_burst(course, column, lane, tokens, &mut marks, observer)
             {
-                lane.game.turns +=
-                    u64::from(outcome == Outcome::Finished || lane.rolls_this_turn > 0);
+                lane.game.turns += u64::from(lane.is_in_turn);
                 observer.end(lane.notes, outcome, lane.game);
                 (*slot, ended) = (None, ended + 1);
             }
@@ -159,98 +135,54 @@ struct Column<'a> {
 }
 
 /// Plays one lane's rolls of a burst, and says how its game ended if it did.
-fn play_burst<O: Observer, const KNOWN: u8>(
+fn play_burst<O: Observer>(
     course: &Course,
     Column { burst, first_row, place }: Column<'_>,
-    stored: &mut Lane<O::Notes>,
+    lane: &mut Lane<O::Notes>,
     tokens: &mut [Square],
     waiting_marks: &mut Marks,
     observer: &mut O,
 ) -> Option<Outcome> {
-    let (scenario, place, mut lane) = (&course.scenario, place % LANES, *stored);
-    let (rules, moves) = (scenario.rules(), scenario.moves());
-    let knows = |rule: u8| KNOWN & rule != 0;
-    let (doubles, earning) = (rules.again == Again::Doubles, &course.earning_totals[..]);
-    let limit = rules.again_limit.map_or(u64::MAX, u64::from);
+    let (scenario, rules) = (&course.scenario, course.scenario.rules());
     let is_stuck = |tokens: &[Square], lane: &Lane<O::Notes>| {
         scenario.is_stuck_in_turn(tokens, lane.seat, lane.turn_began_on)
     };
     let allowed = (rules.max_rolls - lane.game.rolls).min(course.shape.burst as u64) as usize;
-    let (resting, last, players) = (&moves.rest[..], moves.last, tokens.len());
-    let column = &rows(&burst.totals.low)[first_row..][..allowed.min(MAX_BURST)];
-    let marks = &mut waiting_marks.list[waiting_marks.listed..][..column.len()];
-    let (mut played, mut extra_rolls, mut won) = (0, 0, false);
-    let mut from = tokens[lane.seat];
-    while let Some(low) = column.get(played) {
-        let index = first_row + played;
-        let mut total = u32::from(low[place]);
-        if knows(RARE) && course.thrower.is_wide() {
+    for index in first_row..first_row + allowed {
+        let mut total = u32::from(rows(&burst.totals.low)[index][place]);
+        if course.thrower.is_wide() {
             total |= u32::from(rows(&burst.totals.high)[index][place]) << 8;
         }
-        let alike = (knows(RARE) || O::EXACTING) && rows(&burst.alike)[index][place] != 0;
-        let earns =
-            knows(AGAIN) && if knows(RARE) && doubles { alike } else { earning[total as usize] };
-        let last_allowed = knows(LIMIT) && lane.rolls_this_turn + 1 == limit;
-        let penalised = (earns & last_allowed) && rules.again_penalty != Penalty::None;
-
-        let mut target =
-            if knows(ENTRY_OR_ZEROS) { moves.target(from, total) } else { from + total };
-        let mut unmoved = from;
-        if penalised {
-            target = NO_MOVE;
-            match rules.again_penalty {
-                Penalty::Undo => unmoved = lane.turn_began_on,
-                Penalty::Home => unmoved = rules.start,
-                _ => {}
-            }
+        let roll = Roll { total, alike: rows(&burst.alike)[index][place] != 0 };
+        let (seat, from) = (lane.seat, tokens[lane.seat]);
+        let played = scenario.machine().play(Token { square: from, memory: lane.memory }, roll);
+        let (to, landed, stall) = (played.token.square, played.landed.is_some(), played.stall);
+        if rules.capture && landed {
+            tokens.iter_mut().for_each(|token| *token = pick(*token == to, rules.start, *token));
         }
-        let rest = resting[target as usize];
-        let to = pick(rest == NO_MOVE, unmoved, rest);
-        let stall = match course.stalls_above {
-            None if knows(RARE) => moves.stalls(target),
-            threshold => target > threshold.unwrap_or(last),
-        };
-        if knows(CAPTURE) && rules.capture {
-            // With no landing this looks for tokens on square 0, which are at the start already.
-            tokens.iter_mut().for_each(|token| *token = pick(*token == rest, rules.start, *token));
-        }
-        tokens[lane.seat] = to;
-        lane.game.stalls += u64::from(O::SUMS_STALLS && stall);
-        let turn = lane.game.turns + (played - extra_rolls) as u64 + 1;
-        let (roll, seat, landed) = (Roll { total, alike }, lane.seat, rest != NO_MOVE);
+        (tokens[seat], lane.memory) = (to, played.token.memory);
+        let (target, turn) = (scenario.moves().target(from, total), lane.game.turns + 1);
         let seen = Seen { lane: place, roll, seat, turn, target, landed, to, stall };
-        marks[played] = observer.roll(&mut lane.notes, seen);
-        played += 1;
-        if to == last {
-            won = true;
-            break;
+        waiting_marks.list[waiting_marks.listed] = observer.roll(&mut lane.notes, seen);
+        waiting_marks.listed += usize::from(O::keeps_marks(&lane.notes));
+        lane.game.rolls += 1;
+        lane.game.stalls += u64::from(stall);
+        lane.is_in_turn = !played.ends_turn;
+        if played.ends_turn {
+            lane.game.turns += 1;
+            lane.seat = pick(seat + 1 < tokens.len(), seat + 1, 0);
+            lane.turn_began_on = tokens[lane.seat];
         }
-
-        let mut again = earns & !last_allowed;
-        if knows(RARE) && !rules.again_on_stay {
-            again &= landed | (total == 0);
+        if played.home {
+            return Some(Outcome::Finished);
         }
-        extra_rolls += usize::from(again);
-        let next_seat = pick(seat + 1 < players, seat + 1, 0);
-        let waiting = if players <= 1 { to } else { tokens[next_seat] };
-        (lane.seat, from) = (pick(again, seat, next_seat), pick(again, to, waiting));
-        if knows(LIMIT) || (knows(AGAIN) && O::EXACTING) {
-            lane.rolls_this_turn = pick(again, lane.rolls_this_turn + 1, 0);
-            lane.turn_began_on = pick(again, lane.turn_began_on, from);
-        }
-        if O::EXACTING && is_stuck(tokens, &lane) {
+        if O::EXACTING && is_stuck(tokens, lane) {
             break;
         }
     }
-    waiting_marks.listed += pick(O::keeps_marks(&lane.notes), played, 0);
-    lane.game.rolls += played as u64;
-    lane.game.turns += (played - extra_rolls - usize::from(won)) as u64;
-    *stored = lane;
-    if won {
-        Some(Outcome::Finished)
-    } else if scenario.dead_ends().is_some() && is_stuck(tokens, stored) {
+    if is_stuck(tokens, lane) {
         Some(Outcome::Stuck)
     } else {
-        (stored.game.rolls == rules.max_rolls).then_some(Outcome::Capped)
+        (lane.game.rolls == rules.max_rolls).then_some(Outcome::Capped)
     }
 }

@@ -1,15 +1,18 @@
 //! The rules of a game, apart from its board.
 
 mod end;
+mod rule;
 mod spelling;
+mod table;
 
 use std::sync::Arc;
 
 pub use end::{End, EndRule};
-pub use spelling::{Rule, RuleError};
+pub use rule::RuleError;
+pub use table::Rule;
 
 use crate::board::{Chains, Square};
-use crate::dice::DiceSet;
+use crate::dice::{DiceSet, Roll};
 
 /// The most seats in a game.
 pub const MAX_PLAYERS: u32 = 64;
@@ -160,5 +163,21 @@ impl Rules {
     pub fn starting_squares(&self) -> Vec<Square> {
         let seats = self.players.min(MAX_PLAYERS) as usize;
         self.positions.clone().unwrap_or_else(|| vec![self.start; seats])
+    }
+
+    /// Whether the dice alone say that `roll` earns another.
+    #[inline]
+    pub(crate) fn earns(&self, roll: Roll) -> bool {
+        match &self.again {
+            Again::None => false,
+            Again::Totals(totals) => totals.contains(&roll.total),
+            Again::Max => roll.total == self.dice.max_total(),
+            Again::Doubles => roll.alike,
+        }
+    }
+
+    /// The end rule's landing for each surplus from 1 that the dice could make.
+    pub(crate) fn overshoots(&self, last: Square) -> impl Iterator<Item = Option<Square>> {
+        (1..self.dice.max_total()).map(move |surplus| self.end.landing(last, surplus))
     }
 }

@@ -1,18 +1,21 @@
-//! A board and rules, compiled to the flat tables that every engine reads.
+//! A board and rules, compiled to the machine for one token that every engine reads.
 
+mod machine;
 mod moves;
+mod search;
 mod setup;
-mod traps;
 
 use std::sync::Arc;
 
+pub(crate) use machine::{Machine, Memory, Played, Token};
 pub use moves::Step;
 pub(crate) use moves::{Moves, NO_MOVE};
+pub(crate) use search::Search;
 pub use setup::{Reset, Setup, SetupError};
 
 use crate::board::{Board, Square};
 use crate::dice::Roll;
-use crate::rules::{MAX_PLAYERS, Penalty, Rules};
+use crate::rules::{MAX_PLAYERS, Rules};
 
 /// How a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -53,8 +56,7 @@ pub struct Scenario(Arc<Compiled>);
 #[derive(Debug)]
 struct Compiled {
     setup: Setup,
-    moves: Moves,
-    rolls: Vec<Roll>,
+    machine: Machine,
     traps: Vec<bool>,
     dead_ends: Vec<bool>,
     has_dead_ends: bool,
@@ -68,17 +70,16 @@ impl Scenario {
 
     /// Builds the move tables of a setup, and finds its traps.
     pub fn compile(setup: &Setup) -> Self {
-        let moves = Moves::compile(setup);
-        let rolls = setup.rules().dice.rolls();
-        let traps = traps::find(setup, &moves, &rolls);
-        let dead_ends = if setup.rules().capture && !traps[setup.rules().start as usize] {
-            traps::immovable(setup, &moves, &rolls, &traps)
-        } else {
-            traps.clone()
-        };
+        let (machine, rules) = (Machine::compile(setup), setup.rules());
+        let traps = search::traps(&machine);
+        // A capture can free a trapped token, unless no token can move.
+        let can_be_freed = rules.capture && !traps[rules.start as usize];
+        let stays = |square| machine.plays(Token::on(square)).all(|p| p.token.square == square);
+        let is_dead_end = |(&trap, square): (&bool, _)| trap && (!can_be_freed || stays(square));
+        let dead_ends: Vec<bool> = traps.iter().zip(0..).map(is_dead_end).collect();
         let has_dead_ends = dead_ends.contains(&true);
         let setup = setup.clone();
-        Self(Arc::new(Compiled { setup, moves, rolls, traps, dead_ends, has_dead_ends }))
+        Self(Arc::new(Compiled { setup, machine, traps, dead_ends, has_dead_ends }))
     }
 
     /// The board and rules.
@@ -98,14 +99,14 @@ impl Scenario {
 
     /// Every roll that the dice can make, in order of total.
     pub fn rolls(&self) -> &[Roll] {
-        &self.0.rolls
+        &self.0.machine.rolls
     }
 
     /// What a roll of `total` does to a token on `from`. A total above the dice's highest is
     /// refused.
     #[inline]
     pub fn step(&self, from: Square, total: u32) -> Step {
-        self.0.moves.step(from, total)
+        self.moves().step(from, total)
     }
 
     /// Whether the dice alone say that `roll` earns another.
@@ -139,11 +140,7 @@ impl Scenario {
     /// Tokens that were put on one square can still capture, by a roll that comes back to it.
     fn capture_can_free(&self, squares: &[Square]) -> bool {
         let rules = self.rules();
-        let always_penalised = rules.again_penalty != Penalty::None && rules.again_limit == Some(1);
-        let lands = |square: Square| {
-            let played = self.rolls().iter().filter(|&&r| !(always_penalised && self.earns(r)));
-            played.into_iter().any(|roll| self.step(square, roll.total).landed.is_some())
-        };
+        let lands = |square| self.machine().plays(Token::on(square)).any(|p| p.landed.is_some());
         rules.capture
             && !self.is_trap(rules.start)
             && squares.iter().enumerate().any(|(seat, &square)| {
@@ -153,7 +150,7 @@ impl Scenario {
 
     /// Whether a penalty can take the mover off the square where it now rests.
     pub(crate) fn penalty_moves_token(&self) -> bool {
-        matches!(self.rules().again_penalty, Penalty::Undo | Penalty::Home)
+        self.machine().can_take_back()
     }
 
     /// By square, those that every token of a stuck game is on; none if there is no such square.
@@ -162,6 +159,10 @@ impl Scenario {
     }
 
     pub(crate) fn moves(&self) -> &Moves {
-        &self.0.moves
+        &self.0.machine.moves
+    }
+
+    pub(crate) fn machine(&self) -> &Machine {
+        &self.0.machine
     }
 }

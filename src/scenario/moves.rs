@@ -38,9 +38,8 @@ impl Moves {
     pub fn compile(setup: &Setup) -> Self {
         let (rules, last) = (setup.rules(), setup.board().size());
         let max_total = rules.dice.max_total();
-        let overshoot: Vec<Square> = (1..max_total)
-            .map(|surplus| rules.end.landing(last, surplus).map_or(NO_MOVE, |s| s.min(last)))
-            .collect();
+        let overshoot: Vec<Square> =
+            rules.overshoots(last).map(|landing| landing.unwrap_or(NO_MOVE).min(last)).collect();
         let mut rest = setup.board().resting_squares(rules.chains);
         for &landing in &overshoot {
             rest.push(rest[landing as usize]);
@@ -51,6 +50,10 @@ impl Moves {
             _ => total,
         });
         Self { last, entry: entry.collect(), rest, overshoot }
+    }
+
+    pub fn max_total(&self) -> u32 {
+        self.entry.len() as u32 - 1
     }
 
     /// For a token short of the last square. A total that the dice cannot make is refused.

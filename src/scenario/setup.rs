@@ -2,11 +2,9 @@
 
 use sha2::{Digest, Sha256};
 
-use crate::board::{Board, BoardError, Chains, validate};
+use crate::board::{Board, BoardError, validate};
 use crate::dice::Roll;
-use crate::rules::{
-    Again, Enter, EnterMove, MAX_AGAIN_LIMIT, MAX_PLAYERS, MAX_ROLL_CAP, Penalty, Rule, Rules,
-};
+use crate::rules::{Rule, Rules};
 
 /// Why a board and rules cannot be played together.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -50,16 +48,24 @@ pub struct Setup {
 
 impl Setup {
     /// Judges the combination, and resets each rule that has no effect in it.
-    pub fn new(board: Board, rules: Rules) -> Result<Self, SetupError> {
+    pub fn new(board: Board, mut rules: Rules) -> Result<Self, SetupError> {
         if board.has_chains() {
             validate(board.size(), board.jumps(), rules.chains)?;
         }
-        let mut setup = Self { board, rules, resets: Vec::new() };
-        if let Some((rule, reason)) = setup.conflict() {
-            return Err(SetupError::Rule { rule, value: setup.rules.get(rule), reason });
+        for &rule in Rule::ALL {
+            if let Some(reason) = (rule.spec().conflict)(&rules, &board) {
+                return Err(SetupError::Rule { rule, value: rules.get(rule), reason });
+            }
         }
-        setup.reset_idle_rules();
-        Ok(setup)
+        let start = rules.start;
+        rules.positions.take_if(|squares| squares.iter().all(|&square| square == start));
+        let mut resets = Vec::new();
+        for &rule in Rule::ALL {
+            if let Some(reason) = (rule.spec().no_effect)(&rules, &board) {
+                resets.extend(rules.reset(rule).map(|value| Reset { rule, value, reason }));
+            }
+        }
+        Ok(Self { board, rules, resets })
     }
 
     /// The board.
@@ -91,12 +97,12 @@ impl Setup {
         );
         add_numbers(&mut jumps.iter().flat_map(|jump| [jump.from.into(), jump.to.into()]));
         add_numbers(&mut dice.faces().iter().flat_map(|face| [face.value.into(), face.weight]));
-        add_numbers(&mut self.overshoots().map(|landing| landing.unwrap_or(0).into()));
+        let overshoots = self.rules.overshoots(self.board.size());
+        add_numbers(&mut overshoots.map(|landing| landing.unwrap_or(0).into()));
         // Defaults are left out, so that a rule added later leaves every seed's numbers alone.
-        let defaults = Rules::default();
         for &rule in Rule::ALL.iter().filter(|&&rule| rule != Rule::Dice) {
             let value = self.rules.get(rule);
-            if value != defaults.get(rule) {
+            if value != rule.default_value() {
                 hash.update(format!("{}={value}\n", rule.flag()));
             }
         }
@@ -105,82 +111,6 @@ impl Setup {
 
     /// Whether the dice alone say that `roll` earns another.
     pub fn earns(&self, roll: Roll) -> bool {
-        match &self.rules.again {
-            Again::None => false,
-            Again::Totals(totals) => totals.contains(&roll.total),
-            Again::Max => roll.total == self.rules.dice.max_total(),
-            Again::Doubles => roll.alike,
-        }
-    }
-
-    /// The end rule's landing for each surplus from 1 that the dice could make.
-    fn overshoots(&self) -> impl Iterator<Item = Option<u32>> {
-        let surpluses = 1..self.rules.dice.max_total();
-        surpluses.map(|surplus| self.rules.end.landing(self.board.size(), surplus))
-    }
-
-    fn conflict(&self) -> Option<(Rule, String)> {
-        let (rules, size) = (&self.rules, self.board.size());
-        let positions = rules.starting_squares();
-        Some(if !(1..=MAX_PLAYERS).contains(&rules.players) {
-            (Rule::Players, format!("a game has 1 to {MAX_PLAYERS} players"))
-        } else if rules.start > 1 {
-            (Rule::Start, "the start square is 0 or 1".into())
-        } else if positions.len() != rules.players as usize {
-            (Rule::Positions, format!("give one square for each player, {} in all", rules.players))
-        } else if positions.iter().any(|square| !(rules.start..size).contains(square)) {
-            (Rule::Positions, format!("give squares from {} to {}", rules.start, size - 1))
-        } else if rules.again == Again::Doubles && rules.dice.count() < 2 {
-            (Rule::Again, "doubles need two dice or more, such as --dice 2d6".into())
-        } else if rules.again_limit.is_some_and(|limit| !(1..=MAX_AGAIN_LIMIT).contains(&limit)) {
-            (Rule::AgainLimit, format!("the limit is 1 to {MAX_AGAIN_LIMIT} rolls"))
-        } else if rules.again_penalty != Penalty::None && rules.again_limit.is_none() {
-            (Rule::AgainPenalty, "a penalty needs a limit, such as --again-limit 3".into())
-        } else if rules.enter != Enter::Any && rules.start != 0 {
-            (Rule::Enter, "an entry roll needs --start 0".into())
-        } else if !(1..=MAX_ROLL_CAP).contains(&rules.max_rolls) {
-            (Rule::MaxRolls, format!("the cap is 1 to {MAX_ROLL_CAP} rolls"))
-        } else if self.overshoots().flatten().any(|landing| !(1..=size).contains(&landing)) {
-            (Rule::End, format!("an end rule must land on a square from 1 to {size}"))
-        } else {
-            return None;
-        })
-    }
-
-    fn reset_idle_rules(&mut self) {
-        let start = self.rules.start;
-        self.rules.positions.take_if(|squares| squares.iter().all(|&square| square == start));
-        if matches!(self.rules.again, Again::Totals(_))
-            && !self.rules.dice.rolls().into_iter().any(|roll| self.earns(roll))
-        {
-            self.reset(Rule::Again, "when the dice cannot make it", |r| r.again = Again::None);
-        }
-        if self.rules.again == Again::None {
-            let reason = "without --again";
-            self.reset(Rule::AgainOnStay, reason, |r| r.again_on_stay = true);
-            self.reset(Rule::AgainLimit, reason, |r| r.again_limit = None);
-            self.reset(Rule::AgainPenalty, reason, |r| r.again_penalty = Penalty::None);
-        }
-        if self.rules.enter == Enter::Any {
-            self.reset(Rule::EnterMove, "without --enter", |r| r.enter_move = EnterMove::Roll);
-            if self.overshoots().all(|landing| landing.is_some()) {
-                let reason = "when no roll is refused";
-                self.reset(Rule::AgainOnStay, reason, |r| r.again_on_stay = true);
-            }
-        }
-        if self.rules.players == 1 {
-            self.reset(Rule::Capture, "with one player", |r| r.capture = false);
-        }
-        if !self.board.has_chains() {
-            self.reset(Rule::Chains, "on a board without chains", |r| r.chains = Chains::Follow);
-        }
-    }
-
-    fn reset(&mut self, rule: Rule, reason: &'static str, to_default: fn(&mut Rules)) {
-        let value = self.rules.get(rule);
-        to_default(&mut self.rules);
-        if value != self.rules.get(rule) {
-            self.resets.push(Reset { rule, value, reason });
-        }
+        self.rules.earns(roll)
     }
 }

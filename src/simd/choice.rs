@@ -34,6 +34,19 @@ impl Kernel {
         Self::available().first().copied().unwrap_or(Self::Scalar)
     }
 
+    /// What this CPU lacks for the kernel, as words that follow "it lacks".
+    pub(crate) fn lacking(self) -> String {
+        let (architecture, features) = match self {
+            Self::Avx512 | Self::Avx2 => ("x86_64", missing_x86_features(self)),
+            _ => ("aarch64", Vec::new()),
+        };
+        if features.is_empty() {
+            format!("the {architecture} architecture")
+        } else {
+            features.join(", ")
+        }
+    }
+
     /// The kernel's value of `--kernel`.
     pub fn name(self) -> &'static str {
         match self {
@@ -43,6 +56,29 @@ impl Kernel {
             Self::Scalar => "scalar",
         }
     }
+}
+
+/// The lists are those that `fearless_simd` 1.3 asks for; it does not say which are missing.
+#[cfg(target_arch = "x86_64")]
+fn missing_x86_features(kernel: Kernel) -> Vec<&'static str> {
+    macro_rules! detect {
+        ($($name:tt)*) => { vec![$(($name, is_x86_feature_detected!($name))),*] };
+    }
+    let mut features = detect!("bmi1" "bmi2" "cmpxchg16b" "fma" "fxsr" "lzcnt" "movbe" "popcnt");
+    features.extend(match kernel {
+        Kernel::Avx2 => detect!("avx2" "f16c" "xsave"),
+        _ => detect!(
+            "avx512f" "avx512bitalg" "avx512bw" "avx512cd" "avx512dq" "avx512ifma" "avx512vbmi"
+            "avx512vbmi2" "avx512vl" "avx512vnni" "avx512vpopcntdq" "adx" "aes" "gfni" "pclmulqdq"
+            "rdrand" "rdseed" "sha" "vaes" "vpclmulqdq" "xsave" "xsavec" "xsaveopt" "xsaves"
+        ),
+    });
+    features.into_iter().filter(|(_, is_there)| !is_there).map(|(name, _)| name).collect()
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+fn missing_x86_features(_: Kernel) -> Vec<&'static str> {
+    Vec::new()
 }
 
 impl fmt::Display for Kernel {
@@ -130,17 +166,15 @@ macro_rules! on_backend {
 }
 pub(crate) use on_backend;
 
-/// The CPU's model, for the record of a run. Cloud machines of several generations share one
-/// brand name, so the family and model numbers follow it where the system gives them.
+/// The CPU's model where Linux names it, or else its architecture. Cloud machines of several
+/// generations share one brand name, so the family and model numbers follow it.
 pub fn cpu_name() -> String {
     let info = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
     let field = |name: &str| {
         let mut pairs = info.lines().filter_map(|line| line.split_once(':'));
         pairs.find(|(key, _)| key.trim() == name).map(|(_, value)| value.trim())
     };
-    let refresh = sysinfo::RefreshKind::nothing().with_cpu(sysinfo::CpuRefreshKind::nothing());
-    let system = sysinfo::System::new_with_specifics(refresh);
-    let brand = system.cpus().first().map_or(std::env::consts::ARCH, |cpu| cpu.brand().trim());
+    let brand = field("model name").unwrap_or(std::env::consts::ARCH);
     match field("cpu family").zip(field("model")) {
         Some((family, model)) => format!("{brand} (family {family}, model {model})"),
         None => brand.into(),

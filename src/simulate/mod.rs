@@ -43,7 +43,7 @@ pub enum SimulateError {
     Threads,
     #[error("the threads could not be started ({0}); ask for fewer")]
     Spawn(String),
-    #[error("this CPU has no {0} kernel; use auto, or scalar")]
+    #[error("this CPU has no {} kernel, as it lacks {}; use auto, or scalar", .0, .0.lacking())]
     Kernel(Kernel),
     #[error("a precision is a number above 0, such as 0.01")]
     Precision,

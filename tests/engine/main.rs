@@ -8,6 +8,7 @@ mod detail;
 mod figures;
 mod game;
 mod kernels;
+mod rules;
 mod scheduling;
 mod stream;
 mod traps;

@@ -91,3 +91,19 @@ fn three_players_with_capture_on_a_hundred_squares() {
     let tally = Simulation::new(500_000).threads(1).run(&game).unwrap();
     assert!(crate::simulated::fits(&tally.turns_histogram, &solution.turns.unwrap(), (0, 0.0)));
 }
+
+/// With chance p the first roll is a 2, and the tokens then capture each other on square 1 until
+/// one rolls a 2 again: about 1/p turns. So the mean is 2 and the deviation √(2/p), by hand.
+#[test]
+fn tokens_that_keep_capturing_each_other_are_followed_or_refused() {
+    let solve = |p: f64| {
+        let flags = format!("--positions 7:0 --capture yes --dice weights:1:{p:e}");
+        exact::solve(&scenario(board(10, &[(8, 10), (9, 1)]), &flags))
+    };
+    let solution = solve(1e-7).unwrap();
+    assert_close(solution.turns_mean.unwrap(), 2.0, 1e-5, "the mean");
+    assert_close(solution.turns_sd.unwrap(), 2e7_f64.sqrt(), 1e-5, "the deviation");
+    for p in [1e-10, 1e-14, 1e-17] {
+        assert!(matches!(solve(p), Err(exact::SolveError::TooMuchWork { .. })), "{p}");
+    }
+}

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::process::Command;
 
-use ladders::{Board, Rules, Scenario};
+use ladders::{Board, Rule, Rules, Scenario};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
@@ -56,9 +56,11 @@ pub fn random_scenario(rng: &mut Xoshiro256PlusPlus, max_size: u32, max_players:
             let squares = (0..players).map(|_| rng.random_range(0..size).to_string());
             flags += &format!(" --positions {}", squares.collect::<Vec<_>>().join(":"));
         }
-        for (flag, chance, values) in CHOICES {
-            if rng.random_bool(chance) {
-                flags += &format!(" --{flag} {}", values[rng.random_range(0..values.len())]);
+        for &rule in Rule::ALL {
+            let (chance, values) = choices(rule);
+            if chance > 0.0 && rng.random_bool(chance) {
+                flags +=
+                    &format!(" --{} {}", rule.flag(), values[rng.random_range(0..values.len())]);
             }
         }
         let rules: Rules = flags.parse().unwrap();
@@ -85,19 +87,27 @@ const DICE: &[&str] = &[
     "weights:0.7:0:0.123456789",
 ];
 
-const CHOICES: [(&str, f64, &[&str]); 11] = [
-    ("start", 0.3, &["1"]),
-    ("dice", 0.7, DICE),
-    ("end", 0.6, &["finish", "bounce"]),
-    ("again", 0.6, &["max", "6", "1or6", "2or3", "0or1", "doubles"]),
-    ("again-on-stay", 0.4, &["no"]),
-    ("again-limit", 0.7, &["1", "2", "2", "3", "4"]),
-    ("again-penalty", 0.6, &["void", "undo", "home"]),
-    ("enter", 0.25, &["1", "2", "1or6", "2or3or4"]),
-    ("enter-move", 0.5, &["one"]),
-    ("capture", 0.35, &["yes"]),
-    ("chains", 0.4, &["once"]),
-];
+/// How often a random scenario sets a rule, and to what. Those that it never draws from here have
+/// values all the same, for the test of spellings.
+pub fn choices(rule: Rule) -> (f64, &'static [&'static str]) {
+    match rule {
+        Rule::Players => (0.0, &["3"]),
+        Rule::Start => (0.3, &["1"]),
+        Rule::Positions => (0.0, &["0:7"]),
+        Rule::Dice => (0.7, DICE),
+        Rule::End => (0.6, &["finish", "bounce"]),
+        Rule::Again => (0.6, &["max", "6", "1or6", "2or3", "0or1", "doubles"]),
+        Rule::AgainOnStay => (0.4, &["no"]),
+        Rule::AgainLimit => (0.7, &["1", "2", "2", "3", "4"]),
+        Rule::AgainPenalty => (0.6, &["void", "undo", "home"]),
+        Rule::Enter => (0.25, &["1", "2", "1or6", "2or3or4"]),
+        Rule::EnterMove => (0.5, &["one"]),
+        Rule::Capture => (0.35, &["yes"]),
+        Rule::Chains => (0.4, &["once"]),
+        Rule::MaxRolls => (0.0, &["77"]),
+        _ => panic!("give --{} its values for the property tests", rule.flag()),
+    }
+}
 
 /// Pearson's test of counts against expected counts, failing a true fit about once in 300,000
 /// times. Neighbouring cells are pooled until each expects 20.

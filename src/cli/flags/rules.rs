@@ -56,37 +56,13 @@ impl RuleFlags {
     }
 }
 
-/// A rule's placeholder and help.
-fn describe(rule: Rule) -> (&'static str, &'static str) {
-    match rule {
-        Rule::Players => ("N", "Seats, 1 to 64"),
-        Rule::Start => ("SQUARE", "The start square, 0 or 1"),
-        Rule::Positions => ("SQUARES", "Where each seat begins, such as 0:7"),
-        Rule::Dice => ("DICE", "Such as d20, 2d6, faces:1:1:2:3 or weights:1:1:2.5"),
-        Rule::End => ("RULE", "A roll past the last square: exact, finish or bounce"),
-        Rule::Again => ("ROLLS", "Rolls that earn another: 6, 1or6, max or doubles"),
-        Rule::AgainOnStay => ("YES|NO", "Whether a refused roll still earns another"),
-        Rule::AgainLimit => ("N", "The most rolls in a turn, 1 to 100"),
-        Rule::AgainPenalty => ("KIND", "For earning a roll at the limit: void, undo or home"),
-        Rule::Enter => ("ROLLS", "Rolls that leave square 0, such as 6 or 1or6"),
-        Rule::EnterMove => {
-            ("MOVE", "The entering roll moves its total (roll) or to square 1 (one)")
-        }
-        Rule::Capture => ("YES|NO", "Landing on a token sends it back to the start"),
-        Rule::Chains => ("POLICY", "A jump that ends on another: follow, once or refuse"),
-        Rule::MaxRolls => ("N", "Give a game up after this many rolls"),
-    }
-}
-
 impl clap::Args for RuleFlags {
     fn augment_args(command: Command) -> Command {
-        let defaults = Rules::default();
         command.args(Rule::ALL.iter().map(|&rule| {
-            let (placeholder, help) = describe(rule);
             Arg::new(rule.flag())
                 .long(rule.flag())
-                .value_name(placeholder)
-                .help(format!("{help} [default: {}]", defaults.get(rule)))
+                .value_name(rule.spec().placeholder)
+                .help(format!("{} [default: {}]", rule.spec().help, rule.default_value()))
                 .help_heading("Rules")
                 .action(ArgAction::Append)
         }))

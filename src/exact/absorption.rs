@@ -9,7 +9,7 @@ use super::work::Work;
 const RAREST_WIN: f64 = 1e-150;
 
 /// Each vector has an entry for each state and for the win.
-pub(crate) struct Outlook {
+pub(crate) struct Absorption {
     /// The fewest turns that end before the winning one; none where a win is impossible.
     turns_before_win: Vec<Option<u32>>,
     pub wins: Vec<f64>,
@@ -17,7 +17,7 @@ pub(crate) struct Outlook {
     pub never_wins: Vec<f64>,
 }
 
-impl Outlook {
+impl Absorption {
     /// Right as it stands if every state can win.
     fn assuming_wins(chain: &Chain) -> Self {
         let turns_before_win = chain.turns_before(|_| false);
@@ -44,9 +44,10 @@ impl Outlook {
         chain: &Chain,
         work: &mut Work,
     ) -> Result<(Self, Factors<f64>), SolveError> {
-        let mut outlook = Self::assuming_wins(chain);
-        let factors = Factors::new(chain, &chain.chances, |edge| outlook.can_win(edge.to()), work)?;
-        if outlook.has_traps() {
+        let mut absorption = Self::assuming_wins(chain);
+        let factors =
+            Factors::new(chain, &chain.chances, |edge| absorption.can_win(edge.to()), work)?;
+        if absorption.has_traps() {
             let chance_of = |goal: &dyn Fn(usize) -> bool| {
                 let step = |state| {
                     chain.moves(state).filter(|(edge, _)| goal(edge.to())).map(|m| m.1).sum()
@@ -56,33 +57,33 @@ impl Outlook {
                 chances
             };
             let wins = chance_of(&|to| to == chain.win());
-            let never_wins = chance_of(&|to| !outlook.can_win(to));
-            outlook.set(chain, wins.into_iter().zip(never_wins))?;
+            let never_wins = chance_of(&|to| !absorption.can_win(to));
+            absorption.set(chain, wins.into_iter().zip(never_wins))?;
         }
-        Ok((outlook, factors))
+        Ok((absorption, factors))
     }
 
     /// For a joint chain, which elimination would fill. Sweeps go on until the chance that is not
     /// yet decided is negligible at every state.
     pub fn by_iteration(chain: &Chain, work: &mut Work) -> Result<Self, SolveError> {
-        let mut outlook = Self::assuming_wins(chain);
-        if !outlook.has_traps() {
-            return Ok(outlook);
+        let mut absorption = Self::assuming_wins(chain);
+        if !absorption.has_traps() {
+            return Ok(absorption);
         }
         // Won, lost and undecided.
         let mut fates: Vec<[f64; 3]> =
-            outlook.never_wins.iter().map(|&lost| [0.0, lost, 1.0 - lost]).collect();
+            absorption.never_wins.iter().map(|&lost| [0.0, lost, 1.0 - lost]).collect();
         fates[chain.win()] = [1.0, 0.0, 0.0];
         while fates.iter().any(|[won, _, undecided]| *undecided > 1e-13 * won.max(RAREST_WIN)) {
             work.spend(2 * chain.sweep())?;
-            for state in (0..chain.win()).rev().filter(|&state| outlook.can_win(state)) {
+            for state in (0..chain.win()).rev().filter(|&state| absorption.can_win(state)) {
                 fates[state] = chain.moves(state).fold([0.0; 3], |sum, (edge, chance)| {
                     std::array::from_fn(|fate| sum[fate] + chance * fates[edge.to()][fate])
                 });
             }
         }
-        outlook.set(chain, fates.into_iter().map(|[won, lost, _]| (won, lost)))?;
-        Ok(outlook)
+        absorption.set(chain, fates.into_iter().map(|[won, lost, _]| (won, lost)))?;
+        Ok(absorption)
     }
 
     /// Scales each pair to a sum of 1, so that a certain win has a chance of exactly 1.

@@ -9,14 +9,14 @@ use super::work::Work;
 pub(super) const NO_MASS: f64 = 1e-250;
 
 /// The rolls between counted ones, such as a turn's extra rolls, are solved and not cut short.
-pub(super) struct Walk<'a> {
+pub(super) struct Stepper<'a> {
     pub chain: &'a Chain,
-    /// Whether uncounted rolls can go on for ever. Their mass leaves the walk.
+    /// Whether uncounted rolls can go on for ever. Their mass is dropped.
     pub can_hang: bool,
     between: Option<Factors<f64>>,
 }
 
-impl<'a> Walk<'a> {
+impl<'a> Stepper<'a> {
     /// A step ends with a roll that adds to any of `counts`.
     pub fn new(chain: &'a Chain, counts: &[Count], work: &mut Work) -> Result<Self, SolveError> {
         let counted = |edge: Edge| counts.iter().any(|&count| edge.adds_to(count));
@@ -48,22 +48,5 @@ impl<'a> Walk<'a> {
             work.spend(between.sweep())?;
         }
         work.spend(self.chain.spread(mass, floor, flow))
-    }
-}
-
-pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
-    // Four sums side by side, in a fixed order, do not wait for each other.
-    let ((a_fours, a_rest), (b_fours, b_rest)) = (a.as_chunks::<4>(), b.as_chunks::<4>());
-    let sums = a_fours
-        .iter()
-        .zip(b_fours)
-        .fold([0.0; 4], |sums, (a, b)| std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane]));
-    a_rest.iter().zip(b_rest).fold(sums.iter().sum(), |sum, (a, b)| sum + a * b)
-}
-
-#[inline]
-pub(super) fn add_scaled(sums: &mut [f64], scale: f64, terms: &[f64]) {
-    if scale != 0.0 {
-        sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += scale * term);
     }
 }
