@@ -80,7 +80,8 @@ impl Sizes {
         let put_there = rules.positions.as_ref().map_or(0, |_| rules.players) + rules.start;
         let resting_squares = f64::from((board.size() - passed + put_there).min(board.size()));
         // Under `undo` a state also holds where the turn began.
-        let branching = if rules.again_penalty == Penalty::Undo { earning as f64 } else { 1.0 };
+        let going_on = if rules.again_on_ladder { rolls.len() } else { earning };
+        let branching = if rules.again_penalty == Penalty::Undo { going_on as f64 } else { 1.0 };
         let origins =
             std::iter::successors(Some(1.0), |n| Some(resting_squares.min(n * branching)));
         let in_turn: f64 = origins.take(rules.again_limit.unwrap_or(1) as usize).sum();

@@ -75,7 +75,7 @@ impl Lone {
     }
 
     /// The game in which only the first seat ever moves, and can win.
-    pub fn solve(&self, wanted: &Wanted, work: &mut Work) -> Result<Solution, SolveError> {
+    pub(super) fn solve(&self, wanted: &Wanted, work: &mut Work) -> Result<Solution, SolveError> {
         let Self { chain, absorption, .. } = self;
         let start = chain.starts[0];
         let (visits, to_come) = (self.visits(start), self.to_come(Count::Turns));

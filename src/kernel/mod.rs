@@ -110,7 +110,7 @@ impl Workspace {
         watch: Watch<'_>,
     ) -> Option<Tally> {
         let played = self.play(course, games.clone(), watch);
-        let mut tally = self.ledger.close(course.scenario.rules().again != Again::None);
+        let mut tally = self.ledger.close(course.scenario.rules().has_extra_rolls());
         played.continue_value()?;
         if detail {
             let mut inspector = Inspector::new(&course.scenario, &self.ledger);

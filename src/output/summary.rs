@@ -6,21 +6,15 @@ use crate::analysis::{Axis, Entry, Measure, Study};
 use crate::rules::Rule;
 
 pub(super) fn table<'a>(study: &'a Study, entries: &'a [Entry]) -> Table<'a> {
-    let mut table = Table::of(entries)
+    let table = Table::of(entries)
         .column("scenario", |entry| entry.label())
         .column("board", |entry| entry.board_name())
         .column("size", |entry| entry.setup().board().size());
-    for &rule in Rule::ALL {
-        let name = &rule.column();
-        table = match rule {
-            Rule::Players => table.column(name, |entry| entry.setup().rules().players),
-            Rule::Start => table.column(name, |entry| entry.setup().rules().start),
-            Rule::MaxRolls => table.column(name, |entry| entry.setup().rules().max_rolls),
-            _ => table.column(name, move |entry| entry.value_on(Axis::Rule(rule))),
-        };
-    }
+    // Rules that came after the first release go last, so that no column changes its place.
+    let (first_rules, later_rules) = Rule::ALL.split_at(Rule::MaxRolls as usize + 1);
+    let table = with_rules(table, first_rules);
     let seats = |entry: &Entry| entry.seats().into_iter().map(|seat| seat.value);
-    with_outcomes(table.column("seed", |_| study.plan().map(|plan| plan.seed)))
+    let table = with_outcomes(table.column("seed", |_| study.plan().map(|plan| plan.seed)))
         .column("finish_share", |entry| entry.value(Measure::Finish))
         .column("turns_mean", |entry| entry.value(Measure::Turns))
         .column("turns_sd", |entry| entry.turns_sd())
@@ -47,8 +41,22 @@ pub(super) fn table<'a>(study: &'a Study, entries: &'a [Entry]) -> Table<'a> {
         .column("shortest_game", |entry| Some(entry.tally()?.shortest?.game))
         .column("longest_game", |entry| Some(entry.tally()?.longest?.game))
         .column("turns_mean_fraction", |entry| entry.fraction())
-        .only_if(study.request().fraction)
-        .build()
+        .only_if(study.request().fraction);
+    with_rules(table, later_rules).build()
+}
+
+fn with_rules<'a>(
+    table: TableBuilder<'a, &'a Entry>,
+    rules: &[Rule],
+) -> TableBuilder<'a, &'a Entry> {
+    rules.iter().fold(table, |table, &rule| {
+        let value = move |entry: &Entry| entry.value_on(Axis::Rule(rule));
+        if rule.spec().is_count {
+            table.column(&rule.column(), move |entry| value(entry).parse::<u64>().ok())
+        } else {
+            table.column(&rule.column(), move |entry| value(entry))
+        }
+    })
 }
 
 /// Adds the games that were played, and how they ended.

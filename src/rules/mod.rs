@@ -116,6 +116,8 @@ pub struct Rules {
     pub chains: Chains,
     /// A game is given up after this many rolls.
     pub max_rolls: u64,
+    /// Whether a roll whose jumps leave the token above its landing earns another.
+    pub again_on_ladder: bool,
 }
 
 impl Default for Rules {
@@ -136,6 +138,7 @@ impl Default for Rules {
             capture: false,
             chains: Chains::Follow,
             max_rolls: 1_000_000,
+            again_on_ladder: false,
         }
     }
 }
@@ -163,6 +166,11 @@ impl Rules {
     pub fn starting_squares(&self) -> Vec<Square> {
         let seats = self.players.min(MAX_PLAYERS) as usize;
         self.positions.clone().unwrap_or_else(|| vec![self.start; seats])
+    }
+
+    /// Whether a turn can have several rolls.
+    pub(crate) fn has_extra_rolls(&self) -> bool {
+        self.again != Again::None || self.again_on_ladder
     }
 
     /// Whether the dice alone say that `roll` earns another.

@@ -48,6 +48,7 @@ declare_rules! {
     Capture => CAPTURE,
     Chains => CHAINS,
     MaxRolls => MAX_ROLLS,
+    AgainOnLadder => AGAIN_ON_LADDER,
 }
 
 pub(crate) struct Spec {
@@ -222,7 +223,10 @@ const AGAIN_LIMIT: Spec = Spec {
         let fits = (1..=MAX_AGAIN_LIMIT).contains(&rules.again_limit?);
         (!fits).then(|| format!("the limit is 1 to {MAX_AGAIN_LIMIT} rolls"))
     },
-    no_effect: without_again,
+    no_effect: |rules, board| {
+        let ladders_earn = rules.again_on_ladder && without_ladders(rules, board).is_none();
+        without_again(rules, board).filter(|_| !ladders_earn)
+    },
     ..USUAL
 };
 
@@ -312,5 +316,20 @@ const MAX_ROLLS: Spec = Spec {
         let fits = (1..=MAX_ROLL_CAP).contains(&rules.max_rolls);
         (!fits).then(|| format!("the cap is 1 to {MAX_ROLL_CAP} rolls"))
     },
+    ..USUAL
+};
+
+fn without_ladders(_: &Rules, board: &Board) -> Option<&'static str> {
+    (!board.jumps().iter().any(|jump| jump.is_ladder())).then_some("on a board without ladders")
+}
+
+const AGAIN_ON_LADDER: Spec = Spec {
+    flag: "again-on-ladder",
+    placeholder: "YES|NO",
+    help: "Whether climbing a ladder earns another roll",
+    offered: &["yes", "no"],
+    read: |rules, text| word(text, SWITCHES).map(|is_on| rules.again_on_ladder = is_on),
+    write: |rules| spell(&rules.again_on_ladder, SWITCHES),
+    no_effect: without_ladders,
     ..USUAL
 };

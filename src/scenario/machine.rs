@@ -73,7 +73,8 @@ impl Machine {
         }
         let step = self.moves.step(token.square, roll.total);
         let home = step.to == self.moves.last;
-        let earned = rules.earns(roll) && (rules.again_on_stay || !step.refused);
+        let earned = (rules.earns(roll) && (rules.again_on_stay || !step.refused))
+            || step.landed.is_some_and(|landed| self.landing_earns(landed));
         let ends_turn = home || is_last || !earned;
 
         let mut memory = Memory::default();
@@ -84,6 +85,12 @@ impl Machine {
         let token = Token { square: step.to, memory };
         let (landed, stall) = (step.landed, step.stall);
         Played { token, landed, stall, penalised: false, earned, ends_turn, home }
+    }
+
+    /// Whether landing on `square` earns another roll, whatever the dice showed.
+    #[inline]
+    pub fn landing_earns(&self, square: Square) -> bool {
+        self.rules.again_on_ladder && self.moves.rest[square as usize] > square
     }
 
     fn penalise(&self, token: Token) -> Played {

@@ -186,3 +186,19 @@ fn eight_threads_never_move_a_seat_out_of_turn() {
     assert!(moves.iter().enumerate().all(|(index, played)| played.seat == index % 3 + 1));
     assert_eq!(*heard.lock().unwrap(), moves);
 }
+
+#[test]
+fn a_ladder_earns_a_roll_that_counts_toward_the_limit_but_draws_no_penalty() {
+    let play = |flags: &str, rolls: &[u32]| {
+        let jumps = [(2, 10), (12, 20), (23, 30), (30, 5), (21, 3), (3, 40)];
+        let flags = format!("--again-on-ladder yes {flags}");
+        seats_and_squares(&moves(board(50, &jumps), &flags, rolls))
+    };
+    assert_eq!(play("", &[2, 2, 2, 1]), [(1, 10), (1, 20), (1, 22), (2, 1)]);
+    // What counts is where the whole chain leaves the token.
+    assert_eq!(play("", &[2, 2, 3, 1])[2..], [(1, 5), (2, 1)]);
+    assert_eq!(play("", &[2, 2, 1, 1])[2..], [(1, 40), (1, 41)]);
+    let home = "--again 6 --again-limit 2 --again-penalty home";
+    assert_eq!(play(home, &[2, 2, 1]), [(1, 10), (1, 20), (2, 1)]);
+    assert_eq!(play(home, &[2, 6, 1]), [(1, 10), (1, 0), (2, 1)]);
+}

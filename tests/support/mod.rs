@@ -105,6 +105,7 @@ pub fn choices(rule: Rule) -> (f64, &'static [&'static str]) {
         Rule::Capture => (0.35, &["yes"]),
         Rule::Chains => (0.4, &["once"]),
         Rule::MaxRolls => (0.0, &["77"]),
+        Rule::AgainOnLadder => (0.2, &["yes"]),
         _ => panic!("give --{} its values for the property tests", rule.flag()),
     }
 }

@@ -7,7 +7,7 @@ use super::packing::list;
 use super::{Lanes, Memory};
 use crate::kernel::Course;
 use crate::kernel::ledger::Ledger;
-use crate::rules::{Again, MAX_PLAYERS};
+use crate::rules::MAX_PLAYERS;
 use crate::scenario::Outcome;
 use crate::simd::Vectors;
 use crate::stream::set_bits;
@@ -22,7 +22,7 @@ impl<S: Vectors, V: Cells<S>, const N: usize> Lanes<S, V, N> {
         memory: &mut Memory,
         ledger: &mut Ledger,
     ) -> [u64; N] {
-        let extra_rolls = course.scenario.rules().again != Again::None;
+        let extra_rolls = course.scenario.rules().has_extra_rolls();
         ledger.ordinary.make_room(extra_rolls);
         self.simd.enable(
             #[inline(always)]

@@ -8,7 +8,7 @@ use super::Lanes;
 use super::cells::Cells;
 use super::tables::{ANY_RULES, Earning, NO_STALLS, ONE_AGAIN, STALLS_STAY, Tables};
 use crate::kernel::Course;
-use crate::rules::{Again, Penalty};
+use crate::rules::Penalty;
 use crate::simd::Vectors;
 use crate::stream::{Burst, rows};
 
@@ -32,7 +32,7 @@ impl<S: Vectors, V: Cells<S>, const N: usize> Lanes<S, V, N> {
         let stalls_above = V::fill(simd, tables.stalls_above);
         let last_allowed = V::fill(simd, rules.again_limit.map_or(0, |limit| limit - 1));
 
-        let extra_rolls = FORM == ONE_AGAIN || (any && rules.again != Again::None);
+        let extra_rolls = FORM == ONE_AGAIN || (any && rules.has_extra_rolls());
         let earning =
             V::fill(simd, if let Earning::Total(total) = tables.earning { total } else { 0 });
         let limited = any && rules.again_limit.is_some();
@@ -82,8 +82,9 @@ impl<S: Vectors, V: Cells<S>, const N: usize> Lanes<S, V, N> {
                         _ => !total.simd_eq(earning),
                     };
                 }
+                let mut at_limit = V::Mask::splat(simd, false);
                 if limited {
-                    let at_limit = self.rolls_this_turn[part].simd_eq(last_allowed);
+                    at_limit = self.rolls_this_turn[part].simd_eq(last_allowed);
                     let penalised = at_limit & !turn_ends;
                     if penalty != Penalty::None {
                         target = penalised.select(zero, target);
@@ -93,8 +94,11 @@ impl<S: Vectors, V: Cells<S>, const N: usize> Lanes<S, V, N> {
                         let back = if undo { self.turn_began_on[part] } else { start };
                         unmoved = penalised.select(back, from);
                     }
-                    turn_ends |= at_limit;
                 }
+                if let Some(earns) = tables.landing_earns.as_ref().filter(|_| any) {
+                    turn_ends &= target.look_up_in_any(simd, earns).simd_eq(zero);
+                }
+                turn_ends |= at_limit;
 
                 let rest = target.look_up::<ROWS>(simd, &resting);
                 let stall = target.exceeds::<ROWS>(stalls_above);

@@ -21,6 +21,8 @@ pub(in crate::kernel) struct Tables<T> {
     /// By square: 1 for a dead end.
     pub dead_ends: Option<T>,
     pub earning: Earning<T>,
+    /// By target: 1 if its landing earns another roll.
+    pub landing_earns: Option<T>,
     /// By total: its target from square 0, under an entry rule.
     pub entry: Option<T>,
     pub stalls_above: Square,
@@ -72,15 +74,19 @@ impl<T> Tables<T> {
         let refused = stalling.iter().filter(|&&square| square == NO_MOVE).count();
         let mut earning_totals = (0..).zip(&course.earning_totals).filter(|total| *total.1);
         let earning = match (&rules.again, earning_totals.next(), earning_totals.next()) {
-            (Again::None | Again::Doubles, ..) => Earning::Alike,
+            (Again::Doubles, ..) => Earning::Alike,
             (_, Some((total, _)), None) => Earning::Total(total),
             _ => Earning::Totals(flags(&course.earning_totals)),
         };
         let always_earns = rules.again_limit.is_none() && rules.again_on_stay;
+        let targets = 0..moves.rest.len() as Square;
+        let landing_earns: Vec<bool> =
+            targets.map(|target| scenario.machine().landing_earns(moves.landing(target))).collect();
+        let landing_earns = landing_earns.contains(&true).then(|| flags(&landing_earns));
         let form = match refused {
-            _ if course.has_unusual_moves() => ANY_RULES,
+            _ if course.has_unusual_moves() || landing_earns.is_some() => ANY_RULES,
             _ if matches!(earning, Earning::Total(_)) && always_earns => ONE_AGAIN,
-            _ if rules.again != Again::None || rules.capture => ANY_RULES,
+            _ if rules.has_extra_rolls() || rules.capture => ANY_RULES,
             0 if stalling.is_empty() => NO_STALLS,
             0 => STALLS_MOVE,
             _ if refused == stalling.len() => STALLS_STAY,
@@ -90,6 +96,7 @@ impl<T> Tables<T> {
             rest: table(&moves.rest),
             dead_ends: scenario.dead_ends().map(flags),
             earning,
+            landing_earns,
             entry: (rules.enter != Enter::Any).then(|| table(&moves.entry)),
             stalls_above,
             form,

@@ -13,7 +13,7 @@ use super::crew::{Crew, all_cores};
 use super::{LayoutError, Progress};
 use crate::board::{Board, Jump, Square};
 use crate::exact;
-use crate::rules::{Again, Penalty, Rules};
+use crate::rules::{Penalty, Rules};
 use crate::scenario::Scenario;
 
 /// The mean and the deviation of a game's length.
@@ -211,7 +211,7 @@ impl Design {
         } else if self.turns + self.tolerance < 1.0 {
             "a game takes at least one turn; give --turns of 1 or more".into()
         } else if lacks_ladders
-            && rules.again == Again::None
+            && !rules.has_extra_rolls()
             && self.turns + self.tolerance < fewest_turns as f64
         {
             format!(

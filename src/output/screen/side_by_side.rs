@@ -6,7 +6,6 @@ use super::digits::{Digits, margin, whole};
 use super::{UNFINISHED, differences};
 use crate::analysis::{Entry, Measure, Study};
 use crate::output::{Cell, Format, Ranking, ResultFile, Table, write_paragraph};
-use crate::rules::Again;
 use crate::tally::Tally;
 use crate::text::{NO_FIGURE, counted};
 
@@ -76,7 +75,7 @@ fn table<'a>(study: &Study, shown: &'a [Row], sorted: Option<&str>) -> Table<'a>
         }
     }
     add!("rounds", "rounds_mean", 0, measure(Measure::Rounds, digits.brief()));
-    if any(|entry| entry.setup().rules().again != Again::None) {
+    if any(|entry| entry.setup().rules().has_extra_rolls()) {
         add!("rolls", "rolls_mean", 6, measure(Measure::Rolls, digits.brief()));
     }
     add!("sd", "turns_sd", 9, move |entry: &Entry| Some(digits.brief().plain(entry.turns_sd()?)));
