@@ -1,12 +1,14 @@
 //! One scenario of a study, and the figures that follow from its results.
 
+use std::cmp::Ordering;
 use std::sync::OnceLock;
 
 use super::measure::Sample;
 use super::{Axis, Estimate, Measure};
 use crate::exact::{Distribution, Solution};
 use crate::scenario::{Scenario, Setup};
-use crate::stats::evidence::Finishing;
+use crate::stats::evidence::{Evidence, Finishing};
+use crate::stats::{Share, Z_95};
 use crate::tally::{Histogram, Tally};
 
 /// A scenario with its results. Its figures are those of the games where games were played, and
@@ -128,6 +130,38 @@ impl Entry {
         Some((mean.value - self.exact(Measure::Turns)?) / mean.se().filter(|&se| se > 0.0)?)
     }
 
+    /// Half the width of the interval of its mean turns.
+    pub(crate) fn turns_margin(&self) -> Option<f64> {
+        Some(self.estimate(Measure::Turns)?.interval?.margin())
+    }
+
+    /// The order of its figure and `other`'s, as one of several comparisons.
+    pub(crate) fn compare(&self, other: &Self, measure: Measure, among: usize) -> Option<Ordering> {
+        let [ours, theirs] = [self, other].map(|entry| {
+            let Estimate { value, interval } = entry.estimate(measure)?;
+            let Some(tally) = entry.tally() else { return Some(Evidence::exact(value)) };
+            let se = interval.map(|interval| interval.margin() / Z_95);
+            Some(Evidence { value, se, games: Some(tally.finished) })
+        });
+        ours?.compare(theirs?, among)
+    }
+
+    /// The share of all games that get stuck.
+    pub(crate) fn stuck_share(&self) -> Option<f64> {
+        let played = |tally: &Tally| Some(Share::of(tally.stuck, tally.games())?.value);
+        self.figure(played, |solution| Some(solution.stuck_share))
+    }
+
+    /// The share of the games played that reached the cap on rolls.
+    pub(crate) fn capped_share(&self) -> Option<f64> {
+        Some(Share::of(self.tally()?.capped, self.tally()?.games())?.value)
+    }
+
+    /// Whether that cap, which exact figures know nothing of, cut any game short.
+    pub(crate) fn was_capped(&self) -> bool {
+        self.capped_share() > Some(0.0)
+    }
+
     /// What is proved about whether its games finish.
     pub(crate) fn finishing(&self) -> Finishing {
         let search =
@@ -218,32 +252,27 @@ impl Entry {
 
     /// For each square from 0, the rolls a finished game that end there. Needs detail.
     pub fn rests(&self) -> Option<Vec<f64>> {
-        let played = |tally: &Tally| per_game(&tally.detail.as_ref()?.rests, tally);
+        let played = |tally: &Tally| tally.per_game(&tally.detail.as_ref()?.rests);
         self.figure(played, |solution| Some(solution.detail.as_ref()?.rests.clone()))
     }
 
     /// How often a finished game takes each of the board's jumps. Needs detail.
     pub fn jump_uses(&self) -> Option<Vec<f64>> {
-        let played = |tally: &Tally| per_game(&tally.detail.as_ref()?.jump_uses, tally);
+        let played = |tally: &Tally| tally.per_game(&tally.detail.as_ref()?.jump_uses);
         self.figure(played, |solution| Some(solution.detail.as_ref()?.jump_uses.clone()))
     }
 
     /// The mean of each finished game's longest run of stalls. Needs games with detail.
     pub fn streak_mean(&self) -> Option<f64> {
         let tally = self.tally()?;
-        per_game(&[tally.detail.as_ref()?.streak_sum], tally)?.pop()
+        tally.per_game(&[tally.detail.as_ref()?.streak_sum])?.pop()
     }
 
     /// The mean endgame turns of finished games. Needs games with detail.
     pub fn endgame_turns_mean(&self) -> Option<f64> {
         let tally = self.tally()?;
-        per_game(&[tally.detail.as_ref()?.endgame_turns_sum], tally)?.pop()
+        tally.per_game(&[tally.detail.as_ref()?.endgame_turns_sum])?.pop()
     }
-}
-
-fn per_game(sums: &[u128], tally: &Tally) -> Option<Vec<f64>> {
-    let means = sums.iter().map(|&sum| sum as f64 / tally.finished as f64);
-    (tally.finished > 0).then(|| means.collect())
 }
 
 fn counted_bins(histogram: &Histogram, population: u64) -> Vec<Bin> {

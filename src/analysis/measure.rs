@@ -70,6 +70,10 @@ impl Measure {
         }
     }
 
+    pub(crate) fn is_share(self) -> bool {
+        matches!(self, Self::FirstSeat | Self::Finish | Self::Within)
+    }
+
     pub(super) fn sampled(self, tally: &Tally, within: Option<u64>) -> Option<Sample> {
         // The cap cuts off the longest games, so an interval of the rest would mislead.
         let mean =

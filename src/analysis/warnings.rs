@@ -9,7 +9,7 @@ use crate::scenario::Scenario;
 use crate::stats::FEWEST_GAMES;
 use crate::stats::evidence::Finishing;
 use crate::tally::{Histogram, Tally};
-use crate::text::{counted, percent, thousands};
+use crate::text::{counted, fixed, percent, scientific, thousands};
 
 /// The chance that a sound run is warned of a z, however many scenarios it has.
 const FALSE_ALARMS: f64 = 1e-4;
@@ -51,20 +51,21 @@ impl Study {
         let (most, entry, _) = self.worst(beyond)?;
         let place = "lies past the histogram's last row";
         let is_of_note = most > TAIL_OF_NOTE;
+        let most = scientific(most, 2);
         let advice = if is_of_note { "; means and deviations include it" } else { "" };
         Some(match self.entries().len() {
-            1 => format!("a probability of {most:.2e} {place}{advice}"),
+            1 => format!("a probability of {most} {place}{advice}"),
             _ if is_of_note => format!(
-                "a probability of {most:.2e} {place} in {}, and no more in any other \
+                "a probability of {most} {place} in {}, and no more in any other \
                  scenario{advice}",
                 entry.label()
             ),
-            _ => format!("a probability of at most {most:.2e} {place} in each scenario"),
+            _ => format!("a probability of at most {most} {place} in each scenario"),
         })
     }
 
     fn unwinnable(&self) -> Option<String> {
-        let (label, others) = self.first(|e| stuck_share(e).is_some() && is_unwinnable(e))?;
+        let (label, others) = self.first(|e| e.stuck_share() > Some(0.0) && is_unwinnable(e))?;
         Some(format!(
             "{label} is unwinnable: every game ends stuck{others}. `ladders check` with its board \
              and rules shows why"
@@ -73,7 +74,7 @@ impl Study {
 
     fn stuck(&self) -> Option<String> {
         let (share, entry, others) =
-            self.worst(|e| stuck_share(e).filter(|_| !is_unwinnable(e)))?;
+            self.worst(|e| e.stuck_share().filter(|&share| share > 0.0 && !is_unwinnable(e)))?;
         let label = entry.label();
         let what = match entry.tally() {
             Some(tally) if share >= 1.0 => format!(
@@ -123,7 +124,7 @@ impl Study {
 
     fn capped(&self) -> Option<String> {
         let (share, entry, others) =
-            self.worst(|entry| entry.tally().and_then(|tally| share_of(tally.capped, tally)))?;
+            self.worst(|entry| entry.capped_share().filter(|&share| share > 0.0))?;
         Some(format!(
             "{} of the games of {} were capped at {}{others}. Means of the rest are too low and \
              get no interval; raise --max-rolls",
@@ -139,7 +140,7 @@ impl Study {
         let judged: Vec<(&str, f64)> = judged.filter_map(|e| Some((e.label(), e.z()?))).collect();
         let count = judged.len() as u64;
         let odd = judged.iter().filter(|(_, z)| is_beyond_chance(*z, count));
-        let odd = first_few(odd.map(|(label, z)| format!("{label} (z = {z:.1})")), ", ");
+        let odd = first_few(odd.map(|(label, z)| format!("{label} (z = {})", fixed(*z, 1))), ", ");
         (!odd.is_empty()).then(|| {
             format!(
                 "the simulated mean is further from the exact one than chance explains in {}: \
@@ -162,15 +163,6 @@ impl Study {
 
 fn is_unwinnable(entry: &Entry) -> bool {
     entry.finishing() == Finishing::Never
-}
-
-fn stuck_share(entry: &Entry) -> Option<f64> {
-    let solved = || Some(entry.solution()?.stuck_share);
-    entry.tally().map_or_else(solved, |tally| share_of(tally.stuck, tally)).filter(|&s| s > 0.0)
-}
-
-fn share_of(games: u64, tally: &Tally) -> Option<f64> {
-    (games > 0).then(|| games as f64 / tally.games() as f64)
 }
 
 /// Bonferroni's bound over all the scenarios.

@@ -1,9 +1,9 @@
 //! What standard output gets of a study.
 
 use super::flags::{FormatFlag, RankFlags};
-use super::{Console, Error, Result};
+use super::{Console, Result};
 use crate::analysis::Study;
-use crate::output::{Format, Ranking, ResultFile, write_study};
+use crate::output::{ResultFile, View};
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct ShowFlags {
@@ -19,25 +19,15 @@ pub struct ShowFlags {
 impl ShowFlags {
     /// Refuses, before any work is done, what could not be printed afterwards.
     pub fn check(&self, study: &Study) -> Result<()> {
-        self.ranking(study).map(drop)
+        self.view(study).map(drop)
     }
 
     /// Prints the results, and then what a reader of them must know.
     pub fn print(&self, study: &Study, console: &Console) -> Result<()> {
-        let ranking = self.ranking(study)?;
-        let printed = console.print(|out| match (self.table, self.format.format) {
-            (None, Format::Table) => write_study(study, ranking, out),
-            (_, Format::Csv) if ranking == Ranking::default() => self.file().write_csv(study, out),
-            (_, format) => self.file().table(study).ranked(ranking).write(format, out),
-        });
+        let view = self.view(study)?;
+        let printed = console.print(|out| view.write(self.format.format, out));
         study.tail_note().into_iter().for_each(|note| console.note(note));
-        study.warnings().into_iter().for_each(|warning| console.warn(warning));
-        if let Some(column) = ranking.column
-            && self.file().table(study).has_no_value_in(column)
-        {
-            let name = &self.file().columns(study)[column];
-            console.warn(format!("--sort {name}: no row has a value there, so none is ranked"));
-        }
+        study.warnings().into_iter().chain(view.warning()).for_each(|text| console.warn(text));
         printed
     }
 
@@ -46,22 +36,7 @@ impl ShowFlags {
         matches!(self.table, Some(ResultFile::Stalls | ResultFile::Liveness))
     }
 
-    fn file(&self) -> ResultFile {
-        self.table.unwrap_or(ResultFile::Summary)
-    }
-
-    fn ranking(&self, study: &Study) -> Result<Ranking> {
-        if !ResultFile::of(study).contains(&self.file()) {
-            let name = self.file().file_name().trim_end_matches(".csv");
-            return Err(Error::new(format!("--table {name} needs a run with --detail")));
-        }
-        let columns = self.file().columns(study);
-        let ranking = self.rank.ranking(&columns)?;
-        match ranking.column.map(|column| &columns[column]) {
-            Some(name) if name.starts_with("within") && study.request().within.is_none() => {
-                Err(Error::new(format!("--sort {name} needs --within, such as --within 50")))
-            }
-            _ => Ok(ranking),
-        }
+    fn view<'a>(&self, study: &'a Study) -> Result<View<'a>> {
+        Ok(View::new(study, self.table, self.rank.sort.as_deref(), self.rank.top)?)
     }
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::ops::Range;
 
 use super::table::{TableBuilder, csv};
-use super::{Format, Table, summary};
+use super::{Format, Pair, Table, summary};
 use crate::analysis::{Entry, Measure, Study, map_parallel};
 use crate::tally::Tally;
 
@@ -13,8 +13,9 @@ const SCENARIOS_IN_TASK: usize = 4;
 const TASKS_FOR_EACH_THREAD: usize = 16;
 
 /// A CSV file that follows from a study.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum ResultFile {
+    #[default]
     #[value(alias = "summary.csv")]
     Summary,
     #[value(alias = "histogram.csv")]
@@ -47,12 +48,10 @@ impl ResultFile {
 
     /// The files that this study has.
     pub fn of(study: &Study) -> Vec<Self> {
-        let has = |file: &Self| !file.needs_detail() || study.request().has_detail();
+        let has = |file: &Self| {
+            !matches!(file, Self::Squares | Self::Jumps) || study.request().has_detail()
+        };
         Self::ALL.into_iter().filter(has).collect()
-    }
-
-    pub fn needs_detail(self) -> bool {
-        matches!(self, Self::Squares | Self::Jumps)
     }
 
     pub fn file_name(self) -> &'static str {
@@ -84,13 +83,9 @@ impl ResultFile {
         Ok(())
     }
 
+    /// Its columns are known before any game is played.
     pub fn table(self, study: &Study) -> Table<'_> {
         self.table_of(study, 0..study.entries().len())
-    }
-
-    /// The columns are known before any game is played.
-    pub fn columns(self, study: &Study) -> Vec<String> {
-        self.table(study).columns().iter().map(|column| column.name().into()).collect()
     }
 
     fn table_of(self, study: &Study, scenarios: Range<usize>) -> Table<'_> {
@@ -177,25 +172,21 @@ fn jumps(entries: &[Entry]) -> Table<'_> {
 fn comparison(study: &Study, scenarios: Range<usize>) -> Table<'_> {
     let is_asked =
         |measure: &&Measure| **measure != Measure::Within || study.request().within.is_some();
-    let contrasts = scenarios.flat_map(|scenario| study.contrasts_of(scenario));
-    let rows = contrasts.flat_map(move |contrast| {
-        let measures = Measure::ALL.iter().filter(is_asked);
-        measures.map(move |&measure| (contrast, measure, study.difference(contrast, measure)))
+    let rows = scenarios.flat_map(|scenario| Pair::of(study, scenario)).flat_map(move |pair| {
+        Measure::ALL.iter().filter(is_asked).map(move |&m| (pair, m, pair.difference(m)))
     });
-    let entries = study.entries();
+    let axes = |pair: Pair| pair.axes().iter().map(|axis| axis.name()).collect::<Vec<_>>();
     Table::of(rows)
-        .column("scenario", |(contrast, ..)| entries[contrast.scenario].label())
-        .column("baseline", |(contrast, ..)| entries[contrast.baseline].label())
-        .column("axis", |(c, ..)| {
-            c.axes.iter().map(|axis| axis.name()).collect::<Vec<_>>().join("+")
-        })
+        .column("scenario", |(pair, ..)| pair.ours.label())
+        .column("baseline", |(pair, ..)| pair.theirs.label())
+        .column("axis", move |&(pair, ..)| axes(pair).join("+"))
         .column("measure", |(_, measure, _)| measure.column())
-        .column("value", |&(contrast, measure, _)| entries[contrast.scenario].value(measure))
-        .column("baseline_value", |&(c, measure, _)| entries[c.baseline].value(measure))
+        .column("value", |&(pair, measure, _)| pair.ours.value(measure))
+        .column("baseline_value", |&(pair, measure, _)| pair.theirs.value(measure))
         .column("difference", |&(.., found)| Some(found?.difference))
         .interval("ci", |&(.., found)| found?.interval)
         .column("exact_difference", |&(.., found)| found?.exact)
-        .column("finish_share", |(c, ..)| entries[c.scenario].value(Measure::Finish))
-        .column("baseline_finish_share", |(c, ..)| entries[c.baseline].value(Measure::Finish))
+        .column("finish_share", |(pair, ..)| pair.ours.value(Measure::Finish))
+        .column("baseline_finish_share", |(pair, ..)| pair.theirs.value(Measure::Finish))
         .build()
 }

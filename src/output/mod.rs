@@ -2,17 +2,21 @@
 
 mod files;
 mod games;
+mod pair;
 mod screen;
 mod summary;
 mod table;
+mod view;
 mod wrap;
 
 pub use files::ResultFile;
 pub use games::GamesCsv;
-pub use screen::digits::{Digits, is_share, margin, span};
-pub use screen::{UNFINISHED, describe, heading, write_study};
+pub use pair::Pair;
+pub use screen::digits::Digits;
+pub use screen::{UNFINISHED, describe, heading};
 pub(crate) use table::row;
 pub use table::{Cell, Format, Ranking, Table};
+pub use view::View;
 pub use wrap::write_paragraph;
 
 pub(crate) use crate::text::{counted, printable, thousands};

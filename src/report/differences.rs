@@ -5,9 +5,8 @@ use maud::{Markup, html};
 use super::chart::{Frame, Row, Rows, Unit};
 use super::page;
 use super::picks::{Picks, spread};
-use super::verdict::{Pair, was_capped};
 use crate::analysis::{Measure, Study};
-use crate::output::{is_share, margin, span};
+use crate::output::Pair;
 use crate::stats::Interval;
 use crate::text::{counted, rounded, signed_to, thousands};
 
@@ -51,18 +50,19 @@ pub fn section(study: &Study, picks: &Picks) -> Markup {
 
 fn chart(title: &str, measure: Measure, pairs: &[Pair], picks: &Picks) -> Markup {
     let rows: Vec<Row> = pairs.iter().filter_map(|&pair| row(pair, measure, picks)).collect();
-    let frame =
-        Frame::new(&format!("difference-{}", measure.column()), title).note(if is_share(measure) {
+    let frame = Frame::new(&format!("difference-{}", measure.column()), title).note(
+        if measure.is_share() {
             "The difference, in percentage points."
         } else {
             "The difference between scenarios."
-        });
+        },
+    );
     Rows::marks(rows, 0.0, Unit::Number).draw(frame)
 }
 
 fn row(pair: Pair, measure: Measure, picks: &Picks) -> Option<Row> {
     let found = pair.difference(measure)?;
-    let factor = if is_share(measure) { 100.0 } else { 1.0 };
+    let factor = if measure.is_share() { 100.0 } else { 1.0 };
     let value = found.difference * factor;
     let interval = found.interval.map(|i| Interval { low: i.low * factor, high: i.high * factor });
     let figure = match interval {
@@ -70,7 +70,7 @@ fn row(pair: Pair, measure: Measure, picks: &Picks) -> Option<Row> {
         None => signed_to(value, value.abs().max(1e-6) / 100.0),
     };
     let has_check =
-        pair.ours.tally().is_some() && !was_capped(pair.ours) && !was_capped(pair.theirs);
+        pair.ours.tally().is_some() && !pair.ours.was_capped() && !pair.theirs.was_capped();
     let label = format!("{} − {}", pair.ours.label(), pair.theirs.label());
     Some(Row {
         interval,
@@ -82,11 +82,11 @@ fn row(pair: Pair, measure: Measure, picks: &Picks) -> Option<Row> {
 
 /// The interval of a share can be lopsided, and then has no one margin.
 fn with_interval(value: f64, interval: Interval) -> String {
-    let margin = margin(interval);
+    let margin = interval.margin();
     let show = |value| signed_to(value, margin);
     if (interval.high - value - margin).abs() <= margin / 50.0 {
         format!("{} ± {}", show(value), rounded(margin))
     } else {
-        format!("{} ({})", show(value), span(interval, show))
+        format!("{} ({})", show(value), interval.span(show))
     }
 }

@@ -4,10 +4,9 @@ use maud::{Markup, html};
 
 use super::page;
 use super::picks::Picks;
-use super::verdict::was_capped;
 use crate::analysis::{Entry, Measure, Study};
 use crate::output::Table;
-use crate::output::{Digits, UNFINISHED, margin};
+use crate::output::{Digits, UNFINISHED};
 use crate::text::{counted, percent, thousands};
 
 pub fn section(study: &Study, picks: &Picks) -> Markup {
@@ -20,7 +19,7 @@ pub fn section(study: &Study, picks: &Picks) -> Markup {
         .column("scenario", |e| e.label())
         .formatted("finished", |e| share(e, Measure::Finish).filter(|_| has_unfinished))
         .formatted("mean turns", |e| Some(digits.plain(e.value(Measure::Turns)?)))
-        .formatted("±95%", |e| Some(digits.plain(margin(e.estimate(Measure::Turns)?.interval?))))
+        .formatted("±95%", |e| Some(digits.plain(e.turns_margin()?)))
         .formatted("exact mean", |e| Some(digits.plain(e.tally().and(e.exact(Measure::Turns))?)))
         .optional(1)
         .formatted("deviation", |e| Some(digits.brief().plain(e.turns_sd()?)))
@@ -35,7 +34,7 @@ pub fn section(study: &Study, picks: &Picks) -> Markup {
     let body = html! {
         (page::table(table.build()))
         @if entries.len() > 1 && !entries.iter().all(|entry| entry.can_be_ranked()) { (page::aside(UNFINISHED)) }
-        @if entries.iter().any(|entry| was_capped(entry) && entry.solution().is_some()) {
+        @if entries.iter().any(|entry| entry.was_capped() && entry.solution().is_some()) {
             (page::aside("Exact means know no cap on rolls."))
         }
         (picks.admit(entries.len(), "summary.csv"))

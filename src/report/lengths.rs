@@ -6,7 +6,6 @@ use super::chart::{Frame, Plot, Point, Scale, Series, Style, Unit};
 use super::curve::{Curve, THINNEST, stations};
 use super::page;
 use super::picks::Picks;
-use super::verdict::was_capped;
 use crate::analysis::{Entry, Study};
 use crate::tally::Histogram;
 
@@ -56,7 +55,7 @@ pub fn section(study: &Study, picks: &Picks) -> Markup {
     let asides = [
         remark(missing.iter(), "There is no finished game to draw for"),
         remark(
-            all.iter().filter(|lengths| lengths.exact.is_some() && was_capped(lengths.entry)),
+            all.iter().filter(|lengths| lengths.exact.is_some() && lengths.entry.was_capped()),
             "Exact curves know no cap on rolls, which cut games short in",
         ),
         remark(

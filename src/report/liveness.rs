@@ -8,15 +8,14 @@ use super::page;
 use super::picks::Picks;
 use crate::analysis::{Entry, Measure};
 use crate::output::Table;
-use crate::tally::Tally;
 use crate::text::{percent, rounded, thousands};
 
 pub fn section(picks: &Picks) -> Markup {
     let entries: Vec<&Entry> = picks.entries().collect();
     let table = Table::of(entries.clone())
         .column("scenario", |e| e.label())
-        .formatted("stuck", |e| stuck(e).map(percent))
-        .formatted("capped", |e| share_of(e, |tally| tally.capped).map(percent))
+        .formatted("stuck", |e| e.stuck_share().map(percent))
+        .formatted("capped", |e| e.capped_share().map(percent))
         .formatted("with a stall", |e| e.stalled_share().map(percent))
         .formatted("mean stalls", |e| e.value(Measure::Stalls).map(rounded))
         .formatted("most stalls", |e| {
@@ -35,18 +34,6 @@ pub fn section(picks: &Picks) -> Markup {
         (picks.admit(entries.len(), "liveness.csv"))
     };
     page::section("liveness", "Liveness", body)
-}
-
-fn share_of(entry: &Entry, games: fn(&Tally) -> u64) -> Option<f64> {
-    let tally = entry.tally().filter(|tally| tally.games() > 0)?;
-    Some(games(tally) as f64 / tally.games() as f64)
-}
-
-fn stuck(entry: &Entry) -> Option<f64> {
-    match entry.tally() {
-        Some(_) => share_of(entry, |tally| tally.stuck),
-        None => Some(entry.solution()?.stuck_share),
-    }
 }
 
 fn bars(picks: &Picks, measure: Measure, show: fn(f64) -> String) -> Vec<Row> {

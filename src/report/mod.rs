@@ -13,7 +13,6 @@ mod page;
 mod picks;
 mod seats;
 mod sweep;
-mod verdict;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 

@@ -26,6 +26,16 @@ impl Interval {
         Self { low: centre - half_width, high: centre + half_width }
     }
 
+    /// Half its width.
+    pub(crate) fn margin(self) -> f64 {
+        (self.high - self.low) / 2.0
+    }
+
+    /// `1.5 to 2.5`, with each end as `show` writes it.
+    pub(crate) fn span(self, show: impl Fn(f64) -> String) -> String {
+        format!("{} to {}", show(self.low), show(self.high))
+    }
+
     /// Whether `value` lies in the interval.
     pub fn contains(self, value: f64) -> bool {
         (self.low..=self.high).contains(&value)
@@ -145,6 +155,12 @@ impl Tally {
     /// The mean stalls of finished games.
     pub fn stalls_mean(&self) -> Option<Mean> {
         Mean::of(self.stalls, self.finished)
+    }
+
+    /// Each of these sums as a mean of the finished games.
+    pub(crate) fn per_game(&self, sums: &[u128]) -> Option<Vec<f64>> {
+        let means = sums.iter().map(|&sum| sum as f64 / self.finished as f64);
+        (self.finished > 0).then(|| means.collect())
     }
 
     /// The share of all games that finished.

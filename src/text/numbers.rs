@@ -100,6 +100,11 @@ pub fn decimals_for(size: f64) -> usize {
     (1.0 - libm::log10(size).floor()) as usize
 }
 
+/// 1, 2, 5, 10, 20, …
+pub fn round_numbers() -> impl Iterator<Item = u64> {
+    (0..19).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_u64.pow(power)))
+}
+
 fn is_outside(value: f64, least: f64, most: f64) -> bool {
     value != 0.0 && !(least..most).contains(&value.abs())
 }

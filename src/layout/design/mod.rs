@@ -4,20 +4,31 @@ mod draft;
 mod forecast;
 mod lone;
 mod offers;
+mod output;
 mod search;
 mod trial;
 
 use std::ops::ControlFlow;
+use std::sync::mpsc;
 
-use super::crew::{Crew, all_cores};
+pub(crate) use output::off_by;
+
+use super::solving::on_threads;
 use super::{LayoutError, Progress};
 use crate::board::{Board, Jump, Square};
 use crate::exact;
+use crate::progress::Monitor;
 use crate::rules::{Penalty, Rules};
 use crate::scenario::Scenario;
+use crate::threads::all_cores;
+
+/// With no count of jumps, a board has one for this many squares, as printed boards do.
+const SQUARES_A_JUMP: u32 = 5;
 
 /// The mean and the deviation of a game's length.
 type Moments = [f64; 2];
+/// Hears the miss of each board that is the closest so far.
+type OnCloser<'a> = &'a (dyn Fn(f64) + Sync);
 
 /// The jumps that a board is to have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +46,32 @@ pub enum Jumps {
 }
 
 impl Jumps {
+    /// From whichever counts were given, with a note if that leaves a kind out.
+    pub(crate) fn from_counts(
+        size: Square,
+        jumps: Option<u32>,
+        snakes: Option<u32>,
+        ladders: Option<u32>,
+    ) -> Result<(Self, Option<String>), LayoutError> {
+        let missing = match (snakes, ladders) {
+            (None, None) => return Ok((Self::Any(jumps.unwrap_or(size / SQUARES_A_JUMP)), None)),
+            (None, _) => Some("snakes"),
+            (_, None) => Some("ladders"),
+            _ => None,
+        };
+        let given = snakes.unwrap_or(0) + ladders.unwrap_or(0);
+        let all = jumps.unwrap_or(given);
+        if all < given || all > given && missing.is_none() {
+            return Err(LayoutError::Impossible(format!(
+                "--jumps {all} counts snakes and ladders together, but those given make {given}; \
+                 mend it or leave it out"
+            )));
+        }
+        let [snakes, ladders] = [snakes, ladders].map(|count| count.unwrap_or(all - given));
+        let note = |kind| format!("the board gets no {kind}; give --{kind} or --jumps for some");
+        Ok((Self::Kinds { snakes, ladders }, missing.filter(|_| jumps.is_none()).map(note)))
+    }
+
     fn count(self) -> u64 {
         match self {
             Self::Any(count) => count.into(),
@@ -66,7 +103,7 @@ pub struct Design {
     rules: Rules,
     turns: f64,
     sd: Option<f64>,
-    tolerance: f64,
+    tolerance: Option<f64>,
     seed: u64,
     budget: Option<u64>,
     threads: usize,
@@ -117,9 +154,18 @@ pub struct Closest {
 impl Design {
     /// A board of `size` squares whose games take a mean of `turns`, all seats together.
     pub fn new(size: Square, jumps: Jumps, rules: Rules, turns: f64) -> Self {
-        let tolerance = (turns / 10_000.0).max(0.01);
         let threads = all_cores();
-        Self { size, jumps, rules, turns, sd: None, tolerance, seed: 1, budget: None, threads }
+        Self {
+            size,
+            jumps,
+            rules,
+            turns,
+            sd: None,
+            tolerance: None,
+            seed: 1,
+            budget: None,
+            threads,
+        }
     }
 
     /// Asks for this deviation too.
@@ -130,7 +176,7 @@ impl Design {
     /// How many turns the mean and the deviation may each be off; otherwise 0.01, or a
     /// ten-thousandth of the mean if that is more.
     pub fn tolerance(self, tolerance: f64) -> Self {
-        Self { tolerance, ..self }
+        Self { tolerance: Some(tolerance), ..self }
     }
 
     /// The seed; otherwise 1.
@@ -151,7 +197,7 @@ impl Design {
 
     /// Searches.
     pub fn run(&self) -> Result<Designed, LayoutError> {
-        self.run_with(|_| ControlFlow::Continue(()))
+        self.run_monitored(&Monitor::new())
     }
 
     /// The same. `watch` is called on this thread ten times a second, and breaks to end the
@@ -160,12 +206,34 @@ impl Design {
         &self,
         mut watch: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Designed, LayoutError> {
+        let (monitor, (sender, misses)) = (Monitor::new(), mpsc::channel());
+        let mut miss = None;
+        monitor.watch(
+            || self.search(&monitor, &|miss| _ = sender.send(miss)),
+            |now| {
+                miss = misses.try_iter().last().or(miss);
+                watch(Progress { done: now.done, total: now.total, miss })
+            },
+        )
+    }
+
+    /// The same, counting steps on `monitor`. A cancel ends it with the closest board so far.
+    pub fn run_monitored(&self, monitor: &Monitor) -> Result<Designed, LayoutError> {
+        self.search(monitor, &|_| ())
+    }
+
+    fn search(&self, monitor: &Monitor, on_closer: OnCloser) -> Result<Designed, LayoutError> {
         let empty = Scenario::new(Board::new(self.size, [] as [Jump; 0])?, self.rules.clone())?;
         if let Some(reason) = self.obstacle(&empty) {
             return Err(LayoutError::Impossible(reason));
         }
         exact::fits(empty.setup()).map_err(LayoutError::Unsolvable)?;
-        Crew::run(self.threads, &mut watch, |crew| search::run(self, crew))
+        monitor.start("steps", 0);
+        on_threads(self.threads, || search::run(self, monitor, on_closer))
+    }
+
+    fn allowed_miss(&self) -> f64 {
+        self.tolerance.unwrap_or((self.turns / 10_000.0).max(0.01))
     }
 
     fn miss(&self, [mean, sd]: Moments) -> f64 {
@@ -194,7 +262,7 @@ impl Design {
             empty.rolls().iter().all(|roll| empty.step(square, roll.total).landed.is_none())
                 && (square == rules.start || rules.again_penalty != Penalty::Home)
         };
-        let numbers = [self.turns, self.tolerance, self.sd.unwrap_or(0.0)];
+        let numbers = [self.turns, self.allowed_miss(), self.sd.unwrap_or(0.0)];
         Some(if !numbers.iter().all(|number| number.is_finite() && *number >= 0.0) {
             "the mean, the deviation and the tolerance are numbers from 0".into()
         } else if self.jumps.count() > room.into() {
@@ -208,11 +276,11 @@ impl Design {
                 "no roll moves a token that begins on square {square}, so every board has a trap; \
                  change --dice, --end, --enter, --positions or --size"
             )
-        } else if self.turns + self.tolerance < 1.0 {
+        } else if self.turns + self.allowed_miss() < 1.0 {
             "a game takes at least one turn; give --turns of 1 or more".into()
         } else if lacks_ladders
             && !rules.has_extra_rolls()
-            && self.turns + self.tolerance < fewest_turns as f64
+            && self.turns + self.allowed_miss() < fewest_turns as f64
         {
             format!(
                 "without a ladder, no game on {size} squares takes under {fewest_turns} turns; ask \

@@ -14,10 +14,11 @@ use super::forecast::Forecast;
 use super::lone::Lone;
 use super::offers::{Lifted, MOST_OFFERS, Offer};
 use super::trial::{Figures, Trial};
-use super::{Closest, Design, Designed, Ending};
+use super::{Closest, Design, Designed, Ending, OnCloser};
 use crate::board::{Board, Jump};
-use crate::layout::crew::Crew;
-use crate::layout::{LayoutError, Progress};
+use crate::layout::LayoutError;
+use crate::layout::solving::count_steps;
+use crate::progress::Monitor;
 
 /// The default budget: this many steps, or this many boards like the first if that is more.
 const BUDGET: u64 = 30_000_000_000;
@@ -39,7 +40,8 @@ const REFUSED_WALKS: u32 = 3;
 
 struct Search<'a> {
     design: &'a Design,
-    crew: &'a Crew,
+    monitor: &'a Monitor,
+    on_closer: OnCloser<'a>,
     drafter: Drafter<'a>,
     forecast: Forecast,
     tried: HashSet<u64>,
@@ -48,10 +50,15 @@ struct Search<'a> {
     budget: u64,
 }
 
-pub(super) fn run(design: &Design, crew: &Crew) -> Result<Designed, LayoutError> {
+pub(super) fn run(
+    design: &Design,
+    monitor: &Monitor,
+    on_closer: OnCloser,
+) -> Result<Designed, LayoutError> {
     let mut search = Search {
         design,
-        crew,
+        monitor,
+        on_closer,
         drafter: Drafter::new(design),
         forecast: Forecast::default(),
         tried: HashSet::new(),
@@ -63,9 +70,9 @@ pub(super) fn run(design: &Design, crew: &Crew) -> Result<Designed, LayoutError>
     let ending = loop {
         let tried = search.tried.len();
         let first = search.first_board(refused);
-        let first = Trial::new(design, first, u64::MAX, crew);
+        let first = Trial::new(design, first, u64::MAX, monitor);
         search.record(&first);
-        match first.refusal().filter(|_| search.closest.is_none() && !crew.is_cancelled()) {
+        match first.refusal().filter(|_| search.closest.is_none() && !monitor.is_cancelled()) {
             Some(refusal) if refused + 1 == REFUSED_WALKS => {
                 return Err(LayoutError::Unsolvable(refusal));
             }
@@ -84,9 +91,9 @@ pub(super) fn run(design: &Design, crew: &Crew) -> Result<Designed, LayoutError>
 
 impl Search<'_> {
     fn ending(&self) -> Option<Ending> {
-        if self.closest.as_ref().is_some_and(|closest| closest.miss <= self.design.tolerance) {
+        if self.closest.as_ref().is_some_and(|closest| closest.miss <= self.design.allowed_miss()) {
             Some(Ending::Found)
-        } else if self.crew.is_cancelled() {
+        } else if self.monitor.is_cancelled() {
             Some(Ending::Cancelled)
         } else {
             (self.steps >= self.budget).then_some(Ending::Spent)
@@ -101,11 +108,11 @@ impl Search<'_> {
                 self.budget = self.budget.max(trial.steps * BUDGET_IN_BOARDS);
             }
             if self.closest.as_ref().is_none_or(|closest| new.miss < closest.miss) {
+                (self.on_closer)(new.miss);
                 self.closest = Some(new);
             }
         }
-        let miss = self.closest.as_ref().map(|closest| closest.miss);
-        self.crew.report(|now| *now = Progress { done: self.steps, total: self.budget, miss });
+        self.monitor.set(self.steps, self.budget);
     }
 
     /// A walk moves one jump a round, so a board with many is first drawn to about the right
@@ -119,7 +126,7 @@ impl Search<'_> {
         let mut board = best.1.clone();
         for _ in 0..2 * (design.jumps.count() / 16 + 1).ilog2() {
             let (lone, steps) =
-                self.crew.count(u64::MAX, |work| Lone::new(design, board.clone(), work));
+                count_steps(self.monitor, u64::MAX, |work| Lone::new(design, board.clone(), work));
             self.steps += steps;
             let rolls = lone.map_or(f64::INFINITY, |lone| lone.moments()[0]);
             let ratio = (rolls / wanted).max(wanted / rolls);
@@ -127,7 +134,7 @@ impl Search<'_> {
                 best = (ratio, board);
             }
             let too_long = if rolls > wanted { &mut reach.snakes } else { &mut reach.ladders };
-            if ratio < 1.5 || *too_long <= 1 || self.crew.is_cancelled() {
+            if ratio < 1.5 || *too_long <= 1 || self.monitor.is_cancelled() {
                 break;
             }
             *too_long /= 2;
@@ -141,11 +148,11 @@ impl Search<'_> {
         while self.ending().is_none() && stale < PATIENCE + current.board.jumps().len() {
             let offered = self.offered(&current, stale, last_placed);
             let swaps = self.with_random_swaps(offered.clone(), &current, stale);
-            let (design, crew) = (self.design, self.crew);
+            let (design, monitor) = (self.design, self.monitor);
             let limit = current.confirmed().map_or(u64::MAX, |_| current.steps * GROWTH);
-            let wanted = swaps.into_par_iter().filter(|_| !crew.is_cancelled());
+            let wanted = swaps.into_par_iter().filter(|_| !monitor.is_cancelled());
             let solve =
-                |swap: Swap| (Trial::new(design, swap.apply(&current.board), limit, crew), swap);
+                |swap: Swap| (Trial::new(design, swap.apply(&current.board), limit, monitor), swap);
             let trials: Vec<(Trial, Swap)> = wanted.map(solve).collect();
             for (trial, swap) in &trials {
                 self.record(trial);
@@ -208,7 +215,7 @@ impl Search<'_> {
 
         let forecast = &self.forecast;
         let price = |lifted: &Lifted| {
-            self.crew.count(u64::MAX, |work| {
+            count_steps(self.monitor, u64::MAX, |work| {
                 lifted.offers(design, board, forecast, known, &self.tried, work)
             })
         };

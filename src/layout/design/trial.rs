@@ -6,7 +6,8 @@ use super::lone::Lone;
 use super::{Closest, Design, Moments};
 use crate::board::{Board, Square};
 use crate::exact::{self, SolveError};
-use crate::layout::crew::Crew;
+use crate::layout::solving::{count_steps, solve_means};
+use crate::progress::Monitor;
 use crate::scenario::Scenario;
 
 /// Building and checking a board costs about this many steps for each square and roll,
@@ -40,7 +41,7 @@ pub(super) struct Trial {
 }
 
 impl Trial {
-    pub fn new(design: &Design, board: Board, limit: u64, crew: &Crew) -> Self {
+    pub fn new(design: &Design, board: Board, limit: u64, monitor: &Monitor) -> Self {
         let scenario = Scenario::new(board.clone(), design.rules.clone());
         let scenario = scenario.expect("the rules fit this size, and the board has no chain");
         let steps = OVERHEAD + BUILDING * u64::from(design.size) * scenario.rolls().len() as u64;
@@ -51,12 +52,12 @@ impl Trial {
         }
 
         let (lone, pricing) =
-            crew.count(limit, |work| Lone::new(design, trial.board.clone(), work));
+            count_steps(monitor, limit, |work| Lone::new(design, trial.board.clone(), work));
         trial.lone = lone.map(|lone| lone.moments());
         let too_long = FAR_TOO_LONG * design.turns.max(design.size.into());
         let guess = trial.lone.filter(|[rolls, _]| *rolls > too_long);
         let limit = guess.map_or(limit, |_| limit.min(BRIEF_TRY * (steps + pricing)));
-        let (solution, solving) = crew.solve(&scenario, false, limit);
+        let (solution, solving) = solve_means(monitor, &scenario, false, limit);
         let moments = solution.map(|solution| solution.turns_mean.zip(solution.turns_sd));
         trial.solved = moments.map(|moments| moments.map(Into::into)).transpose();
         trial.game = trial.confirmed().or(guess);

@@ -4,6 +4,7 @@
 //! `solve` or `simulate` gives for it.
 
 mod change;
+mod output;
 mod sample;
 
 use std::ops::{ControlFlow, RangeInclusive};
@@ -11,13 +12,16 @@ use std::ops::{ControlFlow, RangeInclusive};
 use rayon::prelude::*;
 
 pub use change::{Change, Edit, Effect, Length, Scan};
+pub(crate) use output::table;
 
-use super::crew::{Crew, Watch, all_cores};
+use super::solving::{on_threads, solve_means};
 use super::{LayoutError, Progress};
 use crate::board::{Board, Jump, Square};
+use crate::progress::Monitor;
 use crate::rules::Rules;
 use crate::scenario::{Scenario, Setup};
 use crate::simulate::{Kernel, Plan};
+use crate::threads::all_cores;
 
 /// The most changes that one scan tries.
 pub const MAX_CHANGES: u64 = 1_000_000;
@@ -53,16 +57,14 @@ pub struct Impact {
     kernel: Kernel,
 }
 
-/// A board's length, and the uses of the jumps that were asked about.
-struct Measured<Uses> {
+/// A board's length, and the uses of its jumps if they were asked for.
+struct Measured {
     length: Length,
-    uses: Option<Uses>,
+    uses: Vec<f64>,
 }
 
-/// The board as it is, with the uses of all its jumps.
-type Base = Measured<Vec<f64>>;
-/// A jump, and the board that has lost or gained it.
-type Row = (Jump, Measured<f64>);
+/// A jump, the length of the board that has lost or gained it, and its uses there.
+type Row = (Jump, Length, Option<f64>);
 
 impl Impact {
     /// Every jump that the board has, or every one that it could have, on all cores.
@@ -118,7 +120,7 @@ impl Impact {
 
     /// Measures the board and each change to it.
     pub fn run(&self) -> Result<Scan, LayoutError> {
-        self.run_with(|_| ControlFlow::Continue(()))
+        self.run_monitored(&Monitor::new())
     }
 
     /// The same. `watch` is called on this thread ten times a second, and breaks to cancel.
@@ -126,30 +128,34 @@ impl Impact {
         &self,
         mut watch: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Scan, LayoutError> {
+        let monitor = Monitor::new();
+        monitor.watch(
+            || self.run_monitored(&monitor),
+            |now| watch(Progress { done: now.done, total: now.total, miss: None }),
+        )
+    }
+
+    /// The same, counting boards on `monitor`, which can cancel it.
+    pub fn run_monitored(&self, monitor: &Monitor) -> Result<Scan, LayoutError> {
         self.simulation(Plan::new(self.games.unwrap_or(1))).check()?;
         let scenario = Scenario::new(self.board.clone(), self.rules.clone())?;
         let jumps = self.jumps()?;
-        let solved =
-            if self.always_simulates { None } else { self.solve(&scenario, &jumps, &mut watch)? };
-        let (base, mut changed) = match solved {
-            Some(solved) => solved,
-            None => {
-                let games = self.games_for_scan(scenario.setup(), jumps.len(), &mut watch)?;
-                let changed = self.sample_changes(&jumps, games, &mut watch)?;
-                (self.sample_base(scenario.setup(), games, &mut watch)?, changed)
-            }
+        let boards = jumps.len() as u64 + 1;
+        monitor.start("boards", boards);
+        // If this board takes more than its share of the steps, its changes would too.
+        let solved = match self.always_simulates {
+            true => None,
+            false => solve(&scenario, true, MAX_STEPS / boards, monitor)?,
+        };
+        let (base, mut rows) = match solved {
+            Some(base) => (base, self.solve_changes(&jumps, monitor)?),
+            None => self.sample_scan(scenario.setup(), &jumps, monitor)?,
         };
 
-        changed.sort_by_key(|(jump, _)| *jump);
-        let comparisons = changed.len();
-        let changes = changed.into_iter().map(|(jump, changed)| {
-            let uses = match self.edit {
-                Edit::Add => changed.uses,
-                Edit::Remove => {
-                    base.uses.as_ref().and_then(|uses| uses_of(jump, &self.board, uses))
-                }
-            };
-            Change::new(self.edit, jump, uses, changed.length, &base.length, comparisons)
+        rows.sort_by_key(|row| row.0);
+        let changes = rows.iter().map(|&(jump, length, uses)| {
+            let uses = if self.edit == Edit::Add { uses } else { base.uses_of(jump, &self.board) };
+            Change::new(self.edit, jump, uses, length, &base.length, rows.len())
         });
         let mut changes: Vec<Change> = changes.collect();
         if self.edit == Edit::Add {
@@ -184,59 +190,50 @@ impl Impact {
         Setup::new(Board::new(self.board.size(), jumps).ok()?, self.rules.clone()).ok()
     }
 
-    /// The board and its changes; none if the solver cannot do so many boards like this one.
-    fn solve(
-        &self,
-        scenario: &Scenario,
-        jumps: &[Jump],
-        watch: Watch<'_>,
-    ) -> Result<Option<(Base, Vec<Row>)>, LayoutError> {
-        let boards = jumps.len() as u64 + 1;
-        let solved = Crew::run(self.threads, watch, |crew| {
-            let measure = |scenario: &Scenario, detail, limit| {
-                let solution = crew.solve(scenario, detail, limit).0;
-                if crew.is_cancelled() {
-                    return Err(LayoutError::Cancelled);
-                }
-                crew.report(|progress| progress.done += 1);
-                Ok(solution.ok().map(|solution| Measured {
-                    length: Length::solved(&solution),
-                    uses: solution.detail.map(|detail| detail.jump_uses),
-                }))
-            };
-            crew.report(|progress| progress.total = boards);
-            let Some(base) = measure(scenario, true, MAX_STEPS / boards)? else { return Ok(None) };
-            let setups = jumps.par_iter().filter_map(|&jump| Some((jump, self.changed(jump)?)));
-            let changed = setups.map(|(jump, setup)| {
-                let measured =
-                    measure(&Scenario::compile(&setup), self.edit == Edit::Add, u64::MAX)?;
-                Ok((jump, measured.map(|measured| measured.of(jump, setup.board()))))
-            });
-            Ok(Some((base, changed.collect::<Result<Vec<_>, LayoutError>>()?)))
-        })?;
-        let Some((base, changed)) = solved else { return Ok(None) };
+    fn solve_changes(&self, jumps: &[Jump], monitor: &Monitor) -> Result<Vec<Row>, LayoutError> {
+        let setups = jumps.par_iter().filter_map(|&jump| Some((jump, self.changed(jump)?)));
+        let solved = setups.map(|(jump, setup)| {
+            let solved =
+                solve(&Scenario::compile(&setup), self.edit == Edit::Add, u64::MAX, monitor)?;
+            Ok(solved.map(|solved| solved.row(jump, &setup)).ok_or(jump))
+        });
+        let solved: Vec<Result<Row, Jump>> = on_threads(self.threads, || solved.collect())?;
 
         // One change can make a game too long or too tangled to solve.
-        let unsolved: Vec<Jump> =
-            changed.iter().filter(|row| row.1.is_none()).map(|row| row.0).collect();
-        let mut changed: Vec<_> =
-            changed.into_iter().filter_map(|row| Some((row.0, row.1?))).collect();
+        let unsolved: Vec<Jump> = solved.iter().filter_map(|row| row.err()).collect();
+        let mut rows: Vec<Row> = solved.into_iter().flatten().collect();
         if let Some(first) = unsolved.first().and_then(|&jump| self.changed(jump)) {
-            let games = self.games_for(self.rolls_a_game(&first, watch)?, unsolved.len());
-            changed.extend(self.sample_changes(&unsolved, games, watch)?);
+            let games = self.games_for(self.rolls_a_game(&first, monitor)?, unsolved.len());
+            rows.extend(self.sample_changes(&unsolved, games, monitor)?);
         }
-        Ok(Some((base, changed)))
+        Ok(rows)
     }
 }
 
-impl Measured<Vec<f64>> {
-    /// Keeps the uses of one jump only.
-    fn of(self, jump: Jump, board: &Board) -> Measured<f64> {
-        let uses = self.uses.and_then(|uses| uses_of(jump, board, &uses));
-        Measured { length: self.length, uses }
+/// None if the board is beyond the solver, or takes over `limit` steps.
+fn solve(
+    scenario: &Scenario,
+    with_uses: bool,
+    limit: u64,
+    monitor: &Monitor,
+) -> Result<Option<Measured>, LayoutError> {
+    let solution = solve_means(monitor, scenario, with_uses, limit).0.ok();
+    if monitor.is_cancelled() {
+        return Err(LayoutError::Cancelled);
     }
+    monitor.advance(solution.is_some().into());
+    Ok(solution.map(|solution| Measured {
+        length: Length::solved(&solution),
+        uses: solution.detail.unwrap_or_default().jump_uses,
+    }))
 }
 
-fn uses_of(jump: Jump, board: &Board, uses: &[f64]) -> Option<f64> {
-    uses.get(board.jumps().binary_search(&jump).ok()?).copied()
+impl Measured {
+    fn uses_of(&self, jump: Jump, board: &Board) -> Option<f64> {
+        self.uses.get(board.jumps().binary_search(&jump).ok()?).copied()
+    }
+
+    fn row(&self, jump: Jump, setup: &Setup) -> Row {
+        (jump, self.length, self.uses_of(jump, setup.board()))
+    }
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use crate::analysis::{Bin, Entry};
 use crate::output::wrap::WIDTH;
-use crate::text::{percent, thousands};
+use crate::text::{percent, round_numbers, thousands};
 
 const MOST_BARS: u64 = 20;
 /// The share of the histogram that gets bars of its own; the rest shares the last one.
@@ -13,7 +13,11 @@ const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"]
 
 pub fn write(entry: &Entry, out: &mut dyn Write) -> io::Result<()> {
     let mut bars = bars(&entry.histogram(), entry.turns_min());
-    bars.extend(rest(entry).into_iter().filter(|bar| bar.1 > 0.0).map(|(n, s)| (n.into(), s)));
+    bars.extend(
+        rest(entry)
+            .into_iter()
+            .filter_map(|(name, s)| Some((name.into(), s.filter(|&s| s > 0.0)?))),
+    );
     let label_width = bars.iter().map(|bar| bar.0.len()).fold("turns".len(), usize::max);
     let room = WIDTH.saturating_sub(label_width + 11).min(56);
     let longest = bars.iter().fold(0.0, |longest, bar| bar.1.max(longest));
@@ -32,21 +36,9 @@ pub fn write(entry: &Entry, out: &mut dyn Write) -> io::Result<()> {
 }
 
 /// The games that are not in the histogram.
-fn rest(entry: &Entry) -> Vec<(&'static str, f64)> {
-    match (entry.tally(), entry.solution()) {
-        (Some(tally), _) => {
-            let share = |games: u64| games as f64 / tally.games() as f64;
-            vec![("stuck", share(tally.stuck)), ("capped", share(tally.capped))]
-        }
-        (None, Some(solution)) => {
-            let beyond = solution.turns.as_ref().map_or(0.0, |turns| turns.beyond());
-            vec![
-                ("longer", if beyond < 1e-4 { 0.0 } else { beyond }),
-                ("stuck", solution.stuck_share),
-            ]
-        }
-        (None, None) => Vec::new(),
-    }
+fn rest(entry: &Entry) -> [(&'static str, Option<f64>); 3] {
+    let beyond = || Some(entry.solution()?.turns.as_ref()?.beyond()).filter(|&s| s >= 1e-4);
+    [("longer", beyond()), ("stuck", entry.stuck_share()), ("capped", entry.capped_share())]
 }
 
 /// Each range of turns with its share of all games.
@@ -55,7 +47,8 @@ fn bars(bins: &[Bin], shortest: Option<u64>) -> Vec<(String, f64)> {
     let reaching =
         |share: f64| bins[bins.partition_point(|bin| bin.cumulative < share * total)].value;
     let (low, high) = (reaching(1e-4), reaching(BODY));
-    let step = round_step(low, high);
+    let step =
+        round_numbers().find(|step| high / step - low / step < MOST_BARS).unwrap_or(u64::MAX);
     let (first, last) = (low / step, high / step);
 
     let mut shares = vec![0.0; (last - first) as usize + 2];
@@ -76,10 +69,4 @@ fn bars(bins: &[Bin], shortest: Option<u64>) -> Vec<(String, f64)> {
         (label, share)
     });
     labelled.collect()
-}
-
-/// The least of 1, 2, 5, 10, 20, … that covers the range in few enough bars.
-fn round_step(low: u64, high: u64) -> u64 {
-    let steps = (0..19).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_u64.pow(power)));
-    steps.into_iter().find(|step| high / step - low / step < MOST_BARS).unwrap_or(u64::MAX)
 }

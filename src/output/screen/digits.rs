@@ -1,7 +1,6 @@
 //! How many digits a figure deserves.
 
 use crate::analysis::{Entry, Measure};
-use crate::stats::Interval;
 use crate::text::{NO_FIGURE, decimals_for, fixed, percent, signed, thousands};
 
 /// The decimals of mean turns: two digits of the narrowest interval, or six if they are exact.
@@ -14,7 +13,7 @@ impl Digits {
             if entry.tally().is_none() {
                 return Some(6);
             }
-            let margin = margin(entry.estimate(Measure::Turns)?.interval?);
+            let margin = entry.turns_margin()?;
             (margin > 0.0).then(|| decimals_for(margin).clamp(1, 6))
         });
         Self(decimals.max().unwrap_or(2))
@@ -35,20 +34,8 @@ impl Digits {
 
     /// A mean as a number and a share as a percentage.
     pub fn of_measure(self, measure: Measure, value: f64) -> String {
-        if is_share(measure) { percent(value) } else { self.plain(value) }
+        if measure.is_share() { percent(value) } else { self.plain(value) }
     }
-}
-
-pub fn is_share(measure: Measure) -> bool {
-    matches!(measure, Measure::FirstSeat | Measure::Finish | Measure::Within)
-}
-
-pub fn margin(interval: Interval) -> f64 {
-    (interval.high - interval.low) / 2.0
-}
-
-pub fn span(interval: Interval, show: impl Fn(f64) -> String) -> String {
-    format!("{} to {}", show(interval.low), show(interval.high))
 }
 
 pub fn whole(count: Option<u64>) -> String {

@@ -2,25 +2,18 @@
 
 use std::io::{self, Write};
 
-use super::digits::{Digits, margin, whole};
+use super::digits::{Digits, whole};
 use super::{UNFINISHED, differences};
 use crate::analysis::{Entry, Measure, Study};
-use crate::output::{Cell, Format, Ranking, ResultFile, Table, write_paragraph};
+use crate::output::{Format, Ranking, ResultFile, Table, summary, write_paragraph};
 use crate::tally::Tally;
 use crate::text::{NO_FIGURE, counted};
 
 pub fn write(study: &Study, ranking: Ranking, out: &mut dyn Write) -> io::Result<()> {
     let entries = study.entries();
-    let summary = ResultFile::Summary.table(study);
-    let sorted = ranking.column.map(|column| summary.columns()[column].name().to_owned());
-    let keys: Vec<Cell> = match ranking.column {
-        Some(column) => summary.into_rows().map(|mut row| row.swap_remove(column)).collect(),
-        None => vec![Cell::Empty; entries.len()],
-    };
-    let order: Vec<usize> = ranking.apply(0..entries.len(), |&i, _| keys[i].clone()).collect();
-    let shown: Vec<Row> = order.iter().map(|&index| (&entries[index], &keys[index])).collect();
-
-    table(study, &shown, sorted.as_deref()).write(Format::Table, out)?;
+    let order = ranking.order(ResultFile::Summary.table(study));
+    let shown: Vec<&Entry> = order.iter().map(|&index| &entries[index]).collect();
+    table(study, &shown, ranking.column).write(Format::Table, out)?;
     if shown.len() < entries.len() {
         writeln!(out, "({} of {})", shown.len(), counted(entries.len() as u64, "scenario"))?;
     }
@@ -29,7 +22,7 @@ pub fn write(study: &Study, ranking: Ranking, out: &mut dyn Write) -> io::Result
         writeln!(out)?;
         write_paragraph(UNFINISHED, out)?;
     }
-    for (entry, _) in shown {
+    for entry in shown {
         if let Some(fraction) = entry.fraction() {
             writeln!(out, "\nMean turns of {} as a fraction:\n{fraction}", entry.label())?;
         }
@@ -37,27 +30,27 @@ pub fn write(study: &Study, ranking: Ranking, out: &mut dyn Write) -> io::Result
     Ok(())
 }
 
-/// A scenario, and the cell of `summary.csv` by which it is sorted.
-type Row<'a> = (&'a Entry, &'a Cell);
-
 /// The columns that have something to say. The `sorted` column of `summary.csv` is among them.
-fn table<'a>(study: &Study, shown: &'a [Row], sorted: Option<&str>) -> Table<'a> {
-    let digits = Digits::of(shown.iter().map(|row| row.0));
-    let any = |test: fn(&Entry) -> bool| shown.iter().any(|row| test(row.0));
+fn table<'a>(study: &'a Study, shown: &'a [&Entry], sorted: Option<usize>) -> Table<'a> {
+    let summary = |entry: &'a Entry| summary::table(study, std::slice::from_ref(entry));
+    let name =
+        sorted.map(|column| summary(&study.entries()[0]).columns()[column].name().to_owned());
+    let digits = Digits::of(shown.iter().copied());
+    let any = |test: fn(&Entry) -> bool| shown.iter().any(|entry| test(entry));
     let measure = |measure: Measure, digits: Digits| {
         let show = move |value| digits.of_measure(measure, value);
         move |entry: &Entry| Some(entry.value(measure).map_or(NO_FIGURE.into(), show))
     };
-    let mut table = Table::of(shown).column("scenario", |row| row.0.label());
-    let mut is_sorted_shown = sorted.is_none_or(|name| {
+    let mut table = Table::of(shown.iter().copied()).column("scenario", |entry| entry.label());
+    let mut is_sorted_shown = name.as_deref().is_none_or(|name| {
         name == "scenario" || study.axes().iter().any(|axis| axis.name() == name)
     });
     // Each column comes with its name in `summary.csv`, and its rank where room is short.
     macro_rules! add {
         ($heading:expr, $name:expr, $rank:expr, $cell:expr) => {
-            let (cell, is_sorted) = ($cell, sorted == Some($name));
+            let (cell, is_sorted) = ($cell, name.as_deref() == Some($name));
             is_sorted_shown |= is_sorted;
-            table = table.formatted($heading, move |row| cell(row.0));
+            table = table.formatted($heading, move |entry| cell(entry));
             table = table.optional(if is_sorted { 0 } else { $rank });
         };
     }
@@ -66,8 +59,7 @@ fn table<'a>(study: &Study, shown: &'a [Row], sorted: Option<&str>) -> Table<'a>
     }
     add!("turns", "turns_mean", 0, measure(Measure::Turns, digits));
     if let Some(plan) = study.plan() {
-        let margin = |entry: &Entry| entry.estimate(Measure::Turns)?.interval.map(margin);
-        add!("±95%", "", 1, move |entry: &Entry| Some(digits.plain(margin(entry)?)));
+        add!("±95%", "", 1, move |entry: &Entry| Some(digits.plain(entry.turns_margin()?)));
         let exact = move |entry: &Entry| Some(digits.plain(entry.exact(Measure::Turns)?));
         add!("exact", "exact_turns_mean", 4, exact);
         if plan.precision.is_some() {
@@ -88,8 +80,9 @@ fn table<'a>(study: &Study, shown: &'a [Row], sorted: Option<&str>) -> Table<'a>
     if let Some(turns) = study.request().within {
         add!(&format!("within {turns}"), "within_share", 0, measure(Measure::Within, digits));
     }
-    if let Some(name) = sorted.filter(|_| !is_sorted_shown) {
-        table = table.column(name, |row| row.1.clone()).at(1);
+    if let Some((name, column)) = name.zip(sorted).filter(|_| !is_sorted_shown) {
+        let row = move |entry| summary(entry).into_rows().next();
+        table = table.column(&name, move |&entry| Some(row(entry)?.swap_remove(column))).at(1);
     }
     table.build()
 }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::bars;
-use super::digits::{Digits, span, whole};
+use super::digits::{Digits, whole};
 use crate::analysis::{Entry, Estimate, Measure, Study};
 use crate::output::{Format, Table, write_paragraph};
 use crate::text::{NO_FIGURE, counted, thousands};
@@ -86,7 +86,7 @@ fn means(lines: Vec<Line>, entry: &Entry, digits: Digits) -> Table<'_> {
         .formatted("mean", move |line| {
             line.estimate.map_or(NO_FIGURE.into(), |e| show(line, e.value))
         })
-        .formatted("95% interval", move |l| Some(span(l.estimate?.interval?, |end| show(l, end))))
+        .formatted("95% interval", move |l| Some(l.estimate?.interval?.span(|end| show(l, end))))
         .formatted("exact", move |line| Some(show(line, line.exact?)))
         .only_if(entry.tally().is_some())
         .build()

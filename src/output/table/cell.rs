@@ -76,24 +76,14 @@ impl Cell {
         }
     }
 
-    /// Numbers by value, then text. Digits inside text count as numbers, so `d4` precedes `d10`.
+    /// The order of one column's cells. Digits inside text count as numbers: `d4` precedes `d10`.
     pub(super) fn compare(&self, other: &Self) -> Ordering {
         match (self, other) {
             (Self::Whole(a), Self::Whole(b)) => a.cmp(b),
             (Self::Real(a), Self::Real(b)) => a.total_cmp(b),
             (Self::Text(a), Self::Text(b)) => runs(a).cmp(runs(b)),
             (Self::Truth(a), Self::Truth(b)) => a.cmp(b),
-            _ => self.kind().cmp(&other.kind()),
-        }
-    }
-
-    fn kind(&self) -> u8 {
-        match self {
-            Self::Whole(_) => 0,
-            Self::Real(_) => 1,
-            Self::Text(_) => 2,
-            Self::Truth(_) => 3,
-            Self::Empty => 4,
+            _ => (*self == Self::Empty).cmp(&(*other == Self::Empty)),
         }
     }
 }

@@ -5,15 +5,19 @@ mod builder;
 mod cell;
 pub(super) mod csv;
 mod json;
+mod ranking;
 
 use std::io::{self, Write};
 
 pub(crate) use builder::TableBuilder;
 pub use cell::{Cell, ColumnType};
 pub(crate) use cell::{Value, row};
+pub use ranking::{Ranking, TableError};
 
 /// How a table is written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "--help would print them")]
 pub enum Format {
     #[default]
     Table,
@@ -52,33 +56,6 @@ impl Column {
     }
 }
 
-/// An order of rows, and how many of them to keep.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Ranking {
-    /// The index of the column to sort by.
-    pub column: Option<usize>,
-    pub descending: bool,
-    pub top: Option<usize>,
-}
-
-impl Ranking {
-    /// Ties keep their order, and empty cells come last in either direction.
-    pub fn apply<'a, T: 'a>(
-        self,
-        items: impl Iterator<Item = T> + 'a,
-        cell: impl Fn(&T, usize) -> Cell,
-    ) -> Box<dyn Iterator<Item = T> + 'a> {
-        let top = self.top.unwrap_or(usize::MAX);
-        let Some(column) = self.column else { return Box::new(items.take(top)) };
-        let mut keyed: Vec<(Cell, T)> = items.map(|item| (cell(&item, column), item)).collect();
-        keyed.sort_by(|(a, _), (b, _)| {
-            let is_reversed = self.descending && *a != Cell::Empty && *b != Cell::Empty;
-            if is_reversed { b.compare(a) } else { a.compare(b) }
-        });
-        Box::new(keyed.into_iter().map(|(_, item)| item).take(top))
-    }
-}
-
 impl<'a> Table<'a> {
     /// A table of untyped rows, each with a cell for each column. Prefer [`Table::of`].
     pub(crate) fn new(
@@ -97,17 +74,6 @@ impl<'a> Table<'a> {
     /// The rows, each with a cell for each column.
     pub fn into_rows(self) -> impl Iterator<Item = Vec<Cell>> + 'a {
         self.rows
-    }
-
-    /// Whether there are rows, and none has a value in this column.
-    pub fn has_no_value_in(self, column: usize) -> bool {
-        let mut rows = self.rows.peekable();
-        rows.peek().is_some() && rows.all(|row| row[column] == Cell::Empty)
-    }
-
-    /// The table in another order, or its first rows.
-    pub fn ranked(self, ranking: Ranking) -> Self {
-        Self { rows: ranking.apply(self.rows, |row, column| row[column].clone()), ..self }
     }
 
     /// Writes the table, in constant memory however long it is.

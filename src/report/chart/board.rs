@@ -10,7 +10,7 @@ use super::style::{FAINT_INK, INK, PAPER};
 use super::text::{self, Anchor, LINE};
 use super::{Frame, Point, jumps, tenths, through};
 use crate::board::{Jump, Square};
-use crate::text::{rounded, thousands};
+use crate::text::{round_numbers, rounded, thousands};
 
 const MOST_CELLS: u32 = 1000;
 /// Beyond this many columns only the rows are numbered.
@@ -75,8 +75,7 @@ impl BoardPicture<'_> {
 
 /// The least round number that keeps the cells few enough.
 fn squares_a_cell(size: Square) -> u32 {
-    let round = (0..9).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_u32.pow(power)));
-    round.into_iter().find(|&squares| size.div_ceil(squares) <= MOST_CELLS).unwrap_or(size)
+    round_numbers().map(|n| n as u32).find(|&n| size.div_ceil(n) <= MOST_CELLS).unwrap_or(size)
 }
 
 fn boxed((x, y): Point, width: f64, height: f64) -> String {

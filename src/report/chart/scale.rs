@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::frame::{LEFT, RIGHT};
 use super::style::FAINT_INK;
 use super::text::{self, Anchor};
-use crate::text::{scientific, thousands};
+use crate::text::{fixed, scientific, thousands};
 
 /// About how many steps an axis has.
 const STEPS: f64 = 6.0;
@@ -161,7 +161,7 @@ fn label(value: f64, step: f64, largest: f64, unit: Unit) -> String {
     let (size, sign) = ((value * factor).abs(), if value < 0.0 { "−" } else { "" });
     match (-libm::log10(step * factor) - 1e-6).ceil() as usize {
         0 => format!("{sign}{}{suffix}", thousands(size.round() as u64)),
-        decimals => format!("{sign}{size:.decimals$}{suffix}"),
+        decimals => format!("{sign}{}{suffix}", fixed(size, decimals)),
     }
 }
 

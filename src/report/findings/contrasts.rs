@@ -5,8 +5,7 @@ use std::collections::HashSet;
 
 use super::{Finding, begins_on_a_jump};
 use crate::analysis::{Measure, Study};
-use crate::output::{margin, span};
-use crate::report::verdict::Pair;
+use crate::output::Pair;
 use crate::stats::evidence::Finishing;
 use crate::text::{counted, percent, rounded, signed_to};
 
@@ -63,8 +62,8 @@ fn contrast(pair: Pair) -> Option<Finding> {
         rounded(turns.baseline_value)
     );
     if let Some(interval) = turns.interval {
-        let show = |value| signed_to(value, margin(interval));
-        figures += &format!("; the 95% interval of the difference is {}", span(interval, show));
+        let show = |value| signed_to(value, interval.margin());
+        figures += &format!("; the 95% interval of the difference is {}", interval.span(show));
         figures.extend(turns.exact.map(|exact| format!(", and its solved value {}", show(exact))));
     }
     figures += &format!(".{}", within(pair));

@@ -4,7 +4,6 @@ use std::cmp::Ordering::Less;
 
 use super::{Finding, STALL, games};
 use crate::analysis::{Entry, Measure};
-use crate::report::verdict::order;
 use crate::text::{counted, percent, rounded};
 
 pub fn findings(entries: &[&Entry]) -> [Option<Finding>; 3] {
@@ -26,7 +25,7 @@ impl Range {
         let high = values().rev().max_by(|a, b| a.0.total_cmp(&b.0))?;
         let (least, most) = (show(low.0), show(high.0));
         let pairs = entries.len() * (entries.len() - 1) / 2;
-        let ends = match least != most && order([low.1, high.1], measure, pairs) == Some(Less) {
+        let ends = match least != most && low.1.compare(high.1, measure, pairs) == Some(Less) {
             true => format!("The least was in {}, the most in {}. ", low.1.label(), high.1.label()),
             false => String::new(),
         };

@@ -2,7 +2,7 @@
 
 use super::{Finding, STALL, games};
 use crate::analysis::{Entry, Estimate, Measure, Study};
-use crate::output::span;
+use crate::stats::Interval;
 use crate::stats::evidence::Finishing;
 use crate::text::{counted, percent, rounded, thousands};
 
@@ -51,7 +51,7 @@ fn length(entry: &Entry) -> Option<Finding> {
 }
 
 fn interval_of(share: Estimate) -> String {
-    let words = |interval| format!("The 95% interval is {}.", span(interval, percent));
+    let words = |interval: Interval| format!("The 95% interval is {}.", interval.span(percent));
     share.interval.map(words).unwrap_or_default()
 }
 

@@ -8,7 +8,6 @@ use super::chart::{Frame, Mark, Plot, Scale, Series, Style, Unit};
 use super::page;
 use super::picks::{MOST_LISTED, spread};
 use crate::analysis::{Entry, Estimate, Measure, Study};
-use crate::output::is_share;
 use crate::rules::Rule;
 use crate::text::thousands;
 use axis::{Line, Sweep};
@@ -73,7 +72,7 @@ fn chart(title: &str, measure: Measure, sweep: &Sweep, lines: &[Line]) -> Option
         return None;
     }
     let heights = Series::heights(&series);
-    let y = match is_share(measure) {
+    let y = match measure.is_share() {
         true => Scale::linear(heights.into_iter().map(|y| y.clamp(0.0, 1.0)), Unit::Percent),
         false => Scale::fitting(heights, Unit::Number),
     };

@@ -1,10 +1,8 @@
-//! What may be said of two scenarios' lengths.
+//! Two scenarios that are set against each other.
 
 use std::cmp::Ordering;
 
 use crate::analysis::{Axis, Contrast, Difference, Entry, Measure, Study};
-use crate::output::margin;
-use crate::stats::Z_95;
 use crate::stats::evidence::Evidence;
 
 /// A contrast with its scenarios.
@@ -17,12 +15,19 @@ pub struct Pair<'a> {
 }
 
 impl<'a> Pair<'a> {
-    pub fn all(study: &'a Study) -> impl Iterator<Item = Self> {
-        let entries = study.entries();
-        study.contrasts().iter().map(move |contrast| {
-            let (ours, theirs) = (&entries[contrast.scenario], &entries[contrast.baseline]);
-            Self { ours, theirs, study, contrast }
+    /// Those in which the entry with this index is set against another.
+    pub fn of(study: &'a Study, scenario: usize) -> impl Iterator<Item = Self> {
+        let entry = |index: usize| &study.entries()[index];
+        study.contrasts_of(scenario).iter().map(move |contrast| Self {
+            ours: entry(scenario),
+            theirs: entry(contrast.baseline),
+            study,
+            contrast,
         })
+    }
+
+    pub fn all(study: &'a Study) -> impl Iterator<Item = Self> {
+        (0..study.entries().len()).flat_map(|scenario| Self::of(study, scenario))
     }
 
     /// Those of `pairs` that have the measure, each after its difference.
@@ -60,23 +65,7 @@ impl<'a> Pair<'a> {
         if is_twin || solved == Some(Ordering::Equal) {
             return Some(Ordering::Equal);
         }
-        let found = order([self.ours, self.theirs], measure, self.study.contrasts().len())?;
+        let found = self.ours.compare(self.theirs, measure, self.study.contrasts().len())?;
         solved.is_none_or(|solved| solved == found).then_some(found)
     }
-}
-
-/// Whether the cap on rolls, which exact figures know nothing of, cut any game short.
-pub fn was_capped(entry: &Entry) -> bool {
-    entry.tally().is_some_and(|tally| tally.capped > 0)
-}
-
-/// The order of two scenarios' figures, as one of several comparisons.
-pub fn order(entries: [&Entry; 2], measure: Measure, comparisons: usize) -> Option<Ordering> {
-    let [ours, theirs] = entries.map(|entry| {
-        let estimate = entry.estimate(measure)?;
-        let Some(tally) = entry.tally() else { return Some(Evidence::exact(estimate.value)) };
-        let se = estimate.interval.map(|interval| margin(interval) / Z_95);
-        Some(Evidence { value: estimate.value, se, games: Some(tally.finished) })
-    });
-    ours?.compare(theirs?, comparisons)
 }
