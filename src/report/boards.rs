@@ -6,7 +6,7 @@ use maud::{Markup, html};
 
 use super::chart::{BoardPicture, Frame, Row, Rows, Style, Unit};
 use super::page;
-use super::picks::Picks;
+use super::selection::Selection;
 use crate::analysis::{Entry, Study};
 use crate::board::{Jump, Square};
 use crate::exact;
@@ -25,15 +25,16 @@ struct View<'a> {
     rests: Option<Vec<f64>>,
 }
 
-pub fn section(study: &Study, picks: &Picks) -> Markup {
-    let views = views(picks);
+pub fn section(study: &Study, selection: &Selection) -> Markup {
+    let views = views(selection);
     let names = |entries: &mut dyn Iterator<Item = &Entry>| {
         entries.map(Entry::board_name).collect::<HashSet<_>>().len()
     };
     let (shown, all) =
         (names(&mut views.iter().map(|v| v.entry)), names(&mut study.entries().iter()));
-    let pictures = views.iter().enumerate().map(|(index, view)| Some(view.picture(index, picks)));
-    let uses = views.first().filter(|_| views.len() % 2 == 1).and_then(|view| view.uses(picks));
+    let pictures =
+        views.iter().enumerate().map(|(index, view)| Some(view.picture(index, selection)));
+    let uses = views.first().filter(|_| views.len() % 2 == 1).and_then(|view| view.uses(selection));
     let body = html! {
         (page::charts(pictures.chain([uses])))
         @if shown < all {
@@ -47,12 +48,12 @@ pub fn section(study: &Study, picks: &Picks) -> Markup {
 }
 
 /// A view of each board, then one for each drawn scenario that shows something new.
-fn views<'a>(picks: &Picks<'a>) -> Vec<View<'a>> {
+fn views<'a>(selection: &Selection<'a>) -> Vec<View<'a>> {
     let mut seen = HashSet::new();
-    let candidates = picks.entries().chain(picks.listed.iter().copied());
+    let candidates = selection.entries().chain(selection.listed.iter().copied());
     let firsts = candidates.filter(|entry| seen.insert(entry.board_name()));
     let mut views: Vec<View> = firsts.take(MOST_PICTURES).map(View::of).collect();
-    for entry in picks.entries() {
+    for entry in selection.entries() {
         if views.iter().any(|known| known.entry.label() == entry.label()) {
             continue;
         }
@@ -62,7 +63,7 @@ fn views<'a>(picks: &Picks<'a>) -> Vec<View<'a>> {
             views.extend((views.len() < MOST_PICTURES).then_some(view));
         }
     }
-    views.sort_by_key(|view| picks.listed.iter().position(|e| e.label() == view.entry.label()));
+    views.sort_by_key(|view| selection.listed.iter().position(|e| e.label() == view.entry.label()));
     views
 }
 
@@ -95,11 +96,11 @@ impl<'a> View<'a> {
         jumps
     }
 
-    fn picture(&self, index: usize, picks: &Picks) -> Markup {
+    fn picture(&self, index: usize, selection: &Selection) -> Markup {
         let board = self.entry.setup().board();
         let count = board.jumps().len();
         let ladders = board.jumps().iter().filter(|jump| jump.is_ladder()).count();
-        let scenario = picks.key(self.entry);
+        let scenario = selection.key(self.entry);
 
         let frame = Frame::new(&format!("board-{}", index + 1), board.name())
             .note(&format!(
@@ -134,13 +135,13 @@ impl<'a> View<'a> {
         )
     }
 
-    fn uses(&self, picks: &Picks) -> Option<Markup> {
+    fn uses(&self, selection: &Selection) -> Option<Markup> {
         let rows = self.ranked_jumps().into_iter().take(MOST_USES).map(|(jump, uses)| {
             let label = format!("{} from {} to {}", jump.kind(), jump.from, jump.to);
             uses.map(|uses| Row::new(&label, rounded(uses), Style::NEUTRAL, uses))
         });
         let rows = rows.collect::<Option<Vec<Row>>>().filter(|rows| !rows.is_empty())?;
-        let scenario = picks.key(self.entry);
+        let scenario = selection.key(self.entry);
         let frame = Frame::new("jump-uses", "The most used jumps")
             .note("Uses in a finished game, by all seats together.")
             .note_if(!scenario.is_empty(), &format!("As played in {scenario}."));

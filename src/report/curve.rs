@@ -7,7 +7,7 @@ use crate::exact::{Distribution, Solver};
 use crate::scenario::Scenario;
 
 /// How far down a tail is followed where no games set a limit.
-pub const THINNEST: f64 = 1e-6;
+pub const SMALLEST_SHARE: f64 = 1e-6;
 /// The solver's steps for one curve: about a tenth of a second.
 const MOST_STEPS: u64 = 90_000_000;
 
@@ -15,28 +15,28 @@ pub struct Curve {
     values: Vec<u64>,
     /// The share in each row or later, and last the share past them all. Summing from the end keeps
     /// the digits of a thin tail.
-    onward: Vec<f64>,
+    tail_shares: Vec<f64>,
     /// The share that never finishes, and so is past every value.
-    endless: f64,
+    unfinished: f64,
 }
 
 impl Curve {
     /// None if there is no row.
-    fn new(rows: Vec<(u64, f64)>, beyond: f64, endless: f64) -> Option<Self> {
-        let mut onward = vec![beyond; rows.len() + 1];
+    fn new(rows: Vec<(u64, f64)>, beyond: f64, unfinished: f64) -> Option<Self> {
+        let mut tail_shares = vec![beyond; rows.len() + 1];
         for (index, row) in rows.iter().enumerate().rev() {
-            onward[index] = onward[index + 1] + row.1;
+            tail_shares[index] = tail_shares[index + 1] + row.1;
         }
         let values: Vec<u64> = rows.into_iter().map(|row| row.0).collect();
-        (!values.is_empty()).then_some(Self { values, onward, endless })
+        (!values.is_empty()).then_some(Self { values, tail_shares, unfinished })
     }
 
-    fn of_bins(bins: &[Bin], endless: f64) -> Option<Self> {
-        Self::new(bins.iter().map(|bin| (bin.value, bin.share)).collect(), 0.0, endless)
+    fn of_bins(bins: &[Bin], unfinished: f64) -> Option<Self> {
+        Self::new(bins.iter().map(|bin| (bin.value, bin.share)).collect(), 0.0, unfinished)
     }
 
-    fn of_distribution(distribution: &Distribution, endless: f64) -> Option<Self> {
-        Self::new(distribution.rows().to_vec(), distribution.beyond(), endless)
+    fn of_distribution(distribution: &Distribution, unfinished: f64) -> Option<Self> {
+        Self::new(distribution.rows().to_vec(), distribution.beyond(), unfinished)
     }
 
     pub fn played_turns(entry: &Entry) -> Option<Self> {
@@ -80,7 +80,7 @@ impl Curve {
 
     /// Whether a share that would show lies past the last row, where the solver stopped.
     pub fn is_cut_short(&self) -> bool {
-        self.onward[self.values.len()] > THINNEST
+        self.tail_shares[self.values.len()] > SMALLEST_SHARE
     }
 
     pub fn knows(&self, value: u64) -> bool {
@@ -88,12 +88,12 @@ impl Curve {
     }
 
     fn finishing_above(&self, value: u64) -> f64 {
-        self.onward[self.values.partition_point(|&known| known <= value)]
+        self.tail_shares[self.values.partition_point(|&known| known <= value)]
     }
 
     /// The share above `value`, unfinished games included.
     pub fn above(&self, value: u64) -> f64 {
-        self.finishing_above(value) + self.endless
+        self.finishing_above(value) + self.unfinished
     }
 
     /// The share above `low` and up to `high`, divided by the values between them.
@@ -102,15 +102,20 @@ impl Curve {
     }
 
     /// The least value with at most this share of the finished games above it, or else the last.
-    pub fn leaving(&self, share: f64) -> u64 {
-        let index = self.onward[1..].partition_point(|&left| left > share * self.onward[0]);
+    pub fn upper_quantile(&self, share: f64) -> u64 {
+        let index =
+            self.tail_shares[1..].partition_point(|&left| left > share * self.tail_shares[0]);
         self.values.get(index).copied().unwrap_or(self.last())
     }
 }
 
 /// Where a curve is read: at about `count` even steps, from `offset` of a step in. Series with
 /// different offsets do not hide each other's marks.
-pub fn stations(range: RangeInclusive<u64>, count: u64, offset: f64) -> impl Iterator<Item = u64> {
+pub fn sample_points(
+    range: RangeInclusive<u64>,
+    count: u64,
+    offset: f64,
+) -> impl Iterator<Item = u64> {
     let step = (range.end() - range.start()).div_ceil(count).max(1);
     (range.start() + (step as f64 * offset) as u64..=*range.end()).step_by(step as usize)
 }
@@ -124,6 +129,6 @@ mod tests {
         let curve = Curve::new(vec![(2, 0.5), (3, 0.125), (6, 0.125)], 0.0, 0.25).unwrap();
         assert_eq!([0, 2, 5, 6, 99].map(|value| curve.above(value)), [1.0, 0.5, 0.375, 0.25, 0.25]);
         assert_eq!([curve.density(1, 3), curve.density(6, 9)], [0.3125, 0.0]);
-        assert_eq!([0.5, 0.2, 0.0].map(|share| curve.leaving(share)), [2, 3, 6]);
+        assert_eq!([0.5, 0.2, 0.0].map(|share| curve.upper_quantile(share)), [2, 3, 6]);
     }
 }

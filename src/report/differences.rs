@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::chart::{Frame, Row, Rows, Unit};
 use super::page;
-use super::picks::{Picks, spread};
+use super::selection::{Selection, spread};
 use crate::analysis::{Measure, Study};
 use crate::output::Pair;
 use crate::stats::Interval;
@@ -12,7 +12,7 @@ use crate::text::{counted, rounded, signed_to, thousands};
 
 const MOST_ROWS: usize = 10;
 
-pub fn section(study: &Study, picks: &Picks) -> Markup {
+pub fn section(study: &Study, selection: &Selection) -> Markup {
     let pairs = || Pair::all(study);
     let chart = |title: &str, measure, is_of_note: fn(&Pair) -> bool| {
         let mut found = Pair::with_differences(pairs().filter(is_of_note), measure);
@@ -21,7 +21,7 @@ pub fn section(study: &Study, picks: &Picks) -> Markup {
         }
         let pairs: Vec<Pair> =
             spread(&found, MOST_ROWS).into_iter().map(|(_, pair)| pair).collect();
-        (!pairs.is_empty()).then(|| chart(title, measure, &pairs, picks))
+        (!pairs.is_empty()).then(|| chart(title, measure, &pairs, selection))
     };
     let within =
         format!("Games over within {}", counted(study.request().within.unwrap_or(0), "turn"));
@@ -48,8 +48,8 @@ pub fn section(study: &Study, picks: &Picks) -> Markup {
     page::section("differences", "Differences", body)
 }
 
-fn chart(title: &str, measure: Measure, pairs: &[Pair], picks: &Picks) -> Markup {
-    let rows: Vec<Row> = pairs.iter().filter_map(|&pair| row(pair, measure, picks)).collect();
+fn chart(title: &str, measure: Measure, pairs: &[Pair], selection: &Selection) -> Markup {
+    let rows: Vec<Row> = pairs.iter().filter_map(|&pair| row(pair, measure, selection)).collect();
     let frame = Frame::new(&format!("difference-{}", measure.column()), title).note(
         if measure.is_share() {
             "The difference, in percentage points."
@@ -60,7 +60,7 @@ fn chart(title: &str, measure: Measure, pairs: &[Pair], picks: &Picks) -> Markup
     Rows::marks(rows, 0.0, Unit::Number).draw(frame)
 }
 
-fn row(pair: Pair, measure: Measure, picks: &Picks) -> Option<Row> {
+fn row(pair: Pair, measure: Measure, selection: &Selection) -> Option<Row> {
     let found = pair.difference(measure)?;
     let factor = if measure.is_share() { 100.0 } else { 1.0 };
     let value = found.difference * factor;
@@ -76,7 +76,7 @@ fn row(pair: Pair, measure: Measure, picks: &Picks) -> Option<Row> {
         interval,
         exact: found.exact.filter(|_| has_check).map(|exact| exact * factor),
         is_hollow: !pair.both_finish() && !matches!(measure, Measure::Finish | Measure::Within),
-        ..Row::new(&label, figure, picks.style_of(pair.ours), value)
+        ..Row::new(&label, figure, selection.style_of(pair.ours), value)
     })
 }
 

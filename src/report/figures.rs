@@ -3,14 +3,14 @@
 use maud::{Markup, html};
 
 use super::page;
-use super::picks::Picks;
+use super::selection::Selection;
 use crate::analysis::{Entry, Measure, Study};
 use crate::output::Table;
 use crate::output::{Digits, UNFINISHED};
 use crate::text::{counted, percent, thousands};
 
-pub fn section(study: &Study, picks: &Picks) -> Markup {
-    let entries = &picks.listed;
+pub fn section(study: &Study, selection: &Selection) -> Markup {
+    let entries = &selection.listed;
     let digits = Digits::of(entries.iter().copied());
     let has_unfinished = entries.iter().any(|entry| !entry.all_finish());
     let share = |entry: &Entry, measure| entry.value(measure).map(percent);
@@ -37,7 +37,7 @@ pub fn section(study: &Study, picks: &Picks) -> Markup {
         @if entries.iter().any(|entry| entry.was_capped() && entry.solution().is_some()) {
             (page::aside("Exact means know no cap on rolls."))
         }
-        (picks.admit(entries.len(), "summary.csv"))
+        (selection.note_omitted(entries.len(), "summary.csv"))
     };
     page::section("figures", "Figures", body)
 }

@@ -3,9 +3,9 @@
 use maud::{Markup, html};
 
 use super::chart::{Frame, Plot, Point, Scale, Series, Style, Unit};
-use super::curve::{Curve, THINNEST, stations};
+use super::curve::{Curve, SMALLEST_SHARE, sample_points};
 use super::page;
-use super::picks::Picks;
+use super::selection::Selection;
 use crate::analysis::{Entry, Study};
 use crate::tally::Histogram;
 
@@ -33,18 +33,18 @@ impl Lengths<'_> {
 
     /// Where the bulk of the games ends.
     fn reach(&self) -> u64 {
-        self.curves().map(|curve| curve.leaving(LEFT_OUT)).max().unwrap_or(0)
+        self.curves().map(|curve| curve.upper_quantile(LEFT_OUT)).max().unwrap_or(0)
     }
 
     fn first(&self) -> u64 {
-        self.curves().map(|curve| curve.leaving(1.0 - THINNEST)).min().unwrap_or(0)
+        self.curves().map(|curve| curve.upper_quantile(1.0 - SMALLEST_SHARE)).min().unwrap_or(0)
     }
 }
 
-pub fn section(study: &Study, picks: &Picks) -> Markup {
-    let all = picks.drawn.iter().map(|&(entry, style)| Lengths {
+pub fn section(study: &Study, selection: &Selection) -> Markup {
+    let all = selection.drawn.iter().map(|&(entry, style)| Lengths {
         entry,
-        series: (picks.key(entry), style),
+        series: (selection.key(entry), style),
         played: Curve::played_turns(entry),
         exact: Curve::exact_turns(entry),
     });
@@ -79,7 +79,7 @@ pub fn section(study: &Study, picks: &Picks) -> Markup {
     let body = html! {
         (page::charts(charts.map(Some).chain([together])))
         @for aside in asides.iter().flatten() { (page::aside(aside)) }
-        (picks.admit(picks.drawn.len(), "histogram.csv"))
+        (selection.note_omitted(selection.drawn.len(), "histogram.csv"))
     };
     page::section("lengths", "Length of a game", body)
 }
@@ -178,17 +178,17 @@ fn densities(lengths: &Lengths, edges: &[u64], is_alone: bool) -> Series {
 
 fn tail(id: &str, all: &[&Lengths]) -> Markup {
     let games = all.iter().filter_map(|lengths| Some(lengths.entry.tally()?.games())).max();
-    let thinnest = games.map_or(THINNEST, |games| 1.0 / games.max(100) as f64);
+    let smallest = games.map_or(SMALLEST_SHARE, |games| 1.0 / games.max(100) as f64);
     let ends = all.iter().flat_map(|lengths| {
-        let exact = lengths.exact.iter().map(|curve| curve.leaving(thinnest));
+        let exact = lengths.exact.iter().map(|curve| curve.upper_quantile(smallest));
         exact.chain(lengths.played.iter().map(Curve::last))
     });
     let end = ends.max().unwrap_or(0);
     let start = start(all, end);
     let read = |curve: &Curve, count, offset| -> Vec<Point> {
-        let known = stations(start..=end, count, offset).filter(|&turns| curve.knows(turns));
+        let known = sample_points(start..=end, count, offset).filter(|&turns| curve.knows(turns));
         let points = known.map(|turns| (turns as f64, curve.above(turns)));
-        points.filter(|point| point.1 >= thinnest).collect()
+        points.filter(|point| point.1 >= smallest).collect()
     };
     let series = all.iter().enumerate().map(|(index, lengths)| {
         let mut series = lengths.series();
@@ -210,7 +210,7 @@ fn tail(id: &str, all: &[&Lengths]) -> Markup {
 fn cumulative(all: &[&Lengths]) -> Markup {
     let read = |curve: &Curve, steps: u32| -> Vec<Point> {
         let shares = (0..=steps).map(|step| 1.0 - f64::from(step) / f64::from(steps));
-        let turns = shares.map(|share| curve.leaving(share.clamp(LEFT_OUT, 1.0 - LEFT_OUT)));
+        let turns = shares.map(|share| curve.upper_quantile(share.clamp(LEFT_OUT, 1.0 - LEFT_OUT)));
         turns.map(|turns| (turns as f64, 1.0 - curve.above(turns))).collect()
     };
     let series = all.iter().map(|lengths| {

@@ -3,15 +3,15 @@
 use maud::{Markup, html};
 
 use super::chart::{Frame, Plot, Row, Rows, Scale, Series, Unit};
-use super::curve::{Curve, THINNEST, stations};
+use super::curve::{Curve, SMALLEST_SHARE, sample_points};
 use super::page;
-use super::picks::Picks;
+use super::selection::Selection;
 use crate::analysis::{Entry, Measure};
 use crate::output::Table;
 use crate::text::{percent, rounded, thousands};
 
-pub fn section(picks: &Picks) -> Markup {
-    let entries: Vec<&Entry> = picks.entries().collect();
+pub fn section(selection: &Selection) -> Markup {
+    let entries: Vec<&Entry> = selection.entries().collect();
     let table = Table::of(entries.clone())
         .column("scenario", |e| e.label())
         .formatted("stuck", |e| e.stuck_share().map(percent))
@@ -30,49 +30,49 @@ pub fn section(picks: &Picks) -> Markup {
         (page::table(table.build()))
         (page::aside("A game is stuck once nobody can win it, and capped when it is given up at the \
                       limit on rolls. The other figures are of finished games."))
-        (page::charts([finishing(picks), stalls(picks), mean_stalls(picks)]))
-        (picks.admit(entries.len(), "liveness.csv"))
+        (page::charts([finishing(selection), stalls(selection), mean_stalls(selection)]))
+        (selection.note_omitted(entries.len(), "liveness.csv"))
     };
     page::section("liveness", "Liveness", body)
 }
 
-fn bars(picks: &Picks, measure: Measure, show: fn(f64) -> String) -> Vec<Row> {
-    let rows = picks.drawn.iter().filter_map(|&(entry, style)| {
+fn bars(selection: &Selection, measure: Measure, show: fn(f64) -> String) -> Vec<Row> {
+    let rows = selection.drawn.iter().filter_map(|&(entry, style)| {
         entry.value(measure).map(|value| Row::new(entry.label(), show(value), style, value))
     });
     rows.collect()
 }
 
-fn finishing(picks: &Picks) -> Option<Markup> {
-    picks.entries().find(|entry| !entry.all_finish())?;
+fn finishing(selection: &Selection) -> Option<Markup> {
+    selection.entries().find(|entry| !entry.all_finish())?;
     let frame =
         Frame::new("finishing", "Games that finish").note("The others end stuck or capped.");
-    Some(Rows::bars(bars(picks, Measure::Finish, percent), 1.0, Unit::Percent).draw(frame))
+    Some(Rows::bars(bars(selection, Measure::Finish, percent), 1.0, Unit::Percent).draw(frame))
 }
 
-fn mean_stalls(picks: &Picks) -> Option<Markup> {
-    let rows = bars(picks, Measure::Stalls, rounded);
+fn mean_stalls(selection: &Selection) -> Option<Markup> {
+    let rows = bars(selection, Measure::Stalls, rounded);
     let frame =
         Frame::new("mean-stalls", "Mean stalls").note("Of all seats together, in a finished game.");
     let is_of_note = rows.len() > 1 && rows.iter().any(|row| row.value > 0.0);
     is_of_note.then(|| Rows::bars(rows, 0.0, Unit::Number).draw(frame))
 }
 
-fn stalls(picks: &Picks) -> Option<Markup> {
-    let curves = picks.drawn.iter().filter_map(|&(entry, style)| {
+fn stalls(selection: &Selection) -> Option<Markup> {
+    let curves = selection.drawn.iter().filter_map(|&(entry, style)| {
         Some((entry, style, Curve::stalls(entry).filter(|curve| curve.last() > 0)?))
     });
     let curves: Vec<_> = curves.collect();
-    let most = curves.iter().map(|(.., curve)| curve.leaving(THINNEST)).max()?;
+    let most = curves.iter().map(|(.., curve)| curve.upper_quantile(SMALLEST_SHARE)).max()?;
     let x = Scale::tight([0.0, most.max(1) as f64], Unit::Count);
     let series = curves.iter().enumerate().map(|(index, (entry, style, curve))| {
         let read = |count, offset| {
             let at_least =
                 |stalls: u64| stalls.checked_sub(1).map_or(1.0, |less| curve.above(less));
-            let known = stations(0..=most.min(curve.last()), count, offset);
-            known.map(move |n| (n as f64, at_least(n))).filter(|point| point.1 >= THINNEST)
+            let known = sample_points(0..=most.min(curve.last()), count, offset);
+            known.map(move |n| (n as f64, at_least(n))).filter(|point| point.1 >= SMALLEST_SHARE)
         };
-        let mut series = Series::new(picks.key(entry), *style);
+        let mut series = Series::new(selection.key(entry), *style);
         series.line.push(read(120, 0.0).collect());
         series.mark(read(12, index as f64 / curves.len() as f64));
         series

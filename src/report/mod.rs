@@ -10,8 +10,8 @@ mod findings;
 mod lengths;
 mod liveness;
 mod page;
-mod picks;
 mod seats;
+mod selection;
 mod sweep;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
@@ -19,14 +19,14 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use crate::analysis::Study;
 use crate::output::heading;
 use crate::text::printable;
-use picks::Picks;
+use selection::Selection;
 
 /// Even if users' text did get out of its place, it could neither run nor fetch anything.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
 
 /// The text of `report.html`. It follows from the study alone, so equal runs give equal bytes.
 pub fn render(study: &Study) -> String {
-    let picks = Picks::of(study);
+    let selection = Selection::of(study);
     let [subject, sampling] = heading(study);
     let page = html! {
         (DOCTYPE)
@@ -42,12 +42,12 @@ pub fn render(study: &Study) -> String {
                 header { h1 { "Snakes and Ladders" } p { (subject) ". " (sampling) "." } }
                 (findings::section(study))
                 (sweep::section(study))
-                (figures::section(study, &picks))
-                (lengths::section(study, &picks))
-                (differences::section(study, &picks))
-                (liveness::section(&picks))
-                (seats::section(&picks))
-                (boards::section(study, &picks))
+                (figures::section(study, &selection))
+                (lengths::section(study, &selection))
+                (differences::section(study, &selection))
+                (liveness::section(&selection))
+                (seats::section(&selection))
+                (boards::section(study, &selection))
                 (reproduce(study))
             }
         }

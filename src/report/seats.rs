@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::chart::{Frame, Plot, Row, Rows, Scale, Series, Style, Unit};
 use super::page;
-use super::picks::Picks;
+use super::selection::Selection;
 use crate::analysis::{Entry, Estimate};
 use crate::text::percent;
 
@@ -24,10 +24,11 @@ impl Seats<'_> {
     }
 }
 
-pub fn section(picks: &Picks) -> Markup {
+pub fn section(selection: &Selection) -> Markup {
     let seats =
-        |&(entry, style)| Seats { entry, key: picks.key(entry), style, shares: entry.seats() };
-    let all: Vec<Seats> = picks.drawn.iter().map(seats).filter(|s| s.shares.len() > 1).collect();
+        |&(entry, style)| Seats { entry, key: selection.key(entry), style, shares: entry.seats() };
+    let all: Vec<Seats> =
+        selection.drawn.iter().map(seats).filter(|s| s.shares.len() > 1).collect();
     let body = html! {
         @if let Some(first) = all.first() {
             @let players = first.shares.len();
@@ -35,7 +36,7 @@ pub fn section(picks: &Picks) -> Markup {
             @let frame = Frame::new("seat-shares", "Who wins").note("Each seat's share of the finished games.");
             @let fits = is_alike && players * all.len() <= MOST_ROWS;
             (page::charts([Some(if fits { rows(&all, players, frame) } else { lines(&all, frame) })]))
-            (picks.admit(all.len(), "seats.csv"))
+            (selection.note_omitted(all.len(), "seats.csv"))
         }
     };
     page::section("seats", "Seats", body)

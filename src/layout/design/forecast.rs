@@ -20,9 +20,9 @@ pub(super) struct Forecast {
     /// The sums of x·xᵀ and (y − x)·xᵀ, with x the lone token's relative change and y the game's.
     inputs: [Moments; 2],
     outputs: [Moments; 2],
-    /// The sums of the forecasts' errors, and of their swaps' novelty.
+    /// The sums of the forecasts' errors, and of their swaps' distances.
     errors: f64,
-    novelty: f64,
+    distance: f64,
 }
 
 impl Forecast {
@@ -45,14 +45,14 @@ impl Forecast {
 
     /// How many turns a forecast is likely to be off for a wholly different jump.
     pub fn error(&self) -> f64 {
-        if self.novelty > 0.0 { self.errors / self.novelty } else { 0.0 }
+        if self.distance > 0.0 { self.errors / self.distance } else { 0.0 }
     }
 
-    /// Notes how far off the forecast of an offer was.
-    pub fn judge(&mut self, known: Figures, new: Figures, novelty: f64) {
+    /// Notes how far off the forecast of a candidate was.
+    pub fn judge(&mut self, known: Figures, new: Figures, distance: f64) {
         let error = (self.near(known)(new.lone)[0] - new.game[0]).abs();
         self.errors = ERROR_MEMORY * self.errors + error.min(known.game[0]);
-        self.novelty = ERROR_MEMORY * self.novelty + novelty;
+        self.distance = ERROR_MEMORY * self.distance + distance;
     }
 
     pub fn learn(&mut self, known: Figures, new: Figures) {

@@ -6,7 +6,7 @@
 //!
 //! x + h·(x\[b\] − x\[a\]) ÷ (1 − h\[b\] + h\[a\]),
 //!
-//! where h holds the mean arrivals on a. Two solutions for each a thus price every b.
+//! where h holds the mean arrivals on a. Two solutions for each a thus serve for every b.
 
 use super::{Design, Moments};
 use crate::board::{Board, Square};
@@ -18,8 +18,8 @@ use crate::scenario::Scenario;
 
 /// A jump that leaves less of a way out than this makes a trap, or all but.
 const WAY_OUT: f64 = 1e-12;
-/// Pricing one jump costs about this many steps.
-const PRICING: u64 = 10;
+/// Trying one jump costs about this many steps.
+const STEPS_A_JUMP: u64 = 10;
 
 /// Each vector has an entry for each square from 0.
 pub(super) struct Lone {
@@ -65,14 +65,14 @@ impl Lone {
         moments(self.rolls[self.start], self.summed_rolls[self.start])
     }
 
-    /// The work of one call of [`price`](Self::price).
-    pub fn steps_a_start(&self) -> u64 {
-        2 * self.factors.sweep() + PRICING * self.rolls.len() as u64
+    /// The work of one call of [`try_jumps`](Self::try_jumps).
+    pub fn steps_to_try_jumps(&self) -> u64 {
+        2 * self.factors.sweep() + STEPS_A_JUMP * self.rolls.len() as u64
     }
 
-    /// Gives `quote` the moments after a jump from `from` to each square that leads to no trap.
-    /// No jump may start on either square. One that no token would take is not quoted.
-    pub fn price(&self, from: Square, mut quote: impl FnMut(Square, Moments)) {
+    /// Gives `on_jump` the moments after a jump from `from` to each square that leads to no trap.
+    /// No jump may start on either square. One that no token would take is left out.
+    pub fn try_jumps(&self, from: Square, mut on_jump: impl FnMut(Square, Moments)) {
         let (a, start) = (from as usize, self.start);
         let mut arrivals = vec![0.0; self.rolls.len()];
         arrivals[a] = 1.0;
@@ -91,7 +91,7 @@ impl Lone {
                 let gain = (t[b] - t[a]) / way_out;
                 let summed_gain = (w[b] - w[a] + gain * (k[b] - k[a])) / way_out;
                 let summed = w[start] + k[start] * gain + h[start] * summed_gain;
-                quote(b as Square, moments(t[start] + h[start] * gain, summed));
+                on_jump(b as Square, moments(t[start] + h[start] * gain, summed));
             }
         }
     }
@@ -109,27 +109,27 @@ mod tests {
     use crate::layout::Jumps;
 
     #[test]
-    fn a_price_is_what_the_solver_gives_for_the_board_with_that_jump() {
+    fn a_tried_jump_gives_the_figures_of_the_board_that_has_it() {
         let jumps = [Jump::new(3, 12), Jump::new(19, 5)];
         for flags in ["", "--end bounce --start 1", "--end finish --enter 6", "--dice 2d3"] {
             let rules: Rules = format!("--players 1 {flags}").parse().unwrap();
             let design = Design::new(20, Jumps::Any(3), rules.clone(), 10.0);
             let board = Board::new(20, jumps).unwrap();
             let lone = Lone::new(&design, board, &mut Work::up_to(u64::MAX)).unwrap();
-            let mut quoted = 0;
+            let mut tried = 0;
             for from in [7, 17] {
-                lone.price(from, |to, [mean, sd]| {
+                lone.try_jumps(from, |to, [mean, sd]| {
                     if ![3, 19, from].contains(&to) {
                         let board = Board::new(20, jumps.into_iter().chain([Jump::new(from, to)]));
                         let scenario = Scenario::new(board.unwrap(), rules.clone()).unwrap();
                         let solved = Solver::new().solve(&scenario).unwrap();
                         assert!((mean - solved.turns_mean.unwrap()).abs() < 1e-10, "{flags}");
                         assert!((sd - solved.turns_sd.unwrap()).abs() < 1e-10, "{flags}");
-                        quoted += 1;
+                        tried += 1;
                     }
                 });
             }
-            assert_eq!(quoted, 34, "{flags}");
+            assert_eq!(tried, 34, "{flags}");
         }
     }
 }

@@ -1,10 +1,10 @@
 //! A seeded search for a board with a given length.
 
-mod draft;
+mod candidates;
 mod forecast;
 mod lone;
-mod offers;
 mod output;
+mod random;
 mod search;
 mod trial;
 

@@ -1,6 +1,6 @@
 //! A walk from board to board, one jump at a time.
 //!
-//! Each round lifts some jumps in turn, forecasts every other place for them, and puts the most
+//! Each round removes some jumps in turn, forecasts every other place for them, and puts the most
 //! promising boards to the solver. The walk goes on from the best of these even if it is worse
 //! than the last, and never returns to a board, so it keeps meeting new ones near the target.
 //! How much a round does never depends on the threads.
@@ -9,10 +9,10 @@ use std::collections::HashSet;
 
 use rayon::prelude::*;
 
-use super::draft::{self, Drafter, Reach, Swap};
+use super::candidates::{Candidate, MOST_CANDIDATES, RemovedJump};
 use super::forecast::Forecast;
 use super::lone::Lone;
-use super::offers::{Lifted, MOST_OFFERS, Offer};
+use super::random::{self, MaxLengths, Randomizer, Swap};
 use super::trial::{Figures, Trial};
 use super::{Closest, Design, Designed, Ending, OnCloser};
 use crate::board::{Board, Jump};
@@ -23,18 +23,18 @@ use crate::progress::Monitor;
 /// The default budget: this many steps, or this many boards like the first if that is more.
 const BUDGET: u64 = 30_000_000_000;
 const BUDGET_IN_BOARDS: u64 = 200;
-/// The jumps that a round lifts.
-const LIFTED: usize = 8;
-/// The offers that a round solves, whatever their forecast.
+/// The jumps that a round removes.
+const JUMPS_A_ROUND: usize = 8;
+/// The candidates that a round solves, whatever their forecast.
 const FEWEST_SOLVED: usize = 2;
-/// The random changes of a round in which the offers are not getting closer, or there are none.
+/// The random changes of a round whose candidates are not getting closer, or that has none.
 const RANDOM_SWAPS: (usize, usize) = (2, 8);
 /// A walk gives way to a new one after this many rounds, and one for each jump, without a gain.
 const PATIENCE: usize = 40;
 /// A board that takes this many times the steps of the one that it came from is given up.
 const GROWTH: u64 = 200;
 /// The search ends when this many walks in a row have met no new board,
-const BARREN_WALKS: u32 = 100;
+const FRUITLESS_WALKS: u32 = 100;
 /// or when the solver has refused the first board of this many, and solved none.
 const REFUSED_WALKS: u32 = 3;
 
@@ -42,7 +42,7 @@ struct Search<'a> {
     design: &'a Design,
     monitor: &'a Monitor,
     on_closer: OnCloser<'a>,
-    drafter: Drafter<'a>,
+    randomizer: Randomizer<'a>,
     forecast: Forecast,
     tried: HashSet<u64>,
     closest: Option<Closest>,
@@ -59,14 +59,14 @@ pub(super) fn run(
         design,
         monitor,
         on_closer,
-        drafter: Drafter::new(design),
+        randomizer: Randomizer::new(design),
         forecast: Forecast::default(),
         tried: HashSet::new(),
         closest: None,
         steps: 0,
         budget: design.budget.unwrap_or(BUDGET),
     };
-    let (mut barren, mut refused) = (0, 0);
+    let (mut fruitless, mut refused) = (0, 0);
     let ending = loop {
         let tried = search.tried.len();
         let first = search.first_board(refused);
@@ -79,8 +79,8 @@ pub(super) fn run(
             Some(_) => refused += 1,
             None => search.walk(first),
         }
-        barren = if search.tried.len() == tried { barren + 1 } else { 0 };
-        let is_exhausted = barren == BARREN_WALKS || design.jumps.count() == 0;
+        fruitless = if search.tried.len() == tried { fruitless + 1 } else { 0 };
+        let is_exhausted = fruitless == FRUITLESS_WALKS || design.jumps.count() == 0;
         if let Some(ending) = search.ending().or(is_exhausted.then_some(Ending::Exhausted)) {
             break ending;
         }
@@ -101,7 +101,7 @@ impl Search<'_> {
     }
 
     fn record(&mut self, trial: &Trial) {
-        self.tried.insert(draft::key(&trial.board));
+        self.tried.insert(random::key(&trial.board));
         self.steps = self.steps.saturating_add(trial.steps);
         if let Some(new) = trial.closest() {
             if self.closest.is_none() && self.design.budget.is_none() {
@@ -119,10 +119,10 @@ impl Search<'_> {
     /// length, by shortening all its snakes or all its ladders. So is one after a refusal.
     fn first_board(&mut self, refusals: u32) -> Board {
         let design = self.design;
-        let mut reach = Reach::usual(design);
-        reach.snakes >>= 2 * refusals;
+        let mut longest = MaxLengths::usual(design);
+        longest.snakes >>= 2 * refusals;
         let wanted = design.turns / f64::from(design.rules.players);
-        let mut best = (f64::INFINITY, self.drafter.board(reach));
+        let mut best = (f64::INFINITY, self.randomizer.board(longest));
         let mut board = best.1.clone();
         for _ in 0..2 * (design.jumps.count() / 16 + 1).ilog2() {
             let (lone, steps) =
@@ -133,12 +133,12 @@ impl Search<'_> {
             if ratio < best.0 {
                 best = (ratio, board);
             }
-            let too_long = if rolls > wanted { &mut reach.snakes } else { &mut reach.ladders };
+            let too_long = if rolls > wanted { &mut longest.snakes } else { &mut longest.ladders };
             if ratio < 1.5 || *too_long <= 1 || self.monitor.is_cancelled() {
                 break;
             }
             *too_long /= 2;
-            board = self.drafter.board(reach);
+            board = self.randomizer.board(longest);
         }
         best.1
     }
@@ -146,8 +146,8 @@ impl Search<'_> {
     fn walk(&mut self, mut current: Trial) {
         let (mut best, mut stale, mut last_placed) = (current.score(), 0, None);
         while self.ending().is_none() && stale < PATIENCE + current.board.jumps().len() {
-            let offered = self.offered(&current, stale, last_placed);
-            let swaps = self.with_random_swaps(offered.clone(), &current, stale);
+            let promising = self.promising(&current, stale, last_placed);
+            let swaps = self.with_random_swaps(promising.clone(), &current, stale);
             let (design, monitor) = (self.design, self.monitor);
             let limit = current.confirmed().map_or(u64::MAX, |_| current.steps * GROWTH);
             let wanted = swaps.into_par_iter().filter(|_| !monitor.is_cancelled());
@@ -159,8 +159,8 @@ impl Search<'_> {
                 if let Some((known, new)) = current.figures().zip(trial.figures())
                     && current.confirmed().and(trial.confirmed()).is_some()
                 {
-                    if offered.contains(swap) {
-                        self.forecast.judge(known, new, swap.novelty(design.size));
+                    if promising.contains(swap) {
+                        self.forecast.judge(known, new, swap.distance(design.size));
                     }
                     self.forecast.learn(known, new);
                 }
@@ -178,15 +178,17 @@ impl Search<'_> {
         }
     }
 
-    /// The offers that are worth solving.
-    fn offered(&mut self, current: &Trial, stale: usize, last_placed: Option<Jump>) -> Vec<Swap> {
-        let offers = current.figures().map(|known| self.offers(&current.board, known, last_placed));
-        // While the forecast cannot tell offers apart, each is as likely to hit as the first.
-        let offers = offers.into_iter().flatten().take((FEWEST_SOLVED + stale).min(MOST_OFFERS));
-        let chosen = offers
-            .enumerate()
-            .filter(|(place, offer)| *place < FEWEST_SOLVED || offer.miss < offer.doubt);
-        chosen.map(|(_, offer)| offer.swap).collect()
+    /// The candidates that are worth solving.
+    fn promising(&mut self, current: &Trial, stale: usize, last_placed: Option<Jump>) -> Vec<Swap> {
+        let candidates =
+            current.figures().map(|known| self.candidates(&current.board, known, last_placed));
+        // While the forecast cannot tell candidates apart, each is as likely to hit as the first.
+        let candidates =
+            candidates.into_iter().flatten().take((FEWEST_SOLVED + stale).min(MOST_CANDIDATES));
+        let chosen = candidates.enumerate().filter(|(place, candidate)| {
+            *place < FEWEST_SOLVED || candidate.miss < candidate.error
+        });
+        chosen.map(|(_, candidate)| candidate.swap).collect()
     }
 
     /// The changes to solve in one round, each of which gives an untried board.
@@ -197,32 +199,39 @@ impl Search<'_> {
         stale: usize,
     ) -> Vec<Swap> {
         let random = if swaps.is_empty() { RANDOM_SWAPS.1 } else { RANDOM_SWAPS.0.min(stale / 2) };
-        swaps.extend((0..random).filter_map(|_| self.drafter.swap(&current.board, &current.traps)));
-        let key = draft::key(&current.board);
+        swaps.extend(
+            (0..random).filter_map(|_| self.randomizer.swap(&current.board, &current.traps)),
+        );
+        let key = random::key(&current.board);
         swaps.retain(|swap| self.tried.insert(swap.key_after(key)));
         swaps
     }
 
     /// The best first.
-    fn offers(&mut self, board: &Board, known: Figures, last_placed: Option<Jump>) -> Vec<Offer> {
+    fn candidates(
+        &mut self,
+        board: &Board,
+        known: Figures,
+        last_placed: Option<Jump>,
+    ) -> Vec<Candidate> {
         let design = self.design;
-        // The places for the jump that moved last were priced a round ago.
+        // The places for the jump that moved last were tried a round ago.
         let mut jumps = board.jumps().to_vec();
         jumps.retain(|&jump| Some(jump) != last_placed || board.jumps().len() == 1);
-        let jumps = self.drafter.some_of(jumps, LIFTED).into_iter();
-        let lifted: Vec<Lifted> =
-            jumps.map(|old| Lifted::new(design, board, old, &mut self.drafter)).collect();
+        let jumps = self.randomizer.some_of(jumps, JUMPS_A_ROUND).into_iter();
+        let removed: Vec<RemovedJump> =
+            jumps.map(|old| RemovedJump::new(design, board, old, &mut self.randomizer)).collect();
 
         let forecast = &self.forecast;
-        let price = |lifted: &Lifted| {
+        let of_one = |removed: &RemovedJump| {
             count_steps(self.monitor, u64::MAX, |work| {
-                lifted.offers(design, board, forecast, known, &self.tried, work)
+                removed.candidates(design, board, forecast, known, &self.tried, work)
             })
         };
-        let (offers, steps): (Vec<_>, Vec<u64>) = lifted.par_iter().map(price).unzip();
+        let (candidates, steps): (Vec<_>, Vec<u64>) = removed.par_iter().map(of_one).unzip();
         self.steps = self.steps.saturating_add(steps.iter().sum());
-        let mut offers: Vec<Offer> = offers.into_iter().flatten().flatten().collect();
-        offers.sort_by(|a, b| a.rank().total_cmp(&b.rank()));
-        offers
+        let mut candidates: Vec<Candidate> = candidates.into_iter().flatten().flatten().collect();
+        candidates.sort_by(|a, b| a.rank().total_cmp(&b.rank()));
+        candidates
     }
 }

@@ -51,18 +51,18 @@ impl Trial {
             return trial;
         }
 
-        let (lone, pricing) =
+        let (lone, lone_steps) =
             count_steps(monitor, limit, |work| Lone::new(design, trial.board.clone(), work));
         trial.lone = lone.map(|lone| lone.moments());
         let too_long = FAR_TOO_LONG * design.turns.max(design.size.into());
         let guess = trial.lone.filter(|[rolls, _]| *rolls > too_long);
-        let limit = guess.map_or(limit, |_| limit.min(BRIEF_TRY * (steps + pricing)));
+        let limit = guess.map_or(limit, |_| limit.min(BRIEF_TRY * (steps + lone_steps)));
         let (solution, solving) = solve_means(monitor, &scenario, false, limit);
         let moments = solution.map(|solution| solution.turns_mean.zip(solution.turns_sd));
         trial.solved = moments.map(|moments| moments.map(Into::into)).transpose();
         trial.game = trial.confirmed().or(guess);
         trial.miss = trial.game.map_or(miss, |game| design.miss(game));
-        trial.steps += solving + pricing;
+        trial.steps += solving + lone_steps;
         trial
     }
 
@@ -85,19 +85,13 @@ impl Trial {
     }
 
     /// Lower is better: fewer traps first, then a smaller miss.
-    pub fn score(&self) -> Score {
-        Score { traps: self.traps.len(), miss: self.miss }
+    pub fn score(&self) -> (usize, f64) {
+        (self.traps.len(), self.miss)
     }
 
     pub fn rank(&self, other: &Self) -> Ordering {
         self.score().partial_cmp(&other.score()).unwrap_or(Ordering::Equal)
     }
-}
-
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub(super) struct Score {
-    traps: usize,
-    miss: f64,
 }
 
 /// Those out of reach count too, or clearing the first wall of snakes would look like a step back.

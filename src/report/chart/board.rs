@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 
 use maud::{Markup, html};
 
-use super::frame::{LEFT, RIGHT, ROOM, SAMPLE};
+use super::frame::{INNER_WIDTH, LEFT, RIGHT, SAMPLE};
 use super::style::{FAINT_INK, INK, PAPER};
 use super::text::{self, Anchor, LINE};
-use super::{Frame, Point, jumps, tenths, through};
+use super::{Frame, Point, jumps, polyline, tenths};
 use crate::board::{Jump, Square};
 use crate::text::{round_numbers, rounded, thousands};
 
@@ -38,7 +38,7 @@ impl BoardPicture<'_> {
         let heat = self.rests.and_then(|rests| Heat::new(rests, squares));
         let on_board = self.traps.iter().filter(|&&square| square > 0);
         let traps: BTreeSet<u32> = on_board.map(|&square| grid.cell_of(square)).collect();
-        let girth = (grid.side / 11.0).clamp(2.0, 4.5);
+        let half_width = (grid.side / 11.0).clamp(2.0, 4.5);
         let body = html! {
             @if let Some(heat) = &heat {
                 @for (shade, colour) in SHADES.iter().enumerate() {
@@ -54,7 +54,7 @@ impl BoardPicture<'_> {
                 @let draw = if jump.is_ladder() { jumps::ladder } else { jumps::snake };
                 g {
                     title { (jump.kind()) " from " (jump.from) " to " (jump.to) }
-                    (draw(grid.spot(jump.from), grid.spot(jump.to), girth))
+                    (draw(grid.spot(jump.from), grid.spot(jump.to), half_width))
                 }
             }
             (grid.numbers())
@@ -80,7 +80,7 @@ fn squares_a_cell(size: Square) -> u32 {
 
 fn boxed((x, y): Point, width: f64, height: f64) -> String {
     let (width, height) = (tenths(width), tenths(height));
-    format!("{}h{width}v{height}h-{width}z", through([(x, y)]))
+    format!("{}h{width}v{height}h-{width}z", polyline([(x, y)]))
 }
 
 /// Crossed boxes, by their top left corners.
@@ -114,7 +114,7 @@ impl Grid {
             ..=MOST_NUMBERED_COLUMNS => 0.0,
             _ => text::width(&thousands(size)) + 5.0,
         };
-        let side = tenths((ROOM - gutter) / f64::from(columns.max(5)) - 0.05);
+        let side = tenths((INNER_WIDTH - gutter) / f64::from(columns.max(5)) - 0.05);
         let rows = cells.div_ceil(columns);
         Self { squares, cells, columns, rows, side, origin: (LEFT + gutter, top) }
     }
@@ -208,7 +208,7 @@ impl Heat {
     }
 
     fn key(&self, top: f64) -> Markup {
-        let (width, y) = (ROOM / SHADES.len() as f64, top + LINE + 10.0);
+        let (width, y) = (INNER_WIDTH / SHADES.len() as f64, top + LINE + 10.0);
         html! {
             @for (index, colour) in SHADES.iter().enumerate() {
                 path d=(boxed((LEFT + width * index as f64, top + 2.0), width, 10.0)) fill=(colour) {}

@@ -11,7 +11,7 @@ const MARGIN: f64 = 14.0;
 /// The edges of what is drawn, and the room between them.
 pub const LEFT: f64 = MARGIN;
 pub const RIGHT: f64 = WIDTH - MARGIN;
-pub const ROOM: f64 = RIGHT - LEFT;
+pub const INNER_WIDTH: f64 = RIGHT - LEFT;
 /// The width of a sample in the key.
 pub const SAMPLE: f64 = 28.0;
 /// How much wider a title is than plain text.
@@ -27,7 +27,7 @@ pub struct Frame {
 
 impl Frame {
     pub fn new(id: &str, title: &str) -> Self {
-        let shown = text::fitted(title, ROOM / TITLE_WIDTH);
+        let shown = text::fitted(title, INNER_WIDTH / TITLE_WIDTH);
         let heading = html! {
             g font-size="15" font-weight="600" { (text::at((LEFT, 27.0), Anchor::Start, &shown)) }
         };
@@ -36,7 +36,7 @@ impl Frame {
 
     /// Adds words on how to read the chart.
     pub fn note(mut self, note: &str) -> Self {
-        for line in text::wrapped(note, ROOM) {
+        for line in text::wrapped(note, INNER_WIDTH) {
             let line = text::at((LEFT, self.top + text::SIZE), Anchor::Start, &line);
             self.add(html! { g fill=(FAINT_INK) { (line) } }, LINE);
         }
@@ -53,7 +53,7 @@ impl Frame {
         self.top += GAP;
         let mut x = LEFT;
         for (index, label) in labels.iter().enumerate() {
-            let shown = text::fitted(label, ROOM - SAMPLE - GAP);
+            let shown = text::fitted(label, INNER_WIDTH - SAMPLE - GAP);
             let width = SAMPLE + GAP + text::width(&shown);
             if x > LEFT && x + width > RIGHT {
                 (x, self.top) = (LEFT, self.top + LINE);

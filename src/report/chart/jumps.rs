@@ -5,19 +5,19 @@ use std::f64::consts::PI;
 use maud::{Markup, html};
 
 use super::style::PAPER;
-use super::{Point, tenths, through};
+use super::{Point, polyline, tenths};
 
 const LADDER: &str = "#4a3520";
 const SNAKE: &str = "#d55e00";
 
-/// The straight way between two places.
-struct Way {
+/// The straight line between two places.
+struct Segment {
     from: Point,
     direction: Point,
     length: f64,
 }
 
-impl Way {
+impl Segment {
     /// A jump within one cell is drawn as the shortest that can be made out.
     fn new(from: Point, to: Point) -> Self {
         let (dx, dy) = (to.0 - from.0, to.1 - from.1);
@@ -34,42 +34,42 @@ impl Way {
     }
 }
 
-/// Two rails, each `girth` from the middle, with rungs.
-pub fn ladder(from: Point, to: Point, girth: f64) -> Markup {
-    let way = Way::new(from, to);
-    let rail = |aside| through([way.at(0.0, aside), way.at(1.0, aside)]);
-    let rungs = (way.length / (2.2 * girth)).round().max(2.0);
+/// Two rails, each `half_width` from the middle, with rungs.
+pub fn ladder(from: Point, to: Point, half_width: f64) -> Markup {
+    let segment = Segment::new(from, to);
+    let rail = |aside| polyline([segment.at(0.0, aside), segment.at(1.0, aside)]);
+    let rungs = (segment.length / (2.2 * half_width)).round().max(2.0);
     html! {
         g.ladder stroke=(LADDER) {
-            path d={ (rail(-girth)) (rail(girth)) } stroke-width="1.4" stroke-linecap="round" {}
+            path d={ (rail(-half_width)) (rail(half_width)) } stroke-width="1.4" stroke-linecap="round" {}
             // A dashed line as wide as the ladder makes all its rungs.
-            path d=(rail(0.0)) stroke-width=(tenths(2.0 * girth))
-                stroke-dasharray={ "1.2 " (tenths(way.length / rungs - 1.2)) }
-                stroke-dashoffset=(tenths(way.length / rungs / 2.0)) {}
+            path d=(rail(0.0)) stroke-width=(tenths(2.0 * half_width))
+                stroke-dasharray={ "1.2 " (tenths(segment.length / rungs - 1.2)) }
+                stroke-dashoffset=(tenths(segment.length / rungs / 2.0)) {}
         }
     }
 }
 
 /// A winding body that thins from its head, at `from`, to its tail.
-pub fn snake(from: Point, to: Point, girth: f64) -> Markup {
-    let way = Way::new(from, to);
-    let bends = (way.length / (9.0 * girth)).round().clamp(2.0, 6.0);
-    let (steps, swing) = (bends as u32 * 5, (1.5 * girth).min(way.length / 10.0));
+pub fn snake(from: Point, to: Point, half_width: f64) -> Markup {
+    let segment = Segment::new(from, to);
+    let bends = (segment.length / (9.0 * half_width)).round().clamp(2.0, 6.0);
+    let (steps, swing) = (bends as u32 * 5, (1.5 * half_width).min(segment.length / 10.0));
     let side = |sign: f64| {
-        let way = &way;
+        let segment = &segment;
         (0..=steps).map(move |step| {
             let share = f64::from(step) / f64::from(steps);
-            let thickness = girth * (0.75 - 0.6 * share * share);
-            way.at(share, swing * libm::sin(share * bends * PI) + sign * thickness)
+            let thickness = half_width * (0.75 - 0.6 * share * share);
+            segment.at(share, swing * libm::sin(share * bends * PI) + sign * thickness)
         })
     };
-    let eye = |aside: f64| format!("{}h0", through([way.at(0.0, aside * girth)]));
-    let (x, y) = way.at(0.0, 0.0);
+    let eye = |aside: f64| format!("{}h0", polyline([segment.at(0.0, aside * half_width)]));
+    let (x, y) = segment.at(0.0, 0.0);
     html! {
         g.snake fill=(SNAKE) stroke=(PAPER) stroke-width="0.6" {
-            path d={ (through(side(1.0).chain(side(-1.0).rev()))) "z" } {}
-            circle cx=(tenths(x)) cy=(tenths(y)) r=(tenths(1.35 * girth)) {}
-            path d={ (eye(-0.55)) (eye(0.55)) } stroke-width=(tenths(0.5 * girth))
+            path d={ (polyline(side(1.0).chain(side(-1.0).rev()))) "z" } {}
+            circle cx=(tenths(x)) cy=(tenths(y)) r=(tenths(1.35 * half_width)) {}
+            path d={ (eye(-0.55)) (eye(0.55)) } stroke-width=(tenths(0.5 * half_width))
                 stroke-linecap="round" {}
         }
     }

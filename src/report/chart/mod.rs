@@ -27,7 +27,7 @@ fn tenths(value: f64) -> f64 {
 }
 
 /// Path data for straight lines through `points`.
-fn through(points: impl IntoIterator<Item = Point>) -> String {
+fn polyline(points: impl IntoIterator<Item = Point>) -> String {
     let mut points: Vec<String> =
         points.into_iter().map(|(x, y)| format!("{} {}", tenths(x), tenths(y))).collect();
     points.dedup();

@@ -2,10 +2,10 @@
 
 use maud::{Markup, html};
 
-use super::frame::{LEFT, RIGHT, ROOM, SAMPLE};
+use super::frame::{INNER_WIDTH, LEFT, RIGHT, SAMPLE};
 use super::style::{FAINT_INK, GRID};
 use super::text::{self, Anchor, LINE};
-use super::{Frame, Point, Scale, Style, through};
+use super::{Frame, Point, Scale, Style, polyline};
 use crate::stats::Interval;
 
 const HEIGHT: f64 = 200.0;
@@ -56,7 +56,7 @@ impl Series {
 
     fn sample(&self, (x, y): Point) -> Markup {
         html! {
-            @if !self.line.is_empty() { (self.style.line(&through([(x, y), (x + SAMPLE, y)]))) }
+            @if !self.line.is_empty() { (self.style.line(&polyline([(x, y), (x + SAMPLE, y)]))) }
             @if !self.marks.is_empty() { (self.style.marks([(x + SAMPLE / 2.0, y)], false)) }
         }
     }
@@ -77,19 +77,19 @@ impl Plot {
             frame.key(&labels, |index, at| keyed[index].sample(at));
         }
         let widest = self.y.ticks().map(|tick| text::width(tick.1)).fold(0.0, f64::max);
-        let (left, right) = (LEFT + widest.min(ROOM / 2.0) + 6.0, RIGHT - 4.0);
+        let (left, right) = (LEFT + widest.min(INNER_WIDTH / 2.0) + 6.0, RIGHT - 4.0);
         let (top, bottom) = (frame.top + 14.0, frame.top + 14.0 + HEIGHT);
         let across = |x| self.x.place(x, (left, right));
         let up = |y| self.y.place(y, (bottom, top));
         let place = |&(x, y): &Point| (across(x), up(y));
         let path = |pieces: &[Vec<Point>]| -> String {
-            pieces.iter().map(|piece| through(piece.iter().map(place))).collect()
+            pieces.iter().map(|piece| polyline(piece.iter().map(place))).collect()
         };
 
-        let levels = self.y.ticks().map(|(y, _)| through([(left, up(y)), (right, up(y))]));
+        let levels = self.y.ticks().map(|(y, _)| polyline([(left, up(y)), (right, up(y))]));
         let ticks =
-            self.x.ticks().map(|(x, _)| through([0.0, 4.0].map(|y| (across(x), bottom + y))));
-        let axis = through([(left, bottom), (right, bottom)]) + &ticks.collect::<String>();
+            self.x.ticks().map(|(x, _)| polyline([0.0, 4.0].map(|y| (across(x), bottom + y))));
+        let axis = polyline([(left, bottom), (right, bottom)]) + &ticks.collect::<String>();
         let x_title =
             format!("{}{}", self.x_title, if self.x.is_log() { " (log scale)" } else { "" });
         let body = html! {

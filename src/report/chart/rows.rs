@@ -3,10 +3,10 @@
 
 use maud::{Markup, html};
 
-use super::frame::{LEFT, RIGHT, ROOM};
+use super::frame::{INNER_WIDTH, LEFT, RIGHT};
 use super::style::{FAINT_INK, GRID, INK};
 use super::text::{self, Anchor, LINE};
-use super::{Frame, Scale, Style, Unit, through};
+use super::{Frame, Scale, Style, Unit, polyline};
 use crate::stats::Interval;
 
 /// From the baseline of a row's words to its track, and on to the next row.
@@ -76,22 +76,22 @@ impl Rows {
 
     fn track(&self, row: &Row, ends: (f64, f64), y: f64) -> Markup {
         let x = |value| self.scale.place(value, ends);
-        let level = |from, to| through([(from, y), (to, y)]);
-        let upright = |value, reach: f64| through([(x(value), y - reach), (x(value), y + reach)]);
-        let ticks: String = self.scale.ticks().map(|(value, _)| upright(value, 5.0)).collect();
+        let level = |from, to| polyline([(from, y), (to, y)]);
+        let vertical = |value, reach: f64| polyline([(x(value), y - reach), (x(value), y + reach)]);
+        let ticks: String = self.scale.ticks().map(|(value, _)| vertical(value, 5.0)).collect();
         let colour = row.style.colour;
         html! {
             path d={ (level(ends.0, ends.1)) (ticks) } stroke=(GRID) {}
             @if let Some(reference) = self.reference {
-                path d=(upright(reference, 8.0)) stroke=(FAINT_INK) {}
+                path d=(vertical(reference, 8.0)) stroke=(FAINT_INK) {}
                 path d=(level(x(reference), x(row.value))) stroke=(colour) stroke-opacity="0.2"
                     stroke-width="6" {}
                 @if let Some(Interval { low, high }) = row.interval {
-                    path.interval d={ (level(x(low), x(high))) (upright(low, 3.5)) (upright(high, 3.5)) }
+                    path.interval d={ (level(x(low), x(high))) (vertical(low, 3.5)) (vertical(high, 3.5)) }
                         stroke=(colour) stroke-width="1.6" {}
                 }
                 @if let Some(exact) = row.exact {
-                    path.exact d=(upright(exact, 8.0)) stroke=(INK) stroke-width="1.4" {}
+                    path.exact d=(vertical(exact, 8.0)) stroke=(INK) stroke-width="1.4" {}
                 }
                 (row.style.marks([(x(row.value), y)], row.is_hollow))
             } @else {
@@ -103,8 +103,9 @@ impl Rows {
 
 /// The label and the figure, on one line if they fit, and how far down the last baseline is.
 fn words(row: &Row, top: f64) -> (Markup, f64) {
-    let (label, figure) = (text::fitted(&row.label, ROOM), text::fitted(&row.figure, ROOM));
-    let fits = text::width(&label) + text::width(&figure) + 12.0 <= ROOM;
+    let (label, figure) =
+        (text::fitted(&row.label, INNER_WIDTH), text::fitted(&row.figure, INNER_WIDTH));
+    let fits = text::width(&label) + text::width(&figure) + 12.0 <= INNER_WIDTH;
     let height = text::SIZE + if fits { 0.0 } else { LINE };
     let words = html! {
         (text::at((LEFT, top + text::SIZE), Anchor::Start, &label))

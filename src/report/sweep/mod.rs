@@ -6,7 +6,7 @@ use maud::{Markup, html};
 
 use super::chart::{Frame, Mark, Plot, Scale, Series, Style, Unit};
 use super::page;
-use super::picks::{MOST_LISTED, spread};
+use super::selection::{MOST_LISTED, spread};
 use crate::analysis::{Entry, Estimate, Measure, Study};
 use crate::rules::Rule;
 use crate::text::thousands;
@@ -57,7 +57,7 @@ fn charts(sweep: &Sweep, study: &Study) -> Markup {
 
 /// A scenario's place on a line.
 #[derive(Clone, Copy)]
-struct Stop {
+struct LinePoint {
     x: f64,
     estimate: Estimate,
     is_hollow: bool,
@@ -102,10 +102,10 @@ fn series(line: &Line, style: Style, measure: Measure, most_marks: usize) -> Ser
         let is_hollow = !counts_every_game && !entry.can_be_ranked();
         let is_alone = measure == Measure::FirstSeat && entry.setup().rules().players == 1;
         let estimate = entry.estimate(measure).filter(|_| !is_alone)?;
-        Some(Stop { x: number as f64, estimate, is_hollow })
+        Some(LinePoint { x: number as f64, estimate, is_hollow })
     };
     let stops = thinned(line.points.iter().map(stop).collect());
-    let at = |stop: &Stop| (stop.x, stop.estimate.value);
+    let at = |stop: &LinePoint| (stop.x, stop.estimate.value);
 
     let mut series = Series::new(&line.label, style);
     // The line breaks at a scenario that has no such figure.
@@ -123,13 +123,13 @@ fn series(line: &Line, style: Style, measure: Measure, most_marks: usize) -> Ser
 }
 
 /// Of each stretch of a long line, the lowest and highest stops and the first hollow one.
-fn thinned(stops: Vec<Option<Stop>>) -> Vec<Option<Stop>> {
+fn thinned(stops: Vec<Option<LinePoint>>) -> Vec<Option<LinePoint>> {
     if stops.len() <= MOST_POINTS {
         return stops;
     }
     let kept = stops.chunks(stops.len().div_ceil(MOST_POINTS / 2)).flat_map(|stretch| {
         let known = || stretch.iter().flatten().copied();
-        let by_value = |a: &Stop, b: &Stop| a.estimate.value.total_cmp(&b.estimate.value);
+        let by_value = |a: &LinePoint, b: &LinePoint| a.estimate.value.total_cmp(&b.estimate.value);
         let mut kept = [
             known().min_by(by_value),
             known().max_by(by_value),

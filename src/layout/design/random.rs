@@ -27,7 +27,7 @@ impl Swap {
     }
 
     /// From near 0 for a nudge to 1 for a wholly different jump. The start matters most.
-    pub fn novelty(self, size: Square) -> f64 {
+    pub fn distance(self, size: Square) -> f64 {
         let moved = 4 * self.old.from.abs_diff(self.new.from) + self.old.to.abs_diff(self.new.to);
         (f64::from(2 * moved) / f64::from(size)).min(1.0)
     }
@@ -48,22 +48,22 @@ fn jump_key(jump: Jump) -> u64 {
 }
 
 /// Where a jump can go, in place of one that a board has, without making a chain.
-pub(super) struct Room {
+pub(super) struct FreeSquares {
     jumps: Jumps,
     old: Jump,
     has_start: Vec<bool>,
     has_end: Vec<bool>,
 }
 
-impl Room {
+impl FreeSquares {
     pub fn new(design: &Design, board: &Board, old: Jump) -> Self {
         let none = vec![false; board.size() as usize + 1];
-        let mut room = Self { jumps: design.jumps, old, has_start: none.clone(), has_end: none };
+        let mut free = Self { jumps: design.jumps, old, has_start: none.clone(), has_end: none };
         for jump in board.jumps().iter().filter(|&&jump| jump != old) {
-            room.has_start[jump.from as usize] = true;
-            room.has_end[jump.to as usize] = true;
+            free.has_start[jump.from as usize] = true;
+            free.has_end[jump.to as usize] = true;
         }
-        room
+        free
     }
 
     pub fn may_start(&self, square: Square) -> bool {
@@ -84,27 +84,27 @@ impl Room {
 
 /// The longest jumps that a random board has.
 #[derive(Clone, Copy)]
-pub(super) struct Reach {
+pub(super) struct MaxLengths {
     pub snakes: u32,
     pub ladders: u32,
 }
 
-impl Reach {
+impl MaxLengths {
     /// As on printed boards, a few jumps pass over each square. That also keeps solving cheap.
     pub fn usual(design: &Design) -> Self {
         let size = u64::from(design.size);
-        let reach = (size / 2).min(10 * size / design.jumps.count().max(1)) as u32;
-        Self { snakes: reach, ladders: reach }
+        let most = (size / 2).min(10 * size / design.jumps.count().max(1)) as u32;
+        Self { snakes: most, ladders: most }
     }
 }
 
 /// All the chance in a search. It is drawn on one thread, so that threads change nothing.
-pub(super) struct Drafter<'a> {
+pub(super) struct Randomizer<'a> {
     design: &'a Design,
     generator: Xoshiro256PlusPlus,
 }
 
-impl<'a> Drafter<'a> {
+impl<'a> Randomizer<'a> {
     pub fn new(design: &'a Design) -> Self {
         Self { design, generator: Xoshiro256PlusPlus::seed_from_u64(design.seed) }
     }
@@ -128,7 +128,7 @@ impl<'a> Drafter<'a> {
     }
 
     /// The starts are spread over the board, so that snakes seldom form a wall.
-    pub fn board(&mut self, reach: Reach) -> Board {
+    pub fn board(&mut self, longest: MaxLengths) -> Board {
         let (size, count) = (self.design.size, self.design.jumps.count() as u32);
         // Snakes need square 1 to end on, unless every square has a ladder.
         let lowest = if count + 2 <= size { 2 } else { 1 };
@@ -147,10 +147,10 @@ impl<'a> Drafter<'a> {
         let starts = self.some_of(starts, count as usize);
         let jumps = starts.into_iter().zip(0..).map(|(from, number)| {
             let to = if number < snakes {
-                let aim = from - 1 - self.below(reach.snakes.clamp(1, from - 1));
+                let aim = from - 1 - self.below(longest.snakes.clamp(1, from - 1));
                 plain[plain.partition_point(|&square| square <= aim) - 1]
             } else {
-                let aim = from + 1 + self.below(reach.ladders.clamp(1, size - from));
+                let aim = from + 1 + self.below(longest.ladders.clamp(1, size - from));
                 plain[plain.partition_point(|&square| square < aim)]
             };
             Jump::new(from, to)
@@ -172,14 +172,14 @@ impl<'a> Drafter<'a> {
             feeder.or(jumps.iter().find(|jump| jump.from > trap)).copied()
         });
         let old = suspect.filter(|_| self.below(2) == 0).unwrap_or_else(|| self.one_of(jumps));
-        let room = Room::new(self.design, board, old);
+        let free = FreeSquares::new(self.design, board, old);
         (0..ATTEMPTS).find_map(|_| {
             let anywhere = Jump::new(1 + self.below(size - 1), 1 + self.below(size));
             let mut nudged =
                 |square: Square| (square + self.below(2 * NUDGE + 1)).saturating_sub(NUDGE);
             let nearby = Jump::new(nudged(old.from), nudged(old.to));
             let same_start = Jump::new(trap.unwrap_or(old.from), anywhere.to);
-            room.swap(self.one_of(&[anywhere, nearby, same_start]))
+            free.swap(self.one_of(&[anywhere, nearby, same_start]))
         })
     }
 }

@@ -9,7 +9,7 @@ use crate::text::thousands;
 
 pub const MOST_LISTED: usize = 30;
 
-pub struct Picks<'a> {
+pub struct Selection<'a> {
     /// The scenarios of the tables, in the grid's order.
     pub listed: Vec<&'a Entry>,
     /// Those of them that are overlaid in charts, each in the style that it has throughout.
@@ -17,7 +17,7 @@ pub struct Picks<'a> {
     all: usize,
 }
 
-impl<'a> Picks<'a> {
+impl<'a> Selection<'a> {
     /// The baseline, the scenario that finishes least, and others spread over the range of means.
     pub fn of(study: &'a Study) -> Self {
         let entries = study.entries();
@@ -54,7 +54,7 @@ impl<'a> Picks<'a> {
     }
 
     /// Says so if only `shown` of the scenarios are shown.
-    pub fn admit(&self, shown: usize, file: &str) -> Markup {
+    pub fn note_omitted(&self, shown: usize, file: &str) -> Markup {
         let text = format!(
             "{shown} of the {} scenarios are shown, spread from the lowest mean to the highest. \
              {file} has them all.",
