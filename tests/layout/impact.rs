@@ -2,6 +2,7 @@ use std::ops::ControlFlow;
 
 use ladders::exact::Solver;
 use ladders::layout::{Change, Edit, Effect, Impact, LayoutError, Scan};
+use ladders::progress::Monitor;
 use ladders::{Board, Jump, Scenario, Simulation};
 
 use crate::support::{board, random_scenario, rng, scenario};
@@ -232,4 +233,29 @@ fn a_watcher_can_cancel() {
         });
         assert!(matches!(result, Err(LayoutError::Cancelled)));
     }
+}
+
+#[test]
+fn a_monitor_counts_the_boards_and_can_cancel() {
+    for simulate in [false, true] {
+        let impact = impact(Board::classic(), "", Edit::Remove).simulate(simulate).games(10);
+        let monitor = Monitor::new();
+        impact.run_monitored(&monitor).unwrap();
+        assert_eq!((monitor.progress().done, monitor.progress().total), (20, 20));
+        monitor.cancel();
+        assert!(matches!(impact.run_monitored(&monitor), Err(LayoutError::Cancelled)));
+    }
+}
+
+#[test]
+fn a_column_has_its_type_even_where_every_cell_is_empty() {
+    let scan = impact(board(9, &[(1, 5)]), "--start 1", Edit::Remove).run().unwrap();
+    let table = scan.table();
+    let heads = table.columns().iter().map(|c| format!("{} {:?}", c.name(), c.column_type()));
+    let row = scan.table().into_rows().next().unwrap();
+    let cells: Vec<_> = heads.zip(row).map(|(head, cell)| format!("{head}: {cell:?}")).collect();
+    assert_eq!(cells[0], "from Whole: Whole(1)");
+    assert_eq!(cells[7], "ci_low Real: Empty");
+    assert_eq!(cells[10], "games Whole: Empty");
+    assert_eq!(cells[12], "contrary Truth: Truth(false)");
 }

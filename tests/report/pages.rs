@@ -22,9 +22,9 @@ fn every_kind_of_run_gives_a_small_whole_page_that_needs_nothing_else() {
 
 #[test]
 fn equal_runs_give_equal_bytes() {
-    let page = |flags| Page::of(&format!("compare --games 70k --detail {flags}")).0;
-    assert!(page("--threads 1 --kernel scalar") == page("--threads 3"));
-    assert!(page("--seed 2") != page(""));
+    let page = |flags| Page::of(&format!("compare --games 70k --detail {flags}"));
+    assert!(page("--threads 1 --kernel scalar").0 == page("--threads 3").0);
+    assert!(page("--seed 2").chart("tail") != page("").chart("tail"));
 }
 
 #[test]
