@@ -6,7 +6,6 @@ use super::flags::{BoardFlags, FormatFlag, SizeFlag};
 use super::{Console, Result, Status};
 use crate::board::Board;
 use crate::input;
-use crate::output::{Format, Table, row};
 use crate::rules::{Rule, Rules};
 
 /// List the built-in boards, or print one board as TOML
@@ -37,22 +36,7 @@ pub fn run(args: Args, console: &Console) -> Result<Status> {
         console.print(|out| out.write_all(input::to_toml(&board).as_bytes()))?;
     } else {
         let format = args.format.format;
-        console.print(|out| builtins(format).write(format, out))?;
+        console.print(|out| input::to_table(Board::builtins(), format).write(format, out))?;
     }
     Ok(Status::Done)
-}
-
-/// The sources are too long for a terminal; the board's TOML has them.
-fn builtins(format: Format) -> Table<'static> {
-    let columns = ["name", "size", "ladders", "snakes", "about", "source"];
-    let shown = columns.len() - usize::from(format == Format::Table);
-    let rows = Board::builtins().iter().map(move |board| {
-        let ladders = board.jumps().iter().filter(|jump| jump.is_ladder()).count();
-        let snakes = board.jumps().len() - ladders;
-        let mut row =
-            row![board.name(), board.size(), ladders, snakes, board.about(), board.source()];
-        row.truncate(shown);
-        row
-    });
-    Table::new(columns.into_iter().take(shown), rows)
 }

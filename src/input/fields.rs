@@ -1,17 +1,16 @@
 //! Jumps in named fields: the columns under a header, and the keys of a record.
 
 use super::draft::Draft;
+use super::messages::short;
 use super::words::{self, Kind, is_among};
 
+/// Which end of a jump a field holds, and the kind that its name suggests.
+type Role = (End, Option<Kind>);
+
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Role {
+enum End {
     From,
     To,
-    Head,
-    Tail,
-    Bottom,
-    Top,
-    Kind,
 }
 
 /// Words that add nothing to a field's name, as in `start_square`.
@@ -19,50 +18,52 @@ pub(super) const FILLERS: &[&str] = &[
     "square", "cell", "tile", "field", "position", "pos", "point", "number", "no", "jump", "goes",
     "leads", "columns",
 ];
-
-const ROLES: [(Role, &[&str]); 7] = [
-    (Role::From, &["from", "start", "begin", "src", "origin"]),
-    (Role::To, &["to", "end", "finish", "destination", "dest", "dst", "target"]),
-    (Role::Head, &["head", "mouth"]),
-    (Role::Tail, &["tail"]),
-    (Role::Bottom, &["bottom", "foot", "base"]),
-    (Role::Top, &["top"]),
-    (Role::Kind, &["kind", "type"]),
-];
-
-/// These are a jump's squares only where the usual names give none.
-const RARE_ROLES: [(Role, &[&str]); 6] = [
-    (Role::From, &["starts", "origins"]),
-    (Role::To, &["ends", "destinations", "targets"]),
-    (Role::Head, &["heads", "mouths"]),
-    (Role::Tail, &["tails"]),
-    (Role::Bottom, &["bottoms", "feet", "bases", "lower"]),
-    (Role::Top, &["tops", "upper"]),
-];
 const RARE_FILLERS: &[&str] = &["at", "on", "squares", "cells", "positions"];
 
-fn role(name: &str, allows_rare: bool) -> Option<(Role, Option<Kind>)> {
-    let roles = ROLES.iter().chain(RARE_ROLES.iter().filter(|_| allows_rare));
-    let role_of = |part| roles.clone().find(|(_, names)| is_among(part, names));
-    if let Some(&(role, _)) = role_of(name) {
-        return Some((role, None));
-    }
+/// Each role's usual names, and the rare ones, which count only where the usual ones give no jump.
+const ROLES: [(Role, &[&str], &[&str]); 6] = [
+    ((End::From, None), &["from", "start", "begin", "src", "origin"], &["starts", "origins"]),
+    (
+        (End::To, None),
+        &["to", "end", "finish", "destination", "dest", "dst", "target"],
+        &["ends", "destinations", "targets"],
+    ),
+    ((End::From, Some(Kind::Snake)), &["head", "mouth"], &["heads", "mouths"]),
+    ((End::To, Some(Kind::Snake)), &["tail"], &["tails"]),
+    (
+        (End::From, Some(Kind::Ladder)),
+        &["bottom", "foot", "base"],
+        &["bottoms", "feet", "bases", "lower"],
+    ),
+    ((End::To, Some(Kind::Ladder)), &["top"], &["tops", "upper"]),
+];
+
+/// The one word of a name that is neither a kind nor a filler.
+fn keyword(name: &str, allows_rare: bool) -> Option<&str> {
     let is_filler = |part| is_among(part, FILLERS) || (allows_rare && is_among(part, RARE_FILLERS));
-    let parts = words::name_parts(name);
-    let mut telling =
-        parts.clone().filter(|part| Kind::from_word(part).is_none() && !is_filler(part));
-    let &(role, _) = role_of(telling.next()?).filter(|_| telling.next().is_none())?;
-    Some((role, Kind::sole(parts.filter_map(Kind::from_word))))
+    let mut parts =
+        words::name_parts(name).filter(|part| Kind::from_word(part).is_none() && !is_filler(part));
+    parts.next().filter(|_| parts.next().is_none())
+}
+
+fn role(name: &str, allows_rare: bool) -> Option<Role> {
+    let word = keyword(name, allows_rare)?;
+    let is_named = |usual, rare| is_among(word, usual) || (allows_rare && is_among(word, rare));
+    ROLES.iter().find(|(_, usual, rare)| is_named(usual, rare)).map(|&(role, ..)| role)
+}
+
+fn names_kind(name: &str, allows_rare: bool) -> bool {
+    keyword(name, allows_rare).is_some_and(|word| is_among(word, &["kind", "type"]))
 }
 
 /// Whether a name stands for one of a jump's squares.
 pub(super) fn names_square(name: &str) -> bool {
-    role(name, false).is_some_and(|(role, _)| role != Role::Kind)
+    role(name, false).is_some()
 }
 
 /// Whether a name may stand for a part of a jump: a square, or its kind.
 pub(super) fn names_part(name: &str) -> bool {
-    role(name, true).is_some()
+    role(name, true).is_some() || names_kind(name, true)
 }
 
 /// Two fields that hold a jump.
@@ -93,30 +94,26 @@ impl Fields {
     }
 
     fn paired<'a>(names: impl Iterator<Item = &'a str> + Clone, allows_rare: bool) -> Option<Self> {
+        let kind = names.clone().position(|name| names_kind(name, allows_rare));
         let names = names.enumerate();
-        let roles =
-            names.clone().filter_map(|(index, name)| Some((index, role(name, allows_rare)?)));
-        let (kinds, mut squares): (Vec<_>, Vec<_>) =
-            roles.partition(|(_, (role, _))| *role == Role::Kind);
-        let kind = kinds.first().map(|&(index, _)| index);
-        // These are a jump's start only where no other field is.
-        let is_weak = |&(_, name): &(usize, &str)| is_among(name, &["source", "square"]);
-        if matches!(squares[..], [(_, (Role::To, None))]) {
-            squares.extend(names.filter(is_weak).map(|(index, _)| (index, (Role::From, None))));
+        let square = |(index, name)| {
+            Some((role(name, allows_rare)?, Kind::sole(words::name_parts(name)), index))
+        };
+        let mut squares: Vec<_> = names.clone().filter_map(square).collect();
+        if let [((End::To, None), None, _)] = squares[..] {
+            // These are a jump's start only where no other field is.
+            let starts = names.filter(|(_, name)| is_among(name, &["source", "square"]));
+            squares.extend(starts.map(|(index, _)| ((End::From, None), None, index)));
         }
-        squares.sort_by_key(|&(_, (_, kind))| kind);
-        let pair = |two: &[(usize, (Role, Option<Kind>))]| {
-            let &[(a, (a_role, named)), (b, (b_role, b_named))] = two else { return None };
-            let (from, to, implied) = match (a_role, b_role) {
-                (Role::From, Role::To) => (a, b, None),
-                (Role::To, Role::From) => (b, a, None),
-                (Role::Head, Role::Tail) => (a, b, Some(Kind::Snake)),
-                (Role::Tail, Role::Head) => (b, a, Some(Kind::Snake)),
-                (Role::Bottom, Role::Top) => (a, b, Some(Kind::Ladder)),
-                (Role::Top, Role::Bottom) => (b, a, Some(Kind::Ladder)),
-                _ => return None,
+        squares.sort_by_key(|&(_, named, _)| named);
+        let pair = |two: &[(Role, Option<Kind>, usize)]| {
+            let &[((end, implied), named, a), (other_role, other_named, b)] = two else {
+                return None;
             };
-            (named == b_named).then_some(Pair { from, to, named, implied })
+            let (from, to, other_end) =
+                if end == End::From { (a, b, End::To) } else { (b, a, End::From) };
+            let is_pair = other_role == (other_end, implied) && other_named == named;
+            is_pair.then_some(Pair { from, to, named, implied })
         };
         let pairs: Vec<Pair> = squares.chunks(2).map(pair).collect::<Option<_>>()?;
         (!pairs.is_empty()).then_some(Self { pairs, kind })
@@ -152,18 +149,14 @@ impl Fields {
     /// Adds the jumps of one row or record, listed among those of kind `listed`.
     pub fn read(&self, at: usize, values: &[&str], listed: Option<Kind>, draft: &mut Draft) {
         let value = |index: usize| values.get(index).copied().unwrap_or_default();
-        let stated = self.kind.map(value).filter(|text| !text.is_empty()).and_then(|text| {
-            let kind = Kind::from_value(text);
-            if kind.is_none() {
-                let text = super::error::short(text);
-                draft.remark(
-                    at,
-                    words::holds_number(&text),
-                    format!("the kind `{text}` is neither snake nor ladder, and is passed over"),
-                );
-            }
-            kind
-        });
+        let kind_text = self.kind.map_or("", value);
+        let stated = Kind::from_value(kind_text);
+        if stated.is_none() && !kind_text.is_empty() {
+            let text = short(kind_text);
+            let message =
+                format!("the kind `{text}` is neither snake nor ladder, and is passed over");
+            draft.remark(at, words::holds_number(&text), message);
+        }
         for pair in &self.pairs {
             let (mut from, mut to) = (value(pair.from), value(pair.to));
             if from.is_empty() && to.is_empty() && self.pairs.len() > 1 {

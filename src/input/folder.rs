@@ -1,24 +1,23 @@
 //! A folder of boards, or of one board's snakes and its ladders.
 
 use std::ffi::OsStr;
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::file::{bytes_of, read_file, unreadable};
-use super::note::{self, Note};
+use super::file::BoardFile;
+use super::messages::{InputError, MOST_FAULTS, Note, merge_repeats};
 use super::words::{self, Kind, is_among};
-use super::{InputError, Loaded, ReadOptions, decode, draft};
+use super::{Loaded, ReadOptions};
 use crate::board::{self, Board};
 
 const EXTENSIONS: &[&str] = &["toml", "json", "jsonc", "yaml", "yml", "csv", "tsv", "txt"];
-const MOST_FAULTS_IN_A_FOLDER: usize = 20;
 const MOST_FILES_NAMED: usize = 10;
 
 pub(super) fn read(folder: &Path, options: &ReadOptions) -> Result<Vec<Loaded>, InputError> {
     let name = folder.to_string_lossy();
     let mut paths: Vec<PathBuf> = fs::read_dir(folder)
         .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect())
-        .map_err(|error| unreadable(&name, &error))?;
+        .map_err(|error| InputError::unreadable(&name, &error))?;
     paths.sort();
     let (files, others): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| is_board_file(path));
 
@@ -28,7 +27,7 @@ pub(super) fn read(folder: &Path, options: &ReadOptions) -> Result<Vec<Loaded>, 
     };
     let Some(first) = boards.first_mut() else {
         let message = format!("the folder has no file that ends in .{}", EXTENSIONS.join(", ."));
-        return Err(InputError::about(&name, &message));
+        return Err(InputError::about(&name, message));
     };
     if !others.is_empty() {
         let mut names: Vec<_> =
@@ -48,9 +47,9 @@ fn read_each(files: &[PathBuf], options: &ReadOptions) -> Result<Vec<Loaded>, In
     let mut boards = Vec::new();
     let mut refusal = InputError { faults: Vec::new(), has_more: false, notes: Vec::new() };
     for file in files {
-        match read_file(file, options) {
+        match BoardFile::open(file).and_then(|file| file.read(options)) {
             Ok(loaded) => boards.push(loaded),
-            Err(_) if refusal.faults.len() >= MOST_FAULTS_IN_A_FOLDER => {
+            Err(_) if refusal.faults.len() >= MOST_FAULTS => {
                 refusal.has_more = true;
                 break;
             }
@@ -71,46 +70,44 @@ fn read_halves(
     options: &ReadOptions,
 ) -> Result<Option<Loaded>, InputError> {
     let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    let kind = |path| Kind::sole(words::name_parts(&stem(path)).filter_map(Kind::from_word));
+    let kind = |path| Kind::sole(words::name_parts(&stem(path)));
     let [first, second] = files else { return Ok(None) };
-    let Some(kinds) = kind(first).zip(kind(second)).filter(|(a, b)| a != b) else {
-        return Ok(None);
+    let kinds = match (kind(first), kind(second)) {
+        (Some(first), Some(second)) if first != second => [first, second],
+        _ => return Ok(None),
     };
 
     let mut halves = Vec::new();
-    for (path, kind) in [(first, kinds.0), (second, kinds.1)] {
-        let name = path.to_string_lossy();
-        let text = decode(&name, &bytes_of(&name, File::open(path))?)?.into_owned();
-        let mut draft = draft(&name, &text);
+    for (path, kind) in files.iter().zip(kinds) {
+        let file = BoardFile::open(path)?;
+        let mut draft = file.draft();
         // `more-snakes.csv` may be a whole board, but `snakes.csv` may not.
         if Kind::from_word(&stem(path)).is_some() {
             draft.require(kind);
-        } else if draft.jumps().iter().any(|&jump| Kind::of(jump) != kind) {
+        } else if draft.jumps().iter().any(|jump| jump.is_ladder() != (kind == Kind::Ladder)) {
             return Ok(None);
         }
-        halves.push((name, text, draft));
+        halves.push((file, draft));
     }
-    let stated = halves.iter().find_map(|(.., draft)| draft.size.stated);
-    let (mut jumps, mut notes, mut size) = (Vec::new(), Vec::new(), 0);
-    for (name, text, mut draft) in halves {
+    let name = folder.to_string_lossy();
+    let message = format!("{} and {} are read as one board", file_name(first), file_name(second));
+    let (mut jumps, mut notes, mut size) = (Vec::new(), vec![Note::about(&name, &message)], 0);
+    let stated = halves.iter().find_map(|(_, draft)| draft.size.stated);
+    for (file, mut draft) in halves {
         if let Some((stated, _)) = stated {
             let at = draft.size.stated.map_or(0, |(_, at)| at);
             draft.set_size(at, &stated.to_string());
         }
-        let half = draft.finish(&name, &text, options)?;
+        let half = draft.finish(&file.name, &file.text, options)?;
         size = half.board.size();
         jumps.extend(half.board.jumps());
         notes.extend(half.details);
     }
-
-    let name = folder.to_string_lossy();
     let board = board::validate(size, &jumps, options.chains)
         .and_then(|()| Board::new(size, jumps))
-        .map_err(|error| InputError::about(&name, &error.problems()[0].to_string()))?;
-    let message = format!("{} and {} are read as one board", file_name(first), file_name(second));
-    notes.insert(0, Note::about(&name, &message));
-    let own_name = file_name(&folder.canonicalize().map_err(|error| unreadable(&name, &error))?);
-    Ok(Some(Loaded::new(board.named(&own_name), note::merged(notes))))
+        .map_err(|error| InputError::about(&name, &error.problems()[0]))?;
+    let path = folder.canonicalize().map_err(|error| InputError::unreadable(&name, &error))?;
+    Ok(Some(Loaded::new(board.named(&file_name(&path)), merge_repeats(notes))))
 }
 
 fn file_name(path: &Path) -> String {

@@ -5,29 +5,22 @@
 
 mod document;
 mod draft;
-mod error;
-mod extras;
 mod fields;
 mod file;
 mod folder;
-mod note;
+mod messages;
 mod program;
-mod size;
 mod sources;
 mod table;
 mod words;
 mod write;
 
-use std::borrow::Cow;
-use std::path::Path;
-
-pub use error::{Fault, InputError};
-pub use note::Note;
+pub use messages::{Fault, InputError, Note};
 pub use sources::{Boards, load, load_all};
-pub use write::to_toml;
+pub use write::{to_table, to_toml};
 
 use crate::board::{Board, Chains, Square};
-use draft::Draft;
+use file::BoardFile;
 
 /// The most bytes that a board file may have.
 pub const MAX_FILE_BYTES: usize = 64 << 20;
@@ -90,76 +83,5 @@ impl Loaded {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn read(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Loaded, InputError> {
-    let text = decode(name, bytes)?;
-    draft(name, &text).finish(name, &text, options)
-}
-
-fn decode<'a>(name: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, InputError> {
-    let too_large = || InputError::about(name, "the file is larger than the limit of 64 MiB");
-    if bytes.len() > MAX_FILE_BYTES {
-        return Err(too_large());
-    }
-    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-    if text.contains('\0') {
-        let message = "this is not text in UTF-8, or in UTF-16 with a byte order mark; \
-                       if it is a spreadsheet, save it as CSV";
-        return Err(InputError::about(name, message));
-    }
-    if text.len() > MAX_FILE_BYTES {
-        return Err(too_large());
-    } else if text.trim().is_empty() {
-        let message = "the file is empty; give it one jump a row, such as 4,14";
-        return Err(InputError::about(name, message));
-    }
-    Ok(tidy(text))
-}
-
-/// All that the text says, not yet judged as a board.
-fn draft(name: &str, text: &str) -> Draft {
-    let mut draft = Draft::default();
-    if let Some(at) = text.find(char::REPLACEMENT_CHARACTER) {
-        draft.note(at, "some characters are not UTF-8, and are read as \u{fffd}");
-    }
-    let extension = Path::new(name).extension().unwrap_or_default().to_string_lossy();
-    let is_malformed = match document::parse(text, &extension.to_lowercase()) {
-        Some(Ok(tree)) => {
-            document::read(&tree, &mut draft);
-            false
-        }
-        Some(Err(flaw)) => {
-            draft.fault(flaw.at, flaw.message);
-            !flaw.is_final
-        }
-        None => {
-            table::read(text, &mut draft);
-            true
-        }
-    };
-    let is_code = |&at: &usize| program::is_code(line_at(text, at), &extension);
-    let code = draft.unread_places().filter(|_| is_malformed).find(is_code);
-    if let Some(at) = code {
-        draft.refuse(at, program::ADVICE);
-    }
-    draft.settle_sides();
-    draft
-}
-
-fn line_at(text: &str, at: usize) -> &str {
-    let start = text.get(..at).and_then(|before| before.rfind('\n')).map_or(0, |end| end + 1);
-    text[start..].lines().next().unwrap_or_default()
-}
-
-/// The same lines without what copying and pasting adds: other line ends, no-break spaces and
-/// Markdown's code fences.
-fn tidy(mut text: Cow<str>) -> Cow<str> {
-    for (old, new) in [("\r\n", "\n"), ("\r", "\n"), ("\u{a0}", " ")] {
-        if text.contains(old) {
-            text = text.replace(old, new).into();
-        }
-    }
-    if text.starts_with("```") {
-        let inside = text.trim_start_matches(|c: char| c == '`' || c.is_alphabetic());
-        text = inside.trim_end().trim_end_matches('`').to_owned().into();
-    }
-    text
+    BoardFile::decode(name, bytes)?.read(options)
 }

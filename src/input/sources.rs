@@ -4,12 +4,11 @@ use std::ffi::OsStr;
 use std::io;
 use std::path::Path;
 
-use super::error::InputError;
-use super::file::{bytes_of, read_file};
-use super::note::{self, Note};
-use super::{Loaded, ReadOptions, folder, read};
+use super::file::BoardFile;
+use super::messages::{InputError, Note, merge_repeats};
+use super::{Loaded, ReadOptions, folder};
 use crate::board::{self, Board};
-use crate::text::nearest;
+use crate::text::did_you_mean;
 
 /// The boards that some arguments name.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,7 +35,7 @@ pub fn load_all(
             notes.extend(loaded.details);
         }
     }
-    Ok(Boards { boards, notes: note::merged(notes) })
+    Ok(Boards { boards, notes: merge_repeats(notes) })
 }
 
 /// Loads what a command-line argument names: a built-in board, a file, every board file in a
@@ -51,7 +50,7 @@ pub fn load_all(
 pub fn load(argument: &OsStr, options: &ReadOptions) -> Result<Vec<Loaded>, InputError> {
     let path = Path::new(argument);
     if argument == "-" {
-        Ok(vec![read("stdin", &bytes_of("stdin", Ok(io::stdin().lock()))?, options)?])
+        Ok(vec![BoardFile::from_stream("stdin", Ok(io::stdin().lock()))?.read(options)?])
     } else if let Some(board) = argument.to_str().and_then(Board::builtin) {
         Ok(vec![builtin(board, path, options)?])
     } else if path.is_dir() {
@@ -59,35 +58,29 @@ pub fn load(argument: &OsStr, options: &ReadOptions) -> Result<Vec<Loaded>, Inpu
     } else if matches!(path.try_exists(), Ok(false)) {
         Err(not_found(&path.to_string_lossy()))
     } else {
-        Ok(vec![read_file(path, options)?])
+        Ok(vec![BoardFile::open(path)?.read(options)?])
     }
 }
 
 fn builtin(board: Board, path: &Path, options: &ReadOptions) -> Result<Loaded, InputError> {
     let (name, size) = (path.to_string_lossy(), board.size());
     board::validate(size, board.jumps(), options.chains)
-        .map_err(|error| InputError::about(board.name(), &error.to_string()))?;
+        .map_err(|error| InputError::about(board.name(), error))?;
     let mut notes = Vec::new();
     if path.exists() {
-        notes.push(Note::about(
-            &name,
-            &format!("this is the built-in board; write ./{name} for your own"),
-        ));
+        notes.push(format!("this is the built-in board; write ./{name} for your own"));
     }
     if let Some(flag) = options.size.filter(|&flag| flag != size) {
-        notes.push(Note::about(
-            &name,
-            &format!("the board's size of {size} is used, not --size {flag}"),
-        ));
+        notes.push(format!("the board's size of {size} is used, not --size {flag}"));
     }
-    Ok(Loaded::new(board, notes))
+    Ok(Loaded::new(board, notes.iter().map(|note| Note::about(&name, note)).collect()))
 }
 
 fn not_found(name: &str) -> InputError {
-    let builtins = || Board::builtins().iter().map(Board::name);
-    let mend = match nearest(name, builtins()) {
-        Some(builtin) => format!("did you mean {builtin}?"),
-        None => format!("the built-in boards are {}", builtins().collect::<Vec<_>>().join(", ")),
+    let builtins: Vec<_> = Board::builtins().iter().map(Board::name).collect();
+    let mend = match did_you_mean(name, builtins.clone(), "") {
+        guess if guess.is_empty() => format!("the built-in boards are {}", builtins.join(", ")),
+        guess => guess,
     };
-    InputError::about(name, &format!("there is no such file, folder or built-in board; {mend}"))
+    InputError::about(name, format!("there is no such file, folder or built-in board; {mend}"))
 }

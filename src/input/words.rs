@@ -1,10 +1,12 @@
 //! The vocabulary of board files: numbers, kinds, names and typed pairs.
 
-use crate::board::{Jump, Square};
+use crate::board::Square;
 use crate::text::Decimal;
 
 /// Longer than any number or name that means something, so that a huge one costs nothing.
 const LONGEST_WORD: usize = 48;
+/// Longer text is not searched for pairs, which would take many times its memory.
+const LONGEST_TYPED_TEXT: usize = 1 << 12;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Kind {
@@ -30,12 +32,12 @@ impl Kind {
         }
     }
 
-    pub fn of(jump: Jump) -> Self {
-        if jump.is_ladder() { Self::Ladder } else { Self::Snake }
+    /// The kind that some of the words name, unless they name both.
+    pub fn sole<'a>(words: impl IntoIterator<Item = &'a str>) -> Option<Self> {
+        Self::agreed(words.into_iter().filter_map(Self::from_word))
     }
 
-    /// The kind that some words name, unless they name both.
-    pub fn sole(mut kinds: impl Iterator<Item = Self>) -> Option<Self> {
+    pub fn agreed(mut kinds: impl Iterator<Item = Self>) -> Option<Self> {
         let first = kinds.next()?;
         kinds.all(|kind| kind == first).then_some(first)
     }
@@ -91,6 +93,10 @@ pub(super) fn number(text: &str) -> Option<Square> {
     Decimal::parse(&text.replace(',', "."))?.times_ten_to(0)?.try_into().ok()
 }
 
+pub(super) fn is_number(text: &str) -> bool {
+    number(text).is_some()
+}
+
 /// The words of a key or a column's name: `boardSize` and `board_size` both have two.
 pub(super) fn name_parts(name: &str) -> impl Iterator<Item = &str> + Clone {
     let name = if name.len() > LONGEST_WORD { "" } else { name };
@@ -110,9 +116,9 @@ pub(super) fn name_parts(name: &str) -> impl Iterator<Item = &str> + Clone {
 }
 
 /// Whether the words of a key, or those before a number, announce the board's size.
-pub(super) fn names_size<'a>(parts: impl Iterator<Item = &'a str>) -> bool {
-    let mut parts =
-        parts.filter(|part| !is_among(part, &["board", "number", "num", "n", "of", "total", "is"]));
+pub(super) fn names_size(name: &str) -> bool {
+    let fillers = ["board", "number", "num", "n", "of", "total", "is"];
+    let mut parts = name_parts(name).filter(|part| !is_among(part, &fillers));
     parts.next().is_some_and(|part| is_among(part, &["size", "boardsize", "squares", "cells"]))
         && parts.next().is_none()
 }
@@ -122,6 +128,11 @@ pub(super) fn names_board(name: &str) -> bool {
     let mut parts = name_parts(name);
     parts.next().is_some_and(|part| is_among(part, &["board", "layout"]))
         && parts.all(|part| is_among(part, &["id", "name", "no", "number"]))
+}
+
+/// Whether a field of this name may number the rows.
+pub(super) fn names_row(name: &str) -> bool {
+    is_among(name, &["column 1", "unnamed: 0", "id", "index", "no", "row"])
 }
 
 /// What a file may call one side of the board.
@@ -135,9 +146,9 @@ pub(super) enum Side {
 
 impl Side {
     /// The side that the words of a key name, as in `rows` or `column_count`.
-    pub fn named<'a>(parts: impl Iterator<Item = &'a str>) -> Option<Self> {
+    pub fn named(name: &str) -> Option<Self> {
         let mut is_count = false;
-        let mut telling = parts.filter(|part| {
+        let mut telling = name_parts(name).filter(|part| {
             let counts = is_among(part, &["count", "number", "num", "n", "total"]);
             is_count |= counts;
             !counts && !is_among(part, &["board", "grid", "of"])
@@ -225,9 +236,17 @@ pub(super) fn typed_pairs<'a>(tokens: &[Token<'a>]) -> Option<Vec<Typed<'a>>> {
     let (pairs, []) = numbers.as_chunks::<2>() else { return None };
     let are_linked = pairs.iter().all(|[from, to]| !from.linked && to.linked);
     let is_clear = !pairs.is_empty() && (are_linked || (pairs.len() == 1 && !needs_link));
-    let kind = Kind::sole(kinds.iter().copied());
+    let kind = Kind::agreed(kinds.iter().copied());
     // In `snake 17 ladder 4` the numbers are not the ends of one jump.
     let is_mixed = pairs.len() == 1 && kind.is_none() && !kinds.is_empty();
     (is_clear && !is_mixed)
         .then(|| pairs.iter().map(|[from, to]| (from.text, to.text, kind)).collect())
+}
+
+/// The pairs in text such as `4-14, 9-31`.
+pub(super) fn pairs_in(text: &str) -> Option<Vec<Typed<'_>>> {
+    if text.len() > LONGEST_TYPED_TEXT || number(text).is_some() {
+        return None;
+    }
+    typed_pairs(&text.split(',').flat_map(tokens).collect::<Vec<_>>())
 }

@@ -1,7 +1,8 @@
-//! The native form.
+//! Boards as they are printed: one in the native form, or many as a table.
 
-use crate::analysis::words::printable;
 use crate::board::Board;
+use crate::output::{Format, Table};
+use crate::text::printable;
 
 const JUMPS_A_LINE: usize = 7;
 
@@ -25,6 +26,20 @@ pub fn to_toml(board: &Board) -> String {
         text += &format!("    {}\n", pairs.join(" "));
     }
     text + "]\n"
+}
+
+/// A row for each board, to be written in `format`. A terminal has no room for the sources.
+pub fn to_table(boards: &[Board], format: Format) -> Table<'_> {
+    let ladders = |board: &Board| board.jumps().iter().filter(|jump| jump.is_ladder()).count();
+    Table::of(boards)
+        .column("name", |board| board.name().to_owned())
+        .column("size", |board| board.size())
+        .column("ladders", move |board| ladders(board))
+        .column("snakes", move |board| board.jumps().len() - ladders(board))
+        .column("about", |board| board.about().to_owned())
+        .column("source", |board| board.source().to_owned())
+        .only_if(format != Format::Table)
+        .build()
 }
 
 /// Escapes more than TOML demands: this text is printed on terminals, and the reader takes a bare

@@ -20,12 +20,11 @@ pub(super) fn is_grid(value: Value) -> bool {
 pub(super) fn read(value: Value, kind: Option<Kind>, draft: &mut Draft) {
     let height = value.children().count();
     let width = value.children().next().map_or(0, |row| row.children().count());
-    if let Some(row) = value.children().find(|row| row.children().count() != width) {
-        let message = format!(
-            "this row of the grid has {} squares, but the first has {width}; make them equal",
-            row.children().count()
-        );
-        return draft.fault(row.at(), message);
+    let mut lengths = value.children().map(|row| (row.at(), row.children().count()));
+    if let Some((at, length)) = lengths.find(|&(_, length)| length != width) {
+        let problem =
+            format!("this row of the grid has {length} squares, but the first has {width}");
+        return draft.fault(at, format!("{problem}; make them equal"));
     }
     let note = format!(
         "this is read as a grid of {width} by {height} squares, numbered back and forth from the \

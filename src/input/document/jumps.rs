@@ -6,24 +6,21 @@ use super::grid;
 use super::keys::{self, Key, WIDEST_RECORD};
 use super::tree::{Shape, Value};
 use crate::input::draft::Draft;
-use crate::input::error::short;
 use crate::input::fields::{Fields, names_part, names_square};
-use crate::input::words::{self, Kind, Typed, is_among};
-
-/// Longer text is not searched for pairs, which would take many times its memory.
-const LONGEST_TYPED_TEXT: usize = 1 << 12;
+use crate::input::messages::short;
+use crate::input::words::{self, Kind, is_among};
 
 /// Adds the jumps in `value`, which is listed among those of `kind`.
 pub(super) fn read(value: Value, kind: Option<Kind>, draft: &mut Draft) {
-    let is_column = |entry: Value| names_part(entry.key()) && entry.shape() != Shape::Scalar;
-    let is_square_column =
-        |entry: Value| is_column(entry) && !is_among(entry.key(), &["kind", "type"]);
+    let is_column = |entry: Value| {
+        !entry.is_scalar() && names_part(entry.key()) && !is_among(entry.key(), &["kind", "type"])
+    };
     match value.shape() {
         Shape::Scalar if value.text().is_empty() => {}
         Shape::Scalar => item(value, kind, draft),
         Shape::List if grid::is_grid(value) => grid::read(value, kind, draft),
         Shape::List => each(value, draft, |entry, draft| item(entry, kind, draft)),
-        Shape::Map if is_record(value) && value.children().any(is_square_column) => {
+        Shape::Map if is_record(value) && value.children().any(is_column) => {
             columns(&entries(value), kind, draft)
         }
         Shape::Map if is_record(value) => record(value, kind, draft),
@@ -40,14 +37,6 @@ fn each(value: Value, draft: &mut Draft, mut visit: impl FnMut(Value, &mut Draft
     }
 }
 
-/// The pairs in text such as `4-14, 9-31`.
-pub(super) fn typed(text: &str) -> Option<Vec<Typed<'_>>> {
-    if text.len() > LONGEST_TYPED_TEXT || words::number(text).is_some() {
-        return None;
-    }
-    words::typed_pairs(&text.split(',').flat_map(words::tokens).collect::<Vec<_>>())
-}
-
 /// An entry of a map: `4: 14`, a list of one kind, or a jump under a label of its own.
 fn keyed(entry: Value, kind: Option<Kind>, draft: &mut Draft) {
     let key = entry.key();
@@ -57,7 +46,7 @@ fn keyed(entry: Value, kind: Option<Kind>, draft: &mut Draft) {
         }
         Some(Key::Jumps(named)) if !is_pair(entry) => read(entry, named.or(kind), draft),
         Some(Key::Jumps(named)) => item(entry, named.or(kind), draft),
-        _ if entry.shape() != Shape::Scalar => item(entry, kind, draft),
+        _ if !entry.is_scalar() => item(entry, kind, draft),
         _ => {
             let key = short(key);
             let message = format!("{key} is not a square, nor a key such as from or to; rename it");
@@ -73,7 +62,7 @@ fn item(value: Value, kind: Option<Kind>, draft: &mut Draft) {
         Shape::List => pair(value, kind, draft),
         Shape::Map if is_record(value) => record(value, kind, draft),
         Shape::Map => match value.only_child() {
-            Some(only) if only.shape() == Shape::Scalar || is_pair(only) || is_record(only) => {
+            Some(only) if only.is_scalar() || is_pair(only) || is_record(only) => {
                 keyed(only, kind, draft);
             }
             _ => {
@@ -82,7 +71,7 @@ fn item(value: Value, kind: Option<Kind>, draft: &mut Draft) {
                 draft.fault(at, message);
             }
         },
-        Shape::Scalar => match typed(value.text()) {
+        Shape::Scalar => match words::pairs_in(value.text()) {
             Some(pairs) => draft.typed(at, &pairs, kind),
             None => {
                 let text = short(value.text());
@@ -94,8 +83,7 @@ fn item(value: Value, kind: Option<Kind>, draft: &mut Draft) {
 }
 
 fn is_pair(value: Value) -> bool {
-    value.shape() == Shape::List
-        && value.children().any(|cell| words::number(cell.text()).is_some())
+    value.shape() == Shape::List && value.children().any(Value::is_number)
 }
 
 pub(super) fn is_record(value: Value) -> bool {
@@ -109,17 +97,13 @@ fn pair(value: Value, kind: Option<Kind>, draft: &mut Draft) {
     let kind = cells.clone().find_map(Kind::from_value).or(kind);
     let mut squares = cells.filter(|cell| Kind::from_value(cell).is_none());
     let (from, to) = (squares.next().unwrap_or_default(), squares.next().unwrap_or_default());
-    match squares.count() {
-        0 => draft.jump(value.at(), from, to, kind),
-        more => draft.fault(
-            value.at(),
-            format!(
-                "a jump is a pair of squares, but this list has {} values; if it is a row of a \
-                 grid, mark the plain squares with -1",
-                more + 2
-            ),
-        ),
+    let more = squares.count();
+    if more == 0 {
+        return draft.jump(value.at(), from, to, kind);
     }
+    let (count, mend) = (more + 2, "if it is a row of a grid, mark the plain squares with -1");
+    let message = format!("a jump is a pair of squares, but this list has {count} values; {mend}");
+    draft.fault(value.at(), message);
 }
 
 fn entries(map: Value) -> Vec<Value> {
@@ -135,19 +119,21 @@ fn fields(entries: &[Value], draft: &mut Draft) -> Option<Fields> {
         draft.fault(entries.first().map(|first| first.at()), message);
         return None;
     };
-    // Beside columns, a value with the same rows is one more column.
     let first = entries[fields.squares().next()?];
-    let is_column = |entry: Value| {
-        has_same_rows(entry, first) && entry.children().all(|cell| cell.shape() == Shape::Scalar)
-    };
-    for (&entry, used) in entries.iter().zip(fields.used(entries.len())) {
+    let used = fields.used(entries.len());
+    for (index, &entry) in entries.iter().enumerate() {
         if keys::is_square(entry.key()) {
             draft.fault(entry.at(), "a record cannot also be a map of jumps; use one form");
-        } else if !used && entry.shape() == Shape::Scalar && !keys::holds_jumps(entry) {
+        } else if used[index] {
+            continue;
+        } else if entry.is_scalar() && !keys::holds_jumps(entry) {
             draft.extra(entry.at(), entry.key(), entry.text());
-        } else if !used && first.shape() != Shape::Scalar && is_column(entry) {
+        } else if !first.is_scalar()
+            && has_same_rows(entry, first)
+            && entry.children().all(Value::is_scalar)
+        {
             entry.children().for_each(|cell| draft.extra(entry.at(), entry.key(), cell.text()));
-        } else if !used {
+        } else {
             keys::pass_over(entry, draft);
         }
     }

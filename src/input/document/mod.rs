@@ -1,5 +1,6 @@
 //! Documents: TOML, JSON, YAML and pasted literals, which hold the same keys.
 
+mod board;
 mod code;
 mod grid;
 mod json;
@@ -9,7 +10,7 @@ mod toml;
 mod tree;
 mod yaml;
 
-pub(super) use keys::read;
+pub(super) use board::read;
 
 use super::LINES_LOOKED_AT;
 use super::words::has_digit;

@@ -20,10 +20,7 @@ pub(super) fn parse(text: &str) -> Result<Tree, Flaw> {
     let mut tokens = Vec::with_capacity(text.len().min(MOST_TOKENS) + 1);
     tokens.extend(source.lex().take(MOST_TOKENS + 1));
     if tokens.len() > MOST_TOKENS {
-        return Err(Flaw::limit(
-            0,
-            format!("the file has more than the limit of {MOST_TOKENS} TOML tokens"),
-        ));
+        return Err(Flaw::too_many(0, MOST_TOKENS, "TOML tokens"));
     }
 
     let mut tree = Tree::default();

@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use crate::input::words;
+
 const DEEPEST: u8 = 32;
 /// Enough for a million records of three fields.
 const MOST_VALUES: usize = 1 << 22;
@@ -25,6 +27,10 @@ impl Flaw {
 
     pub(super) fn limit(at: usize, message: impl Into<String>) -> Self {
         Self { at, message: message.into(), is_final: true }
+    }
+
+    pub(super) fn too_many(at: usize, most: usize, what: &str) -> Self {
+        Self::limit(at, format!("the file has more than the limit of {most} {what}"))
     }
 
     pub(super) fn too_deep(at: usize) -> Self {
@@ -97,16 +103,8 @@ impl Tree {
             }
         }
         let text = self.keep(text);
-        self.nodes.push(Node {
-            at: at as u32,
-            key,
-            text,
-            first: 0,
-            last: 0,
-            next: 0,
-            shape,
-            depth,
-        });
+        let at = at as u32;
+        self.nodes.push(Node { at, key, text, first: 0, last: 0, next: 0, shape, depth });
         Ok(id)
     }
 
@@ -166,6 +164,14 @@ impl<'a> Value<'a> {
 
     pub fn shape(self) -> Shape {
         self.node().shape
+    }
+
+    pub fn is_scalar(self) -> bool {
+        self.shape() == Shape::Scalar
+    }
+
+    pub fn is_number(self) -> bool {
+        words::is_number(self.text())
     }
 
     /// Empty unless the value is in a map.

@@ -117,10 +117,7 @@ impl Builder {
 
     fn anchor(&mut self, anchor: usize, value: Option<Id>, at: usize) -> Result<(), Flaw> {
         if anchor > MOST_ANCHORS {
-            return Err(Flaw::limit(
-                at,
-                format!("the file has more than the limit of {MOST_ANCHORS} anchors"),
-            ));
+            return Err(Flaw::too_many(at, MOST_ANCHORS, "anchors"));
         } else if anchor > 0 {
             self.anchors.resize(self.anchors.len().max(anchor + 1), None);
             self.anchors[anchor] = value;

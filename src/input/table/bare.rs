@@ -5,6 +5,7 @@ use crate::input::fields::names_square;
 use crate::input::words::{self, Kind, Token, Typed};
 
 /// The jumps of a row, as they are written.
+#[derive(Default)]
 pub(super) struct Bare<'a> {
     pub pairs: Vec<Typed<'a>>,
     /// The column of the first square, if each square has a cell to itself.
@@ -18,15 +19,14 @@ pub(super) struct Bare<'a> {
 impl<'a> Bare<'a> {
     pub fn new(row: &Row<'a>) -> Option<Self> {
         let column = column_of_pair(&row.cells);
-        match words::typed_pairs(&row.tokens).filter(|pairs| pairs.len() == 1 || column.is_none()) {
-            Some(pairs) => Some(Self { pairs, column, has_labels: false, is_run: false }),
-            None if column.is_none() => Self::run(row),
-            None => {
-                let kind = Kind::sole(row.cells.iter().filter_map(|cell| Kind::from_value(cell)));
-                let pairs = vec![(row.cells[column?], row.cells[column? + 1], kind)];
-                Some(Self { pairs, column, has_labels: true, is_run: false })
-            }
+        let pairs = words::typed_pairs(&row.tokens);
+        if let Some(pairs) = pairs.filter(|pairs| pairs.len() == 1 || column.is_none()) {
+            return Some(Self { pairs, column, ..Self::default() });
         }
+        let Some(first) = column else { return Self::run(row) };
+        let kind = Kind::agreed(row.cells.iter().filter_map(|cell| Kind::from_value(cell)));
+        let pairs = vec![(row.cells[first], row.cells[first + 1], kind)];
+        Some(Self { pairs, column, has_labels: true, is_run: false })
     }
 
     /// Several pairs with no sign in them, after their kind or after nothing.
@@ -45,7 +45,7 @@ impl<'a> Bare<'a> {
             return None;
         }
         let pairs = pairs.iter().map(|[from, to]| (from.text, to.text, kind)).collect();
-        Some(Self { pairs, column: None, has_labels: false, is_run })
+        Some(Self { pairs, is_run, ..Self::default() })
     }
 
     /// A row under headings that stand side by side, each over the cells up to the next.
@@ -61,18 +61,18 @@ impl<'a> Bare<'a> {
             }
             start = end;
         }
-        Some(Self { pairs, column: None, has_labels: false, is_run: false })
+        Some(Self { pairs, ..Self::default() })
     }
 }
 
 /// Where two neighbouring cells are numbers, if no other cell may be part of a jump. A row that
 /// starts with `to` belongs to a table that lies on its side.
 fn column_of_pair(cells: &[&str]) -> Option<usize> {
-    let is_number = |cell: &&str| words::number(cell).is_some();
+    let is_number = |cell: &&str| words::is_number(cell);
     let column = cells.iter().position(is_number)?;
     let (before, after) = (&cells[..column], cells.get(column + 2..)?);
     let is_label = |cell: &&str| {
-        let mut numbers = words::tokens(cell).filter(|token| words::number(token.text).is_some());
+        let mut numbers = words::tokens(cell).filter(|token| words::is_number(token.text));
         !cell.trim_start_matches(['-', '+']).starts_with(char::is_numeric)
             && numbers.nth(1).is_none()
             && !names_square(cell)

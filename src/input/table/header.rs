@@ -3,22 +3,20 @@
 use super::remarks::thousands_advice;
 use super::rows::Row;
 use crate::input::draft::Draft;
-use crate::input::extras::names_row;
 use crate::input::fields::{FILLERS, Fields, names_square};
-use crate::input::words::{self, Kind, Side, has_digit, is_among};
+use crate::input::words::{self, Kind, Side, has_digit, is_among, names_row};
 
 /// Names of a column that says how far a jump goes, which must not be taken for its end.
 const DISTANCES: &[&str] = &["length", "distance", "offset", "delta", "change", "steps"];
 
 pub(super) struct Header {
     fields: Fields,
-    width: usize,
     /// Whether spaces part the columns.
     is_spaced: bool,
     /// The kind that the header names before its columns, as in `Snakes (from, to)`.
     pub kind: Option<Kind>,
-    /// The name of each column that is no part of a jump.
-    extras: Vec<Option<String>>,
+    /// For each column, its name if it is no part of a jump.
+    pub extras: Vec<Option<String>>,
     pub is_comment: bool,
     rows_read: usize,
 }
@@ -50,22 +48,9 @@ impl Header {
             return None;
         }
         let leading = row.cells.iter().take(fields.squares().min()? + 1);
-        let kinds = leading.flat_map(|cell| words::tokens(cell));
-        let kind = Kind::sole(kinds.filter_map(|token| Kind::from_word(token.text)));
+        let kind = Kind::sole(leading.flat_map(|cell| words::tokens(cell)).map(|token| token.text));
         let kind = kind.filter(|_| fields.squares().count() == 2);
-        Some(Self {
-            fields,
-            width: names.len(),
-            is_spaced,
-            kind,
-            extras,
-            is_comment: row.is_comment,
-            rows_read: 0,
-        })
-    }
-
-    pub fn announce_extras(&self, at: usize, draft: &mut Draft) {
-        self.extras.iter().flatten().for_each(|name| draft.extra(at, name, ""));
+        Some(Self { fields, is_spaced, kind, extras, is_comment: row.is_comment, rows_read: 0 })
     }
 
     /// Whether a row's `#` starts a colour in its first column, and so no comment.
@@ -80,7 +65,7 @@ impl Header {
         self.is_comment
             && self.rows_read == 0
             && has_label
-            && row.tokens.len() == self.width + 1
+            && row.tokens.len() == self.extras.len() + 1
             && self.extras.iter().all(Option::is_none)
     }
 
@@ -88,7 +73,7 @@ impl Header {
     /// so that taking them in their usual order would be a guess.
     pub fn is_incomplete(row: &Row) -> bool {
         let names = row.values(row.cells.len() == 1);
-        let are_sides = names.iter().all(|name| Side::named(words::name_parts(name)).is_some());
+        let are_sides = names.iter().all(|name| Side::named(name).is_some());
         (names.len() == 2 || row.cells.len() > 1)
             && (are_sides
                 || names.iter().any(|name| names_square(name) || is_among(name, DISTANCES)))
@@ -96,11 +81,12 @@ impl Header {
 
     /// Adds the row's jumps and counts them, unless their cells are empty.
     pub fn read(&mut self, row: &Row, section: Option<Kind>, draft: &mut Draft) -> Option<usize> {
-        let is_typed = row.cells.len() == 1 && self.width == 2;
+        let width = self.extras.len();
+        let is_typed = row.cells.len() == 1 && width == 2;
         let mut values = row.values(self.is_spaced || is_typed);
         self.rows_read += 1;
         // R's `write.table` quotes the row names, and gives them no place in the header.
-        if values.len() == self.width + 1
+        if values.len() == width + 1
             && row.text.starts_with(&format!("\"{}\"", self.rows_read))
             && row.text.matches('"').count() < 2 * values.len()
         {
@@ -114,32 +100,25 @@ impl Header {
         let is_filled = |index: &usize| values.get(*index).is_some_and(|value| !value.is_empty());
         let squares = self.fields.squares().filter(is_filled).count();
         let is_extra = |value: &&str| has_digit(value) && !value.contains(char::is_alphabetic);
-        if values.iter().skip(self.width).any(is_extra) {
-            let message = format!(
-                "the row has numbers past the header's {} columns; name every column, that of \
-                 any row numbers too{}",
-                self.width,
-                thousands_advice(row.text)
-            );
-            draft.fault(row.at, message);
+        if values.iter().skip(width).any(is_extra) {
+            let problem = format!("the row has numbers past the header's {width} columns");
+            let mend = "name every column, that of any row numbers too";
+            draft.fault(row.at, format!("{problem}; {mend}{}", thousands_advice(row.text)));
+            return Some(squares.div_ceil(2));
         } else if squares == 0 {
             return None;
-        } else {
-            for (index, value) in values.iter().enumerate() {
-                match self.extras.get(index) {
-                    // Only a colour is read from a row that starts with `#`.
-                    Some(Some(_)) if row.is_comment && index == 0 => {}
-                    Some(Some(name)) => draft.extra(row.at, name, value),
-                    None if words::holds_number(value) => {
-                        draft.warn(row.at, "text past the header's last column is passed over");
-                    }
-                    _ => {}
-                }
-            }
-            let in_row = Kind::sole(values.iter().filter_map(|value| Kind::from_word(value)));
-            let in_row = in_row.filter(|_| self.fields.squares().count() == 2);
-            self.fields.read(row.at, &values, in_row.or(section), draft);
         }
+        // A row that starts with `#` is read only if that begins a colour.
+        for (index, value) in values.iter().enumerate().skip(row.is_comment.into()) {
+            if let Some(Some(name)) = self.extras.get(index) {
+                draft.extra(row.at, name, value);
+            } else if index >= width && words::holds_number(value) {
+                draft.warn(row.at, "text past the header's last column is passed over");
+            }
+        }
+        let in_row =
+            Kind::sole(values.iter().copied()).filter(|_| self.fields.squares().count() == 2);
+        self.fields.read(row.at, &values, in_row.or(section), draft);
         Some(squares.div_ceil(2))
     }
 }

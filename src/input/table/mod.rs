@@ -5,20 +5,18 @@
 mod bare;
 mod counts;
 mod header;
-mod opening;
+mod headerless;
 mod remarks;
 mod rows;
-mod runs;
 
 use super::draft::Draft;
-use super::error::short;
-use super::words::{self, Kind, has_digit};
+use super::messages::short;
+use super::words::{self, Kind};
 use bare::Bare;
 use counts::Count;
 use header::Header;
-use opening::Opening;
-use rows::{Row, Rows};
-use runs::Runs;
+use headerless::{FirstRow, Headerless};
+use rows::Row;
 
 /// How far down the first header is looked for, to tell the titles above it from jumps.
 const MOST_TITLE_ROWS: usize = 100;
@@ -26,16 +24,15 @@ const MOST_TITLE_ROWS: usize = 100;
 const MOST_BYTES_WITHOUT_JUMPS: usize = 4 << 20;
 
 pub(super) fn read(text: &str, draft: &mut Draft) {
-    let rows = Rows::new(text);
     let mut table = Table::default();
     let mut rows_left = MOST_TITLE_ROWS;
-    rows.each(&mut Draft::default(), |row, _| {
+    rows::each(text, &mut Draft::default(), |row, _| {
         table.awaits_header = !row.is_comment && Header::new(row, &[]).is_some();
         rows_left -= 1;
         !table.awaits_header && rows_left > 0
     });
     let mut other_bytes = 0;
-    rows.each(draft, |row, draft| {
+    rows::each(text, draft, |row, draft| {
         let jumps_before = table.jump_rows;
         table.row(row, draft);
         if table.jump_rows == jumps_before && !(row.is_comment && jumps_before > 0) {
@@ -47,10 +44,7 @@ pub(super) fn read(text: &str, draft: &mut Draft) {
         true
     });
     table.settle_count(draft);
-    table.runs.settle(draft);
-    if let Some(opening) = table.opening {
-        opening.settle(draft);
-    }
+    table.headerless.settle(draft);
     draft.settle_extras("columns");
 }
 
@@ -63,41 +57,29 @@ struct Table {
     /// The columns and kinds of headings that stand side by side.
     headings: Vec<(usize, Kind)>,
     count: Option<Count>,
-    opening: Option<Opening>,
-    runs: Runs,
-    /// The column of boards' names, under a header that names no jump's squares.
-    board_column: Option<usize>,
+    headerless: Headerless,
     jump_rows: usize,
-    /// The column and labelling of the first bare row, which labelled rows must agree with.
-    first_bare: Option<(Option<usize>, bool)>,
 }
 
 impl Table {
     fn row(&mut self, row: &Row, draft: &mut Draft) {
         // numpy writes its header as a comment.
         let may_be_header = !row.is_comment || (self.jump_rows == 0 && !self.awaits_header);
+        let has_colour = || self.header.as_ref().is_some_and(|header| header.has_colour_first(row));
+        // Under a header, `board,4,14` is a jump with a label.
+        let is_headed = self.header.as_ref().is_some_and(|header| !header.is_comment);
         if may_be_header && let Some(header) = Header::new(row, &self.headings) {
             return self.begin(header, row, draft);
-        } else if row.is_comment
-            && !self.header.as_ref().is_some_and(|header| header.has_colour_first(row))
-        {
+        } else if row.is_comment && !has_colour() {
             return remarks::comment(row, draft);
         } else if remarks::is_total(row) {
             return remarks::note_passed_over(row, draft);
-        }
-        let first_number = row.words().position(has_digit).unwrap_or(row.tokens.len());
-        let (label, numbers) = row.tokens.split_at(first_number);
-        if let Some(size) = row.size(first_number) {
+        } else if let Some(size) = row.size() {
             return draft.set_size(row.at, &size);
+        } else if let Some(sides) = row.sides().filter(|_| !is_headed || row.cells.len() <= 2) {
+            return sides.iter().for_each(|&(side, length)| draft.set_side(row.at, side, length));
         }
-        // Under a header, `board,4,14` is a jump with a label.
-        let is_headed = self.header.as_ref().is_some_and(|header| !header.is_comment);
-        let may_be_sides = first_number > 0 && !(is_headed && row.cells.len() > 2);
-        if may_be_sides && let Some(sides) = row.sides(first_number) {
-            return sides
-                .into_iter()
-                .for_each(|(side, length)| draft.set_side(row.at, side, length));
-        }
+        let (label, numbers) = row.tokens.split_at(row.first_number);
         let heading = match label {
             [word] if word.text.ends_with(['s', 'S']) => Kind::from_word(word.text),
             _ => None,
@@ -119,7 +101,7 @@ impl Table {
     }
 
     fn begin(&mut self, header: Header, row: &Row, draft: &mut Draft) {
-        header.announce_extras(row.at, draft);
+        header.extras.iter().flatten().for_each(|name| draft.extra(row.at, name, ""));
         draft.lists_jumps = true;
         self.section = header
             .kind
@@ -135,65 +117,25 @@ impl Table {
         }
         if let Some(header) = &mut self.header {
             return header.read(row, self.section, draft);
-        } else if self.open(row, draft) {
-            return Some(0);
+        }
+        let is_first = self.jump_rows == 0 && draft.jumps().is_empty() && !self.awaits_header;
+        let is_counted = self.count.as_ref().is_some_and(|count| !count.may_be_size);
+        if is_first && !is_counted && self.section.is_none() && self.headings.is_empty() {
+            self.headerless.first_row = FirstRow::new(row);
+            if self.headerless.first_row.as_ref().is_some_and(|row| row.size.is_some()) {
+                return Some(0);
+            }
         }
         let is_side_by_side = !self.headings.is_empty();
         let bare = if is_side_by_side { Bare::under(&self.headings, row) } else { Bare::new(row) }?;
-        if self.awaits_header {
-            if bare.has_labels || bare.is_run {
-                return None;
-            }
-            let mend = "move it down, or start it with #";
-            draft.fault(row.at, format!("this looks like a jump, but is above the header; {mend}"));
-            return Some(1);
+        if !self.awaits_header {
+            return Some(self.headerless.read(row, &bare, self.section, draft));
+        } else if bare.has_labels || bare.is_run {
+            return None;
         }
-        let (column, has_labels) = *self.first_bare.get_or_insert((bare.column, bare.has_labels));
-        if (has_labels || bare.has_labels) && column != bare.column {
-            let message = "the numbers are not in the same columns as in the first row with two; \
-                           add a header such as from,to, and start any title with #";
-            draft.fault(row.at, message);
-            return Some(1);
-        }
-        if bare.has_labels {
-            let message = "with no header, the two numbers of a row are its jump, and its text is \
-                           passed over";
-            let numeric = row.cells.iter().filter(|cell| words::holds_number(cell));
-            draft.remark(row.at, numeric.count() > 2, message);
-        }
-        if let Some(name) = self.board_column.and_then(|column| row.cells.get(column)) {
-            draft.extra(row.at, "board", name);
-        }
-        let has_kind = bare.pairs.iter().all(|&(.., kind)| kind.is_some());
-        if let Some(opening) = self.opening.as_mut().filter(|opening| opening.at != row.at) {
-            opening.others_have_kinds &= has_kind;
-        }
-        if !has_kind && self.section.is_none() {
-            self.runs.add(row.at, bare.pairs.len(), bare.is_run);
-        }
-        if bare.is_run {
-            draft.warn(row.at, "the numbers of a row are read in pairs, each a start and its end");
-        }
-        draft.typed(row.at, &bare.pairs, self.section);
-        Some(bare.pairs.len())
-    }
-
-    /// Marks a first row that may be no jump. True if it cannot be one.
-    fn open(&mut self, row: &Row, draft: &Draft) -> bool {
-        let is_counted = self.count.as_ref().is_some_and(|count| !count.may_be_size);
-        let is_first = self.jump_rows == 0 && draft.jumps().is_empty() && !self.awaits_header;
-        if !is_first || is_counted || self.section.is_some() || !self.headings.is_empty() {
-            return false;
-        }
-        let (size, numbers) = match row.bare_numbers().as_deref() {
-            Some(&[first, second]) => (None, [first, second]),
-            Some(&[size, first, second]) if size > first.max(second) => {
-                (Some(size), [first, second])
-            }
-            _ => return false,
-        };
-        self.opening = Some(Opening { at: row.at, size, numbers, others_have_kinds: true });
-        size.is_some()
+        let mend = "move it down, or start it with #";
+        draft.fault(row.at, format!("this looks like a jump, but is above the header; {mend}"));
+        Some(1)
     }
 
     /// A row with no number.
@@ -210,7 +152,8 @@ impl Table {
         }
         let may_be_header = !self.awaits_header && self.jump_rows == 0 && self.header.is_none();
         if may_be_header && filled().count() > 2 {
-            self.board_column = row.cells.iter().position(|cell| words::names_board(cell));
+            self.headerless.board_column =
+                row.cells.iter().position(|cell| words::names_board(cell));
         }
         if !self.awaits_header && Header::is_incomplete(row) {
             let mend = "give each jump's start and end, in columns named from and to";
@@ -251,10 +194,9 @@ impl Table {
     fn settle_count(&mut self, draft: &mut Draft) {
         if let Some(count) = self.count.take().filter(|_| !draft.is_hopeless()) {
             // A count that takes in the first row shows it to be a jump.
-            self.opening.take_if(|opening| {
-                opening.size.is_none() && count.at < opening.at && count.jumps == count.number
-            });
-            count.settle(self.first_bare.and_then(|(column, _)| column), draft);
+            let takes_in = |row: &mut FirstRow| row.size.is_none() && count.at < row.at;
+            self.headerless.first_row.take_if(|row| takes_in(row) && count.jumps == count.number);
+            count.settle(self.headerless.layout.and_then(|(column, _)| column), draft);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::rows::{Row, has_two_numbers};
 use crate::input::draft::Draft;
-use crate::input::error::short;
+use crate::input::messages::short;
 use crate::input::words::{self, Kind, Token, has_digit, is_among};
 
 const MONTHS: &[&str] =
@@ -37,8 +37,10 @@ pub(super) fn is_total(row: &Row) -> bool {
 
 /// A jump after a `#` may be meant to be off, or the `#` may start a label such as `#1`.
 pub(super) fn comment(row: &Row, draft: &mut Draft) {
-    let is_size = row.words().position(has_digit).is_some_and(|first| row.size(first).is_some());
-    if is_size || has_two_numbers(&row.cells) || words::typed_pairs(&row.tokens).is_some() {
+    if row.size().is_some()
+        || has_two_numbers(&row.cells)
+        || words::typed_pairs(&row.tokens).is_some()
+    {
         note_passed_over(row, draft);
     }
 }
@@ -53,16 +55,15 @@ pub(super) fn pass_over(row: &Row, is_among_jumps: bool, draft: &mut Draft) {
         word.contains(char::is_alphabetic) && !is_figure(word) && Kind::from_value(word).is_none()
     };
     let has_prose = words.iter().any(is_prose);
-    let has_kind = Kind::sole(words.iter().filter_map(|word| Kind::from_word(word))).is_some();
-    let has_number_cell = row.cells.iter().any(|cell| words::number(cell).is_some());
+    let has_kind = Kind::sole(row.words()).is_some();
+    let has_number_cell = row.cells.iter().any(|cell| words::is_number(cell));
     let is_date = words.len() == 2
         && row.text.contains('-')
         && words.iter().any(|word| is_among(word, MONTHS));
-    let is_square = |token: &Token| words::number(token.text).is_some();
-    let ends_in_pairs = row
-        .tokens
-        .last_chunk::<4>()
-        .is_some_and(|last| last.iter().all(is_square) && !last[0].linked && !last[2].linked);
+    let is_square = |token: &Token| words::is_number(token.text);
+    let are_pairs =
+        |four: &[Token; 4]| four.iter().all(is_square) && !four[0].linked && !four[2].linked;
+    let ends_in_pairs = row.tokens.last_chunk().is_some_and(are_pairs);
     let is_hidden = row.cells.len() > 1 && words.iter().all(|word| word.starts_with("##"));
     let plain_squares = words.iter().filter(|word| ["0", "-1"].contains(word)).count();
     if is_hidden {
@@ -84,8 +85,7 @@ pub(super) fn pass_over(row: &Row, is_among_jumps: bool, draft: &mut Draft) {
     if !is_suspect {
         return note_passed_over(row, draft);
     }
-    let misspelt =
-        numbers.iter().map(|&index| words[index]).find(|word| words::number(word).is_none());
+    let misspelt = numbers.iter().map(|&index| words[index]).find(|word| !words::is_number(word));
     let message = match (misspelt, &numbers[..]) {
         (Some(word), [_, _, _, ..]) if word.starts_with(char::is_alphabetic) && has_digit(word) => {
             format!(

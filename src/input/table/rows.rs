@@ -22,6 +22,8 @@ pub(super) struct Row<'a> {
     pub padding: usize,
     /// The words and numbers of all the cells.
     pub tokens: Vec<Token<'a>>,
+    /// How many tokens stand before the first with a digit.
+    pub first_number: usize,
     /// Whether the row starts with `#`, which `cells` leaves out.
     pub is_comment: bool,
 }
@@ -37,12 +39,12 @@ impl<'a> Row<'a> {
     }
 
     /// The size, as it is written in a row such as `size: 30` or `30 squares`.
-    pub fn size(&self, first_number: usize) -> Option<String> {
+    pub fn size(&self) -> Option<String> {
         let is_unit = |word: &str| is_among(word, &["squares", "cells"]);
-        let (label, rest) = (self.words().take(first_number), || self.words().skip(first_number));
-        let is_announced = match first_number {
+        let rest = || self.words().skip(self.first_number);
+        let is_announced = match self.first_number {
             0 => self.tokens.len() == 2 && rest().any(is_unit),
-            _ => words::names_size(label.flat_map(words::name_parts)),
+            label => words::names_size(&self.words().take(label).collect::<Vec<_>>().join(" ")),
         };
         let value = || rest().filter(|word| !is_unit(word));
         let is_number = |word: &str| has_digit(word) || is_among(word, &["x", "×", "*"]);
@@ -51,27 +53,21 @@ impl<'a> Row<'a> {
     }
 
     /// The sides in a row such as `rows: 5`, `rows=5 cols=6` or `board 6x5`.
-    pub fn sides(&self, first_number: usize) -> Option<Vec<(Side, Square)>> {
+    pub fn sides(&self) -> Option<Vec<(Side, Square)>> {
+        if self.first_number == 0 {
+            return None;
+        }
         let words: Vec<_> = self.words().collect();
-        if first_number == 1 && is_among(words[0], &["board", "grid", "dimensions"]) {
+        if self.first_number == 1 && is_among(words[0], &["board", "grid", "dimensions"]) {
             let sign = if words.len() == 3 { "x" } else { "" };
             let [rows, columns] = words::factors(&words[1..].join(sign))?;
             return Some(vec![(Side::Rows, rows), (Side::Columns, columns)]);
         }
         let side = |named: &[&str]| {
             let (length, name) = named.split_last()?;
-            let length = words::number(length)?;
-            Some((Side::named(name.iter().flat_map(|word| words::name_parts(word)))?, length))
+            Some((Side::named(&name.join(" "))?, words::number(length)?))
         };
         words.split_inclusive(|word| has_digit(word)).map(side).collect()
-    }
-
-    /// The row's numbers, if it has nothing else and no sign links them.
-    pub fn bare_numbers(&self) -> Option<Vec<Square>> {
-        self.tokens
-            .iter()
-            .map(|token| words::number(token.text).filter(|_| !token.linked))
-            .collect()
     }
 }
 
@@ -100,57 +96,43 @@ fn separator(text: &str) -> char {
     winner.map(|(separator, _)| separator).or_else(present).unwrap_or(',')
 }
 
-pub(super) struct Rows<'a> {
-    text: &'a str,
-    separator: u8,
-}
-
-impl<'a> Rows<'a> {
-    pub fn new(text: &'a str) -> Self {
-        Self { text, separator: separator(text) as u8 }
+/// Visits each row that holds anything, while `visit` returns true and the draft takes more.
+pub(super) fn each(text: &str, draft: &mut Draft, mut visit: impl FnMut(&Row, &mut Draft) -> bool) {
+    let (bytes, separator) = (text.as_bytes(), separator(text) as u8);
+    let too_many = |most, what| format!("the table has more than the limit of {most} {what}");
+    if bytes.iter().filter(|&&byte| byte == separator).count() > MOST_CELLS {
+        return draft.refuse(None, too_many(MOST_CELLS, "cells"));
     }
-
-    /// Visits each row that holds anything, while `visit` returns true and the draft has hope.
-    pub fn each(&self, draft: &mut Draft, mut visit: impl FnMut(&Row, &mut Draft) -> bool) {
-        let bytes = self.text.as_bytes();
-        if bytes.iter().filter(|&&byte| byte == self.separator).count() > MOST_CELLS {
-            return draft
-                .refuse(None, format!("the table has more than the limit of {MOST_CELLS} cells"));
+    let mut reader = csv::ReaderBuilder::new()
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(separator)
+        .from_reader(bytes);
+    let mut record = csv::StringRecord::new();
+    let mut start = 0;
+    for count in 0.. {
+        match reader.read_record(&mut record) {
+            Ok(true) if !draft.is_hopeless() => {}
+            Ok(_) => return,
+            Err(error) => return draft.fault(start, error.to_string()),
         }
-        let mut reader = csv::ReaderBuilder::new()
-            .has_headers(false)
-            .flexible(true)
-            .delimiter(self.separator)
-            .from_reader(bytes);
-        let mut record = csv::StringRecord::new();
-        let mut start = 0;
-        for count in 0.. {
-            match reader.read_record(&mut record) {
-                Ok(true) if !draft.is_hopeless() => {}
-                Ok(_) => return,
-                Err(error) => return draft.fault(start, error.to_string()),
-            }
-            let end = reader.position().byte() as usize;
-            let text = self.text.get(start..end).unwrap_or_default().trim_start();
-            let (at, text) = (end - text.len(), text.trim_end());
-            start = end;
-            if count == MOST_ROWS {
-                return draft
-                    .refuse(at, format!("the table has more than the limit of {MOST_ROWS} rows"));
-            } else if text.len() > LONGEST_ROW || record.len() > LONGEST_ROW {
-                return draft
-                    .refuse(at, "the row is longer than the limit of 64 KiB; give one jump a row");
-            } else if text.lines().skip(1).any(looks_like_a_row) {
-                draft.fault(
-                    at,
-                    "a quotation that opens here takes in rows with numbers; close it on this line",
-                );
-                continue;
-            }
-            let row = row(at, text, &record);
-            if !row.tokens.is_empty() && !visit(&row, draft) {
-                return;
-            }
+        let end = reader.position().byte() as usize;
+        let line = text.get(start..end).unwrap_or_default().trim_start();
+        let (at, line) = (end - line.len(), line.trim_end());
+        start = end;
+        if count == MOST_ROWS {
+            return draft.refuse(at, too_many(MOST_ROWS, "rows"));
+        } else if line.len() > LONGEST_ROW || record.len() > LONGEST_ROW {
+            let message = "the row is longer than the limit of 64 KiB; give one jump a row";
+            return draft.refuse(at, message);
+        } else if line.lines().skip(1).any(looks_like_a_row) {
+            let problem = "a quotation that opens here takes in rows with numbers";
+            draft.fault(at, format!("{problem}; close it on this line"));
+            continue;
+        }
+        let row = row(at, line, &record);
+        if !row.tokens.is_empty() && !visit(&row, draft) {
+            return;
         }
     }
 }
@@ -165,11 +147,10 @@ fn looks_like_a_row(line: &str) -> bool {
 
 fn row<'a>(at: usize, text: &'a str, record: &'a csv::StringRecord) -> Row<'a> {
     let mut cells: Vec<&str> = record.iter().map(str::trim).collect();
-    let is_hidden = cells.iter().filter(|cell| !cell.is_empty()).nth(1).is_some()
-        && !has_two_numbers(&cells)
-        && cells
-            .iter()
-            .all(|cell| cell.is_empty() || is_hashes(cell) || words::number(cell).is_some());
+    let filled = || cells.iter().filter(|cell| !cell.is_empty());
+    let is_hidden = filled().nth(1).is_some()
+        && filled().all(|cell| is_hashes(cell) || words::is_number(cell))
+        && !has_two_numbers(&cells);
     let first = cells.iter_mut().find(|cell| !cell.is_empty());
     let first = first.filter(|cell| !is_hidden && !is_spreadsheet_error(cell));
     let uncomment = |cell: &mut &'a str| {
@@ -186,8 +167,9 @@ fn row<'a>(at: usize, text: &'a str, record: &'a csv::StringRecord) -> Row<'a> {
         cells[index] = cells[index][..offset].trim_end();
     }
     let padding = std::iter::from_fn(|| cells.pop_if(|cell| cell.is_empty())).count();
-    let tokens = cells.iter().flat_map(|cell| words::tokens(cell)).collect();
-    Row { at, text, cells, padding, tokens, is_comment }
+    let tokens: Vec<_> = cells.iter().flat_map(|cell| words::tokens(cell)).collect();
+    let first_number = tokens.iter().take_while(|token| !has_digit(token.text)).count();
+    Row { at, text, cells, padding, tokens, first_number, is_comment }
 }
 
 /// Whether the cells may hold a jump.
@@ -199,17 +181,14 @@ pub(super) fn has_two_numbers(cells: &[&str]) -> bool {
 fn trailing_comment(cells: &[&str]) -> Option<(usize, usize)> {
     let mut after_number = false;
     for (index, cell) in cells.iter().enumerate() {
-        let (slashes, is_value) =
-            (slashes(cell), is_spreadsheet_error(cell) || words::is_colour(cell));
+        let slashes = slashes(cell);
+        let is_value = is_spreadsheet_error(cell) || words::is_colour(cell);
         for (offset, byte) in cell.bytes().enumerate() {
             after_number |= byte.is_ascii_digit();
-            if byte == b'/' && after_number && slashes == Some(offset) {
+            let before_digit = || cell.as_bytes().get(offset + 1).is_some_and(u8::is_ascii_digit);
+            let is_hash = byte == b'#' && !is_value && !before_digit();
+            if after_number && (is_hash || slashes == Some(offset)) {
                 return Some((index, offset));
-            } else if byte == b'#' && after_number && !is_value {
-                let before_digit = cell.as_bytes().get(offset + 1).is_some_and(u8::is_ascii_digit);
-                if !before_digit {
-                    return Some((index, offset));
-                }
             }
         }
     }

@@ -1,10 +1,11 @@
-//! Why a board could not be read, shown with the lines at fault.
+//! The errors, warnings and notes about a file, shown with their lines.
 
+use std::collections::HashMap;
 use std::fmt;
 
-use super::note::{self, Note};
-use crate::analysis::words::printable;
+use crate::text::printable;
 
+pub(super) const MOST_FAULTS: usize = 20;
 const EXCERPT_BEFORE: usize = 30;
 const EXCERPT_AFTER: usize = 60;
 const LONGEST_QUOTATION: usize = 40;
@@ -36,7 +37,7 @@ impl Fault {
     }
 
     /// The place and the message, on one line.
-    pub(super) fn headline(&self) -> String {
+    fn headline(&self) -> String {
         match self.line {
             Some(line) => format!("{}, line {line}: {}", self.file, self.message),
             None => format!("{}: {}", self.file, self.message),
@@ -63,6 +64,12 @@ pub(super) fn short(text: &str) -> String {
     cut(text.trim().chars(), LONGEST_QUOTATION)
 }
 
+/// The end of the message for a file that holds these two boards, and perhaps more.
+pub(super) fn several_boards(first: &str, second: &str) -> String {
+    let (first, second) = (short(first), short(second));
+    format!("several boards, among them {first} and {second}; give each board its own file")
+}
+
 /// Why a board could not be read. It prints as every fault with its line, then the assumptions
 /// that may have led there.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -73,9 +80,13 @@ pub struct InputError {
 }
 
 impl InputError {
-    pub(super) fn about(file: &str, message: &str) -> Self {
-        let faults = vec![Fault::new(file, "", None, message)];
+    pub(super) fn about(file: &str, message: impl ToString) -> Self {
+        let faults = vec![Fault::new(file, "", None, &message.to_string())];
         Self { faults, has_more: false, notes: Vec::new() }
+    }
+
+    pub(super) fn unreadable(file: &str, error: &std::io::Error) -> Self {
+        Self::about(file, format!("it cannot be read: {error}"))
     }
 
     /// The faults in the order of their lines: at least one, and at most 20 for a file.
@@ -96,7 +107,59 @@ impl fmt::Display for InputError {
         if self.has_more {
             lines.push("there are more problems than these".into());
         }
-        lines.extend(note::merged(self.notes.clone()).iter().map(|note| format!("note: {note}")));
+        lines.extend(merge_repeats(self.notes.clone()).iter().map(|note| format!("note: {note}")));
         f.write_str(&lines.join("\n"))
     }
+}
+
+/// Something that was assumed or passed over. It prints as one line that names its file, and is
+/// safe on a terminal.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Note {
+    place: Fault,
+    is_warning: bool,
+    /// How many more files it holds for.
+    other_files: usize,
+}
+
+impl Note {
+    pub(super) fn new(place: Fault, is_warning: bool) -> Self {
+        Self { place, is_warning, other_files: 0 }
+    }
+
+    pub(super) fn about(file: &str, message: &str) -> Self {
+        Self::new(Fault::new(file, "", None, message), false)
+    }
+
+    /// Whether numbers in the file were left unused or may mean something else, so that the board
+    /// may not be the one that was meant.
+    pub fn is_warning(&self) -> bool {
+        self.is_warning
+    }
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.place.headline())?;
+        match self.other_files {
+            0 => Ok(()),
+            1 => write!(f, " (also in 1 more file)"),
+            more => write!(f, " (also in {more} more files)"),
+        }
+    }
+}
+
+/// Each note once, at the first file that has it.
+pub(super) fn merge_repeats(notes: impl IntoIterator<Item = Note>) -> Vec<Note> {
+    let mut merged: Vec<Note> = Vec::new();
+    let mut indices = HashMap::new();
+    for note in notes {
+        let key = (note.place.message.clone(), note.is_warning);
+        let index = *indices.entry(key).or_insert(merged.len());
+        match merged.get_mut(index) {
+            Some(first) => first.other_files += usize::from(first.place.file != note.place.file),
+            None => merged.push(note),
+        }
+    }
+    merged
 }

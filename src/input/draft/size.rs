@@ -1,16 +1,18 @@
 //! A board's size, which a file gives as a number of squares or as rows and columns.
 
-use super::draft::Draft;
-use super::error::short;
-use super::words::{self, Side};
+use super::Draft;
 use crate::board::{MAX_SQUARES, MIN_SQUARES, Square};
+use crate::input::messages::short;
+use crate::input::words::{self, Side};
+
+const DEFAULT_SIZE: Square = 100;
 
 #[derive(Default)]
-pub(super) struct Size {
+pub(in crate::input) struct Size {
     /// The number of squares, and where it stands.
     pub stated: Option<(Square, usize)>,
     /// Whether a size is given that cannot be read, so that there is none to judge jumps by.
-    pub is_unreadable: bool,
+    is_unreadable: bool,
     sides: [Option<(Square, usize)>; 4],
 }
 
@@ -53,6 +55,26 @@ impl Draft {
         let (first, _) = *self.size.sides[side as usize].get_or_insert((length, at));
         if first != length {
             self.warn(at, format!("{length} is passed over, as this side is already {first}"));
+        }
+    }
+
+    /// The size to judge the jumps by, given that of `--size`.
+    pub(super) fn settle_size(&mut self, flag: Option<Square>) -> Square {
+        match (self.size.stated, flag) {
+            _ if self.size.is_unreadable || self.is_refused => MAX_SQUARES,
+            (Some((size, at)), Some(flag)) if size != flag => {
+                self.note(at, format!("the file's size of {size} is used, not --size {flag}"));
+                size
+            }
+            (Some((size, _)), _) | (None, Some(size)) => size,
+            (None, None) if self.jumps.is_empty() && !self.faults.is_empty() => DEFAULT_SIZE,
+            (None, None) => {
+                // This note is never crowded out, as it changes every figure.
+                let note =
+                    format!("no size is given, so it is {DEFAULT_SIZE}; --size sets another");
+                self.notes.push((None, note));
+                DEFAULT_SIZE
+            }
         }
     }
 

@@ -1,17 +1,16 @@
 //! What a reader has found so far, and its judgement as a board.
 
+mod extras;
+mod size;
+
+use std::collections::HashMap;
 use std::path::Path;
 
-use super::error::{Fault, InputError, short};
-use super::extras::Extras;
-use super::note::Note;
-use super::size::Size;
+use super::messages::{Fault, InputError, MOST_FAULTS, Note, short};
 use super::words::{self, Kind, Typed};
 use super::{Loaded, ReadOptions};
-use crate::board::{self, Board, Jump, MAX_SQUARES, Problem, Square};
+use crate::board::{self, Board, Jump, MAX_SQUARES, Problem};
 
-const DEFAULT_SIZE: Square = 100;
-const MOST_FAULTS: usize = 20;
 const MOST_NOTES: usize = 20;
 
 /// A message, and the byte offset that it is about.
@@ -24,8 +23,8 @@ pub(super) struct Draft {
     pub source: String,
     /// Whether the file has a place for jumps, so that having none is meant.
     pub lists_jumps: bool,
-    pub size: Size,
-    pub extras: Extras,
+    pub size: size::Size,
+    extras: HashMap<String, extras::Extra>,
     is_refused: bool,
     jumps: Vec<Jump>,
     places: Vec<usize>,
@@ -50,22 +49,17 @@ impl Draft {
     }
 
     /// Says what is assumed.
-    pub fn note(&mut self, at: impl Into<Option<usize>>, message: impl Into<String>) {
+    pub fn note(&mut self, at: usize, message: impl Into<String>) {
         self.remark(at, false, message);
     }
 
     /// Says that numbers are left unused, or may mean something else.
-    pub fn warn(&mut self, at: impl Into<Option<usize>>, message: impl Into<String>) {
+    pub fn warn(&mut self, at: usize, message: impl Into<String>) {
         self.remark(at, true, message);
     }
 
     /// A note or a warning, unless it repeats an earlier one. Notes never crowd out warnings.
-    pub fn remark(
-        &mut self,
-        at: impl Into<Option<usize>>,
-        is_warning: bool,
-        message: impl Into<String>,
-    ) {
+    pub fn remark(&mut self, at: usize, is_warning: bool, message: impl Into<String>) {
         let message = message.into();
         let list = if is_warning { &mut self.warnings } else { &mut self.notes };
         if list.len() > MOST_NOTES || list.iter().any(|(_, old)| *old == message) {
@@ -73,7 +67,7 @@ impl Draft {
         }
         let is_last = list.len() == MOST_NOTES;
         let message = if is_last { "more is passed over from here on".into() } else { message };
-        list.push((at.into(), message));
+        list.push((Some(at), message));
     }
 
     /// Where the faults are, and the warnings of a file that gave no jump.
@@ -106,22 +100,23 @@ impl Draft {
 
     /// Adds a jump as it is written, which the file may have called a snake or a ladder.
     pub fn jump(&mut self, at: usize, from: &str, to: &str, kind: Option<Kind>) {
-        let lacks = |end, known, verb, lacking| {
-            format!(
-                "the jump {end} {} has no {lacking}; add the square where it {verb}",
-                short(known)
-            )
+        let message = match (words::number(from), words::number(to)) {
+            (Some(from), Some(to)) => return self.add(at, Jump::new(from, to), kind),
+            _ if from.is_empty() && to.is_empty() => {
+                "this jump has no squares; add them, or remove it".into()
+            }
+            _ if to.is_empty() => {
+                format!("the jump from {} has no end; add the square where it ends", short(from))
+            }
+            _ if from.is_empty() => {
+                format!("the jump to {} has no start; add the square where it starts", short(to))
+            }
+            _ => {
+                let unread = [from, to].into_iter().filter(|text| !words::is_number(text));
+                return unread.for_each(|text| self.not_a_square(at, text));
+            }
         };
-        if from.is_empty() && to.is_empty() {
-            return self.fault(at, "this jump has no squares; add them, or remove it");
-        } else if to.is_empty() {
-            return self.fault(at, lacks("from", from, "ends", "end"));
-        } else if from.is_empty() {
-            return self.fault(at, lacks("to", to, "starts", "start"));
-        }
-        if let (Some(from), Some(to)) = (self.square(at, from), self.square(at, to)) {
-            self.add(at, Jump::new(from, to), kind);
-        }
+        self.fault(at, message);
     }
 
     fn add(&mut self, at: usize, Jump { from, to }: Jump, kind: Option<Kind>) {
@@ -145,14 +140,6 @@ impl Draft {
     /// Adds typed jumps, which are listed among those of `kind`.
     pub fn typed(&mut self, at: usize, pairs: &[Typed], kind: Option<Kind>) {
         pairs.iter().for_each(|&(from, to, own)| self.jump(at, from, to, own.or(kind)));
-    }
-
-    fn square(&mut self, at: usize, text: &str) -> Option<Square> {
-        let square = words::number(text);
-        if square.is_none() {
-            self.not_a_square(at, text);
-        }
-        square
     }
 
     pub fn not_a_square(&mut self, at: usize, text: &str) {
@@ -179,22 +166,16 @@ impl Draft {
         options: &ReadOptions,
     ) -> Result<Loaded, InputError> {
         if self.jumps.is_empty() && self.faults.is_empty() {
-            if self.lists_jumps
-                || (self.has_size() && self.notes.is_empty() && self.warnings.is_empty())
-            {
-                self.note(None, "the board has no jumps");
+            let has_only_size =
+                self.has_size() && self.notes.is_empty() && self.warnings.is_empty();
+            if self.lists_jumps || has_only_size {
+                self.notes.push((None, "the board has no jumps".into()));
             } else {
-                self.fault(
-                    None,
-                    "no jumps are found; give one a row, such as 4,14, or a `jumps` key",
-                );
+                let mend = "give one a row, such as 4,14, or a `jumps` key";
+                self.fault(None, format!("no jumps are found; {mend}"));
             }
         }
-        let size = if self.size.is_unreadable || self.is_refused {
-            MAX_SQUARES
-        } else {
-            self.settle_size(options.size)
-        };
+        let size = self.settle_size(options.size);
         let mut has_unlisted = false;
         if !self.is_hopeless()
             && let Err(error) = board::validate(size, &self.jumps, options.chains)
@@ -215,30 +196,11 @@ impl Draft {
         }
         let stem = Path::new(file).file_stem().unwrap_or_default().to_string_lossy();
         let board = Board::new(size, self.jumps)
-            .map_err(|error| InputError::about(file, &error.to_string()))?
+            .map_err(|error| InputError::about(file, error))?
             .named(self.name.as_deref().unwrap_or(&stem))
             .with_about(&self.about)
             .with_source(&self.source);
         Ok(Loaded::new(board, notes))
-    }
-
-    fn settle_size(&mut self, flag: Option<Square>) -> Square {
-        match (self.size.stated, flag) {
-            (Some((size, at)), Some(flag)) if size != flag => {
-                self.note(at, format!("the file's size of {size} is used, not --size {flag}"));
-                size
-            }
-            (Some((size, _)), _) | (None, Some(size)) => size,
-            (None, None) => {
-                // This note is never crowded out, as it changes every figure.
-                let message =
-                    format!("no size is given, so it is {DEFAULT_SIZE}; --size sets another");
-                self.notes.extend(
-                    (!self.jumps.is_empty() || self.faults.is_empty()).then_some((None, message)),
-                );
-                DEFAULT_SIZE
-            }
-        }
     }
 
     /// Records one of the validator's problems, in the terms of a file.

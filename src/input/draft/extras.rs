@@ -1,25 +1,19 @@
 //! The fields beside a jump's own, in the rows of a table or in records. What one means shows only
 //! once all its values are seen: a size, the names of boards, row numbers, or nothing.
 
-use std::collections::HashMap;
-
-use super::draft::Draft;
-use super::error::short;
-use super::words::{self, Kind, Side, is_among};
+use super::Draft;
 use crate::board::Square;
+use crate::input::messages::{several_boards, short};
+use crate::input::words::{self, Kind, Side, names_row};
 
 const MOST_EXTRAS: usize = 1000;
 const MOST_NAMED: usize = 10;
 
 #[derive(Default)]
-pub(super) struct Extras(HashMap<String, Extra>);
-
-#[derive(Default)]
-struct Extra {
+pub(super) struct Extra {
     /// Its place in the file, and among the extras.
     at: usize,
     order: usize,
-    count: usize,
     last: String,
     largest: Option<Square>,
     holds_numbers: bool,
@@ -29,15 +23,10 @@ struct Extra {
     skips: bool,
 }
 
-/// Whether a field of this name may number the rows.
-pub(super) fn names_row(name: &str) -> bool {
-    is_among(name, &["column 1", "unnamed: 0", "id", "index", "no", "row"])
-}
-
 impl Draft {
     /// Takes in one value of a field that is no part of a jump. It may be empty.
     pub fn extra(&mut self, at: usize, name: &str, value: &str) {
-        let extras = &mut self.extras.0;
+        let extras = &mut self.extras;
         if !extras.contains_key(name) && (extras.len() < MOST_EXTRAS || words::names_board(name)) {
             let (order, holds_numbers) = (extras.len(), words::number(name).is_some());
             extras.insert(name.into(), Extra { at, order, holds_numbers, ..Extra::default() });
@@ -49,14 +38,9 @@ impl Draft {
             return;
         }
         let number = words::number(value);
-        let is_new = extra.count > 0 && extra.last != value;
+        let is_new = !extra.last.is_empty() && extra.last != value;
         if is_new && words::names_board(name) {
-            let message = format!(
-                "`{}` names several boards, among them {} and {}; give each board its own file",
-                short(name),
-                short(&extra.last),
-                short(value)
-            );
+            let message = format!("`{}` names {}", short(name), several_boards(&extra.last, value));
             return self.refuse(at, message);
         }
         extra.skips |= number.is_none_or(|number| match extra.largest {
@@ -67,14 +51,13 @@ impl Draft {
         extra.repeats |= extra.last == value && Kind::from_value(value).is_none();
         extra.holds_numbers |= words::holds_number(value);
         extra.largest = extra.largest.max(number);
-        extra.count += 1;
         value.clone_into(&mut extra.last);
     }
 
     /// Uses the extras that give a size, and says which are passed over. `noun` is what the file's
     /// format calls them.
     pub fn settle_extras(&mut self, noun: &str) {
-        let mut extras: Vec<_> = std::mem::take(&mut self.extras.0).into_iter().collect();
+        let mut extras: Vec<_> = std::mem::take(&mut self.extras).into_iter().collect();
         extras.sort_by_key(|(_, extra)| extra.order);
         extras.retain(|(name, extra)| !self.use_extra(name, extra));
         let (numeric, plain): (Vec<_>, Vec<_>) = extras
@@ -97,7 +80,7 @@ impl Draft {
             self.warn(extra.at, format!("jumps of several names are read as one board; {mend}"));
             return true;
         }
-        let is_size = words::names_size(words::name_parts(name));
+        let is_size = words::names_size(name);
         let is_numeral = !extra.last.contains(|c: char| c.is_alphabetic() && c != 'x');
         let Some(largest) = extra.largest else {
             // Such as `6x5`, or `2,000`, which is refused.
@@ -115,7 +98,7 @@ impl Draft {
         } else if is_size && !extra.varies && fits.any(|fits| fits) {
             self.set_size(extra.at, &extra.last);
         } else if !extra.varies
-            && let Some(side @ (Side::Rows | Side::Columns)) = Side::named(words::name_parts(name))
+            && let Some(side @ (Side::Rows | Side::Columns)) = Side::named(name)
         {
             self.set_side(extra.at, side, largest);
         } else {

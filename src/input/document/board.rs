@@ -1,0 +1,162 @@
+//! The keys of a board, at the top of a document or inside a wrapper.
+
+use std::collections::HashSet;
+
+use super::jumps;
+use super::keys::{Key, WIDEST_RECORD, holds_jumps, is_square, pass_over, sounds_like_jumps};
+use super::tree::{Shape, Tree, Value};
+use crate::input::draft::Draft;
+use crate::input::fields::{Fields, names_part, names_square};
+use crate::input::messages::{several_boards, short};
+use crate::input::words;
+
+const MOST_KEYS: usize = 1000;
+
+pub(in crate::input) fn read(tree: &Tree, draft: &mut Draft) {
+    if let Some(root) = tree.root() {
+        unwrap(root, draft);
+    }
+    draft.settle_extras("keys");
+}
+
+/// Reads a board's keys. If none holds jumps, the one unknown key that does is a wrapper.
+fn unwrap(value: Value, draft: &mut Draft) {
+    let mut unknown = Vec::new();
+    board(value, &mut unknown, draft);
+    let is_bare = !draft.lists_jumps && draft.jumps().is_empty();
+    let shows_jumps = unknown.iter().any(|&key| holds_jumps(key));
+    let is_holder =
+        |&key: &Value| holds_jumps(key) || (is_bare && !shows_jumps && names_jumps(key));
+    let (holders, others): (Vec<_>, Vec<_>) = unknown.into_iter().partition(is_holder);
+    others.iter().for_each(|&entry| pass_over(entry, draft));
+    // Another list may say what pairs mean, as pandas' `columns` does.
+    let has_lists = others.iter().any(|other| other.shape() == Shape::List);
+    match holders[..] {
+        [only] if is_bare && names_jumps(only) => unwrap(only, draft),
+        [only] if is_bare && !has_lists && !sounds_like_jumps(only.key()) => {
+            let mend = "if it holds something else, add a `jumps` key";
+            draft.warn(only.at(), format!("`{}` is read as the jumps; {mend}", short(only.key())));
+            unwrap(only, draft);
+        }
+        [first, second, ..] if is_bare && has_jump_key(first) && has_jump_key(second) => {
+            let boards = several_boards(first.key(), second.key());
+            draft.refuse(second.at(), format!("there are {boards}"));
+        }
+        _ => holders.into_iter().for_each(|entry| pass_over(entry, draft)),
+    }
+}
+
+fn known_keys(map: Value) -> impl Iterator<Item = Key> {
+    map.children().filter_map(|entry| Key::new(entry.key()))
+}
+
+fn has_jump_key(value: Value) -> bool {
+    known_keys(value).any(|key| matches!(key, Key::Jumps(_)))
+}
+
+/// Whether the keys within a value, at any depth, say that it holds jumps.
+fn names_jumps(value: Value) -> bool {
+    has_jump_key(value) || jumps::is_record(value) || value.children().any(names_jumps)
+}
+
+/// A map's entries, and those that YAML's `<<` merges into it.
+fn with_merged(map: Value) -> Vec<Value> {
+    let (merges, mut entries): (Vec<_>, Vec<_>) =
+        map.children().partition(|entry| entry.key() == "<<");
+    if !merges.is_empty() {
+        let mut keys: HashSet<_> = entries.iter().map(|entry| entry.key()).collect();
+        for merge in merges {
+            match merge.shape() {
+                Shape::Map => entries
+                    .extend(with_merged(merge).iter().filter(|entry| keys.insert(entry.key()))),
+                _ => entries.push(merge),
+            }
+        }
+    }
+    entries
+}
+
+fn board<'a>(value: Value<'a>, unknown: &mut Vec<Value<'a>>, draft: &mut Draft) {
+    let is_board = |&only: &Value| known_keys(only).next().is_some() && !jumps::is_record(only);
+    if value.shape() != Shape::Map {
+        if let Some(only) = value.only_child().filter(is_board) {
+            return board(only, unknown, draft);
+        }
+        draft.lists_jumps |= value.shape() == Shape::List;
+        return jumps::read(value, None, draft);
+    }
+    let entries = with_merged(value);
+    if entries.iter().filter(|entry| !is_square(entry.key())).nth(MOST_KEYS).is_some() {
+        let message = format!("there are more than the limit of {MOST_KEYS} keys beside the jumps");
+        return draft.refuse(value.at(), message);
+    }
+    let (mut seen, mut columns) = (Vec::new(), Vec::new());
+    let lists = entries.iter().filter(|entry| !entry.is_scalar());
+    let is_frame = Fields::new(lists.take(WIDEST_RECORD).map(|list| list.key())).is_some();
+    for entry in entries {
+        if draft.is_hopeless() {
+            return;
+        }
+        let (at, name) = (entry.at(), entry.key());
+        if is_square(name) {
+            draft.jump(at, name, entry.text(), None);
+            continue;
+        }
+        let is_scalar = entry.is_scalar();
+        // In a data frame, `board` and `size` are columns like the rest.
+        let is_column = is_frame
+            && (words::names_board(name) || words::names_size(name))
+            && !is_scalar
+            && entry.children().all(Value::is_scalar)
+            && known_keys(entry).next().is_none();
+        match Key::new(name).filter(|_| !is_column) {
+            Some(Key::Side(side)) => {
+                match words::number(entry.text()) {
+                    Some(length) => draft.set_side(at, side, length),
+                    None => unknown.push(entry),
+                }
+                continue;
+            }
+            Some(_) if seen.contains(&name) => {
+                let message = format!("the key {name} is given twice; join the two, or keep one");
+                draft.fault(at, message);
+                continue;
+            }
+            Some(Key::Name) if is_scalar => draft.name = Some(entry.text().into()),
+            Some(Key::About) if is_scalar => draft.about = entry.text().into(),
+            Some(Key::Source) if is_scalar => draft.source = entry.text().into(),
+            Some(Key::Size) if entry.text().is_empty() => {}
+            Some(Key::Size) if has_sides(entry) => board(entry, unknown, draft),
+            Some(Key::Size) => draft.set_size(at, entry.text()),
+            Some(Key::Board) if !is_scalar => board(entry, unknown, draft),
+            // `snakes: 10` is a count beside the jumps, or a wish for random ones.
+            Some(Key::Jumps(kind)) if !entry.is_number() => {
+                draft.lists_jumps = true;
+                jumps::read(entry, kind, draft);
+            }
+            None if (is_column || (!is_scalar && names_part(name)))
+                && columns.len() <= WIDEST_RECORD =>
+            {
+                columns.push(entry);
+            }
+            _ => {
+                unknown.push(entry);
+                continue;
+            }
+        }
+        seen.push(name);
+    }
+    let squares = columns.iter().filter(|column| names_square(column.key()));
+    if squares.count() < 2 && (!is_frame || draft.lists_jumps) {
+        unknown.extend(columns);
+    } else if draft.lists_jumps {
+        let message = "this may hold more jumps; list them with the others, or remove it";
+        draft.fault(columns[0].at(), message);
+    } else {
+        jumps::columns(&columns, None, draft);
+    }
+}
+
+fn has_sides(value: Value) -> bool {
+    known_keys(value).filter(|key| matches!(key, Key::Side(_))).count() == 2
+}
