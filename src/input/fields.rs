@@ -1,7 +1,7 @@
 //! Jumps in named fields: the columns under a header, and the keys of a record.
 
 use super::draft::Draft;
-use super::messages::short;
+use super::messages::shorten;
 use super::words::{self, Kind, is_among};
 
 /// Which end of a jump a field holds, and the kind that its name suggests.
@@ -97,7 +97,7 @@ impl Fields {
         let kind = names.clone().position(|name| names_kind(name, allows_rare));
         let names = names.enumerate();
         let square = |(index, name)| {
-            Some((role(name, allows_rare)?, Kind::sole(words::name_parts(name)), index))
+            Some((role(name, allows_rare)?, Kind::named_by(words::name_parts(name)), index))
         };
         let mut squares: Vec<_> = names.clone().filter_map(square).collect();
         if let [((End::To, None), None, _)] = squares[..] {
@@ -152,10 +152,10 @@ impl Fields {
         let kind_text = self.kind.map_or("", value);
         let stated = Kind::from_value(kind_text);
         if stated.is_none() && !kind_text.is_empty() {
-            let text = short(kind_text);
+            let text = shorten(kind_text);
             let message =
                 format!("the kind `{text}` is neither snake nor ladder, and is passed over");
-            draft.remark(at, words::holds_number(&text), message);
+            draft.note_or_warn(at, words::holds_number(&text), message);
         }
         for pair in &self.pairs {
             let (mut from, mut to) = (value(pair.from), value(pair.to));

@@ -61,16 +61,16 @@ impl BoardFile {
         let parsed = document::parse(text, &extension.to_lowercase());
         match &parsed {
             Some(Ok(tree)) => document::read(tree, &mut draft),
-            Some(Err(flaw)) => draft.fault(flaw.at, &flaw.message),
+            Some(Err(error)) => draft.fault(error.at, &error.message),
             None => table::read(text, &mut draft),
         }
-        let may_be_code = parsed.is_none_or(|parsed| parsed.is_err_and(|flaw| !flaw.is_final));
+        let may_be_code = parsed.is_none_or(|parsed| parsed.is_err_and(|error| !error.is_final));
         let is_code = |&at: &usize| may_be_code && program::is_code(self.line_at(at), &extension);
         let code = draft.unread_places().find(is_code);
         if let Some(at) = code {
-            draft.refuse(at, program::ADVICE);
+            draft.abort(at, program::ADVICE);
         }
-        draft.settle_sides();
+        draft.resolve_sides();
         draft
     }
 

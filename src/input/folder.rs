@@ -70,7 +70,7 @@ fn read_halves(
     options: &ReadOptions,
 ) -> Result<Option<Loaded>, InputError> {
     let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    let kind = |path| Kind::sole(words::name_parts(&stem(path)));
+    let kind = |path| Kind::named_by(words::name_parts(&stem(path)));
     let [first, second] = files else { return Ok(None) };
     let kinds = match (kind(first), kind(second)) {
         (Some(first), Some(second)) if first != second => [first, second],

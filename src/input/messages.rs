@@ -60,13 +60,13 @@ fn cut(mut characters: impl Iterator<Item = char>, most: usize) -> String {
 }
 
 /// As much of a user's text as belongs in a message.
-pub(super) fn short(text: &str) -> String {
+pub(super) fn shorten(text: &str) -> String {
     cut(text.trim().chars(), LONGEST_QUOTATION)
 }
 
 /// The end of the message for a file that holds these two boards, and perhaps more.
 pub(super) fn several_boards(first: &str, second: &str) -> String {
-    let (first, second) = (short(first), short(second));
+    let (first, second) = (shorten(first), shorten(second));
     format!("several boards, among them {first} and {second}; give each board its own file")
 }
 

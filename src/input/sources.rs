@@ -78,9 +78,9 @@ fn builtin(board: Board, path: &Path, options: &ReadOptions) -> Result<Loaded, I
 
 fn not_found(name: &str) -> InputError {
     let builtins: Vec<_> = Board::builtins().iter().map(Board::name).collect();
-    let mend = match did_you_mean(name, builtins.clone(), "") {
+    let advice = match did_you_mean(name, builtins.clone(), "") {
         guess if guess.is_empty() => format!("the built-in boards are {}", builtins.join(", ")),
         guess => guess,
     };
-    InputError::about(name, format!("there is no such file, folder or built-in board; {mend}"))
+    InputError::about(name, format!("there is no such file, folder or built-in board; {advice}"))
 }

@@ -33,7 +33,7 @@ impl Kind {
     }
 
     /// The kind that some of the words name, unless they name both.
-    pub fn sole<'a>(words: impl IntoIterator<Item = &'a str>) -> Option<Self> {
+    pub fn named_by<'a>(words: impl IntoIterator<Item = &'a str>) -> Option<Self> {
         Self::agreed(words.into_iter().filter_map(Self::from_word))
     }
 
@@ -215,10 +215,10 @@ fn continues_number(after_comma: &str) -> bool {
 }
 
 /// A jump's start and end as they are written, and any kind beside them.
-pub(super) type Typed<'a> = (&'a str, &'a str, Option<Kind>);
+pub(super) type TextJump<'a> = (&'a str, &'a str, Option<Kind>);
 
 /// Two numbers, or any number of linked pairs, among no words but their kinds.
-pub(super) fn typed_pairs<'a>(tokens: &[Token<'a>]) -> Option<Vec<Typed<'a>>> {
+pub(super) fn typed_pairs<'a>(tokens: &[Token<'a>]) -> Option<Vec<TextJump<'a>>> {
     let mut numbers = Vec::new();
     let mut kinds = Vec::new();
     let mut needs_link = false;
@@ -244,7 +244,7 @@ pub(super) fn typed_pairs<'a>(tokens: &[Token<'a>]) -> Option<Vec<Typed<'a>>> {
 }
 
 /// The pairs in text such as `4-14, 9-31`.
-pub(super) fn pairs_in(text: &str) -> Option<Vec<Typed<'_>>> {
+pub(super) fn pairs_in(text: &str) -> Option<Vec<TextJump<'_>>> {
     if text.len() > LONGEST_TYPED_TEXT || number(text).is_some() {
         return None;
     }

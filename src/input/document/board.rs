@@ -7,40 +7,43 @@ use super::keys::{Key, WIDEST_RECORD, holds_jumps, is_square, pass_over, sounds_
 use super::tree::{Shape, Tree, Value};
 use crate::input::draft::Draft;
 use crate::input::fields::{Fields, names_part, names_square};
-use crate::input::messages::{several_boards, short};
+use crate::input::messages::{several_boards, shorten};
 use crate::input::words;
 
 const MOST_KEYS: usize = 1000;
 
 pub(in crate::input) fn read(tree: &Tree, draft: &mut Draft) {
     if let Some(root) = tree.root() {
-        unwrap(root, draft);
+        read_board(root, draft);
     }
-    draft.settle_extras("keys");
+    draft.resolve_extras("keys");
 }
 
 /// Reads a board's keys. If none holds jumps, the one unknown key that does is a wrapper.
-fn unwrap(value: Value, draft: &mut Draft) {
+fn read_board(value: Value, draft: &mut Draft) {
     let mut unknown = Vec::new();
-    board(value, &mut unknown, draft);
-    let is_bare = !draft.lists_jumps && draft.jumps().is_empty();
+    read_keys(value, &mut unknown, draft);
+    let lacks_jumps = !draft.lists_jumps && draft.jumps().is_empty();
     let shows_jumps = unknown.iter().any(|&key| holds_jumps(key));
     let is_holder =
-        |&key: &Value| holds_jumps(key) || (is_bare && !shows_jumps && names_jumps(key));
+        |&key: &Value| holds_jumps(key) || (lacks_jumps && !shows_jumps && names_jumps(key));
     let (holders, others): (Vec<_>, Vec<_>) = unknown.into_iter().partition(is_holder);
     others.iter().for_each(|&entry| pass_over(entry, draft));
     // Another list may say what pairs mean, as pandas' `columns` does.
     let has_lists = others.iter().any(|other| other.shape() == Shape::List);
     match holders[..] {
-        [only] if is_bare && names_jumps(only) => unwrap(only, draft),
-        [only] if is_bare && !has_lists && !sounds_like_jumps(only.key()) => {
-            let mend = "if it holds something else, add a `jumps` key";
-            draft.warn(only.at(), format!("`{}` is read as the jumps; {mend}", short(only.key())));
-            unwrap(only, draft);
+        [only] if lacks_jumps && names_jumps(only) => read_board(only, draft),
+        [only] if lacks_jumps && !has_lists && !sounds_like_jumps(only.key()) => {
+            let advice = "if it holds something else, add a `jumps` key";
+            draft.warn(
+                only.at(),
+                format!("`{}` is read as the jumps; {advice}", shorten(only.key())),
+            );
+            read_board(only, draft);
         }
-        [first, second, ..] if is_bare && has_jump_key(first) && has_jump_key(second) => {
+        [first, second, ..] if lacks_jumps && has_jump_key(first) && has_jump_key(second) => {
             let boards = several_boards(first.key(), second.key());
-            draft.refuse(second.at(), format!("there are {boards}"));
+            draft.abort(second.at(), format!("there are {boards}"));
         }
         _ => holders.into_iter().for_each(|entry| pass_over(entry, draft)),
     }
@@ -76,11 +79,11 @@ fn with_merged(map: Value) -> Vec<Value> {
     entries
 }
 
-fn board<'a>(value: Value<'a>, unknown: &mut Vec<Value<'a>>, draft: &mut Draft) {
+fn read_keys<'a>(value: Value<'a>, unknown: &mut Vec<Value<'a>>, draft: &mut Draft) {
     let is_board = |&only: &Value| known_keys(only).next().is_some() && !jumps::is_record(only);
     if value.shape() != Shape::Map {
         if let Some(only) = value.only_child().filter(is_board) {
-            return board(only, unknown, draft);
+            return read_keys(only, unknown, draft);
         }
         draft.lists_jumps |= value.shape() == Shape::List;
         return jumps::read(value, None, draft);
@@ -88,13 +91,13 @@ fn board<'a>(value: Value<'a>, unknown: &mut Vec<Value<'a>>, draft: &mut Draft) 
     let entries = with_merged(value);
     if entries.iter().filter(|entry| !is_square(entry.key())).nth(MOST_KEYS).is_some() {
         let message = format!("there are more than the limit of {MOST_KEYS} keys beside the jumps");
-        return draft.refuse(value.at(), message);
+        return draft.abort(value.at(), message);
     }
     let (mut seen, mut columns) = (Vec::new(), Vec::new());
     let lists = entries.iter().filter(|entry| !entry.is_scalar());
     let is_frame = Fields::new(lists.take(WIDEST_RECORD).map(|list| list.key())).is_some();
     for entry in entries {
-        if draft.is_hopeless() {
+        if draft.should_stop() {
             return;
         }
         let (at, name) = (entry.at(), entry.key());
@@ -126,9 +129,9 @@ fn board<'a>(value: Value<'a>, unknown: &mut Vec<Value<'a>>, draft: &mut Draft) 
             Some(Key::About) if is_scalar => draft.about = entry.text().into(),
             Some(Key::Source) if is_scalar => draft.source = entry.text().into(),
             Some(Key::Size) if entry.text().is_empty() => {}
-            Some(Key::Size) if has_sides(entry) => board(entry, unknown, draft),
+            Some(Key::Size) if has_sides(entry) => read_keys(entry, unknown, draft),
             Some(Key::Size) => draft.set_size(at, entry.text()),
-            Some(Key::Board) if !is_scalar => board(entry, unknown, draft),
+            Some(Key::Board) if !is_scalar => read_keys(entry, unknown, draft),
             // `snakes: 10` is a count beside the jumps, or a wish for random ones.
             Some(Key::Jumps(kind)) if !entry.is_number() => {
                 draft.lists_jumps = true;

@@ -35,7 +35,7 @@ pub(super) fn read(value: Value, kind: Option<Kind>, draft: &mut Draft) {
     for (row, level) in value.children().zip((0..height).rev()) {
         for (column, cell) in row.children().enumerate() {
             let along = if level % 2 == 0 { column + 1 } else { width - column };
-            if !is_plain(cell) && !draft.is_hopeless() {
+            if !is_plain(cell) && !draft.should_stop() {
                 draft.jump(cell.at(), &(level * width + along).to_string(), cell.text(), kind);
             }
         }

@@ -3,16 +3,16 @@
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{Scanner, ScannerOptions};
 
-use super::tree::{Flaw, Id, Shape, Text, Tree};
+use super::tree::{Id, Shape, SyntaxError, Text, Tree};
 
-pub(super) fn parse(text: &str) -> Result<Tree, Flaw> {
+pub(super) fn parse(text: &str) -> Result<Tree, SyntaxError> {
     let mut parser = Parser::new(text, "JSON");
     let first = parser.token()?;
     parser.one_value(first)
 }
 
 /// Also reads a map that lacks its braces and commas, as a run of assignments does.
-pub(super) fn parse_assignments(text: &str) -> Result<Tree, Flaw> {
+pub(super) fn parse_assignments(text: &str) -> Result<Tree, SyntaxError> {
     let mut parser = Parser::new(text, "as JSON or as plain values in code");
     let mut token = parser.token()?;
     if scalar(&token).is_none() {
@@ -40,7 +40,7 @@ impl<'a> Parser<'a> {
         Self { scanner: Scanner::new(text, &options), format, tree: Tree::default() }
     }
 
-    fn one_value(mut self, first: Option<Token>) -> Result<Tree, Flaw> {
+    fn one_value(mut self, first: Option<Token>) -> Result<Tree, SyntaxError> {
         self.value(first, None, Text::default())?;
         match self.token()? {
             None => Ok(self.tree),
@@ -50,25 +50,30 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn token(&mut self) -> Result<Option<Token<'a>>, Flaw> {
+    fn token(&mut self) -> Result<Option<Token<'a>>, SyntaxError> {
         loop {
             match self.scanner.scan() {
                 Ok(Some(Token::CommentLine(_) | Token::CommentBlock(_))) => {}
                 Ok(token) => return Ok(token),
                 Err(error) => {
                     let detail = error.kind().to_string().to_lowercase();
-                    return Err(Flaw::syntax(error.range().start, self.format, &detail));
+                    return Err(SyntaxError::syntax(error.range().start, self.format, &detail));
                 }
             }
         }
     }
 
-    fn expected(&self, what: &str) -> Flaw {
+    fn expected(&self, what: &str) -> SyntaxError {
         let at = self.scanner.token_start().min(self.scanner.file_text().trim_end().len());
-        Flaw::syntax(at, self.format, &format!("expected {what}"))
+        SyntaxError::syntax(at, self.format, &format!("expected {what}"))
     }
 
-    fn value(&mut self, token: Option<Token>, parent: Option<Id>, key: Text) -> Result<(), Flaw> {
+    fn value(
+        &mut self,
+        token: Option<Token>,
+        parent: Option<Id>,
+        key: Text,
+    ) -> Result<(), SyntaxError> {
         let (shape, text) = match &token {
             Some(Token::OpenBracket) => (Shape::List, ""),
             Some(Token::OpenBrace) => (Shape::Map, ""),
@@ -83,7 +88,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn entry(&mut self, key: Option<Token>, parent: Id) -> Result<(), Flaw> {
+    fn entry(&mut self, key: Option<Token>, parent: Id) -> Result<(), SyntaxError> {
         let name = scalar(&key).ok_or_else(|| self.expected("a key"))?;
         let key = self.tree.keep(name);
         if self.token()? != Some(Token::Colon) {
@@ -93,7 +98,7 @@ impl<'a> Parser<'a> {
         self.value(token, Some(parent), key)
     }
 
-    fn members(&mut self, parent: Id, close: Token) -> Result<(), Flaw> {
+    fn members(&mut self, parent: Id, close: Token) -> Result<(), SyntaxError> {
         loop {
             match self.token()? {
                 Some(token) if token == close => return Ok(()),

@@ -7,7 +7,7 @@ use super::keys::{self, Key, WIDEST_RECORD};
 use super::tree::{Shape, Value};
 use crate::input::draft::Draft;
 use crate::input::fields::{Fields, names_part, names_square};
-use crate::input::messages::short;
+use crate::input::messages::shorten;
 use crate::input::words::{self, Kind, is_among};
 
 /// Adds the jumps in `value`, which is listed among those of `kind`.
@@ -30,7 +30,7 @@ pub(super) fn read(value: Value, kind: Option<Kind>, draft: &mut Draft) {
 
 fn each(value: Value, draft: &mut Draft, mut visit: impl FnMut(Value, &mut Draft)) {
     for child in value.children() {
-        if draft.is_hopeless() {
+        if draft.should_stop() {
             return;
         }
         visit(child, draft);
@@ -48,7 +48,7 @@ fn keyed(entry: Value, kind: Option<Kind>, draft: &mut Draft) {
         Some(Key::Jumps(named)) => item(entry, named.or(kind), draft),
         _ if !entry.is_scalar() => item(entry, kind, draft),
         _ => {
-            let key = short(key);
+            let key = shorten(key);
             let message = format!("{key} is not a square, nor a key such as from or to; rename it");
             draft.fault(entry.at(), message);
         }
@@ -72,9 +72,9 @@ fn item(value: Value, kind: Option<Kind>, draft: &mut Draft) {
             }
         },
         Shape::Scalar => match words::pairs_in(value.text()) {
-            Some(pairs) => draft.typed(at, &pairs, kind),
+            Some(pairs) => draft.add_all(at, &pairs, kind),
             None => {
-                let text = short(value.text());
+                let text = shorten(value.text());
                 let message = format!("`{text}` is not a jump; write a pair, such as [4, 14]");
                 draft.fault(at, message);
             }
@@ -101,8 +101,9 @@ fn pair(value: Value, kind: Option<Kind>, draft: &mut Draft) {
     if more == 0 {
         return draft.jump(value.at(), from, to, kind);
     }
-    let (count, mend) = (more + 2, "if it is a row of a grid, mark the plain squares with -1");
-    let message = format!("a jump is a pair of squares, but this list has {count} values; {mend}");
+    let (count, advice) = (more + 2, "if it is a row of a grid, mark the plain squares with -1");
+    let message =
+        format!("a jump is a pair of squares, but this list has {count} values; {advice}");
     draft.fault(value.at(), message);
 }
 
@@ -153,7 +154,7 @@ pub(super) fn columns(entries: &[Value], kind: Option<Kind>, draft: &mut Draft) 
     let Some(fields) = fields(entries, draft) else { return };
     for (first, second) in fields.partners().map(|(a, b)| (entries[a], entries[b])) {
         if !has_same_rows(first, second) {
-            let (key, first) = (short(second.key()), short(first.key()));
+            let (key, first) = (shorten(second.key()), shorten(first.key()));
             let message = format!("{key} does not have the same rows as {first}; make them match");
             return draft.fault(second.at(), message);
         }

@@ -4,7 +4,7 @@ use super::grid;
 use super::tree::{Shape, Value};
 use crate::input::draft::Draft;
 use crate::input::fields::Fields;
-use crate::input::messages::short;
+use crate::input::messages::shorten;
 use crate::input::words::{self, Kind, Side};
 use crate::text::{did_you_mean, nearest};
 
@@ -50,16 +50,16 @@ pub(super) fn is_square(key: &str) -> bool {
 
 /// Passes over a key that means nothing here, unless that would lose jumps.
 pub(super) fn pass_over(entry: Value, draft: &mut Draft) {
-    let name = short(entry.key());
+    let name = shorten(entry.key());
     if holds_jumps(entry) {
-        let mend = "call it jumps, snakes or ladders, at the top of the file, or remove it";
-        let mend = did_you_mean(&name, JUMP_KEYS, mend);
-        draft.fault(entry.at(), format!("{name} holds jumps but is not a known key; {mend}"));
+        let advice = "call it jumps, snakes or ladders, at the top of the file, or remove it";
+        let advice = did_you_mean(&name, JUMP_KEYS, advice);
+        draft.fault(entry.at(), format!("{name} holds jumps but is not a known key; {advice}"));
     } else {
         let is_typo = entry.is_number() && name != "size" && is_close(&name, "size");
-        let mend = if is_typo { "; did you mean size?" } else { "" };
-        let message = format!("the key `{name}` is passed over{mend}");
-        draft.remark(entry.at(), holds_number(entry), message);
+        let advice = if is_typo { "; did you mean size?" } else { "" };
+        let message = format!("the key `{name}` is passed over{advice}");
+        draft.note_or_warn(entry.at(), holds_number(entry), message);
     }
 }
 

@@ -14,7 +14,7 @@ pub(super) use board::read;
 
 use super::LINES_LOOKED_AT;
 use super::words::has_digit;
-use tree::{Flaw, Tree};
+use tree::{SyntaxError, Tree};
 
 /// Nobody pastes more, and a large broken file should not be parsed twice.
 const LONGEST_CODE: usize = 16 << 20;
@@ -28,7 +28,7 @@ enum Format {
 
 /// Parses the text in the format that it looks like or, failing that, in the one that its
 /// extension names, or as code. None if it is a table.
-pub(super) fn parse(text: &str, extension: &str) -> Option<Result<Tree, Flaw>> {
+pub(super) fn parse(text: &str, extension: &str) -> Option<Result<Tree, SyntaxError>> {
     let parse = |format| match format {
         Format::Toml => toml::parse(text),
         Format::Json => json::parse(text),
@@ -41,13 +41,13 @@ pub(super) fn parse(text: &str, extension: &str) -> Option<Result<Tree, Flaw>> {
     };
     let format = looks_like(text).or(named)?;
     let parsed = match (parse(format), named) {
-        (Err(flaw), Some(named)) if named != format && !flaw.is_final => parse(named),
+        (Err(error), Some(named)) if named != format && !error.is_final => parse(named),
         (parsed, _) => parsed,
     };
     Some(match parsed {
-        Err(flaw) if !flaw.is_final && named.is_none() && text.len() <= LONGEST_CODE => {
+        Err(error) if !error.is_final && named.is_none() && text.len() <= LONGEST_CODE => {
             // The reading that gets further is the one that was meant.
-            code::parse(text).map_err(|other| if other.at > flaw.at { other } else { flaw })
+            code::parse(text).map_err(|other| if other.at > error.at { other } else { error })
         }
         parsed => parsed,
     })

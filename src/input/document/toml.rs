@@ -6,7 +6,7 @@ use toml_parser::decoder::ScalarKind;
 use toml_parser::parser::{Event, EventKind, RecursionGuard, parse_document};
 use toml_parser::{Expected, ParseError, Source};
 
-use super::tree::{Flaw, Id, Shape, Tree};
+use super::tree::{Id, Shape, SyntaxError, Tree};
 
 /// The parser wants every token in memory at once, at 24 bytes each.
 const MOST_TOKENS: usize = 19_000_000;
@@ -15,12 +15,12 @@ const DEEPEST_RECURSION: u32 = 40;
 /// How many of a table's keys are searched for one that a header opens again.
 const KEYS_SEARCHED: usize = 32;
 
-pub(super) fn parse(text: &str) -> Result<Tree, Flaw> {
+pub(super) fn parse(text: &str) -> Result<Tree, SyntaxError> {
     let source = Source::new(text);
     let mut tokens = Vec::with_capacity(text.len().min(MOST_TOKENS) + 1);
     tokens.extend(source.lex().take(MOST_TOKENS + 1));
     if tokens.len() > MOST_TOKENS {
-        return Err(Flaw::too_many(0, MOST_TOKENS, "TOML tokens"));
+        return Err(SyntaxError::too_many(0, MOST_TOKENS, "TOML tokens"));
     }
 
     let mut tree = Tree::default();
@@ -34,14 +34,14 @@ pub(super) fn parse(text: &str) -> Result<Tree, Flaw> {
         }
     };
     parse_document(&tokens, &mut RecursionGuard::new(&mut receive, DEEPEST_RECURSION), &mut error);
-    match (built, error.as_ref().map(flaw)) {
+    match (built, error.as_ref().map(syntax_error)) {
         (Err(late), Some(early)) if early.at <= late.at => Err(early),
-        (Err(flaw), _) | (_, Some(flaw)) => Err(flaw),
+        (Err(first), _) | (_, Some(first)) => Err(first),
         (Ok(()), None) => Ok(builder.tree),
     }
 }
 
-fn flaw(error: &ParseError) -> Flaw {
+fn syntax_error(error: &ParseError) -> SyntaxError {
     let mut detail = error.description().to_string();
     if let Some(Expected::Literal(what) | Expected::Description(what)) =
         error.expected().and_then(<[_]>::first)
@@ -51,9 +51,9 @@ fn flaw(error: &ParseError) -> Flaw {
     let at = error.unexpected().or(error.context()).map_or(0, |span| span.start());
     // The parser has a higher limit of its own on the parts of a key.
     if detail.contains("recursion depth") {
-        return Flaw::too_deep(at);
+        return SyntaxError::too_deep(at);
     }
-    Flaw::syntax(at, "TOML", &detail)
+    SyntaxError::syntax(at, "TOML", &detail)
 }
 
 struct Builder<'a> {
@@ -68,7 +68,7 @@ struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    fn event(&mut self, event: Event) -> Result<(), Flaw> {
+    fn event(&mut self, event: Event) -> Result<(), SyntaxError> {
         let at = event.span().start();
         let parent = self.open.last().copied().unwrap_or(self.table);
         match event.kind() {
@@ -99,7 +99,7 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    fn decode(&self, event: Event) -> Result<Cow<'a, str>, Flaw> {
+    fn decode(&self, event: Event) -> Result<Cow<'a, str>, SyntaxError> {
         let (mut text, mut error) = (Cow::Borrowed(""), None);
         let Some(raw) = self.source.get(event) else { return Ok(text) };
         if event.kind() == EventKind::SimpleKey {
@@ -110,18 +110,18 @@ impl<'a> Builder<'a> {
             text = u64::from_str_radix(&text, radix.value())
                 .map_or(raw.as_str().into(), |number| number.to_string().into());
         }
-        error.as_ref().map_or(Ok(text), |error| Err(flaw(error)))
+        error.as_ref().map_or(Ok(text), |error| Err(syntax_error(error)))
     }
 
     /// Adds a value under the key that was just read, if any.
-    fn add(&mut self, parent: Id, at: usize, shape: Shape, text: &str) -> Result<Id, Flaw> {
+    fn add(&mut self, parent: Id, at: usize, shape: Shape, text: &str) -> Result<Id, SyntaxError> {
         let key = self.tree.keep(&self.path.pop().unwrap_or_default());
         let parent = self.descend(parent, at)?;
         self.tree.add(Some(parent), at, key, shape, text)
     }
 
     /// Follows the path from `table`. An array of tables stands for its last.
-    fn descend(&mut self, mut table: Id, at: usize) -> Result<Id, Flaw> {
+    fn descend(&mut self, mut table: Id, at: usize) -> Result<Id, SyntaxError> {
         for key in self.path.split_off(0) {
             table = self.reopen(table, at, &key, Shape::Map)?;
             let value = self.tree.get(table);
@@ -129,14 +129,20 @@ impl<'a> Builder<'a> {
                 table = value
                     .last_child()
                     .filter(|last| last.shape() == Shape::Map)
-                    .ok_or_else(|| Flaw::syntax(at, "TOML", "an array is used as a table"))?
+                    .ok_or_else(|| SyntaxError::syntax(at, "TOML", "an array is used as a table"))?
                     .id;
             }
         }
         Ok(table)
     }
 
-    fn reopen(&mut self, parent: Id, at: usize, key: &str, shape: Shape) -> Result<Id, Flaw> {
+    fn reopen(
+        &mut self,
+        parent: Id,
+        at: usize,
+        key: &str,
+        shape: Shape,
+    ) -> Result<Id, SyntaxError> {
         let table = self.tree.get(parent);
         let known = (table.last_child().into_iter().chain(table.children().take(KEYS_SEARCHED)))
             .find(|child| child.key() == key && [shape, Shape::List].contains(&child.shape()))

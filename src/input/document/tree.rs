@@ -13,14 +13,14 @@ const MOST_VALUES: usize = 1 << 22;
 const MOST_REPEATED: usize = 1 << 20;
 
 /// Why a file is no well-formed document.
-pub(in crate::input) struct Flaw {
+pub(in crate::input) struct SyntaxError {
     pub at: usize,
     pub message: String,
     /// Whether another format could do no better.
     pub is_final: bool,
 }
 
-impl Flaw {
+impl SyntaxError {
     pub(super) fn syntax(at: usize, format: &str, detail: &str) -> Self {
         Self { at, message: format!("this is not valid {format}: {detail}"), is_final: false }
     }
@@ -85,16 +85,16 @@ impl Tree {
         key: Text,
         shape: Shape,
         text: &str,
-    ) -> Result<Id, Flaw> {
+    ) -> Result<Id, SyntaxError> {
         let id = self.nodes.len() as Id;
         let above = parent.map_or(0, |parent| self.nodes[parent as usize].depth);
         let depth = above + u8::from(shape != Shape::Scalar);
         if depth > DEEPEST {
-            return Err(Flaw::too_deep(at));
+            return Err(SyntaxError::too_deep(at));
         } else if self.nodes.len() == MOST_VALUES {
             let message =
                 format!("the limit of {MOST_VALUES} values is passed, counting any aliases");
-            return Err(Flaw::limit(at, message));
+            return Err(SyntaxError::limit(at, message));
         }
         if let Some(parent) = parent {
             match std::mem::replace(&mut self.nodes[parent as usize].last, id) {
@@ -115,11 +115,11 @@ impl Tree {
         at: usize,
         key: Text,
         original: Id,
-    ) -> Result<Id, Flaw> {
+    ) -> Result<Id, SyntaxError> {
         let Node { text, shape, first: mut child, .. } = self.nodes[original as usize].clone();
         self.repeated += key.len() + text.len();
         if self.repeated > MOST_REPEATED {
-            return Err(Flaw::limit(at, "aliases repeat more text than the limit of 1 MiB"));
+            return Err(SyntaxError::limit(at, "aliases repeat more text than the limit of 1 MiB"));
         }
         let id = self.add(parent, at, key, shape, "")?;
         self.nodes[id as usize].text = text;

@@ -4,14 +4,14 @@ use std::cell::Cell;
 
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
-use super::tree::{Flaw, Id, Shape, Text, Tree};
+use super::tree::{Id, Shape, SyntaxError, Text, Tree};
 
 /// The parser holds back all of a bracketed value that might turn out to be a key, at about 100
 /// bytes a token. This bounds the punctuation that it may take in without giving an event.
 const LONGEST_LOOKAHEAD: usize = 500_000;
 const MOST_ANCHORS: usize = 100_000;
 
-pub(super) fn parse(text: &str) -> Result<Tree, Flaw> {
+pub(super) fn parse(text: &str) -> Result<Tree, SyntaxError> {
     let lookahead = Cell::new(0);
     let characters = text.chars().take_while(|character| {
         let may_open_token = character.is_ascii_punctuation();
@@ -26,16 +26,20 @@ pub(super) fn parse(text: &str) -> Result<Tree, Flaw> {
                 "a YAML value passes the limit of {LONGEST_LOOKAHEAD} punctuation marks; open a \
                  long bracketed list on the line of its key"
             );
-            return Err(Flaw::limit(offsets.bytes, message));
+            return Err(SyntaxError::limit(offsets.bytes, message));
         }
         match event {
             Ok((event, span)) => builder.event(event, offsets.of(span.start.index()))?,
             // The parser meets its own, higher limit while it looks ahead.
             Err(error) if error.info().contains("recursion limit") => {
-                return Err(Flaw::too_deep(offsets.of(error.marker().index())));
+                return Err(SyntaxError::too_deep(offsets.of(error.marker().index())));
             }
             Err(error) => {
-                return Err(Flaw::syntax(offsets.of(error.marker().index()), "YAML", error.info()));
+                return Err(SyntaxError::syntax(
+                    offsets.of(error.marker().index()),
+                    "YAML",
+                    error.info(),
+                ));
             }
         }
     }
@@ -71,7 +75,7 @@ struct Builder {
 }
 
 impl Builder {
-    fn event(&mut self, event: Event, at: usize) -> Result<(), Flaw> {
+    fn event(&mut self, event: Event, at: usize) -> Result<(), SyntaxError> {
         let (shape, text, anchor) = match &event {
             Event::Scalar(text, style, anchor, _) => {
                 let is_null = *style == ScalarStyle::Plain && ["~", "null"].contains(&&**text);
@@ -92,11 +96,11 @@ impl Builder {
             let is_empty = matches!(event, Event::Scalar(..)) && text.is_empty();
             let is_harmless = is_empty && !std::mem::replace(&mut self.has_ended, true);
             let message = "the file holds a second YAML document; give each board its own file";
-            return if is_harmless { Ok(()) } else { Err(Flaw::limit(at, message)) };
+            return if is_harmless { Ok(()) } else { Err(SyntaxError::limit(at, message)) };
         }
         if self.key.is_none() && parent.is_some_and(|id| self.tree.get(id).shape() == Shape::Map) {
             if !matches!(event, Event::Scalar(..)) {
-                return Err(Flaw::limit(at, "a key must be plain text or a number"));
+                return Err(SyntaxError::limit(at, "a key must be plain text or a number"));
             }
             self.key = Some((self.tree.keep(text), at));
             return self.anchor(anchor, None, at);
@@ -105,7 +109,8 @@ impl Builder {
         let (key, at) = self.key.take().unwrap_or((0..0, at));
         if let Event::Alias(anchor) = event {
             let original = self.anchors.get(anchor).copied().flatten();
-            let original = original.ok_or_else(|| Flaw::limit(at, "an alias must name a value"))?;
+            let original =
+                original.ok_or_else(|| SyntaxError::limit(at, "an alias must name a value"))?;
             return self.tree.copy(parent, at, key, original).map(drop);
         }
         let id = self.tree.add(parent, at, key, shape, text)?;
@@ -115,9 +120,9 @@ impl Builder {
         self.anchor(anchor, Some(id), at)
     }
 
-    fn anchor(&mut self, anchor: usize, value: Option<Id>, at: usize) -> Result<(), Flaw> {
+    fn anchor(&mut self, anchor: usize, value: Option<Id>, at: usize) -> Result<(), SyntaxError> {
         if anchor > MOST_ANCHORS {
-            return Err(Flaw::too_many(at, MOST_ANCHORS, "anchors"));
+            return Err(SyntaxError::too_many(at, MOST_ANCHORS, "anchors"));
         } else if anchor > 0 {
             self.anchors.resize(self.anchors.len().max(anchor + 1), None);
             self.anchors[anchor] = value;

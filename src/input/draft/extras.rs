@@ -3,7 +3,7 @@
 
 use super::Draft;
 use crate::board::Square;
-use crate::input::messages::{several_boards, short};
+use crate::input::messages::{several_boards, shorten};
 use crate::input::words::{self, Kind, Side, names_row};
 
 const MOST_EXTRAS: usize = 1000;
@@ -40,8 +40,9 @@ impl Draft {
         let number = words::number(value);
         let is_new = !extra.last.is_empty() && extra.last != value;
         if is_new && words::names_board(name) {
-            let message = format!("`{}` names {}", short(name), several_boards(&extra.last, value));
-            return self.refuse(at, message);
+            let message =
+                format!("`{}` names {}", shorten(name), several_boards(&extra.last, value));
+            return self.abort(at, message);
         }
         extra.skips |= number.is_none_or(|number| match extra.largest {
             Some(last) => number.checked_sub(last) != Some(1),
@@ -56,7 +57,7 @@ impl Draft {
 
     /// Uses the extras that give a size, and says which are passed over. `noun` is what the file's
     /// format calls them.
-    pub fn settle_extras(&mut self, noun: &str) {
+    pub fn resolve_extras(&mut self, noun: &str) {
         let mut extras: Vec<_> = std::mem::take(&mut self.extras).into_iter().collect();
         extras.sort_by_key(|(_, extra)| extra.order);
         extras.retain(|(name, extra)| !self.use_extra(name, extra));
@@ -65,19 +66,20 @@ impl Draft {
             .partition(|(name, extra)| extra.holds_numbers && (extra.skips || !names_row(name)));
         for (group, holds_numbers) in [(numeric, true), (plain, false)] {
             let Some((_, first)) = group.first() else { continue };
-            let names = group.iter().take(MOST_NAMED).map(|(name, _)| format!("`{}`", short(name)));
+            let names =
+                group.iter().take(MOST_NAMED).map(|(name, _)| format!("`{}`", shorten(name)));
             let names = names.collect::<Vec<_>>().join(", ");
             let more = if group.len() > MOST_NAMED { " and more" } else { "" };
             let message = format!("these {noun} are passed over: {names}{more}");
-            self.remark(first.at, holds_numbers, message);
+            self.note_or_warn(first.at, holds_numbers, message);
         }
     }
 
     /// Whether the field means something for the board.
     fn use_extra(&mut self, name: &str, extra: &Extra) -> bool {
         if name.eq_ignore_ascii_case("name") && extra.varies && extra.repeats {
-            let mend = "if they name boards, give each its own file";
-            self.warn(extra.at, format!("jumps of several names are read as one board; {mend}"));
+            let advice = "if they name boards, give each its own file";
+            self.warn(extra.at, format!("jumps of several names are read as one board; {advice}"));
             return true;
         }
         let is_size = words::names_size(name);
@@ -93,8 +95,11 @@ impl Draft {
         // A `size` that the jumps do not fit is their own length or thickness.
         let mut fits = self.jumps().iter().map(|jump| jump.from.max(jump.to) <= largest);
         if is_size && extra.varies && fits.all(|fits| fits) {
-            let mend = "give every row the same, and each board its own file";
-            self.refuse(extra.at, format!("`{}` is not one size in all rows; {mend}", short(name)));
+            let advice = "give every row the same, and each board its own file";
+            self.abort(
+                extra.at,
+                format!("`{}` is not one size in all rows; {advice}", shorten(name)),
+            );
         } else if is_size && !extra.varies && fits.any(|fits| fits) {
             self.set_size(extra.at, &extra.last);
         } else if !extra.varies

@@ -6,8 +6,8 @@ mod size;
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::messages::{Fault, InputError, MOST_FAULTS, Note, short};
-use super::words::{self, Kind, Typed};
+use super::messages::{Fault, InputError, MOST_FAULTS, Note, shorten};
+use super::words::{self, Kind, TextJump};
 use super::{Loaded, ReadOptions};
 use crate::board::{self, Board, Jump, MAX_SQUARES, Problem};
 
@@ -25,7 +25,7 @@ pub(super) struct Draft {
     pub lists_jumps: bool,
     pub size: size::Size,
     extras: HashMap<String, extras::Extra>,
-    is_refused: bool,
+    is_aborted: bool,
     jumps: Vec<Jump>,
     places: Vec<usize>,
     faults: Vec<Remark>,
@@ -35,31 +35,31 @@ pub(super) struct Draft {
 
 impl Draft {
     pub fn fault(&mut self, at: impl Into<Option<usize>>, message: impl Into<String>) {
-        if !self.is_hopeless() {
+        if !self.should_stop() {
             self.faults.push((at.into(), message.into()));
         }
     }
 
     /// Gives up on a file for one cause, which makes all else that is wrong with it beside the point.
-    pub fn refuse(&mut self, at: impl Into<Option<usize>>, message: impl Into<String>) {
-        if !self.is_refused {
+    pub fn abort(&mut self, at: impl Into<Option<usize>>, message: impl Into<String>) {
+        if !self.is_aborted {
             self.faults = vec![(at.into(), message.into())];
-            self.is_refused = true;
+            self.is_aborted = true;
         }
     }
 
     /// Says what is assumed.
     pub fn note(&mut self, at: usize, message: impl Into<String>) {
-        self.remark(at, false, message);
+        self.note_or_warn(at, false, message);
     }
 
     /// Says that numbers are left unused, or may mean something else.
     pub fn warn(&mut self, at: usize, message: impl Into<String>) {
-        self.remark(at, true, message);
+        self.note_or_warn(at, true, message);
     }
 
     /// A note or a warning, unless it repeats an earlier one. Notes never crowd out warnings.
-    pub fn remark(&mut self, at: usize, is_warning: bool, message: impl Into<String>) {
+    pub fn note_or_warn(&mut self, at: usize, is_warning: bool, message: impl Into<String>) {
         let message = message.into();
         let list = if is_warning { &mut self.warnings } else { &mut self.notes };
         if list.len() > MOST_NOTES || list.iter().any(|(_, old)| *old == message) {
@@ -94,8 +94,8 @@ impl Draft {
     }
 
     /// Whether reading on would add nothing to the answer.
-    pub fn is_hopeless(&self) -> bool {
-        self.faults.len() > MOST_FAULTS || self.is_refused
+    pub fn should_stop(&self) -> bool {
+        self.faults.len() > MOST_FAULTS || self.is_aborted
     }
 
     /// Adds a jump as it is written, which the file may have called a snake or a ladder.
@@ -106,10 +106,10 @@ impl Draft {
                 "this jump has no squares; add them, or remove it".into()
             }
             _ if to.is_empty() => {
-                format!("the jump from {} has no end; add the square where it ends", short(from))
+                format!("the jump from {} has no end; add the square where it ends", shorten(from))
             }
             _ if from.is_empty() => {
-                format!("the jump to {} has no start; add the square where it starts", short(to))
+                format!("the jump to {} has no start; add the square where it starts", shorten(to))
             }
             _ => {
                 let unread = [from, to].into_iter().filter(|text| !words::is_number(text));
@@ -126,25 +126,25 @@ impl Draft {
             _ => None,
         };
         if let Some(wrong_way) = wrong_way {
-            let mend = "swap its squares, or list it as the other kind";
-            return self.fault(at, format!("{from} to {to} is listed as {wrong_way}; {mend}"));
+            let advice = "swap its squares, or list it as the other kind";
+            return self.fault(at, format!("{from} to {to} is listed as {wrong_way}; {advice}"));
         }
         self.jumps.push(Jump::new(from, to));
         self.places.push(at);
         if self.jumps.len() > MAX_SQUARES as usize {
             let message = format!("there are more jumps than the limit of {MAX_SQUARES} squares");
-            self.refuse(at, message);
+            self.abort(at, message);
         }
     }
 
     /// Adds typed jumps, which are listed among those of `kind`.
-    pub fn typed(&mut self, at: usize, pairs: &[Typed], kind: Option<Kind>) {
+    pub fn add_all(&mut self, at: usize, pairs: &[TextJump], kind: Option<Kind>) {
         pairs.iter().for_each(|&(from, to, own)| self.jump(at, from, to, own.or(kind)));
     }
 
     pub fn not_a_square(&mut self, at: usize, text: &str) {
         let is_numeral = !text.contains(char::is_alphabetic);
-        let mend = if text.bytes().all(|byte| byte == b'#') {
+        let advice = if text.bytes().all(|byte| byte == b'#') {
             "a spreadsheet shows this in a column that is too narrow, so widen it and save again"
                 .into()
         } else if is_numeral && text.starts_with(['+', '-']) {
@@ -156,7 +156,7 @@ impl Draft {
         } else {
             format!("write a whole number up to {MAX_SQUARES} in digits alone")
         };
-        self.fault(at, format!("{} is not a square; {mend}", short(text)));
+        self.fault(at, format!("{} is not a square; {advice}", shorten(text)));
     }
 
     pub fn finish(
@@ -171,13 +171,13 @@ impl Draft {
             if self.lists_jumps || has_only_size {
                 self.notes.push((None, "the board has no jumps".into()));
             } else {
-                let mend = "give one a row, such as 4,14, or a `jumps` key";
-                self.fault(None, format!("no jumps are found; {mend}"));
+                let advice = "give one a row, such as 4,14, or a `jumps` key";
+                self.fault(None, format!("no jumps are found; {advice}"));
             }
         }
-        let size = self.settle_size(options.size);
+        let size = self.resolve_size(options.size);
         let mut has_unlisted = false;
-        if !self.is_hopeless()
+        if !self.should_stop()
             && let Err(error) = board::validate(size, &self.jumps, options.chains)
         {
             error.problems().iter().for_each(|problem| self.problem(problem, text));
@@ -187,7 +187,7 @@ impl Draft {
         let place = |(at, message): &Remark| Fault::new(file, text, *at, message);
         let warnings = self.warnings.iter().map(|warning| Note::new(place(warning), true));
         let notes = self.notes.iter().map(|note| Note::new(place(note), false));
-        let notes = warnings.chain(notes).filter(|_| !self.is_refused).collect();
+        let notes = warnings.chain(notes).filter(|_| !self.is_aborted).collect();
         if !self.faults.is_empty() {
             self.faults.sort_by_key(|&(at, _)| at);
             let faults = self.faults.iter().take(MOST_FAULTS).map(place).collect();

@@ -2,7 +2,7 @@
 
 use super::Draft;
 use crate::board::{MAX_SQUARES, MIN_SQUARES, Square};
-use crate::input::messages::short;
+use crate::input::messages::shorten;
 use crate::input::words::{self, Side};
 
 const DEFAULT_SIZE: Square = 100;
@@ -41,8 +41,11 @@ impl Draft {
         match (size, self.size.stated) {
             (None, _) => {
                 self.size.is_unreadable = true;
-                let mend = format!("give the number of squares, {MIN_SQUARES} to {MAX_SQUARES}");
-                self.fault(at, format!("{} is not a size; {mend}, in digits alone", short(text)));
+                let advice = format!("give the number of squares, {MIN_SQUARES} to {MAX_SQUARES}");
+                self.fault(
+                    at,
+                    format!("{} is not a size; {advice}, in digits alone", shorten(text)),
+                );
             }
             (Some(size), Some((first, _))) if size != first => {
                 self.fault(at, format!("the size is both {first} and {size}; keep one"));
@@ -59,9 +62,9 @@ impl Draft {
     }
 
     /// The size to judge the jumps by, given that of `--size`.
-    pub(super) fn settle_size(&mut self, flag: Option<Square>) -> Square {
+    pub(super) fn resolve_size(&mut self, flag: Option<Square>) -> Square {
         match (self.size.stated, flag) {
-            _ if self.size.is_unreadable || self.is_refused => MAX_SQUARES,
+            _ if self.size.is_unreadable || self.is_aborted => MAX_SQUARES,
             (Some((size, at)), Some(flag)) if size != flag => {
                 self.note(at, format!("the file's size of {size} is used, not --size {flag}"));
                 size
@@ -79,14 +82,14 @@ impl Draft {
     }
 
     /// Makes the rows and columns the size, unless the file states another.
-    pub fn settle_sides(&mut self) {
+    pub fn resolve_sides(&mut self) {
         let mut used = self.shape();
         if let Some([(rows, at), (columns, _)]) = used {
             let squares = rows.saturating_mul(columns);
             if self.size.stated.is_none() {
                 let may_be_pixels = self.size.sides[Side::Height as usize] == Some((rows, at));
                 let message = format!("the size is read as {rows} by {columns} squares");
-                self.remark(at, may_be_pixels, message);
+                self.note_or_warn(at, may_be_pixels, message);
             }
             let (size, _) = *self.size.stated.get_or_insert((squares, at));
             used = used.filter(|_| size == squares);

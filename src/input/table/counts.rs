@@ -15,7 +15,7 @@ pub(super) struct Count {
 
 impl Count {
     /// `starts` is the column where jumps start. A number to the right of it is half a jump.
-    pub fn settle(self, starts: Option<usize>, draft: &mut Draft) {
+    pub fn resolve(self, starts: Option<usize>, draft: &mut Draft) {
         let Self { at, number, jumps, .. } = self;
         if starts.is_some_and(|starts| self.column > starts) {
             draft.jump(at, "", &number.to_string(), None);

@@ -48,7 +48,8 @@ impl Header {
             return None;
         }
         let leading = row.cells.iter().take(fields.squares().min()? + 1);
-        let kind = Kind::sole(leading.flat_map(|cell| words::tokens(cell)).map(|token| token.text));
+        let kind =
+            Kind::named_by(leading.flat_map(|cell| words::tokens(cell)).map(|token| token.text));
         let kind = kind.filter(|_| fields.squares().count() == 2);
         Some(Self { fields, is_spaced, kind, extras, is_comment: row.is_comment, rows_read: 0 })
     }
@@ -102,8 +103,8 @@ impl Header {
         let is_extra = |value: &&str| has_digit(value) && !value.contains(char::is_alphabetic);
         if values.iter().skip(width).any(is_extra) {
             let problem = format!("the row has numbers past the header's {width} columns");
-            let mend = "name every column, that of any row numbers too";
-            draft.fault(row.at, format!("{problem}; {mend}{}", thousands_advice(row.text)));
+            let advice = "name every column, that of any row numbers too";
+            draft.fault(row.at, format!("{problem}; {advice}{}", thousands_advice(row.text)));
             return Some(squares.div_ceil(2));
         } else if squares == 0 {
             return None;
@@ -117,7 +118,7 @@ impl Header {
             }
         }
         let in_row =
-            Kind::sole(values.iter().copied()).filter(|_| self.fields.squares().count() == 2);
+            Kind::named_by(values.iter().copied()).filter(|_| self.fields.squares().count() == 2);
         self.fields.read(row.at, &values, in_row.or(section), draft);
         Some(squares.div_ceil(2))
     }

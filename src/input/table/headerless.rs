@@ -1,7 +1,7 @@
 //! The rows of a table that has no header. What its first row means, and whether a row of many
 //! numbers holds pairs, shows only in all of them together.
 
-use super::bare::Bare;
+use super::plain_row::PlainRow;
 use super::remarks::too_many_numbers;
 use super::rows::Row;
 use crate::board::{Jump, Square};
@@ -20,7 +20,7 @@ pub(super) struct Headerless {
     /// How many pairs each row has that is under no heading either.
     widths: Vec<usize>,
     /// The place and the width of the first of those whose pairs only their order shows.
-    first_run: Option<(usize, usize)>,
+    first_flat_list: Option<(usize, usize)>,
 }
 
 /// A first row of bare numbers, which may count the jumps or give the board's sides.
@@ -43,7 +43,7 @@ impl FirstRow {
         Some(Self { at: row.at, size, numbers })
     }
 
-    fn settle(self, others_have_kinds: bool, draft: &mut Draft) {
+    fn resolve(self, others_have_kinds: bool, draft: &mut Draft) {
         let Self { at, numbers: [first, second], .. } = self;
         let below = draft.jumps().get(usize::from(self.size.is_none())..).unwrap_or_default();
         let adds_up =
@@ -59,8 +59,11 @@ impl FirstRow {
                 Some(size) => draft.set_size(at, &size.to_string()),
                 None => draft.remove_first_jump(),
             }
-            let mend = "if they are a jump, add a header such as from,to";
-            draft.warn(at, format!("{first} and {second} are read as counts of the jumps; {mend}"));
+            let advice = "if they are a jump, add a header such as from,to";
+            draft.warn(
+                at,
+                format!("{first} and {second} are read as counts of the jumps; {advice}"),
+            );
         } else if self.size.is_some() {
             draft.fault(at, too_many_numbers(3, ""));
         } else if may_be_sides && stands_apart {
@@ -72,8 +75,8 @@ impl FirstRow {
             );
             draft.fault(at, message);
         } else if adds_up || (may_be_sides && others_have_kinds) {
-            let mend = "if they are counts or sides, remove the row";
-            draft.warn(at, format!("{first} and {second} are read as a jump; {mend}"));
+            let advice = "if they are counts or sides, remove the row";
+            draft.warn(at, format!("{first} and {second} are read as a jump; {advice}"));
         }
     }
 }
@@ -91,48 +94,51 @@ impl Headerless {
     pub fn read(
         &mut self,
         row: &Row,
-        bare: &Bare,
+        plain: &PlainRow,
         section: Option<Kind>,
         draft: &mut Draft,
     ) -> usize {
-        let (column, has_labels) = *self.layout.get_or_insert((bare.column, bare.has_labels));
-        if (has_labels || bare.has_labels) && column != bare.column {
+        let (column, has_labels) = *self.layout.get_or_insert((plain.column, plain.has_labels));
+        if (has_labels || plain.has_labels) && column != plain.column {
             let message = "the numbers are not in the same columns as in the first row with two; \
                            add a header such as from,to, and start any title with #";
             draft.fault(row.at, message);
             return 1;
         }
-        if bare.has_labels {
+        if plain.has_labels {
             let message = "with no header, the two numbers of a row are its jump, and its text is \
                            passed over";
             let numeric = row.cells.iter().filter(|cell| words::holds_number(cell));
-            draft.remark(row.at, numeric.count() > 2, message);
+            draft.note_or_warn(row.at, numeric.count() > 2, message);
         }
         if let Some(name) = self.board_column.and_then(|column| row.cells.get(column)) {
             draft.extra(row.at, "board", name);
         }
-        if bare.pairs.iter().any(|(.., kind)| kind.is_none()) {
+        if plain.pairs.iter().any(|(.., kind)| kind.is_none()) {
             self.rows_without_kind += 1;
             if section.is_none() {
-                self.widths.push(bare.pairs.len());
-                self.first_run =
-                    self.first_run.or(bare.is_run.then_some((row.at, bare.pairs.len())));
+                self.widths.push(plain.pairs.len());
+                self.first_flat_list = self
+                    .first_flat_list
+                    .or(plain.is_flat_list.then_some((row.at, plain.pairs.len())));
             }
         }
-        if bare.is_run {
+        if plain.is_flat_list {
             draft.warn(row.at, "the numbers of a row are read in pairs, each a start and its end");
         }
-        draft.typed(row.at, &bare.pairs, section);
-        bare.pairs.len()
+        draft.add_all(row.at, &plain.pairs, section);
+        plain.pairs.len()
     }
 
-    pub fn settle(self, draft: &mut Draft) {
-        if let Some((at, pairs)) = self.first_run.filter(|_| self.may_be_columns(draft.jumps())) {
-            draft.refuse(at, too_many_numbers(2 * pairs, ""));
+    pub fn resolve(self, draft: &mut Draft) {
+        if let Some((at, pairs)) =
+            self.first_flat_list.filter(|_| self.may_be_columns(draft.jumps()))
+        {
+            draft.abort(at, too_many_numbers(2 * pairs, ""));
         }
         if let Some(row) = self.first_row {
             let others_have_kinds = self.rows_without_kind <= usize::from(row.size.is_none());
-            row.settle(others_have_kinds, draft);
+            row.resolve(others_have_kinds, draft);
         }
     }
 

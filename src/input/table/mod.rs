@@ -2,20 +2,20 @@
 //!
 //! A row is a size, a header, a heading such as `Snakes`, a number alone, a jump or a remark.
 
-mod bare;
 mod counts;
 mod header;
 mod headerless;
+mod plain_row;
 mod remarks;
 mod rows;
 
 use super::draft::Draft;
-use super::messages::short;
+use super::messages::shorten;
 use super::words::{self, Kind};
-use bare::Bare;
 use counts::Count;
 use header::Header;
 use headerless::{FirstRow, Headerless};
+use plain_row::PlainRow;
 use rows::Row;
 
 /// How far down the first header is looked for, to tell the titles above it from jumps.
@@ -39,13 +39,13 @@ pub(super) fn read(text: &str, draft: &mut Draft) {
             other_bytes += row.text.len() + 1;
         }
         if other_bytes > MOST_BYTES_WITHOUT_JUMPS {
-            draft.refuse(row.at, "the rows that hold no jump pass the limit of 4 MiB");
+            draft.abort(row.at, "the rows that hold no jump pass the limit of 4 MiB");
         }
         true
     });
-    table.settle_count(draft);
-    table.headerless.settle(draft);
-    draft.settle_extras("columns");
+    table.resolve_count(draft);
+    table.headerless.resolve(draft);
+    draft.resolve_extras("columns");
 }
 
 #[derive(Default)]
@@ -127,14 +127,18 @@ impl Table {
             }
         }
         let is_side_by_side = !self.headings.is_empty();
-        let bare = if is_side_by_side { Bare::under(&self.headings, row) } else { Bare::new(row) }?;
+        let plain = if is_side_by_side {
+            PlainRow::under(&self.headings, row)
+        } else {
+            PlainRow::new(row)
+        }?;
         if !self.awaits_header {
-            return Some(self.headerless.read(row, &bare, self.section, draft));
-        } else if bare.has_labels || bare.is_run {
+            return Some(self.headerless.read(row, &plain, self.section, draft));
+        } else if plain.has_labels || plain.is_flat_list {
             return None;
         }
-        let mend = "move it down, or start it with #";
-        draft.fault(row.at, format!("this looks like a jump, but is above the header; {mend}"));
+        let advice = "move it down, or start it with #";
+        draft.fault(row.at, format!("this looks like a jump, but is above the header; {advice}"));
         Some(1)
     }
 
@@ -156,10 +160,11 @@ impl Table {
                 row.cells.iter().position(|cell| words::names_board(cell));
         }
         if !self.awaits_header && Header::is_incomplete(row) {
-            let mend = "give each jump's start and end, in columns named from and to";
-            draft.fault(row.at, format!("the header does not pair a start with an end; {mend}"));
+            let advice = "give each jump's start and end, in columns named from and to";
+            draft.fault(row.at, format!("the header does not pair a start with an end; {advice}"));
         } else if may_be_header && filled().count() == 2 {
-            let (text, start) = (short(row.text), "the first number of a row is its jump's start");
+            let (text, start) =
+                (shorten(row.text), "the first number of a row is its jump's start");
             draft.note(row.at, format!("`{text}` names no known columns, so {start}"));
         } else {
             self.remark(row, draft);
@@ -180,7 +185,7 @@ impl Table {
         // A heading holds for one counted list.
         let is_spent = self.count.as_ref().is_some_and(|count| count.jumps > 0);
         self.section = heading.or(self.section.filter(|_| !is_spent));
-        self.settle_count(draft);
+        self.resolve_count(draft);
         self.count = Some(Count {
             at: row.at,
             number,
@@ -191,12 +196,12 @@ impl Table {
         });
     }
 
-    fn settle_count(&mut self, draft: &mut Draft) {
-        if let Some(count) = self.count.take().filter(|_| !draft.is_hopeless()) {
+    fn resolve_count(&mut self, draft: &mut Draft) {
+        if let Some(count) = self.count.take().filter(|_| !draft.should_stop()) {
             // A count that takes in the first row shows it to be a jump.
             let takes_in = |row: &mut FirstRow| row.size.is_none() && count.at < row.at;
             self.headerless.first_row.take_if(|row| takes_in(row) && count.jumps == count.number);
-            count.settle(self.headerless.layout.and_then(|(column, _)| column), draft);
+            count.resolve(self.headerless.layout.and_then(|(column, _)| column), draft);
         }
     }
 }

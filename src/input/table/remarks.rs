@@ -2,7 +2,7 @@
 
 use super::rows::{Row, has_two_numbers};
 use crate::input::draft::Draft;
-use crate::input::messages::short;
+use crate::input::messages::shorten;
 use crate::input::words::{self, Kind, Token, has_digit, is_among};
 
 const MONTHS: &[&str] =
@@ -12,8 +12,8 @@ const MONTHS: &[&str] =
 const NO_VALUE: &[&str] = &["nan", "na", "n/a", "#n/a", "inf", "null", "none"];
 
 pub(super) fn note_passed_over(row: &Row, draft: &mut Draft) {
-    let text = short(row.text.trim_end_matches([',', ';']));
-    draft.remark(row.at, has_digit(row.text), format!("`{text}` is passed over"));
+    let text = shorten(row.text.trim_end_matches([',', ';']));
+    draft.note_or_warn(row.at, has_digit(row.text), format!("`{text}` is passed over"));
 }
 
 /// The end of a message, if thousands separators may be the cause of what it says.
@@ -55,7 +55,7 @@ pub(super) fn pass_over(row: &Row, is_among_jumps: bool, draft: &mut Draft) {
         word.contains(char::is_alphabetic) && !is_figure(word) && Kind::from_value(word).is_none()
     };
     let has_prose = words.iter().any(is_prose);
-    let has_kind = Kind::sole(row.words()).is_some();
+    let has_kind = Kind::named_by(row.words()).is_some();
     let has_number_cell = row.cells.iter().any(|cell| words::is_number(cell));
     let is_date = words.len() == 2
         && row.text.contains('-')
@@ -71,7 +71,7 @@ pub(super) fn pass_over(row: &Row, is_among_jumps: bool, draft: &mut Draft) {
     } else if !has_prose && plain_squares > 2 {
         let message = "this looks like a row of a grid; give one jump a row, such as 4,14, or write \
                        the grid as a list of rows in brackets, with -1 on the plain squares";
-        return draft.refuse(row.at, message);
+        return draft.abort(row.at, message);
     }
     let is_suspect = match numbers[..] {
         _ if has_number_cell || ends_in_pairs => true,
@@ -90,7 +90,7 @@ pub(super) fn pass_over(row: &Row, is_among_jumps: bool, draft: &mut Draft) {
         (Some(word), [_, _, _, ..]) if word.starts_with(char::is_alphabetic) && has_digit(word) => {
             format!(
                 "`{}` is neither a square nor a kind; write a jump as 4,14 or as `ladder 4 14`",
-                short(word)
+                shorten(word)
             )
         }
         (Some(word), _) if !has_prose => return draft.not_a_square(row.at, word),
@@ -102,7 +102,7 @@ pub(super) fn pass_over(row: &Row, is_among_jumps: bool, draft: &mut Draft) {
         _ if has_prose && ends_in_pairs => format!(
             "`{}` seems to list jumps, but is not a known word; write them as `snakes: 17-7, 54-34`, \
              or start a remark with #",
-            short(words.iter().copied().find(is_prose).unwrap_or_default())
+            shorten(words.iter().copied().find(is_prose).unwrap_or_default())
         ),
         (_, [_, _, _, ..]) => too_many_numbers(numbers.len(), row.text),
         _ => "this may be a jump or a remark; write a jump as its start and its end, such as \

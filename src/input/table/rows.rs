@@ -101,7 +101,7 @@ pub(super) fn each(text: &str, draft: &mut Draft, mut visit: impl FnMut(&Row, &m
     let (bytes, separator) = (text.as_bytes(), separator(text) as u8);
     let too_many = |most, what| format!("the table has more than the limit of {most} {what}");
     if bytes.iter().filter(|&&byte| byte == separator).count() > MOST_CELLS {
-        return draft.refuse(None, too_many(MOST_CELLS, "cells"));
+        return draft.abort(None, too_many(MOST_CELLS, "cells"));
     }
     let mut reader = csv::ReaderBuilder::new()
         .has_headers(false)
@@ -112,7 +112,7 @@ pub(super) fn each(text: &str, draft: &mut Draft, mut visit: impl FnMut(&Row, &m
     let mut start = 0;
     for count in 0.. {
         match reader.read_record(&mut record) {
-            Ok(true) if !draft.is_hopeless() => {}
+            Ok(true) if !draft.should_stop() => {}
             Ok(_) => return,
             Err(error) => return draft.fault(start, error.to_string()),
         }
@@ -121,10 +121,10 @@ pub(super) fn each(text: &str, draft: &mut Draft, mut visit: impl FnMut(&Row, &m
         let (at, line) = (end - line.len(), line.trim_end());
         start = end;
         if count == MOST_ROWS {
-            return draft.refuse(at, too_many(MOST_ROWS, "rows"));
+            return draft.abort(at, too_many(MOST_ROWS, "rows"));
         } else if line.len() > LONGEST_ROW || record.len() > LONGEST_ROW {
             let message = "the row is longer than the limit of 64 KiB; give one jump a row";
-            return draft.refuse(at, message);
+            return draft.abort(at, message);
         } else if line.lines().skip(1).any(looks_like_a_row) {
             let problem = "a quotation that opens here takes in rows with numbers";
             draft.fault(at, format!("{problem}; close it on this line"));

@@ -2,35 +2,35 @@
 
 use super::rows::Row;
 use crate::input::fields::names_square;
-use crate::input::words::{self, Kind, Token, Typed};
+use crate::input::words::{self, Kind, TextJump, Token};
 
 /// The jumps of a row, as they are written.
 #[derive(Default)]
-pub(super) struct Bare<'a> {
-    pub pairs: Vec<Typed<'a>>,
+pub(super) struct PlainRow<'a> {
+    pub pairs: Vec<TextJump<'a>>,
     /// The column of the first square, if each square has a cell to itself.
     pub column: Option<usize>,
     /// Whether other cells hold text that is passed over.
     pub has_labels: bool,
     /// Whether nothing but their order pairs off several numbers, as in `58 22 73 9`.
-    pub is_run: bool,
+    pub is_flat_list: bool,
 }
 
-impl<'a> Bare<'a> {
+impl<'a> PlainRow<'a> {
     pub fn new(row: &Row<'a>) -> Option<Self> {
         let column = column_of_pair(&row.cells);
         let pairs = words::typed_pairs(&row.tokens);
         if let Some(pairs) = pairs.filter(|pairs| pairs.len() == 1 || column.is_none()) {
             return Some(Self { pairs, column, ..Self::default() });
         }
-        let Some(first) = column else { return Self::run(row) };
+        let Some(first) = column else { return Self::flat_list(row) };
         let kind = Kind::agreed(row.cells.iter().filter_map(|cell| Kind::from_value(cell)));
         let pairs = vec![(row.cells[first], row.cells[first + 1], kind)];
-        Some(Self { pairs, column, has_labels: true, is_run: false })
+        Some(Self { pairs, column, has_labels: true, is_flat_list: false })
     }
 
     /// Several pairs with no sign in them, after their kind or after nothing.
-    fn run(row: &Row<'a>) -> Option<Self> {
+    fn flat_list(row: &Row<'a>) -> Option<Self> {
         let kind = Kind::from_value(row.tokens.first()?.text);
         let numbers = &row.tokens[usize::from(kind.is_some())..];
         let (pairs, []) = numbers.as_chunks::<2>() else { return None };
@@ -40,12 +40,12 @@ impl<'a> Bare<'a> {
         // In `1,200,2,400` the commas may be thousands separators.
         let may_be_thousands =
             row.text.contains(',') && pairs.iter().all(|[_, to]| to.text.len() == 3);
-        let is_run = row.text.matches(['(', '[', '{']).count() < pairs.len();
-        if pairs.len() < 2 || !numbers.iter().all(is_square) || (is_run && may_be_thousands) {
+        let is_flat_list = row.text.matches(['(', '[', '{']).count() < pairs.len();
+        if pairs.len() < 2 || !numbers.iter().all(is_square) || (is_flat_list && may_be_thousands) {
             return None;
         }
         let pairs = pairs.iter().map(|[from, to]| (from.text, to.text, kind)).collect();
-        Some(Self { pairs, is_run, ..Self::default() })
+        Some(Self { pairs, is_flat_list, ..Self::default() })
     }
 
     /// A row under headings that stand side by side, each over the cells up to the next.
