@@ -14,7 +14,7 @@ enum End {
 }
 
 /// Words that add nothing to a field's name, as in `start_square`.
-pub(super) const FILLERS: &[&str] = &[
+const FILLERS: &[&str] = &[
     "square", "cell", "tile", "field", "position", "pos", "point", "number", "no", "jump", "goes",
     "leads", "columns",
 ];
@@ -38,12 +38,14 @@ const ROLES: [(Role, &[&str], &[&str]); 6] = [
     ((End::To, Some(Kind::Ladder)), &["top"], &["tops", "upper"]),
 ];
 
-/// The one word of a name that is neither a kind nor a filler.
+/// Whether a word says nothing of which end of a jump a field holds.
+pub(super) fn is_filler(word: &str) -> bool {
+    is_among(word, FILLERS) || Kind::from_word(word).is_some()
+}
+
 fn keyword(name: &str, allows_rare: bool) -> Option<&str> {
-    let is_filler = |part| is_among(part, FILLERS) || (allows_rare && is_among(part, RARE_FILLERS));
-    let mut parts =
-        words::name_parts(name).filter(|part| Kind::from_word(part).is_none() && !is_filler(part));
-    parts.next().filter(|_| parts.next().is_none())
+    let is_rare_filler = |part: &str| allows_rare && is_among(part, RARE_FILLERS);
+    words::keyword(name, |part| is_filler(part) || is_rare_filler(part))
 }
 
 fn role(name: &str, allows_rare: bool) -> Option<Role> {

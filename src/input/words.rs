@@ -115,12 +115,16 @@ pub(super) fn name_parts(name: &str) -> impl Iterator<Item = &str> + Clone {
     })
 }
 
-/// Whether the words of a key, or those before a number, announce the board's size.
+/// The one word of a name that is no filler.
+pub(super) fn keyword(name: &str, is_filler: impl Fn(&str) -> bool) -> Option<&str> {
+    let mut parts = name_parts(name).filter(|part| !is_filler(part));
+    parts.next().filter(|_| parts.next().is_none())
+}
+
+/// Whether a key, or the words before a number, announce the board's size.
 pub(super) fn names_size(name: &str) -> bool {
-    let fillers = ["board", "number", "num", "n", "of", "total", "is"];
-    let mut parts = name_parts(name).filter(|part| !is_among(part, &fillers));
-    parts.next().is_some_and(|part| is_among(part, &["size", "boardsize", "squares", "cells"]))
-        && parts.next().is_none()
+    keyword(name, |part| is_among(part, &["board", "number", "num", "n", "of", "total", "is"]))
+        .is_some_and(|word| is_among(word, &["size", "boardsize", "squares", "cells"]))
 }
 
 /// Whether a field's name says that its values tell one board from another.
@@ -147,13 +151,9 @@ pub(super) enum Side {
 impl Side {
     /// The side that the words of a key name, as in `rows` or `column_count`.
     pub fn named(name: &str) -> Option<Self> {
-        let mut is_count = false;
-        let mut telling = name_parts(name).filter(|part| {
-            let counts = is_among(part, &["count", "number", "num", "n", "total"]);
-            is_count |= counts;
-            !counts && !is_among(part, &["board", "grid", "of"])
-        });
-        let word = telling.next().filter(|_| telling.next().is_none())?;
+        let counts = |part: &str| is_among(part, &["count", "number", "num", "n", "total"]);
+        let word = keyword(name, |part| counts(part) || is_among(part, &["board", "grid", "of"]))?;
+        let is_count = name_parts(name).any(counts);
         match word.to_lowercase().as_str() {
             "rows" | "nrow" | "nrows" => Some(Self::Rows),
             "columns" | "cols" | "ncol" | "ncols" => Some(Self::Columns),

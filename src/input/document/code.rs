@@ -1,7 +1,7 @@
 //! Literals pasted from Python or JavaScript: `snakes = {17: 7}`, `[(4, 14), (9, 31)]`.
 
 use super::json;
-use super::tree::{SyntaxError, Tree};
+use super::tree::{Result, Tree};
 
 /// Each has the length of what it replaces, so that places in the file stay true.
 const IN_JSON: [(&str, &str); 11] = [
@@ -18,7 +18,7 @@ const IN_JSON: [(&str, &str); 11] = [
     ("var ", "    "),
 ];
 
-pub(super) fn parse(text: &str) -> Result<Tree, SyntaxError> {
+pub(super) fn parse(text: &str) -> Result<Tree> {
     let mut json = String::with_capacity(text.len());
     let mut quote = None;
     while let Some(character) = text[json.len()..].chars().next() {

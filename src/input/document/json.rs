@@ -3,22 +3,22 @@
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{Scanner, ScannerOptions};
 
-use super::tree::{Id, Shape, SyntaxError, Text, Tree};
+use super::tree::{Id, Result, Shape, SyntaxError, Tree};
 
-pub(super) fn parse(text: &str) -> Result<Tree, SyntaxError> {
+pub(super) fn parse(text: &str) -> Result<Tree> {
     let mut parser = Parser::new(text, "JSON");
     let first = parser.token()?;
     parser.one_value(first)
 }
 
 /// Also reads a map that lacks its braces and commas, as a run of assignments does.
-pub(super) fn parse_assignments(text: &str) -> Result<Tree, SyntaxError> {
+pub(super) fn parse_assignments(text: &str) -> Result<Tree> {
     let mut parser = Parser::new(text, "as JSON or as plain values in code");
     let mut token = parser.token()?;
     if scalar(&token).is_none() {
         return parser.one_value(token);
     }
-    let root = parser.tree.add(None, 0, Text::default(), Shape::Map, "")?;
+    let root = parser.tree.add(None, 0, "", Shape::Map, "")?;
     while token.is_some() {
         if token != Some(Token::Comma) {
             parser.entry(token, root)?;
@@ -40,8 +40,8 @@ impl<'a> Parser<'a> {
         Self { scanner: Scanner::new(text, &options), format, tree: Tree::default() }
     }
 
-    fn one_value(mut self, first: Option<Token>) -> Result<Tree, SyntaxError> {
-        self.value(first, None, Text::default())?;
+    fn one_value(mut self, first: Option<Token>) -> Result<Tree> {
+        self.value(first, None, "")?;
         match self.token()? {
             None => Ok(self.tree),
             Some(_) => Err(self.expected(
@@ -50,7 +50,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn token(&mut self) -> Result<Option<Token<'a>>, SyntaxError> {
+    fn token(&mut self) -> Result<Option<Token<'a>>> {
         loop {
             match self.scanner.scan() {
                 Ok(Some(Token::CommentLine(_) | Token::CommentBlock(_))) => {}
@@ -68,12 +68,7 @@ impl<'a> Parser<'a> {
         SyntaxError::syntax(at, self.format, &format!("expected {what}"))
     }
 
-    fn value(
-        &mut self,
-        token: Option<Token>,
-        parent: Option<Id>,
-        key: Text,
-    ) -> Result<(), SyntaxError> {
+    fn value(&mut self, token: Option<Token>, parent: Option<Id>, key: &str) -> Result<()> {
         let (shape, text) = match &token {
             Some(Token::OpenBracket) => (Shape::List, ""),
             Some(Token::OpenBrace) => (Shape::Map, ""),
@@ -88,22 +83,21 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn entry(&mut self, key: Option<Token>, parent: Id) -> Result<(), SyntaxError> {
+    fn entry(&mut self, key: Option<Token>, parent: Id) -> Result<()> {
         let name = scalar(&key).ok_or_else(|| self.expected("a key"))?;
-        let key = self.tree.keep(name);
         if self.token()? != Some(Token::Colon) {
             return Err(self.expected("a colon"));
         }
         let token = self.token()?;
-        self.value(token, Some(parent), key)
+        self.value(token, Some(parent), name)
     }
 
-    fn members(&mut self, parent: Id, close: Token) -> Result<(), SyntaxError> {
+    fn members(&mut self, parent: Id, close: Token) -> Result<()> {
         loop {
             match self.token()? {
                 Some(token) if token == close => return Ok(()),
                 token if close == Token::CloseBrace => self.entry(token, parent)?,
-                token => self.value(token, Some(parent), Text::default())?,
+                token => self.value(token, Some(parent), "")?,
             }
             match self.token()? {
                 Some(Token::Comma) => {}

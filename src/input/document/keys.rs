@@ -52,8 +52,10 @@ pub(super) fn is_square(key: &str) -> bool {
 pub(super) fn pass_over(entry: Value, draft: &mut Draft) {
     let name = shorten(entry.key());
     if holds_jumps(entry) {
-        let advice = "call it jumps, snakes or ladders, at the top of the file, or remove it";
-        let advice = did_you_mean(&name, JUMP_KEYS, advice);
+        let mut advice = did_you_mean(&name, JUMP_KEYS, "");
+        if advice.is_empty() {
+            advice += "call it jumps, snakes or ladders, at the top of the file, or remove it";
+        }
         draft.fault(entry.at(), format!("{name} holds jumps but is not a known key; {advice}"));
     } else {
         let is_typo = entry.is_number() && name != "size" && is_close(&name, "size");

@@ -14,7 +14,7 @@ pub(super) use board::read;
 
 use super::LINES_LOOKED_AT;
 use super::words::has_digit;
-use tree::{SyntaxError, Tree};
+use tree::{Result, Tree};
 
 /// Nobody pastes more, and a large broken file should not be parsed twice.
 const LONGEST_CODE: usize = 16 << 20;
@@ -28,7 +28,7 @@ enum Format {
 
 /// Parses the text in the format that it looks like or, failing that, in the one that its
 /// extension names, or as code. None if it is a table.
-pub(super) fn parse(text: &str, extension: &str) -> Option<Result<Tree, SyntaxError>> {
+pub(super) fn parse(text: &str, extension: &str) -> Option<Result<Tree>> {
     let parse = |format| match format {
         Format::Toml => toml::parse(text),
         Format::Json => json::parse(text),

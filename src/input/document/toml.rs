@@ -6,7 +6,7 @@ use toml_parser::decoder::ScalarKind;
 use toml_parser::parser::{Event, EventKind, RecursionGuard, parse_document};
 use toml_parser::{Expected, ParseError, Source};
 
-use super::tree::{Id, Shape, SyntaxError, Tree};
+use super::tree::{Id, Result, Shape, SyntaxError, Tree};
 
 /// The parser wants every token in memory at once, at 24 bytes each.
 const MOST_TOKENS: usize = 19_000_000;
@@ -15,7 +15,7 @@ const DEEPEST_RECURSION: u32 = 40;
 /// How many of a table's keys are searched for one that a header opens again.
 const KEYS_SEARCHED: usize = 32;
 
-pub(super) fn parse(text: &str) -> Result<Tree, SyntaxError> {
+pub(super) fn parse(text: &str) -> Result<Tree> {
     let source = Source::new(text);
     let mut tokens = Vec::with_capacity(text.len().min(MOST_TOKENS) + 1);
     tokens.extend(source.lex().take(MOST_TOKENS + 1));
@@ -24,7 +24,7 @@ pub(super) fn parse(text: &str) -> Result<Tree, SyntaxError> {
     }
 
     let mut tree = Tree::default();
-    let root = tree.add(None, 0, 0..0, Shape::Map, "")?;
+    let root = tree.add(None, 0, "", Shape::Map, "")?;
     let mut builder = Builder { source, tree, table: root, open: Vec::new(), path: Vec::new() };
     let mut built = Ok(());
     let mut error = None;
@@ -49,11 +49,7 @@ fn syntax_error(error: &ParseError) -> SyntaxError {
         detail += &format!("; expected {what}");
     }
     let at = error.unexpected().or(error.context()).map_or(0, |span| span.start());
-    // The parser has a higher limit of its own on the parts of a key.
-    if detail.contains("recursion depth") {
-        return SyntaxError::too_deep(at);
-    }
-    SyntaxError::syntax(at, "TOML", &detail)
+    SyntaxError::of_parser(at, "TOML", &detail)
 }
 
 struct Builder<'a> {
@@ -68,7 +64,7 @@ struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    fn event(&mut self, event: Event) -> Result<(), SyntaxError> {
+    fn event(&mut self, event: Event) -> Result<()> {
         let at = event.span().start();
         let parent = self.open.last().copied().unwrap_or(self.table);
         match event.kind() {
@@ -92,14 +88,14 @@ impl<'a> Builder<'a> {
                 let key = self.path.pop().unwrap_or_default();
                 let parent = self.descend(0, at)?;
                 let list = self.reopen(parent, at, &key, Shape::List)?;
-                self.table = self.tree.add(Some(list), at, 0..0, Shape::Map, "")?;
+                self.table = self.tree.add(Some(list), at, "", Shape::Map, "")?;
             }
             _ => {}
         }
         Ok(())
     }
 
-    fn decode(&self, event: Event) -> Result<Cow<'a, str>, SyntaxError> {
+    fn decode(&self, event: Event) -> Result<Cow<'a, str>> {
         let (mut text, mut error) = (Cow::Borrowed(""), None);
         let Some(raw) = self.source.get(event) else { return Ok(text) };
         if event.kind() == EventKind::SimpleKey {
@@ -114,14 +110,14 @@ impl<'a> Builder<'a> {
     }
 
     /// Adds a value under the key that was just read, if any.
-    fn add(&mut self, parent: Id, at: usize, shape: Shape, text: &str) -> Result<Id, SyntaxError> {
-        let key = self.tree.keep(&self.path.pop().unwrap_or_default());
+    fn add(&mut self, parent: Id, at: usize, shape: Shape, text: &str) -> Result<Id> {
+        let key = self.path.pop().unwrap_or_default();
         let parent = self.descend(parent, at)?;
-        self.tree.add(Some(parent), at, key, shape, text)
+        self.tree.add(Some(parent), at, &key, shape, text)
     }
 
     /// Follows the path from `table`. An array of tables stands for its last.
-    fn descend(&mut self, mut table: Id, at: usize) -> Result<Id, SyntaxError> {
+    fn descend(&mut self, mut table: Id, at: usize) -> Result<Id> {
         for key in self.path.split_off(0) {
             table = self.reopen(table, at, &key, Shape::Map)?;
             let value = self.tree.get(table);
@@ -136,23 +132,14 @@ impl<'a> Builder<'a> {
         Ok(table)
     }
 
-    fn reopen(
-        &mut self,
-        parent: Id,
-        at: usize,
-        key: &str,
-        shape: Shape,
-    ) -> Result<Id, SyntaxError> {
+    fn reopen(&mut self, parent: Id, at: usize, key: &str, shape: Shape) -> Result<Id> {
         let table = self.tree.get(parent);
         let known = (table.last_child().into_iter().chain(table.children().take(KEYS_SEARCHED)))
             .find(|child| child.key() == key && [shape, Shape::List].contains(&child.shape()))
             .map(|child| child.id);
         match known {
             Some(id) => Ok(id),
-            None => {
-                let key = self.tree.keep(key);
-                self.tree.add(Some(parent), at, key, shape, "")
-            }
+            None => self.tree.add(Some(parent), at, key, shape, ""),
         }
     }
 }

@@ -12,6 +12,8 @@ const DEEPEST: u8 = 32;
 const MOST_VALUES: usize = 1 << 22;
 const MOST_REPEATED: usize = 1 << 20;
 
+pub(in crate::input) type Result<T> = std::result::Result<T, SyntaxError>;
+
 /// Why a file is no well-formed document.
 pub(in crate::input) struct SyntaxError {
     pub at: usize,
@@ -25,6 +27,15 @@ impl SyntaxError {
         Self { at, message: format!("this is not valid {format}: {detail}"), is_final: false }
     }
 
+    /// A parser may meet its own, higher limit on nesting before the tree does.
+    pub(super) fn of_parser(at: usize, format: &str, detail: &str) -> Self {
+        if detail.contains("recursion") {
+            Self::too_deep(at)
+        } else {
+            Self::syntax(at, format, detail)
+        }
+    }
+
     pub(super) fn limit(at: usize, message: impl Into<String>) -> Self {
         Self { at, message: message.into(), is_final: true }
     }
@@ -33,7 +44,7 @@ impl SyntaxError {
         Self::limit(at, format!("the file has more than the limit of {most} {what}"))
     }
 
-    pub(super) fn too_deep(at: usize) -> Self {
+    fn too_deep(at: usize) -> Self {
         Self::limit(at, format!("values are nested deeper than the limit of {DEEPEST}"))
     }
 }
@@ -48,7 +59,7 @@ pub(super) enum Shape {
 /// A value's index. The root is 0, and is nobody's child, so 0 also stands for no child.
 pub(super) type Id = u32;
 /// A stretch of the tree's texts.
-pub(super) type Text = Range<u32>;
+type Text = Range<u32>;
 
 #[derive(Clone)]
 struct Node {
@@ -71,7 +82,7 @@ pub(in crate::input) struct Tree {
 }
 
 impl Tree {
-    pub(super) fn keep(&mut self, text: &str) -> Text {
+    fn keep(&mut self, text: &str) -> Text {
         let start = self.texts.len() as u32;
         self.texts.push_str(text);
         start..self.texts.len() as u32
@@ -82,10 +93,10 @@ impl Tree {
         &mut self,
         parent: Option<Id>,
         at: usize,
-        key: Text,
+        key: &str,
         shape: Shape,
         text: &str,
-    ) -> Result<Id, SyntaxError> {
+    ) -> Result<Id> {
         let id = self.nodes.len() as Id;
         let above = parent.map_or(0, |parent| self.nodes[parent as usize].depth);
         let depth = above + u8::from(shape != Shape::Scalar);
@@ -102,21 +113,14 @@ impl Tree {
                 sibling => self.nodes[sibling as usize].next = id,
             }
         }
-        let text = self.keep(text);
-        let at = at as u32;
+        let (at, key, text) = (at as u32, self.keep(key), self.keep(text));
         self.nodes.push(Node { at, key, text, first: 0, last: 0, next: 0, shape, depth });
         Ok(id)
     }
 
-    /// Adds a copy of `original`, which counts against the limits as if it were written out.
-    pub(super) fn copy(
-        &mut self,
-        parent: Option<Id>,
-        at: usize,
-        key: Text,
-        original: Id,
-    ) -> Result<Id, SyntaxError> {
-        let Node { text, shape, first: mut child, .. } = self.nodes[original as usize].clone();
+    /// Adds a copy of a value, which counts against the limits as if it were written out.
+    pub(super) fn alias(&mut self, parent: Option<Id>, at: usize, key: &str, of: Id) -> Result<()> {
+        let Node { text, shape, first: mut child, .. } = self.nodes[of as usize].clone();
         self.repeated += key.len() + text.len();
         if self.repeated > MOST_REPEATED {
             return Err(SyntaxError::limit(at, "aliases repeat more text than the limit of 1 MiB"));
@@ -124,10 +128,11 @@ impl Tree {
         let id = self.add(parent, at, key, shape, "")?;
         self.nodes[id as usize].text = text;
         while child != 0 {
-            self.copy(Some(id), at, self.nodes[child as usize].key.clone(), child)?;
+            let key = self.get(child).key().to_owned();
+            self.alias(Some(id), at, &key, child)?;
             child = self.nodes[child as usize].next;
         }
-        Ok(id)
+        Ok(())
     }
 
     pub(super) fn get(&self, id: Id) -> Value<'_> {

@@ -4,21 +4,26 @@ use std::cell::Cell;
 
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
-use super::tree::{Id, Shape, SyntaxError, Text, Tree};
+use super::tree::{Id, Result, Shape, SyntaxError, Tree};
 
 /// The parser holds back all of a bracketed value that might turn out to be a key, at about 100
 /// bytes a token. This bounds the punctuation that it may take in without giving an event.
 const LONGEST_LOOKAHEAD: usize = 500_000;
 const MOST_ANCHORS: usize = 100_000;
 
-pub(super) fn parse(text: &str) -> Result<Tree, SyntaxError> {
+pub(super) fn parse(text: &str) -> Result<Tree> {
     let lookahead = Cell::new(0);
     let characters = text.chars().take_while(|character| {
         let may_open_token = character.is_ascii_punctuation();
         lookahead.set(lookahead.get() + usize::from(may_open_token));
         lookahead.get() <= LONGEST_LOOKAHEAD
     });
-    let mut offsets = Offsets { text, characters: 0, bytes: 0 };
+    // The parser gives places as rising counts of characters.
+    let mut rest = text.char_indices().enumerate().peekable();
+    let mut offset_of = |count: usize| {
+        while rest.next_if(|&(index, _)| index < count).is_some() {}
+        rest.peek().map_or(text.len(), |&(_, (offset, _))| offset)
+    };
     let mut builder = Builder::default();
     for event in Parser::new_from_iter(characters) {
         if lookahead.replace(0) > LONGEST_LOOKAHEAD {
@@ -26,41 +31,17 @@ pub(super) fn parse(text: &str) -> Result<Tree, SyntaxError> {
                 "a YAML value passes the limit of {LONGEST_LOOKAHEAD} punctuation marks; open a \
                  long bracketed list on the line of its key"
             );
-            return Err(SyntaxError::limit(offsets.bytes, message));
+            return Err(SyntaxError::limit(offset_of(0), message));
         }
         match event {
-            Ok((event, span)) => builder.event(event, offsets.of(span.start.index()))?,
-            // The parser meets its own, higher limit while it looks ahead.
-            Err(error) if error.info().contains("recursion limit") => {
-                return Err(SyntaxError::too_deep(offsets.of(error.marker().index())));
-            }
+            Ok((event, span)) => builder.event(event, offset_of(span.start.index()))?,
             Err(error) => {
-                return Err(SyntaxError::syntax(
-                    offsets.of(error.marker().index()),
-                    "YAML",
-                    error.info(),
-                ));
+                let at = offset_of(error.marker().index());
+                return Err(SyntaxError::of_parser(at, "YAML", error.info()));
             }
         }
     }
     Ok(builder.tree)
-}
-
-/// Turns the parser's rising counts of characters into byte offsets.
-struct Offsets<'a> {
-    text: &'a str,
-    characters: usize,
-    bytes: usize,
-}
-
-impl Offsets<'_> {
-    fn of(&mut self, characters: usize) -> usize {
-        let ahead = characters.saturating_sub(self.characters);
-        self.bytes +=
-            self.text[self.bytes..].chars().take(ahead).map(char::len_utf8).sum::<usize>();
-        self.characters += ahead;
-        self.bytes
-    }
 }
 
 #[derive(Default)]
@@ -68,14 +49,14 @@ struct Builder {
     tree: Tree,
     open: Vec<Id>,
     /// The key that awaits its value, and its place.
-    key: Option<(Text, usize)>,
+    key: Option<(String, usize)>,
     /// The value of each anchor, by the parser's number for it.
     anchors: Vec<Option<Id>>,
     has_ended: bool,
 }
 
 impl Builder {
-    fn event(&mut self, event: Event, at: usize) -> Result<(), SyntaxError> {
+    fn event(&mut self, event: Event, at: usize) -> Result<()> {
         let (shape, text, anchor) = match &event {
             Event::Scalar(text, style, anchor, _) => {
                 let is_null = *style == ScalarStyle::Plain && ["~", "null"].contains(&&**text);
@@ -102,25 +83,25 @@ impl Builder {
             if !matches!(event, Event::Scalar(..)) {
                 return Err(SyntaxError::limit(at, "a key must be plain text or a number"));
             }
-            self.key = Some((self.tree.keep(text), at));
+            self.key = Some((text.into(), at));
             return self.anchor(anchor, None, at);
         }
 
-        let (key, at) = self.key.take().unwrap_or((0..0, at));
+        let (key, at) = self.key.take().unwrap_or((String::new(), at));
         if let Event::Alias(anchor) = event {
             let original = self.anchors.get(anchor).copied().flatten();
             let original =
                 original.ok_or_else(|| SyntaxError::limit(at, "an alias must name a value"))?;
-            return self.tree.copy(parent, at, key, original).map(drop);
+            return self.tree.alias(parent, at, &key, original);
         }
-        let id = self.tree.add(parent, at, key, shape, text)?;
+        let id = self.tree.add(parent, at, &key, shape, text)?;
         if shape != Shape::Scalar {
             self.open.push(id);
         }
         self.anchor(anchor, Some(id), at)
     }
 
-    fn anchor(&mut self, anchor: usize, value: Option<Id>, at: usize) -> Result<(), SyntaxError> {
+    fn anchor(&mut self, anchor: usize, value: Option<Id>, at: usize) -> Result<()> {
         if anchor > MOST_ANCHORS {
             return Err(SyntaxError::too_many(at, MOST_ANCHORS, "anchors"));
         } else if anchor > 0 {

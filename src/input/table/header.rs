@@ -3,7 +3,7 @@
 use super::remarks::thousands_advice;
 use super::rows::Row;
 use crate::input::draft::Draft;
-use crate::input::fields::{FILLERS, Fields, names_square};
+use crate::input::fields::{Fields, is_filler, names_square};
 use crate::input::words::{self, Kind, Side, has_digit, is_among, names_row};
 
 /// Names of a column that says how far a jump goes, which must not be taken for its end.
@@ -31,7 +31,7 @@ impl Header {
         }
         let mut names = row.values(is_spaced);
         if is_spaced {
-            names.retain(|name| !is_among(name, FILLERS) && Kind::from_word(name).is_none());
+            names.retain(|name| !is_filler(name));
         } else if row.padding == 1 {
             // One column with no name may number the rows, but two may hold jumps.
             names.push("");
