@@ -81,6 +81,14 @@ fn the_limit_of_nesting_is_32_exactly() {
 }
 
 #[test]
+fn a_board_is_looked_for_inside_four_wrappers() {
+    let wrapped = |depth| "{a: ".repeat(depth) + "{jumps: [[4, 14]]}" + &"}".repeat(depth);
+    assert!(crate::read("b", wrapped(4)).is_ok());
+    let message = crate::read("b", wrapped(5)).unwrap_err().to_string();
+    assert!(message.contains("at the top of the file"), "{message}");
+}
+
+#[test]
 fn aliases_cannot_expand_without_bound() {
     for (seed, limit) in [("[]", "4194304 values"), ("[4, 14]", "aliases repeat")] {
         let level = |n: u32| format!("a{}: &a{} [{}]\n", n + 1, n + 1, format!("*a{n},").repeat(9));

@@ -11,37 +11,40 @@ use crate::input::messages::{several_boards, shorten};
 use crate::input::words;
 
 const MOST_KEYS: usize = 1000;
+/// Each wrapper costs a search of all that is inside it.
+const MOST_WRAPPERS: usize = 4;
 
 pub(in crate::input) fn read(tree: &Tree, draft: &mut Draft) {
     if let Some(root) = tree.root() {
-        read_board(root, draft);
+        read_board(root, 0, draft);
     }
     draft.resolve_extras("keys");
 }
 
 /// Reads a board's keys. If none holds jumps, the one unknown key that does is a wrapper.
-fn read_board(value: Value, draft: &mut Draft) {
+fn read_board(value: Value, wrappers: usize, draft: &mut Draft) {
     let mut unknown = Vec::new();
     read_keys(value, &mut unknown, draft);
-    let lacks_jumps = !draft.lists_jumps && draft.jumps().is_empty();
-    let shows_jumps = unknown.iter().any(|&key| holds_jumps(key));
-    let is_holder =
-        |&key: &Value| holds_jumps(key) || (lacks_jumps && !shows_jumps && names_jumps(key));
-    let (holders, others): (Vec<_>, Vec<_>) = unknown.into_iter().partition(is_holder);
+    let may_unwrap = !draft.lists_jumps && draft.jumps().is_empty() && wrappers < MOST_WRAPPERS;
+    let (mut holders, mut others): (Vec<_>, Vec<_>) =
+        unknown.into_iter().partition(|&key| holds_jumps(key));
+    if may_unwrap && holders.is_empty() {
+        (holders, others) = others.into_iter().partition(|&key| names_jumps(key));
+    }
     others.iter().for_each(|&entry| pass_over(entry, draft));
     // Another list may say what pairs mean, as pandas' `columns` does.
     let has_lists = others.iter().any(|other| other.shape() == Shape::List);
     match holders[..] {
-        [only] if lacks_jumps && names_jumps(only) => read_board(only, draft),
-        [only] if lacks_jumps && !has_lists && !sounds_like_jumps(only.key()) => {
+        [only] if may_unwrap && names_jumps(only) => read_board(only, wrappers + 1, draft),
+        [only] if may_unwrap && !has_lists && !sounds_like_jumps(only.key()) => {
             let advice = "if it holds something else, add a `jumps` key";
             draft.warn(
                 only.at(),
                 format!("`{}` is read as the jumps; {advice}", shorten(only.key())),
             );
-            read_board(only, draft);
+            read_board(only, wrappers + 1, draft);
         }
-        [first, second, ..] if lacks_jumps && has_jump_key(first) && has_jump_key(second) => {
+        [first, second, ..] if may_unwrap && has_jump_key(first) && has_jump_key(second) => {
             let boards = several_boards(first.key(), second.key());
             draft.abort(second.at(), format!("there are {boards}"));
         }
