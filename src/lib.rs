@@ -14,7 +14,8 @@
 //! ```
 //!
 //! Implement [`EndRule`] or [`Dice`] for rules of your own. [`input`] reads board files,
-//! [`analysis`] compares grids of scenarios, and [`layout`] studies and designs boards.
+//! [`analysis`] lays out grids of scenarios, [`run`] carries them out and stores them, and
+//! [`layout`] studies and designs boards.
 
 pub mod analysis;
 #[doc(hidden)]
@@ -32,12 +33,14 @@ mod output;
 pub mod progress;
 mod report;
 pub mod rules;
+pub mod run;
 pub mod scenario;
 mod simd;
 pub mod simulate;
 pub mod stats;
 mod store;
 mod stream;
+pub mod table;
 pub mod tally;
 pub mod text;
 mod threads;

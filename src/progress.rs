@@ -1,9 +1,10 @@
 //! How long work reports its progress, and is cancelled.
 
+use std::fmt::{self, Display};
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 use std::{panic, thread};
 
@@ -21,6 +22,20 @@ pub struct Progress {
     /// How many there are, which may be a forecast; 0 if it is not known.
     pub total: u64,
 }
+
+/// How much a message matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Level {
+    /// What was done, such as the timing.
+    Info,
+    /// Something that was assumed or left out.
+    Note,
+    /// Something that the user must not miss.
+    Warning,
+}
+
+type Listener = Box<dyn Fn(Level, &str) + Send + Sync>;
 
 /// Shared by some work and whoever waits for it: the work reports to it, and any thread may read
 /// it or cancel. Pass `&Monitor::new()` to do neither.
@@ -42,17 +57,29 @@ pub struct Progress {
 /// });
 /// assert!(monitor.progress().done >= 1_000);
 /// ```
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Monitor {
     cancelled: AtomicBool,
     progress: Mutex<Progress>,
     saving: AtomicUsize,
+    listener: OnceLock<Listener>,
+}
+
+impl fmt::Debug for Monitor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Monitor").field("progress", &self.progress()).finish_non_exhaustive()
+    }
 }
 
 impl Monitor {
     /// One with no progress, which is not cancelled.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Has the work's messages go to `listener`, on the work's thread. Only the first is kept.
+    pub fn listen(&self, listener: impl Fn(Level, &str) + Send + Sync + 'static) {
+        let _ = self.listener.set(Box::new(listener));
     }
 
     /// Asks the work to stop soon. It cannot be undone.
@@ -115,6 +142,16 @@ impl Monitor {
     pub fn set(&self, done: u64, total: u64) {
         let mut progress = self.lock();
         (progress.done, progress.total) = (done, total);
+    }
+
+    pub(crate) fn say(&self, level: Level, message: impl Display) {
+        if let Some(listener) = self.listener.get() {
+            listener(level, &message.to_string());
+        }
+    }
+
+    pub(crate) fn warn(&self, message: impl Display) {
+        self.say(Level::Warning, message);
     }
 
     /// Marks work that keeps results from being lost, which a program should not exit during.

@@ -1,9 +1,9 @@
 //! Why a grid or a study is refused.
 
 use super::MAX_SCENARIOS;
-use super::words::thousands;
 use crate::rules::{Rule, RuleError};
 use crate::scenario::SetupError;
+use crate::text::thousands;
 
 /// Why a grid cannot be made.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::lists::List;
 use super::notes::Notes;
+use super::own_rules::Value;
 use super::{Axis, Entry, GridError, labels};
 use crate::board::Board;
-use crate::dice::DiceSet;
 use crate::rules::{Rule, Rules};
 use crate::scenario::Setup;
 
@@ -25,18 +25,26 @@ pub(super) struct Grid {
     /// The entry of each combination that can be played.
     pub combinations: Vec<Option<usize>>,
     pub notes: Vec<String>,
+    pub highest_roll: u32,
 }
 
 impl Grid {
-    pub fn new(boards: &[Board], lists: &BTreeMap<Rule, String>) -> Result<Self, GridError> {
-        let values = Values::read(lists, boards.len())?;
+    pub fn new(
+        boards: &[Board],
+        lists: &BTreeMap<Rule, String>,
+        own: &[Value],
+    ) -> Result<Self, GridError> {
+        let values = Values::read(lists, own, boards.len())?;
+        let mut highest_roll = 0;
         let boards = labels::named_apart(boards);
         let mut notes = Notes::about_boards(&boards);
         let (mut entries, mut combinations, mut refusal) = (Vec::new(), Vec::new(), None);
         for board in &boards {
             let mut seen = HashMap::new();
             for index in 0..values.combinations() {
-                let setup = match Setup::new(board.clone(), values.rules(index)?) {
+                let rules = values.rules(index)?;
+                highest_roll = highest_roll.max(rules.dice.max_total());
+                let setup = match Setup::new(board.clone(), rules) {
                     Ok(setup) => setup,
                     Err(reason) => {
                         notes.left_out(board, &reason);
@@ -63,7 +71,7 @@ impl Grid {
             return Err(GridError::Impossible { board, reason });
         }
 
-        let rules = values.lists.iter().map(|(rule, list)| (Axis::Rule(*rule), list.len()));
+        let rules = values.0.iter().map(|(rule, list)| (Axis::Rule(*rule), list.len()));
         let shape: Vec<_> = [(Axis::Board, boards.len())].into_iter().chain(rules).collect();
         let mut axes: Vec<Axis> = shape
             .iter()
@@ -77,7 +85,7 @@ impl Grid {
             axes.sort_unstable();
         }
         labels::assign(&mut entries, &axes);
-        Ok(Self { entries, axes, shape, combinations, notes: notes.into_lines() })
+        Ok(Self { entries, axes, shape, combinations, notes: notes.into_lines(), highest_roll })
     }
 }
 
@@ -87,51 +95,56 @@ fn varies(entries: &[Entry], axis: Axis) -> bool {
 }
 
 /// The values of each rule that was given.
-struct Values {
-    lists: Vec<(Rule, Vec<String>)>,
-    /// Dice are read once, so that scenarios share their faces.
-    dice: Vec<DiceSet>,
-}
+struct Values(BTreeMap<Rule, Vec<Value>>);
 
 impl Values {
-    fn read(texts: &BTreeMap<Rule, String>, boards: usize) -> Result<Self, GridError> {
+    fn read(
+        texts: &BTreeMap<Rule, String>,
+        own: &[Value],
+        boards: usize,
+    ) -> Result<Self, GridError> {
         let lists = texts.iter().map(|(&rule, text)| Ok((rule, List::read(rule, text)?)));
         let lists: Vec<(Rule, List)> = lists.collect::<Result<_, GridError>>()?;
-        let lengths = lists.iter().map(|(_, list)| list.len());
-        let combinations = lengths.fold(boards as u128, u128::saturating_mul);
+        let mut lengths: BTreeMap<_, _> =
+            lists.iter().map(|(rule, list)| (*rule, list.len())).collect();
+        for value in own {
+            let length = lengths.entry(value.rule()).or_default();
+            *length = length.saturating_add(1);
+        }
+        let combinations = lengths.values().copied().fold(boards as u128, u128::saturating_mul);
         if combinations > MAX_SCENARIOS as u128 {
-            let longest = lists.iter().max_by_key(|(_, list)| list.len());
-            let longest = longest.filter(|(_, list)| list.len() >= boards as u128);
+            let longest = lengths.into_iter().max_by_key(|&(_, length)| length);
+            let longest = longest.filter(|&(_, length)| length >= boards as u128);
             return Err(GridError::TooLarge { combinations, longest: longest.map(|list| list.0) });
         }
-        let mut values = Self { lists: Vec::new(), dice: Vec::new() };
+        let mut values: BTreeMap<Rule, Vec<Value>> = BTreeMap::new();
         for (rule, list) in lists {
-            let list = list.values()?;
-            if rule == Rule::Dice {
-                let mut rules = Rules::default();
-                let dice =
-                    list.iter().map(|text| rules.set(rule, text).map(|()| rules.dice.clone()));
-                values.dice = dice.collect::<Result<_, _>>()?;
-            }
-            values.lists.push((rule, list));
+            let mut rules = Rules::default();
+            let list = list.values()?.into_iter().map(|text| match rule {
+                // Dice are read once, so that scenarios share their faces.
+                Rule::Dice => rules.set(rule, &text).map(|()| Value::Dice(rules.dice.clone())),
+                _ => Ok(Value::Spelt(rule, text)),
+            });
+            values.insert(rule, list.collect::<Result<_, _>>()?);
         }
-        Ok(values)
+        own.iter().for_each(|value| values.entry(value.rule()).or_default().push(value.clone()));
+        Ok(Self(values))
     }
 
     fn combinations(&self) -> usize {
-        self.lists.iter().map(|(_, list)| list.len()).product()
+        self.0.values().map(Vec::len).product()
     }
 
     fn rules(&self, mut combination: usize) -> Result<Rules, GridError> {
         let mut rules = Rules::default();
         // Going backwards, --players comes after --positions and overrides what that implies.
-        for (rule, list) in self.lists.iter().rev() {
-            let index = combination % list.len();
-            combination /= list.len();
-            match rule {
-                Rule::Dice => rules.dice = self.dice[index].clone(),
-                _ => rules.set(*rule, &list[index])?,
+        for (rule, list) in self.0.iter().rev() {
+            match &list[combination % list.len()] {
+                Value::Spelt(_, text) => rules.set(*rule, text)?,
+                Value::Dice(dice) => rules.dice = dice.clone(),
+                Value::End(end) => rules.end = end.clone(),
             }
+            combination /= list.len();
             if let (Rule::Positions, Some(squares)) = (rule, &rules.positions) {
                 rules.players = squares.len() as u32;
             }

@@ -2,10 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::words::printable;
 use super::{Axis, Entry};
 use crate::board::Board;
 use crate::rules::Rule;
+use crate::text::printable;
 
 /// The most characters of one axis's value in a label.
 const LONGEST_PART: usize = 32;

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::words::{counted, thousands};
 use crate::board::Board;
 use crate::rules::Rule;
 use crate::scenario::{Setup, SetupError};
+use crate::text::{counted, thousands};
 
 /// How many examples a note names, and how many notes of a kind there are.
 const MOST: usize = 5;

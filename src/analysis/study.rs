@@ -2,10 +2,12 @@
 
 use super::grid::Grid;
 use super::notes::first_few;
+use super::own_rules::{Value, add_values};
 use super::{Axis, Contrast, Difference, Entry, GridError, Measure, Request, contrast};
+use crate::rules::Rules;
 use crate::scenario::Setup;
 use crate::simulate::Plan;
-use crate::text::nearest;
+use crate::text::did_you_mean;
 
 /// A grid of scenarios with their results. It follows from its [`Request`] and the tallies of
 /// its games alone, so a stored run gives the same study on any machine.
@@ -30,6 +32,10 @@ pub struct Study {
     axes: Vec<Axis>,
     contrasts: Vec<Contrast>,
     notes: Vec<String>,
+    /// The user's own dice and end rules, which follow the values in the request's lists.
+    pub(crate) own_values: Vec<Value>,
+    /// Of all its dice, in combinations that were left out too.
+    pub(crate) highest_roll: u32,
     /// The threads that its results were worked out on, which writing them may use too.
     pub(crate) threads: usize,
     /// Whether to solve the distribution of stalls, which can cost more than all the rest.
@@ -40,14 +46,39 @@ impl Study {
     /// Checks and lays out the grid. Results come from [`record`](Self::record) or
     /// [`solve`](Self::solve).
     pub fn new(request: Request) -> Result<Self, GridError> {
-        let mut grid = Grid::new(&request.boards, &request.rules)?;
+        Self::with_own_values(request, Vec::new())
+    }
+
+    /// The same with typed rules, whose end rules and dice may be your own. Their values join the
+    /// request's lists, your own last, and the grid is every combination: rules that differ in two
+    /// things make four scenarios. A rule that all leave at its default adds no value.
+    pub fn with_rules(mut request: Request, rules: &[Rules]) -> Result<Self, GridError> {
+        let own_values = add_values(&mut request, rules);
+        Self::with_own_values(request, own_values)
+    }
+
+    pub(crate) fn with_own_values(
+        request: Request,
+        own_values: Vec<Value>,
+    ) -> Result<Self, GridError> {
+        let mut grid = Grid::new(&request.boards, &request.rules, &own_values)?;
         grid.entries.iter_mut().for_each(|entry| entry.within = request.within);
         let contrasts = match &request.baseline {
             Some(label) => contrast::against(&grid, find(&grid.entries, label)?),
             None => contrast::along_axes(&grid),
         };
-        let Grid { entries, axes, notes, .. } = grid;
-        Ok(Self { request, entries, axes, contrasts, notes, threads: 1, wants_stalls: true })
+        let Grid { entries, axes, notes, highest_roll, .. } = grid;
+        Ok(Self {
+            request,
+            entries,
+            axes,
+            contrasts,
+            notes,
+            own_values,
+            highest_roll,
+            threads: 1,
+            wants_stalls: true,
+        })
     }
 
     /// What was asked for.
@@ -65,9 +96,14 @@ impl Study {
         self.request.plan.as_mut()
     }
 
-    /// The command line that reproduces the results.
+    /// The command line that reproduces the results. No flag can give your own end rule or dice,
+    /// so with those it is the one that replays the saved run.
     pub fn command(&self) -> String {
-        self.request.command(self.entries.len() == 1)
+        if self.own_values.is_empty() {
+            self.request.command(self.entries.len() == 1)
+        } else {
+            "ladders verify DIR".into()
+        }
     }
 
     /// The scenarios: by board, then by each rule in the order of the result columns.
@@ -112,14 +148,8 @@ impl Study {
 fn find(entries: &[Entry], label: &str) -> Result<usize, GridError> {
     let labels = || entries.iter().map(Entry::label);
     labels().position(|known| known == label).ok_or_else(|| {
-        let guess = nearest(label, labels()).map(|label| format!("did you mean {label}? "));
-        GridError::Baseline {
-            label: label.chars().take(60).collect(),
-            advice: format!(
-                "{}the scenarios are {}",
-                guess.unwrap_or_default(),
-                first_few(labels(), ", ")
-            ),
-        }
+        let known = format!("the scenarios are {}", first_few(labels(), ", "));
+        let advice = did_you_mean(label, labels(), &known);
+        GridError::Baseline { label: label.chars().take(60).collect(), advice }
     })
 }

@@ -1,3 +1,3 @@
 //! The former home of what is now in [`crate::text`].
 
-pub(crate) use crate::text::{counted, printable, thousands};
+pub(crate) use crate::text::printable;

@@ -7,8 +7,10 @@ use super::run::MONITOR;
 use super::{Console, Result, Status};
 use crate::board::Square;
 use crate::exact::{self, Check};
-use crate::output::{Format, Table, counted, row, write_paragraph};
+use crate::output::{Format, write_paragraph};
 use crate::scenario::Scenario;
+use crate::table;
+use crate::text::counted;
 
 /// Longer lists are cut short in the terminal; CSV and JSON have them whole.
 const MOST_ITEMS: usize = 100;
@@ -37,24 +39,10 @@ pub fn run(args: Args, console: &Console) -> Result<Status> {
     let check = exact::check(&scenario);
     console.print(|out| match args.format.format {
         Format::Table => explain(&scenario, &check, out),
-        Format::Csv => table(&check).write(Format::Csv, out),
+        Format::Csv => table::of_check(&check).write(Format::Csv, out),
         Format::Json => writeln!(out, "{}", serde_json::to_string(&check)?),
     })?;
     Ok(if check.can_get_stuck { Status::No } else { Status::Done })
-}
-
-fn table(check: &Check) -> Table<'static> {
-    let spaced = |items: &[u32]| items.iter().map(u32::to_string).collect::<Vec<_>>().join(" ");
-    let row = row![
-        check.winnable,
-        check.can_get_stuck,
-        spaced(&check.traps),
-        spaced(&check.unreachable),
-        check.fewest_rolls,
-        spaced(&check.route),
-    ];
-    let columns = ["winnable", "can_get_stuck", "traps", "unreachable", "fewest_rolls", "route"];
-    Table::new(columns, [row].into_iter())
 }
 
 fn explain(scenario: &Scenario, check: &Check, out: &mut dyn Write) -> io::Result<()> {

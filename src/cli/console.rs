@@ -7,7 +7,8 @@ use clap::builder::styling::{AnsiColor, Style};
 
 use super::run::{above_progress, hide_progress};
 use super::{Error, Result};
-use crate::output::printable;
+use crate::progress::Level;
+use crate::text::printable;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Console {
@@ -30,22 +31,26 @@ impl Console {
         }
     }
 
-    /// A plain line, such as the timing, that `--quiet` hides.
-    pub fn info(&self, message: impl Display) {
-        if !self.quiet {
-            say("", message);
+    /// `--quiet` hides all but warnings.
+    pub fn tell(&self, level: Level, message: impl Display) {
+        match level {
+            Level::Warning => say(&heading("warning", AnsiColor::Yellow), message),
+            _ if self.quiet => {}
+            Level::Note => say(&heading("note", AnsiColor::Cyan), message),
+            Level::Info => say("", message),
         }
     }
 
-    /// Something that was assumed or left out; `--quiet` hides it.
+    pub fn info(&self, message: impl Display) {
+        self.tell(Level::Info, message);
+    }
+
     pub fn note(&self, message: impl Display) {
-        if !self.quiet {
-            say(&heading("note", AnsiColor::Cyan), message);
-        }
+        self.tell(Level::Note, message);
     }
 
     pub fn warn(&self, message: impl Display) {
-        say(&heading("warning", AnsiColor::Yellow), message);
+        self.tell(Level::Warning, message);
     }
 
     pub fn error(&self, error: &Error) {

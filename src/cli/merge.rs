@@ -3,12 +3,10 @@
 use std::path::PathBuf;
 
 use super::flags::EngineFlags;
-use super::run::{
-    Destination, FolderFlags, MONITOR, Worker, analyse_and_print, simulation, watch_for_interrupts,
-};
+use super::run::{FolderFlags, MONITOR, Output, watch_for_interrupts};
 use super::show::ShowFlags;
 use super::{Console, Result, Status};
-use crate::store;
+use crate::run::merge::join_shards;
 
 /// Join the shards of a run
 #[derive(clap::Args)]
@@ -34,17 +32,8 @@ Examples:
 pub fn run(args: Args, console: &Console) -> Result<Status> {
     watch_for_interrupts();
     MONITOR.start("reading the shards", 0);
-    let mut run = store::merge(&args.shards)?;
-    args.show.check(&run.study)?;
-    let simulation = simulation(&run, &args.engine)?;
-    let destination = Destination::open(&args.folder, false, console)?;
-    destination.check(&run)?;
-
-    let threads = simulation.thread_count();
-    let printed = analyse_and_print(&mut run, threads, |study| args.show.print(study, console));
-    destination.finish(
-        &run,
-        Worker { simulation: Some(&simulation), kernel: None, threads },
-        printed,
-    )
+    let run = join_shards(&args.shards)?;
+    args.show.check(run.study())?;
+    Output::open(&args.folder, args.engine.runner(), false, console)?
+        .finish(run, &args.show, console)
 }

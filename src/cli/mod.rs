@@ -93,6 +93,7 @@ pub fn command() -> clap::Command {
 pub fn main() -> ExitCode {
     let cli = command().try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches));
     let console = Console::new(cli.as_ref().is_ok_and(|cli| cli.quiet));
+    run::MONITOR.listen(move |level, message| console.tell(level, message));
     run::show_progress(&console);
     let result = match cli {
         Ok(cli) => cli.command.run(&console),

@@ -4,14 +4,13 @@ use super::flags::{self, BoardFlags, FormatFlag, RuleFlags, Seed};
 use super::run::MONITOR;
 use super::{Console, Error, Result, Status};
 use crate::dice::Roll;
-use crate::game::{Move, Position};
-use crate::output::{Cell, Format, Table, counted, describe, row, write_paragraph};
+use crate::game::Position;
+use crate::output::{Format, describe, write_paragraph};
 use crate::rules::Again;
 use crate::scenario::{Outcome, Scenario};
 use crate::simulate::replay;
-
-const COLUMNS: [&str; 9] =
-    ["turn", "seat", "roll", "from", "landed", "to", "event", "stall", "captured"];
+use crate::table;
+use crate::text::counted;
 
 /// Play one game, roll by roll
 #[derive(clap::Args)]
@@ -54,8 +53,7 @@ pub fn run(args: Args, console: &Console) -> Result<Status> {
 
     let mut position = Position::new(&scenario);
     console.print(|out| {
-        let moves = rolls.into_iter().map_while(|roll| position.apply(&scenario, roll));
-        let table = Table::new(COLUMNS, moves.map(cells));
+        let table = table::of_game(&scenario, &mut position, rolls);
         if args.format.format != Format::Table {
             return table.write(args.format.format, out);
         }
@@ -66,21 +64,6 @@ pub fn run(args: Args, console: &Console) -> Result<Status> {
         write_paragraph(&ending(&position, &scenario), out)
     })?;
     Ok(Status::Done)
-}
-
-fn cells(played: Move) -> Vec<Cell> {
-    let captured: Vec<String> = played.captured.iter().map(usize::to_string).collect();
-    row![
-        played.turn,
-        played.seat,
-        played.roll.total,
-        played.from,
-        played.landed,
-        played.to,
-        played.event.name(),
-        played.stall,
-        captured.join(" "),
-    ]
 }
 
 fn ending(position: &Position, scenario: &Scenario) -> String {

@@ -1,11 +1,11 @@
 //! `ladders solve`.
 
 use super::flags::ThreadFlags;
-use super::run::{self, FolderFlags};
+use super::run::{FolderFlags, MONITOR, Output};
 use super::study::{GridFlags, StudyFlags};
 use super::{Console, Error, Result, Status};
-use crate::analysis::Study;
 use crate::rules::Rule;
+use crate::run::{Run, Runner};
 
 /// Exact figures for a grid, with no sampling
 #[derive(clap::Args)]
@@ -43,6 +43,7 @@ pub fn run(args: Args, console: &Console) -> Result<Status> {
         return Err(Error::new("--fraction is for one player: add --players 1"));
     }
     study.wants_stalls = args.folder.out.is_some() || args.study.show.shows_stalls();
-    let print = |study: &Study| args.study.show.print(study, console);
-    run::solve(study, args.threads.count(), &args.folder, console, print)
+    let runner = Runner::new(&MONITOR).threads(args.threads.count());
+    let output = Output::open(&args.folder, runner, false, console)?;
+    output.finish(Run::new(study), &args.study.show, console)
 }

@@ -1,11 +1,12 @@
 //! From flags to a checked study, for `simulate`, `compare` and `solve`.
 
 use super::flags::{self, BoardsFlags, EngineFlags, RuleFlags, Seed};
-use super::run::{self, MONITOR, RunFlags};
+use super::run::{FolderFlags, MONITOR, Output};
 use super::show::ShowFlags;
 use super::{Console, Error, Result, Status};
 use crate::analysis::{Request, Study};
-use crate::simulate::Plan;
+use crate::run::Run;
+use crate::simulate::{Plan, Shard};
 
 const DEFAULT_GAMES: u64 = 10_000_000;
 const DEFAULT_CEILING: u64 = 100_000_000_000;
@@ -77,31 +78,52 @@ pub struct SamplingFlags {
     #[command(flatten)]
     engine: EngineFlags,
     #[command(flatten)]
-    run: RunFlags,
+    folder: FolderFlags,
+    /// Also write games.csv, with a row for each game
+    #[arg(long, requires = "out", help_heading = "Output")]
+    per_game: bool,
+    /// Go on with the run in --out, or extend it to more --games
+    #[arg(long, requires = "out", help_heading = "Long runs")]
+    resume: bool,
+    /// Play only part I of N, for `ladders merge` to join
+    #[arg(long, value_name = "I/N", requires = "out", help_heading = "Long runs")]
+    shard: Option<Shard>,
     #[command(flatten)]
     study: StudyFlags,
 }
 
 impl SamplingFlags {
-    pub fn play(mut self, mut request: Request, console: &Console) -> Result<Status> {
+    pub fn play(self, mut request: Request, console: &Console) -> Result<Status> {
         request.plan = Some(self.plan()?);
-        let study = self.study.study(request, console)?;
-        self.run.seed_was_drawn = self.seed.was_drawn;
-        let print = |study: &Study| self.study.show.print(study, console);
-        run::play(study, &self.engine, &self.run, console, print)
+        let mut run = Run::new(self.study.study(request, console)?).per_game(self.per_game);
+        let mut output = Output::open(&self.folder, self.engine.runner(), true, console)?;
+        if let Some(folder) = output.folder.as_ref().filter(|_| self.resume)
+            && output.runner.resume_with(&mut run, folder, self.seed.was_drawn)?
+        {
+            output.release();
+        }
+        if let Some(plan) = run.plan().filter(|_| self.seed.was_drawn) {
+            console.note(format!("the seed is {0}; --seed {0} repeats this run", plan.seed));
+        }
+        output.finish(run, &self.study.show, console)
     }
 
     fn plan(&self) -> Result<Plan> {
-        if self.precision.is_some() && self.run.shard.is_some() {
+        if self.precision.is_some() && self.shard.is_some() {
             return Err(Error::new(
                 "--precision cannot go with --shard, as no shard sees all the games: give --games",
+            ));
+        }
+        if self.seed.was_drawn && self.shard.is_some() {
+            return Err(Error::new(
+                "--seed random: every shard needs the same seed, so give a number",
             ));
         }
         let default = if self.precision.is_some() { DEFAULT_CEILING } else { DEFAULT_GAMES };
         let mut plan = Plan::new(self.games.unwrap_or(default));
         plan.seed = self.seed.value;
         plan.precision = self.precision;
-        plan.shard = self.run.shard;
+        plan.shard = self.shard;
         Ok(plan)
     }
 }

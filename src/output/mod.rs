@@ -15,8 +15,8 @@ pub use pair::Pair;
 pub use screen::digits::Digits;
 pub use screen::{UNFINISHED, describe, heading};
 pub(crate) use table::row;
-pub use table::{Cell, Format, Ranking, Table};
+pub use table::{Cell, Column, ColumnType, Format, Ranking, Table};
 pub use view::View;
 pub use wrap::write_paragraph;
 
-pub(crate) use crate::text::{counted, printable, thousands};
+pub(crate) use crate::text::counted;

@@ -15,7 +15,6 @@ pub(crate) use plan::half_width;
 pub use plan::{Part, Plan, Shard};
 
 pub use crate::kernel::GameRecord;
-use crate::progress::POLL_INTERVAL;
 use crate::scenario::{Scenario, Setup};
 use crate::simd::Backend;
 pub use crate::simd::{Kernel, UnknownKernel, cpu_name};
@@ -187,14 +186,12 @@ impl Simulation {
         }
         parts.resize(setups.len(), Part::default());
         let schedule = Schedule::new(self, backend, setups, std::mem::take(parts));
-        pool.in_place_scope(|scope| {
-            scope.spawn_broadcast(|_, thread| schedule.work(thread.index()));
-            while schedule.is_running_after(POLL_INTERVAL) {
-                if watch(&Progress(&schedule)).is_break() {
-                    schedule.stop(&mut schedule.lock(), SimulateError::Cancelled);
-                    break;
-                }
+        let play = || pool.broadcast(|thread| schedule.work(thread.index()));
+        schedule.monitor.watch(play, |_| {
+            if watch(&Progress(&schedule)).is_break() {
+                schedule.stop(&mut schedule.lock(), SimulateError::Cancelled);
             }
+            ControlFlow::Continue(())
         });
         let mut state = schedule.lock();
         *parts = std::mem::take(&mut state.parts);

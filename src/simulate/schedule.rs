@@ -1,13 +1,13 @@
 //! Hands out the batches of a grid to threads, and joins their tallies in the order of the games.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::{ControlFlow, Range};
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
 
 use super::{Part, Plan, SimulateError, Simulation};
 use crate::kernel::{Course, Workspace};
+use crate::progress::Monitor;
 use crate::scenario::{Scenario, Setup};
 use crate::simd::{Backend, Kernel};
 use crate::tally::{Detail, Tally};
@@ -45,13 +45,12 @@ pub(super) struct State {
     jobs: BTreeMap<usize, Job>,
     next_scenario: usize,
     compiling: usize,
-    workers: usize,
 }
 
 /// The games and capped games of a thread's current task.
 #[derive(Default)]
 #[repr(align(64))]
-pub(super) struct Live(pub AtomicU64, pub AtomicU64);
+pub(super) struct TaskProgress(pub AtomicU64, pub AtomicU64);
 
 pub(super) struct Schedule<'a> {
     plan: Plan,
@@ -60,9 +59,8 @@ pub(super) struct Schedule<'a> {
     setups: &'a [Setup],
     state: Mutex<State>,
     work_changed: Condvar,
-    worker_left: Condvar,
-    stop: AtomicBool,
-    pub live: Vec<Live>,
+    pub monitor: Monitor,
+    pub live: Vec<TaskProgress>,
 }
 
 impl<'a> Schedule<'a> {
@@ -85,7 +83,6 @@ impl<'a> Schedule<'a> {
             jobs: BTreeMap::new(),
             next_scenario: 0,
             compiling: 0,
-            workers: threads,
         };
         Self {
             plan,
@@ -94,9 +91,8 @@ impl<'a> Schedule<'a> {
             setups,
             state: Mutex::new(state),
             work_changed: Condvar::new(),
-            worker_left: Condvar::new(),
-            stop: AtomicBool::new(false),
-            live: (0..threads).map(|_| Live::default()).collect(),
+            monitor: Monitor::new(),
+            live: (0..threads).map(|_| TaskProgress::default()).collect(),
         }
     }
 
@@ -104,22 +100,15 @@ impl<'a> Schedule<'a> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Waits for at most `timeout`, and says whether any thread is still at work.
-    pub fn is_running_after(&self, timeout: Duration) -> bool {
-        let waited =
-            self.worker_left.wait_timeout_while(self.lock(), timeout, |state| state.workers > 0);
-        waited.unwrap_or_else(PoisonError::into_inner).0.workers > 0
-    }
-
     pub fn stop(&self, state: &mut State, error: SimulateError) {
         state.error.get_or_insert(error);
-        self.stop.store(true, Relaxed);
+        self.monitor.cancel();
         self.work_changed.notify_all();
     }
 
     /// The whole life of one thread.
     pub fn work(&self, thread: usize) {
-        let _leaving = Leaving(self);
+        let _guard = PanicGuard(self);
         let mut workspace = Workspace::new();
         while let Some(task) = self.take() {
             let part = self.play(&task, &mut workspace, &self.live[thread]);
@@ -135,7 +124,7 @@ impl<'a> Schedule<'a> {
 
     fn take(&self) -> Option<Task> {
         let mut state = self.lock();
-        while !self.stop.load(Relaxed) {
+        while !self.monitor.is_cancelled() {
             let most_waiting = WAITING_FOR_EACH_THREAD * self.live.len();
             let has_room = |job: &Job| !job.untaken.is_empty() && job.waiting.len() < most_waiting;
             if let Some((&place, job)) = state.jobs.iter_mut().find(|(_, job)| has_room(job)) {
@@ -235,7 +224,7 @@ impl<'a> Schedule<'a> {
         &self,
         task: &Task,
         workspace: &mut Workspace,
-        live: &Live,
+        live: &TaskProgress,
     ) -> Result<Part, SimulateError> {
         let mut sum = Tally::default();
         for games in super::batches(task.games.clone(), task.course.shape.batch) {
@@ -245,11 +234,7 @@ impl<'a> Schedule<'a> {
                     Relaxed,
                 );
                 live.1.fetch_max(sum.capped + capped, Relaxed);
-                if self.stop.load(Relaxed) {
-                    ControlFlow::Break(())
-                } else {
-                    ControlFlow::Continue(())
-                }
+                self.monitor.control_flow()
             };
             let Some(tally) =
                 workspace.tally(&task.course, games.clone(), self.plan.detail, &mut watch)
@@ -291,16 +276,13 @@ fn even_share(plan: &Plan) -> u128 {
     (plan.games / plan.shard.map_or(1, |shard| shard.count())).into()
 }
 
-/// Signs a thread off even if a user's end rule panics, so that nobody waits for it.
-struct Leaving<'a, 'b>(&'a Schedule<'b>);
+/// Stops the other threads if a user's end rule panics, so that none waits for this one.
+struct PanicGuard<'a, 'b>(&'a Schedule<'b>);
 
-impl Drop for Leaving<'_, '_> {
+impl Drop for PanicGuard<'_, '_> {
     fn drop(&mut self) {
-        let mut state = self.0.lock();
-        state.workers -= 1;
         if std::thread::panicking() {
-            self.0.stop(&mut state, SimulateError::Cancelled);
+            self.0.stop(&mut self.0.lock(), SimulateError::Cancelled);
         }
-        self.0.worker_left.notify_all();
     }
 }

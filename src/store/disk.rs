@@ -6,7 +6,7 @@ use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
-use super::error::{Doing, StoreError};
+use super::error::{Context, StoreError};
 
 /// What is at `path`, without following a symbolic link.
 pub fn kind(path: &Path) -> Option<FileType> {
@@ -23,10 +23,10 @@ pub fn is_plain_file(path: &Path) -> bool {
 
 /// Opens a file for reading, but not a pipe or a device, which might never end.
 pub fn open(path: &Path) -> Result<File, StoreError> {
-    if !fs::metadata(path).doing("read", path)?.is_file() {
+    if !fs::metadata(path).context("read", path)?.is_file() {
         return Err(StoreError::damaged(path, "it is not a file"));
     }
-    File::open(path).doing("read", path)
+    File::open(path).context("read", path)
 }
 
 /// Writes and syncs a file that must not exist yet, and returns its SHA-256.
@@ -41,13 +41,13 @@ pub fn create(
         file.sync_all()?;
         Ok(hex(hash))
     });
-    written.doing("write", path)
+    written.context("write", path)
 }
 
 /// A file's SHA-256, as `sha256sum` prints it.
 pub fn digest(path: &Path) -> Result<String, StoreError> {
     let mut hashing = Hashing(io::sink(), Sha256::new());
-    io::copy(&mut open(path)?, &mut hashing).doing("read", path)?;
+    io::copy(&mut open(path)?, &mut hashing).context("read", path)?;
     Ok(hex(hashing.1))
 }
 
@@ -56,7 +56,7 @@ pub fn hex(hash: Sha256) -> String {
 }
 
 pub fn rename(from: &Path, to: &Path) -> Result<(), StoreError> {
-    fs::rename(from, to).doing("move", from)
+    fs::rename(from, to).context("move", from)
 }
 
 /// Removes a file, a link or a whole folder, if it is there.
@@ -64,7 +64,7 @@ pub fn remove(path: &Path) -> Result<(), StoreError> {
     let is_folder = kind(path).is_some_and(|kind| kind.is_dir());
     match if is_folder { fs::remove_dir_all(path) } else { fs::remove_file(path) } {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
-        result => result.doing("remove", path),
+        result => result.context("remove", path),
     }
 }
 

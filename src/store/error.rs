@@ -66,12 +66,14 @@ pub enum StoreError {
         folder.display()
     )]
     OtherRun { folder: PathBuf, differences: String },
+    #[error("{0}\nTo start afresh, give --force in place of --resume")]
+    NothingToResume(Box<Self>),
     #[error("the shards cannot be merged:\n{}", .0.join("\n"))]
     Unmergeable(Vec<String>),
 }
 
 impl StoreError {
-    pub(super) fn damaged(path: &Path, reason: impl ToString) -> Self {
+    pub fn damaged(path: &Path, reason: impl ToString) -> Self {
         // A parser's message can quote any length of the file.
         let reason = reason.to_string().chars().take(300).collect();
         Self::Damaged { path: path.into(), reason }
@@ -79,12 +81,12 @@ impl StoreError {
 }
 
 /// Names the action and the path in an I/O error.
-pub(super) trait Doing<T> {
-    fn doing(self, action: &'static str, path: &Path) -> Result<T, StoreError>;
+pub trait Context<T> {
+    fn context(self, action: &'static str, path: &Path) -> Result<T, StoreError>;
 }
 
-impl<T> Doing<T> for io::Result<T> {
-    fn doing(self, action: &'static str, path: &Path) -> Result<T, StoreError> {
+impl<T> Context<T> for io::Result<T> {
+    fn context(self, action: &'static str, path: &Path) -> Result<T, StoreError> {
         self.map_err(|cause| StoreError::Io { action, path: path.into(), cause })
     }
 }

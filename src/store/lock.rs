@@ -4,27 +4,29 @@ use std::fs::{self, File, TryLockError};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use super::error::{Doing, StoreError};
-use super::{WORKSHOP, disk};
+use super::disk;
+use super::error::{Context, StoreError};
+use super::names::WORK_FOLDER;
 
 const LOCK: &str = "lock";
 
-/// The right to write to a folder, and to use the workshop inside it.
+/// The right to write to a folder, and to use the work folder inside it.
+#[derive(Debug)]
 pub struct Lock {
-    workshop: PathBuf,
+    work_folder: PathBuf,
     file: Option<File>,
 }
 
 impl Lock {
     pub fn take(folder: &Path) -> Result<Self, StoreError> {
-        let workshop = folder.join(WORKSHOP);
-        match fs::create_dir(&workshop) {
+        let work_folder = folder.join(WORK_FOLDER);
+        match fs::create_dir(&work_folder) {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
-            result => result.doing("write to", folder)?,
+            result => result.context("write to", folder)?,
         }
-        let path = workshop.join(LOCK);
-        if disk::kind(&workshop).is_some_and(|kind| !kind.is_dir()) {
-            return Err(StoreError::InTheWay(workshop));
+        let path = work_folder.join(LOCK);
+        if disk::kind(&work_folder).is_some_and(|kind| !kind.is_dir()) {
+            return Err(StoreError::InTheWay(work_folder));
         }
         if disk::kind(&path).is_some_and(|kind| !kind.is_file()) {
             return Err(StoreError::InTheWay(path));
@@ -32,12 +34,12 @@ impl Lock {
         // NFS locks only a file that is open for writing, so the folder itself will not do, and
         // Windows none that is open only to append.
         let file = File::options().write(true).create(true).truncate(false).open(&path);
-        let file = file.doing("write", &path)?;
+        let file = file.context("write", &path)?;
         match file.try_lock() {
-            Ok(()) if is_still_at(&file, &path) => Ok(Self { workshop, file: Some(file) }),
+            Ok(()) if is_still_at(&file, &path) => Ok(Self { work_folder, file: Some(file) }),
             Ok(()) | Err(TryLockError::WouldBlock) => Err(StoreError::Busy(folder.into())),
             Err(TryLockError::Error(cause)) => {
-                drop(Self { workshop, file: Some(file) });
+                drop(Self { work_folder, file: Some(file) });
                 Err(StoreError::NoLocks { folder: folder.into(), cause })
             }
         }
@@ -46,16 +48,16 @@ impl Lock {
 
 impl Drop for Lock {
     fn drop(&mut self) {
-        let _ = fs::remove_file(self.workshop.join(LOCK));
+        let _ = fs::remove_file(self.work_folder.join(LOCK));
         self.file = None;
-        // This fails, as it should, while the workshop holds a checkpoint.
-        let _ = fs::remove_dir(&self.workshop);
+        // This fails, as it should, while the work folder holds a checkpoint.
+        let _ = fs::remove_dir(&self.work_folder);
     }
 }
 
 /// Clears away the lock of a process that is about to exit without dropping it.
 pub fn release(folder: &Path) {
-    drop(Lock { workshop: folder.join(WORKSHOP), file: None });
+    drop(Lock { work_folder: folder.join(WORK_FOLDER), file: None });
 }
 
 /// The last holder may have removed the file between our opening and our locking it.

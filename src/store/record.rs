@@ -3,23 +3,28 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::error::Error;
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::error::StoreError;
-use super::listing::Digests;
-use super::run::Run;
-use super::seal::{Sealed, TOOL_VERSION, seal};
+use super::envelope::{Envelope, TOOL_VERSION, to_text};
+use super::error::{Context, StoreError};
+use super::manifest::Digests;
+use super::names::{RECORD, checkpoint_path};
+use super::own_rules::StoredValue;
+use super::run::{Run, Stage};
+use super::validate::{impossible, miscounted};
+use super::{disk, replace};
 use crate::analysis::{Entry, Request, Study};
 use crate::board::{Board, Square};
 use crate::exact::{Detail, Distribution, Solution};
 use crate::rules::Rule;
 use crate::simulate::{Part, Plan, STREAM_VERSION};
 
-pub const RUN: &str = "ladders run";
-pub const SOLUTION: &str = "ladders solution";
-pub const SHARD: &str = "ladders shard";
-pub const CHECKPOINT: &str = "ladders checkpoint";
+const RUN: &str = "ladders run";
+const SOLUTION: &str = "ladders solution";
+const SHARD: &str = "ladders shard";
+const CHECKPOINT: &str = "ladders checkpoint";
 
 /// Where and how fast the command that finished a run worked. Nothing reads it back.
 #[derive(Serialize)]
@@ -36,13 +41,15 @@ struct Record<'a> {
     stream_version: u32,
     request: StoredRequest,
     boards: Vec<StoredBoard>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    own_rules: Vec<StoredValue>,
     scenarios: Vec<StoredScenario<'a>>,
     /// For each row of a whole run that was played.
     #[serde(skip_serializing_if = "Option::is_none")]
     exact_means: Option<Vec<Option<ExactMeans>>>,
     files: Digests,
     #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
-    machine: Option<&'a Machine>,
+    machine: Option<Machine>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -109,14 +116,32 @@ struct StoredScenario<'a> {
     played: Option<Cow<'a, Part>>,
 }
 
-/// The text of a stored file. Scenarios of which nothing has been played are left out, which
-/// keeps the shards and early checkpoints of a large grid small.
-pub fn write(
+/// The text of the `run.json` of a computed run.
+pub fn finished(run: &Run, files: Digests, machine: Machine) -> String {
+    write(format_of(run), run, &run.parts, files, Some(machine))
+}
+
+/// The text of a checkpoint that has `parts` as what has been played of `run`.
+pub fn checkpoint(run: &Run, parts: &[Part]) -> String {
+    write(CHECKPOINT, run, parts, Digests::new(), None)
+}
+
+fn format_of(run: &Run) -> &'static str {
+    match (run.plan(), run.shard()) {
+        (None, _) => SOLUTION,
+        (_, None) => RUN,
+        (_, Some(_)) => SHARD,
+    }
+}
+
+/// Scenarios of which nothing has been played are left out, which keeps the shards and early
+/// checkpoints of a large grid small.
+fn write(
     format: &str,
     run: &Run,
     parts: &[Part],
     files: Digests,
-    machine: Option<&Machine>,
+    machine: Option<Machine>,
 ) -> String {
     let request = run.study.request();
     let scenarios = run.study.entries().iter().enumerate().filter_map(|(index, entry)| {
@@ -134,26 +159,67 @@ pub fn write(
         stream_version: STREAM_VERSION,
         request: StoredRequest::new(request, run.per_game),
         boards: request.boards.iter().map(StoredBoard::new).collect(),
+        own_rules: StoredValue::all_of(&run.study),
         scenarios: scenarios.collect(),
         exact_means: (format == RUN).then(|| means.collect()),
         files,
         machine,
     };
-    seal(format, &record).expect("a record has only text for keys, and is written to memory")
+    to_text(format, &record).expect("a record has only text for keys, and is written to memory")
 }
 
-/// The run in a stored file, with the digests of its files. Its checksum and the games that it
-/// claims are the caller's to judge.
-pub fn read(sealed: &Sealed) -> Result<(Run, Digests), StoreError> {
-    let found = sealed.members::<Stream>()?.stream_version;
-    if found != STREAM_VERSION && sealed.format != SOLUTION {
-        let (path, tool) = (sealed.path.clone(), sealed.tool_version.clone());
-        return Err(StoreError::OtherStream { path, found, known: STREAM_VERSION, tool });
+/// A run as a file has it. Its checksum and its games may be wrong.
+pub struct Stored {
+    pub run: Run,
+    pub files: Digests,
+    pub envelope: Envelope,
+}
+
+impl Stored {
+    /// The finished run of a folder, which is only read.
+    pub fn finished_in(folder: &Path) -> Result<Self, StoreError> {
+        std::fs::read_dir(folder).context("read the folder", folder)?;
+        if disk::exists(&folder.join(RECORD)) {
+            Self::read(&folder.join(RECORD), Stage::Played)
+        } else if disk::exists(&checkpoint_path(folder)) || replace::is_half_done(folder) {
+            Err(StoreError::Unfinished(folder.into()))
+        } else {
+            Err(StoreError::NoRun(folder.into()))
+        }
     }
-    let mut record: Record = sealed.members()?;
-    // Another release's solver may differ in the last digits, and in what it finds cheap.
-    record.exact_means.take_if(|_| sealed.tool_version != TOOL_VERSION);
-    record.into_run().map_err(|reason| StoreError::damaged(&sealed.path, reason))
+
+    pub fn checkpoint_in(folder: &Path) -> Result<Self, StoreError> {
+        Self::read(&checkpoint_path(folder), Stage::Planned)
+    }
+
+    /// The run, if its tallies can be built on.
+    pub fn trusted(self) -> Result<Run, StoreError> {
+        self.envelope.check()?;
+        let run = self.run;
+        match miscounted(&run, run.stage == Stage::Played).or_else(|| impossible(&run)) {
+            Some(reason) => Err(StoreError::damaged(&self.envelope.path, reason)),
+            None => Ok(run),
+        }
+    }
+
+    fn read(path: &Path, stage: Stage) -> Result<Self, StoreError> {
+        let envelope = Envelope::read(path)?;
+        let found = envelope.members::<Stream>()?.stream_version;
+        if found != STREAM_VERSION && envelope.format != SOLUTION {
+            let (path, tool) = (path.into(), envelope.tool_version);
+            return Err(StoreError::OtherStream { path, found, known: STREAM_VERSION, tool });
+        }
+        let mut record: Record = envelope.members()?;
+        // Another release's solver may differ in the last digits, and in what it finds cheap.
+        record.exact_means.take_if(|_| envelope.tool_version != TOOL_VERSION);
+        let (run, files) = record.into_run().map_err(|reason| StoreError::damaged(path, reason))?;
+        let format = if stage == Stage::Played { format_of(&run) } else { CHECKPOINT };
+        if envelope.format != format {
+            let reason = format!("its format is {:?}, not {format:?}", envelope.format);
+            return Err(StoreError::damaged(path, reason));
+        }
+        Ok(Self { run: Run { stage, ..run }, files, envelope })
+    }
 }
 
 fn value(entry: &Entry, rule: Rule) -> String {
@@ -171,7 +237,9 @@ impl Record<'_> {
         let per_game = self.request.per_game;
         let request = self.request.into_request(boards.collect::<Result<_, _>>()?)?;
         request.plan.as_ref().map(Plan::check).transpose()?;
-        let mut run = Run::new(Study::new(request)?, per_game);
+        let own = self.own_rules.into_iter().map(StoredValue::into_value);
+        let study = Study::with_own_values(request, own.collect::<Result<_, _>>()?)?;
+        let mut run = Run::new(study).per_game(per_game);
         for stored in self.scenarios {
             let index = stored.row.wrapping_sub(1);
             let stray = || format!("scenario {} is not in its grid", stored.row);

@@ -3,7 +3,7 @@
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::thread::sleep;
-use std::time::Instant;
+use std::time::Duration;
 
 use crate::sandbox::Sandbox;
 use crate::{ENDLESS, hard_board};
@@ -149,23 +149,31 @@ fn a_full_disk_or_a_kill_while_writing_leaves_the_earlier_results_whole() {
     }
 }
 
-/// These runs spend most of their time on their files.
+/// Each run is killed once it has begun its files, and a little later than the one before. Staged
+/// files that are left behind show that the kill landed in the writing.
 #[test]
 fn a_kill_at_any_moment_leaves_one_whole_run() {
     let sandbox = Sandbox::new();
     let command =
-        |seed: u32| format!("compare --games 99 --per-game --seed {seed} --force --out out");
-    let start = Instant::now();
+        |seed: u64| format!("compare --games 5k --per-game --seed {seed} --force --out out");
     sandbox.run(&command(0)).succeeded();
-    let whole_time = start.elapsed();
-    for step in 1..=30 {
-        let running = sandbox.start(&command(step));
-        sleep(whole_time * step / 30);
+    let is_writing = || sandbox.path("out/.ladders/new").exists();
+    let mut in_a_write = 0;
+    for step in 1..=300 {
+        let mut running = sandbox.start(&command(step));
+        running.runs_until(is_writing);
+        sleep(Duration::from_millis(step % 15 * 2));
         running.kill();
+        in_a_write += u32::from(is_writing());
         // Even a command that is refused mends the folder.
         sandbox.run("simulate --games 1 --resume --out out").refused(&["another run"]);
+        assert!(!is_writing());
         sandbox.run("verify out").succeeded();
+        if in_a_write == 20 {
+            return;
+        }
     }
+    panic!("only {in_a_write} kills landed in a write");
 }
 
 #[test]

@@ -1,8 +1,9 @@
-//! Output folders, resuming, merging and verifying, through the binary.
+//! Output folders, resuming, merging and verifying, through the binary and the library.
 #![cfg(unix)]
 
 mod folder;
 mod formats;
+mod library;
 mod merge;
 mod resume;
 mod sandbox;

@@ -13,8 +13,9 @@ pub use values::{KERNELS, Seed, count, count_in, games, positive};
 use super::run::MONITOR;
 use super::{Console, Result};
 use crate::output::Format;
+use crate::run::Runner;
 use crate::scenario::{Reset, Scenario};
-use crate::simulate::{Kernel, Plan, Simulation};
+use crate::simulate::Kernel;
 use crate::threads::all_cores;
 
 /// The one scenario of a command that takes no grid.
@@ -72,9 +73,7 @@ impl EngineFlags {
         self.threads.count()
     }
 
-    pub fn simulation(&self, plan: Plan) -> Result<Simulation> {
-        let simulation = Simulation::from_plan(plan).threads(self.threads()).kernel(self.kernel);
-        simulation.check()?;
-        Ok(simulation)
+    pub fn runner(&self) -> Runner<'static> {
+        Runner::new(&MONITOR).threads(self.threads()).kernel(self.kernel)
     }
 }

@@ -2,9 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use crate::output::thousands;
 use crate::simulate::{Kernel, MAX_GAMES, MAX_THREADS};
-use crate::text::{nearest, parse_count};
+use crate::text::{did_you_mean, parse_count, thousands};
 
 pub const KERNELS: [&str; 5] = ["auto", "avx512", "avx2", "neon", "scalar"];
 
@@ -30,10 +29,8 @@ pub fn threads(text: &str) -> Result<usize, String> {
 }
 
 pub fn kernel(text: &str) -> Result<Kernel, String> {
-    let kernel = text.parse::<Kernel>().map_err(|_| {
-        let guess = nearest(text, KERNELS).map(|name| format!("did you mean {name}? "));
-        format!("{}it takes {}", guess.unwrap_or_default(), KERNELS.join(", "))
-    })?;
+    let known = format!("it takes {}", KERNELS.join(", "));
+    let kernel = text.parse::<Kernel>().map_err(|_| did_you_mean(text, KERNELS, &known))?;
     let available = Kernel::available();
     if !available.contains(&kernel) {
         let names: Vec<String> = available.iter().map(Kernel::to_string).collect();

@@ -41,10 +41,6 @@ pub fn watch_for_interrupts() {
     });
 }
 
-pub fn interrupted() -> bool {
-    MONITOR.is_cancelled()
-}
-
 /// What a progress callback answers.
 pub fn go_on() -> ControlFlow<()> {
     MONITOR.control_flow()

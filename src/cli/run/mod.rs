@@ -1,165 +1,135 @@
-//! Carrying out a study: the folder is checked, the work is done, shown and then written.
+//! Carrying out a run: it is computed, shown and then saved, and what went wrong is explained.
 
 mod bar;
-mod destination;
 mod interrupt;
-mod pace;
-mod playing;
-mod precision;
+
+use std::path::PathBuf;
 
 pub use bar::{above_progress, hide_progress, progress_bar, show_progress};
-pub use destination::{Destination, FolderFlags, Worker, with_replay};
-pub use interrupt::{MONITOR, go_on, interrupted, pass_on_ctrl_c, watch_for_interrupts};
-pub use playing::{Played, play_games};
+use interrupt::before_exit;
+pub use interrupt::{MONITOR, go_on, pass_on_ctrl_c, watch_for_interrupts};
 
-use super::flags::EngineFlags;
+use super::show::ShowFlags;
 use super::{Console, Error, Result, Status};
-use crate::analysis::{Study, at_most_a_few};
-use crate::output::thousands;
-use crate::simulate::{Shard, Simulation};
-use crate::store::{Folder, Resumed, Run, StoreError};
+use crate::run::{Folder, Run, RunError, Runner};
+use crate::store::lock;
+use crate::store::run::Stage;
 
 #[derive(clap::Args)]
-pub struct RunFlags {
-    #[command(flatten)]
-    pub folder: FolderFlags,
-    /// Also write games.csv, with a row for each game
-    #[arg(long, requires = "out", help_heading = "Output")]
-    pub per_game: bool,
-    /// Go on with the run in --out, or extend it to more --games
-    #[arg(long, requires = "out", help_heading = "Long runs")]
-    pub resume: bool,
-    /// Play only part I of N, for `ladders merge` to join
-    #[arg(long, value_name = "I/N", requires = "out", help_heading = "Long runs")]
-    pub shard: Option<Shard>,
-    /// Whether the plan's seed came from `--seed random`.
-    #[arg(skip)]
-    pub seed_was_drawn: bool,
+#[command(next_help_heading = "Output")]
+pub struct FolderFlags {
+    /// Write the result files to this folder
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// Overwrite an unfinished run, and result files that ladders did not write
+    #[arg(long, requires = "out")]
+    pub force: bool,
 }
 
-/// Plays a study's games. `print` comes before the writing, so that a full disk cannot cost it.
-pub fn play(
-    study: Study,
-    engine: &EngineFlags,
-    flags: &RunFlags,
-    console: &Console,
-    print: impl FnOnce(&Study) -> Result<()>,
-) -> Result<Status> {
-    if flags.seed_was_drawn && flags.shard.is_some() {
-        return Err(Error::new("--seed random: every shard needs the same seed, so give a number"));
-    }
-    let mut run = Run::new(study, flags.per_game);
-    // A plan or kernel that cannot be played is refused before the folder is touched.
-    let _ = simulation(&run, engine)?;
-    let mut destination = Destination::open(&flags.folder, true, console)?;
-    let mut folder = destination.folder.as_ref();
+/// A command's hold on `--out`, if that is given.
+pub struct Output {
+    pub runner: Runner<'static>,
+    pub folder: Option<Folder>,
+    /// Whether `--resume` can take up the command's work.
+    pub is_resumable: bool,
+}
 
-    let mut resumed = Resumed::Nothing;
-    if let Some(folder) = folder.filter(|_| flags.resume) {
-        resumed = resume(&mut run, folder, flags, console)?;
+impl Output {
+    pub fn open(
+        flags: &FolderFlags,
+        runner: Runner<'static>,
+        is_resumable: bool,
+        console: &Console,
+    ) -> Result<Self> {
+        watch_for_interrupts();
+        let folder = flags.out.as_ref().map(|path| runner.open(path)).transpose()?;
+        let output = Self { runner: runner.force(flags.force), folder, is_resumable };
+        // Whether the checkpoint will be whole by then is not known yet.
+        let (advice, path, console) = (output.interruption(""), flags.out.clone(), *console);
+        before_exit(Some(Box::new(move || {
+            console.warn(advice);
+            path.as_deref().map(lock::release);
+        })));
+        Ok(output)
     }
-    if let Some(plan) = run.plan().filter(|_| flags.seed_was_drawn) {
-        console.note(format!("the seed is {0}; --seed {0} repeats this run", plan.seed));
-    }
-    destination.is_resumable = resumed != Resumed::Finished;
-    folder.take_if(|_| resumed == Resumed::Finished);
-    if let Some(folder) = folder {
-        if resumed == Resumed::Nothing {
-            run.check_nothing_is_lost(folder)?;
+
+    /// Printing comes before saving, so that a full disk cannot cost it, and neither a failure to
+    /// print nor an unsolved scenario keeps the rest from being saved.
+    pub fn finish(&self, mut run: Run, show: &ShowFlags, console: &Console) -> Result<Status> {
+        let computed = self.runner.compute(&mut run, self.folder.as_ref());
+        MONITOR.start("making the table", 0);
+        let print =
+            || if run.shard().is_none() { show.print(run.study(), console) } else { Ok(()) };
+        let is_cancelled = matches!(computed, Err(RunError::Cancelled));
+        if is_cancelled && run.stage == Stage::Played {
+            // Only exact means are missing.
+            let _ = MONITOR.while_saving(print);
         }
-        folder.check_room_for(&run.file_names())?;
-    }
-    if resumed != Resumed::Finished {
-        MONITOR.start("forecasting capped games", 0);
-        run.study.cap_warning(engine.threads()).into_iter().for_each(|text| console.warn(text));
-    }
-    if let Some(folder) = folder {
-        run.save_checkpoint(&run.parts, folder)?;
-    }
-
-    let simulation = simulation(&run, engine)?;
-    let kernel = match resumed {
-        Resumed::Finished => None,
-        _ => match play_games(&mut run, &simulation, folder, console)? {
-            Played::All(kernel) => kernel,
-            Played::Interrupted => return Ok(destination.stop()),
-        },
-    };
-    let threads = simulation.thread_count();
-    let mut printed = Ok(());
-    if run.shard().is_none() {
-        printed = analyse_and_print(&mut run, threads, print);
-        precision::precision_warning(&run.study).into_iter().for_each(|text| console.warn(text));
-    }
-    if resumed == Resumed::Finished && !interrupted() {
-        return printed.map(|()| Status::Done);
-    }
-    destination.finish(&run, Worker { simulation: Some(&simulation), kernel, threads }, printed)
-}
-
-/// Solves a study exactly.
-pub fn solve(
-    study: Study,
-    threads: usize,
-    flags: &FolderFlags,
-    console: &Console,
-    print: impl FnOnce(&Study) -> Result<()>,
-) -> Result<Status> {
-    let mut run = Run::new(study, false);
-    let destination = Destination::open(flags, false, console)?;
-    destination.check(&run)?;
-    let unsolved = solve_scenarios(&mut run, threads).map_or(Ok(()), Err);
-    if interrupted() {
-        return Ok(destination.stop());
-    } else if run.study.entries().iter().all(|entry| entry.solution().is_none()) {
-        return unsolved.map(|()| Status::Done);
-    }
-    MONITOR.start("making the table", 0);
-    let printed = print(&run.study).and(unsolved);
-    destination.finish(&run, Worker { simulation: None, kernel: None, threads }, printed)
-}
-
-/// Solves every scenario of `run` that can be, and names the others.
-pub fn solve_scenarios(run: &mut Run, threads: usize) -> Option<Error> {
-    MONITOR.start("scenarios", run.study.entries().len() as u64);
-    let unsolved = run.study.solve_each(threads, &MONITOR, || MONITOR.advance(1));
-    let lines = at_most_a_few(unsolved.iter().map(ToString::to_string).collect());
-    (!lines.is_empty()).then(|| Error::new(lines.join("\n")))
-}
-
-/// Turns a played run's tallies into figures. The games are printed even if the exact means are
-/// interrupted.
-pub fn analyse_and_print(
-    run: &mut Run,
-    threads: usize,
-    print: impl FnOnce(&Study) -> Result<()>,
-) -> Result<()> {
-    run.analyse(threads, &MONITOR);
-    MONITOR.start("making the table", 0);
-    if interrupted() { MONITOR.while_saving(|| print(&run.study)) } else { print(&run.study) }
-}
-
-/// What plays the games of `run`.
-pub fn simulation(run: &Run, engine: &EngineFlags) -> Result<Simulation> {
-    engine.simulation(run.plan().copied().ok_or_else(|| Error::new("a solution has no games"))?)
-}
-
-fn resume(run: &mut Run, folder: &Folder, flags: &RunFlags, console: &Console) -> Result<Resumed> {
-    let resumed = run.resume(folder, flags.seed_was_drawn, |warning| console.warn(warning));
-    let resumed = resumed.map_err(|error| match error {
-        StoreError::Damaged { .. } => {
-            Error::new(format!("{error}\nTo start afresh, give --force in place of --resume"))
+        if run.stage != Stage::Computed {
+            return if is_cancelled {
+                Ok(self.stop(console))
+            } else {
+                Ok(computed.map(|()| Status::Done)?)
+            };
         }
-        error => error.into(),
-    })?;
-    match resumed {
-        Resumed::Nothing => {}
-        Resumed::Progress => {
-            console.note(format!("resuming after {} games", thousands(run.games())))
-        }
-        Resumed::Finished => {
-            console.note(format!("the run in {} is finished already", folder.path().display()));
+        let printed = print();
+        match self.folder.as_ref().map_or(Ok(()), |folder| self.runner.save(&run, folder)) {
+            Err(RunError::Cancelled) => Ok(self.stop(console)),
+            Err(error) if self.is_resumable => Err(Error::new(format!(
+                "{error}\n{}. When that is mended, finish the run with\n  {}",
+                match self.has_all_games() {
+                    true => "The checkpoint is kept",
+                    false => "Some games are in no checkpoint, and must be played again",
+                },
+                resume_command()
+            ))),
+            saved => {
+                saved.and(computed)?;
+                printed.map(|()| Status::Done)
+            }
         }
     }
-    Ok(resumed)
+
+    fn stop(&self, console: &Console) -> Status {
+        before_exit(None);
+        console.warn(self.interruption(match self.has_all_games() {
+            true => "; what is complete is kept",
+            false => "; the latest games could not be saved",
+        }));
+        Status::Interrupted
+    }
+
+    fn has_all_games(&self) -> bool {
+        self.folder.as_ref().is_some_and(|folder| folder.is_saved() && folder.has_checkpoint())
+    }
+
+    fn interruption(&self, loss: &str) -> String {
+        match (&self.folder, self.is_resumable) {
+            (Some(_), true) => format!("interrupted{loss}. Go on with\n  {}", resume_command()),
+            (None, true) => "interrupted; with --out DIR, a run can be resumed".into(),
+            (_, false) => "interrupted".into(),
+        }
+    }
+
+    /// Gives up the folder, which may then be another process's.
+    pub fn release(&mut self) {
+        before_exit(None);
+        (self.folder, self.is_resumable) = (None, false);
+    }
+}
+
+impl Drop for Output {
+    fn drop(&mut self) {
+        self.release();
+    }
+}
+
+/// This process's command line, with `--resume`.
+fn resume_command() -> String {
+    let mut words: Vec<_> = std::env::args_os().map(|w| w.to_string_lossy().into_owned()).collect();
+    if !words.iter().any(|word| word == "--resume") {
+        let end_of_flags = words.iter().position(|word| word == "--").unwrap_or(words.len());
+        words.insert(end_of_flags, "--resume".into());
+    }
+    shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
 }

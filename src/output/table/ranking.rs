@@ -60,7 +60,7 @@ impl Ranking {
 
 impl Table<'_> {
     /// The table in another order, or its first rows.
-    pub fn ranked(mut self, ranking: Ranking) -> Self {
+    pub(crate) fn ranked(mut self, ranking: Ranking) -> Self {
         self.rows = match ranking.column {
             Some(_) => Box::new(ranking.sorted(self.rows.map(|r| (ranking.key(&r), r)).collect())),
             None => Box::new(self.rows.take(ranking.top.unwrap_or(usize::MAX))),

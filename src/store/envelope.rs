@@ -10,16 +10,18 @@ use serde_json::value::RawValue;
 use sha2::{Digest, Sha256};
 
 use super::disk;
-use super::error::{Doing, StoreError};
-use super::layout::to_json;
+use super::error::{Context, StoreError};
 
 /// Raised whenever older code would misread a file, or `verify` needs to tell the two apart.
 pub const FORMAT_VERSION: u64 = 1;
 
 pub const TOOL_VERSION: &str = env!("CARGO_PKG_VERSION");
 
+/// Lists and objects nested deeper than this stay on one line.
+const OPEN_LEVELS: usize = 2;
+
 /// The members that the checksum leaves out. Equal runs may differ in `machine` alone.
-const UNSEALED: [&str; 2] = ["checksum", "machine"];
+const UNCHECKED: [&str; 2] = ["checksum", "machine"];
 
 /// The members that every version of every format begins with.
 #[derive(Serialize, Deserialize)]
@@ -38,13 +40,13 @@ struct Whole<'a, T> {
 }
 
 /// The text of a stored file with the members of `body`.
-pub fn seal(format: &str, body: &impl Serialize) -> serde_json::Result<String> {
+pub fn to_text(format: &str, body: &impl Serialize) -> serde_json::Result<String> {
     let heading = Heading {
         format: format.into(),
         format_version: FORMAT_VERSION,
         tool_version: TOOL_VERSION.into(),
     };
-    let mut text = to_json(&Whole { heading, body })?;
+    let mut text = indented(&serde_json::to_string(&Whole { heading, body })?);
     let checksum = checksum(&serde_json::from_str(&text)?);
     text.truncate(text.len() - "\n}".len());
     text.push_str(&format!(",\n  \"checksum\": \"{checksum}\"\n}}\n"));
@@ -52,7 +54,7 @@ pub fn seal(format: &str, body: &impl Serialize) -> serde_json::Result<String> {
 }
 
 /// A stored file of a version that this code reads.
-pub struct Sealed {
+pub struct Envelope {
     pub path: PathBuf,
     pub format: String,
     pub tool_version: String,
@@ -60,10 +62,10 @@ pub struct Sealed {
     text: String,
 }
 
-impl Sealed {
+impl Envelope {
     pub fn read(path: &Path) -> Result<Self, StoreError> {
         let mut bytes = Vec::new();
-        disk::open(path)?.read_to_end(&mut bytes).doing("read", path)?;
+        disk::open(path)?.read_to_end(&mut bytes).context("read", path)?;
         let text = String::from_utf8(bytes).map_err(|error| StoreError::damaged(path, error))?;
         let damaged = |error| StoreError::damaged(path, error);
         let Heading { format, format_version: found, tool_version } =
@@ -98,16 +100,40 @@ type Members<'a> = BTreeMap<String, &'a RawValue>;
 /// without the space between values, so that other line ends or indents do no harm.
 fn checksum(members: &Members) -> String {
     let mut hash = Sha256::new();
-    for (name, value) in members.iter().filter(|(name, _)| !UNSEALED.contains(&name.as_str())) {
-        let (mut in_string, mut escaped) = (false, false);
-        let mut is_loose_space = |byte: u8| {
-            in_string ^= byte == b'"' && !escaped;
-            escaped = byte == b'\\' && !escaped;
-            !in_string && byte.is_ascii_whitespace()
-        };
-        hash.update(format!("{name}:"));
-        value.get().as_bytes().split(|&byte| is_loose_space(byte)).for_each(|run| hash.update(run));
-        hash.update("\n");
+    for (name, value) in members.iter().filter(|(name, _)| !UNCHECKED.contains(&name.as_str())) {
+        let text = with_strings_marked(value.get());
+        let kept = text.filter(|&(c, in_string)| in_string || !c.is_ascii_whitespace());
+        hash.update(format!("{name}:{}\n", kept.map(|(c, _)| c).collect::<String>()));
     }
     disk::hex(hash)
+}
+
+/// Compact JSON with a line for each member, board and scenario.
+fn indented(json: &str) -> String {
+    let (mut text, mut depth) = (String::with_capacity(json.len()), 0);
+    for (c, in_string) in with_strings_marked(json) {
+        depth += usize::from(!in_string && matches!(c, '[' | '{'));
+        match c {
+            _ if in_string || depth > OPEN_LEVELS => text.push(c),
+            '[' | '{' | ',' => text += &format!("{c}\n{}", "  ".repeat(depth)),
+            ']' | '}' => {
+                text.truncate(text.trim_end().len());
+                text += &format!("\n{}{c}", "  ".repeat(depth - 1));
+            }
+            ':' => text += ": ",
+            _ => text.push(c),
+        }
+        depth -= usize::from(!in_string && matches!(c, ']' | '}'));
+    }
+    text
+}
+
+/// Each character, and whether it is inside a string.
+fn with_strings_marked(json: &str) -> impl Iterator<Item = (char, bool)> {
+    let (mut in_string, mut escaped) = (false, false);
+    json.chars().map(move |c| {
+        in_string ^= c == '"' && !escaped;
+        escaped = c == '\\' && !escaped;
+        (c, in_string)
+    })
 }

@@ -2,36 +2,37 @@
 //!
 //! No system call swaps some files of a folder at once. So the earlier files step aside, their
 //! `run.json` first, and the new ones step in, theirs last: the folder never holds files of two
-//! runs, and has a `run.json` only when it is whole. That last move decides. [`settle`] undoes a
-//! switch that stopped before it, and tidies up after one that got past it.
+//! runs, and has a `run.json` only when it is whole. That last move decides. [`recover`] undoes a
+//! replacement that stopped before it, and tidies up after one that got past it.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::error::{Doing, StoreError};
-use super::listing::{Listing, result_names};
-use super::{RECORD, WORKSHOP, checkpoint_path, disk};
+use super::disk;
+use super::error::{Context, StoreError};
+use super::manifest::Manifest;
+use super::names::{RECORD, WORK_FOLDER, checkpoint_path, result_names};
 
 /// Where the new files are written.
 pub fn stage(folder: &Path) -> PathBuf {
-    folder.join(WORKSHOP).join("new")
+    folder.join(WORK_FOLDER).join("new")
 }
 
 fn aside(folder: &Path) -> PathBuf {
-    folder.join(WORKSHOP).join("old")
+    folder.join(WORK_FOLDER).join("old")
 }
 
-/// Whether a switch has begun and was neither finished nor undone.
+/// Whether a replacement has begun and was neither finished nor undone.
 pub fn is_half_done(folder: &Path) -> bool {
     disk::exists(&aside(folder)) && disk::exists(&stage(folder).join(RECORD))
 }
 
 /// Replaces the files `leaving` with the staged files `entering`. Both have `run.json` last.
-pub fn switch(folder: &Path, leaving: &[&str], entering: &[&str]) -> Result<(), StoreError> {
+pub fn replace(folder: &Path, leaving: &[&str], entering: &[&str]) -> Result<(), StoreError> {
     let (stage, aside) = (stage(folder), aside(folder));
     disk::sync_folder(&stage);
-    fs::create_dir(&aside).doing("create", &aside)?;
-    disk::sync_folder(&folder.join(WORKSHOP));
+    fs::create_dir(&aside).context("create", &aside)?;
+    disk::sync_folder(&folder.join(WORK_FOLDER));
     let moves = moves(folder, leaving, entering);
     moves.iter().try_for_each(|(from, to)| disk::rename(from, to))?;
     disk::sync_folder(folder);
@@ -44,7 +45,7 @@ fn moves(folder: &Path, leaving: &[&str], entering: &[&str]) -> Vec<(PathBuf, Pa
 }
 
 /// Leaves the folder with one whole run and nothing staged. It can itself be stopped anywhere.
-pub fn settle(folder: &Path) -> Result<(), StoreError> {
+pub fn recover(folder: &Path) -> Result<(), StoreError> {
     let (stage, aside) = (stage(folder), aside(folder));
     for path in [&stage, &aside] {
         if disk::kind(path).is_some_and(|kind| !kind.is_dir()) {
@@ -62,10 +63,10 @@ pub fn settle(folder: &Path) -> Result<(), StoreError> {
 
 fn undo(folder: &Path) -> Result<(), StoreError> {
     let (stage, aside) = (stage(folder), aside(folder));
-    let listing = Listing::read(&stage);
+    let manifest = Manifest::read(&stage);
     for name in result_names() {
         let has_entered = !disk::exists(&stage.join(name))
-            && listing.as_ref().is_some_and(|listing| listing.owns(folder, name));
+            && manifest.as_ref().is_some_and(|manifest| manifest.owns(folder, name));
         if has_entered {
             disk::rename(&folder.join(name), &stage.join(name))?;
         }
@@ -85,8 +86,8 @@ mod tests {
     use std::collections::BTreeMap;
 
     use super::*;
-    use crate::store::listing::Digests;
-    use crate::store::seal::seal;
+    use crate::store::envelope::to_text;
+    use crate::store::manifest::Digests;
 
     const OLD: [&str; 4] = ["summary.csv", "seats.csv", "games.csv", RECORD];
     const NEW: [&str; 4] = ["summary.csv", "seats.csv", "jumps.csv", RECORD];
@@ -100,7 +101,7 @@ mod tests {
             (name.to_string(), digest.unwrap())
         };
         let files: Digests = names[..3].iter().map(write).collect();
-        let record = seal("test", &BTreeMap::from([("files", files)])).unwrap();
+        let record = to_text("test", &BTreeMap::from([("files", files)])).unwrap();
         fs::write(folder.join(RECORD), record).unwrap();
     }
 
@@ -109,7 +110,7 @@ mod tests {
     }
 
     #[test]
-    fn a_switch_stopped_after_any_move_settles_to_one_whole_run() {
+    fn a_replacement_stopped_after_any_move_recovers_to_one_whole_run() {
         let all = OLD.len() + NEW.len();
         for done in 0..=all {
             let temporary = tempfile::tempdir().unwrap();
@@ -125,7 +126,7 @@ mod tests {
             }
             assert_eq!(folder.join(RECORD).exists(), done == 0 || done == all, "{done}");
 
-            settle(folder).unwrap();
+            recover(folder).unwrap();
             assert_eq!(contents(folder), if done == all { new } else { old }, "{done}");
             assert_eq!(checkpoint_path(folder).exists(), done < all, "{done}");
             assert!(!stage(folder).exists() && !aside(folder).exists(), "{done}");
@@ -139,7 +140,7 @@ mod tests {
         write_run(&aside(folder), &OLD, "old");
         write_run(&stage(folder), &NEW, "new");
         fs::write(folder.join("summary.csv"), "mine").unwrap();
-        assert!(matches!(settle(folder), Err(StoreError::InTheWay(_))));
+        assert!(matches!(recover(folder), Err(StoreError::InTheWay(_))));
         assert_eq!(fs::read(folder.join("summary.csv")).unwrap(), b"mine");
         assert_eq!(fs::read(aside(folder).join("summary.csv")).unwrap(), b"old");
     }

@@ -1,9 +1,8 @@
 //! What sets two runs apart, in the words of the command line.
 
 use std::collections::HashSet;
-use std::fmt::Display;
 
-use super::run::Run;
+use super::Run;
 use crate::analysis::Entry;
 use crate::rules::Rule;
 
@@ -13,12 +12,12 @@ pub struct Difference {
     pub values: [String; 2],
 }
 
-impl Difference {
-    /// Such as `--seed is 1 there, and 2 here`.
-    pub fn describe(&self, first: impl Display, second: impl Display) -> String {
-        let [a, b] = self.values.each_ref().map(|value| shortened(value));
-        format!("{} is {a} {first}, and {b} {second}", self.setting)
-    }
+/// Such as `--seed is 1 there, and 2 here`; none if nothing differs.
+pub fn describe(found: &[Difference], first: &str, second: &str) -> Option<String> {
+    let sentences = found.iter().map(|Difference { setting, values: [a, b] }| {
+        format!("{setting} is {} {first}, and {} {second}", shortened(a), shortened(b))
+    });
+    (!found.is_empty()).then(|| sentences.collect::<Vec<_>>().join("; "))
 }
 
 /// Compares what decides the result files, however it was spelt.
@@ -30,7 +29,7 @@ pub fn differences(a: &Run, b: &Run) -> Vec<Difference> {
     }
     let grids = unequal(grid(a), grid(b));
     if grids.is_empty() {
-        found.extend(layouts(a, b).or_else(|| order(a, b)));
+        found.extend(layouts(a, b).or_else(|| order(a, b)).or_else(|| own_rules(a, b)));
     }
     found.extend(grids);
     found
@@ -103,6 +102,15 @@ fn order(a: &Run, b: &Run) -> Option<Difference> {
     let row = rows.into_iter().find(|&row| label(a, row) != label(b, row))?;
     let values = [a, b].map(|run| label(run, row));
     Some(Difference { setting: format!("scenario {}", row + 1), values })
+}
+
+/// A user's own rules may change and keep their names.
+fn own_rules(a: &Run, b: &Run) -> Option<Difference> {
+    let has_any = [a, b].iter().any(|run| !run.study.own_values.is_empty());
+    let mut pairs = a.study.entries().iter().zip(b.study.entries()).filter(|_| has_any);
+    let (entry, _) = pairs.find(|(a, b)| a.setup().fingerprint() != b.setup().fingerprint())?;
+    let setting = format!("the end rule or the dice of {}", entry.label());
+    Some(Difference { setting, values: ["one thing".into(), "another".into()] })
 }
 
 fn shortened(value: &str) -> String {

@@ -3,10 +3,10 @@
 
 use super::run::Run;
 use crate::analysis::Entry;
-use crate::output::counted;
 use crate::scenario::Scenario;
 use crate::simulate::{Part, Plan};
 use crate::tally::{Histogram, Sums};
+use crate::text::counted;
 
 /// Names the first scenario that has other games than its plan asks for.
 pub fn miscounted(run: &Run, is_finished: bool) -> Option<String> {

@@ -1,12 +1,14 @@
 //! Joining the shards of a run.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::differences::differences;
-use super::error::StoreError;
-use super::run::Run;
-use super::{checkpoint_path, disk};
+use super::differences::{describe, differences};
+use super::{Run, RunError, Runner};
 use crate::simulate::{Part, Shard};
+use crate::store::disk;
+use crate::store::error::StoreError;
+use crate::store::names::checkpoint_path;
+use crate::store::record::Stored;
 
 const MOST_PROBLEMS: usize = 20;
 
@@ -17,11 +19,20 @@ struct Piece<'a> {
     parts: Vec<(usize, Part)>,
 }
 
-/// The whole run whose shards are in `folders`, or everything that is wrong with them.
-pub fn merge(folders: &[PathBuf]) -> Result<Run, StoreError> {
+impl Runner<'_> {
+    /// The whole run whose shards are in `folders`. The error lists all that is wrong with them.
+    pub fn merge(&self, folders: &[impl AsRef<Path>]) -> Result<Run, RunError> {
+        self.monitor.start("reading the shards", 0);
+        let mut run = join_shards(folders)?;
+        self.compute(&mut run, None).map(|()| run)
+    }
+}
+
+/// The games of the whole run, not yet computed.
+pub(crate) fn join_shards(folders: &[impl AsRef<Path>]) -> Result<Run, StoreError> {
     let mut first: Option<(&Path, Run)> = None;
     let (mut pieces, mut problems) = (Vec::new(), Vec::new());
-    for folder in folders {
+    for folder in folders.iter().map(AsRef::as_ref) {
         match read(folder) {
             Err(problem) => problems.push(problem),
             Ok((mut run, shard)) => {
@@ -45,7 +56,7 @@ fn read(folder: &Path) -> Result<(Run, Shard), String> {
     if disk::exists(&checkpoint_path(folder)) {
         return Err(StoreError::Unfinished(folder.into()).to_string());
     }
-    let run = Run::finished_in(folder).and_then(|sealed| Run::trusted(&sealed, true));
+    let run = Stored::finished_in(folder).and_then(Stored::trusted);
     let run = run.map_err(|error| error.to_string())?;
     let whole = || format!("{} holds a whole run, not a shard of one", folder.display());
     let shard = run.shard().ok_or_else(whole)?;
@@ -54,9 +65,9 @@ fn read(folder: &Path) -> Result<(Run, Shard), String> {
 
 fn mismatch((a, first): &(&Path, Run), (b, other): (&Path, &Run)) -> Option<String> {
     let [in_a, in_b] = [a, b].map(|folder| format!("in {}", folder.display()));
-    let found = differences(first, other).into_iter().filter(|d| d.setting != "--shard");
-    let found: Vec<_> = found.map(|difference| difference.describe(&in_a, &in_b)).collect();
-    (!found.is_empty()).then(|| format!("these are shards of different runs: {}", found.join("; ")))
+    let mut found = differences(first, other);
+    found.retain(|difference| difference.setting != "--shard");
+    Some(format!("these are shards of different runs: {}", describe(&found, &in_a, &in_b)?))
 }
 
 /// The repeats, overlaps and gaps among sorted pieces. A folder that could not be read has been

@@ -4,17 +4,25 @@ use std::io::{self, BufRead, Read, Write};
 
 use serde_json::value::RawValue;
 
-use super::likeness::are_alike;
 use crate::tally::Tally;
 
 /// A stored line is read no further than this beyond the length that it should have.
 const SLACK: u64 = 1 << 12;
 
+/// Of the value, or of 1 if that is more. The solver promises a tenth of this.
+const TOLERANCE: f64 = 1e-8;
+/// The columns that are filled only where solving is cheap.
+const OPTIONAL: [&str; 2] = ["exact_turns_mean", "exact_difference"];
+/// The columns that release 0.1.0 filled from too few games for them to hold.
+const WITHDRAWN: [&str; 5] = ["turns_se", "turns_ci_low", "turns_ci_high", "ci_low", "ci_high"];
+/// It follows from columns that are compared, and magnifies their last digits.
+const DERIVED: &str = "z";
+
 /// How closely a stored file must match.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Match {
     Bytes,
-    /// In the columns that it has, as [`are_alike`] judges.
+    /// In the columns that it has, as [`is_same_figure`] judges.
     Figures,
 }
 
@@ -80,7 +88,7 @@ impl<R: BufRead> CsvCheck<R> {
             let Some(now) = ours.get(*place) else {
                 return Some(format!(": this release has no column {}", quoted(name)));
             };
-            if cell != now && (self.closeness == Match::Bytes || !are_alike(name, cell, now)) {
+            if cell != now && (self.closeness == Match::Bytes || !is_same_figure(name, cell, now)) {
                 return Some(format!(", column {name}: {}", both(&quoted(cell), &quoted(now))));
             }
         }
@@ -106,6 +114,19 @@ impl<R: BufRead> Write for CsvCheck<R> {
 
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
+    }
+}
+
+/// Whether a cell of another release says the same as today's. Releases may solve more scenarios,
+/// or in another order of operations; all that was counted stays.
+fn is_same_figure(column: &str, stored: &str, now: &str) -> bool {
+    let is_count = |cell: &str| cell.parse::<u64>().is_ok();
+    match (stored.parse::<f64>(), now.parse::<f64>()) {
+        _ if column == DERIVED => true,
+        _ if is_count(stored) && is_count(now) => false,
+        (Ok(stored), Ok(now)) => (stored - now).abs() <= TOLERANCE * now.abs().max(1.0),
+        _ if WITHDRAWN.contains(&column) => now.is_empty(),
+        _ => OPTIONAL.contains(&column) && (stored.is_empty() || now.is_empty()),
     }
 }
 

@@ -1,0 +1,125 @@
+//! Writing a run's files.
+
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+
+use super::{Folder, Run, RunError, Runner};
+use crate::output::GamesCsv;
+use crate::progress::{Level, Monitor};
+use crate::scenario::Scenario;
+use crate::simulate::cpu_name;
+use crate::store::error::StoreError;
+use crate::store::names::{RECORD, REPORT};
+use crate::store::record::{self, Machine, Stored};
+use crate::store::run::Stage;
+
+impl Runner<'_> {
+    /// Writes what `--out` does. An earlier run in the folder is replaced as a whole, or not at all.
+    pub fn save(&self, run: &Run, folder: &Folder) -> Result<(), RunError> {
+        if run.stage != Stage::Computed {
+            return Err(RunError::NotComputed);
+        }
+        self.check_nothing_is_lost(run, folder)?;
+        let left = self.write_files(run, folder);
+        let path = folder.path().display();
+        for name in left.map_err(|error| self.check_cancelled().err().unwrap_or(error.into()))? {
+            self.monitor.warn(format!(
+                "{name} in {path} is not of this run; it is left there, because ladders did not \
+                 write it or it has changed since"
+            ));
+        }
+        self.monitor.say(
+            Level::Info,
+            match run.shard() {
+                Some(shard) => {
+                    format!("wrote shard {shard} to {path}; `ladders merge` joins the shards")
+                }
+                None => format!("wrote {path}"),
+            },
+        );
+        Ok(())
+    }
+
+    /// Refuses, before any work is done, a folder that `run` could not be saved to.
+    pub(super) fn check_folder(&self, run: &Run, folder: &Folder) -> Result<(), StoreError> {
+        self.monitor.start("checking the folder", 0);
+        self.check_nothing_is_lost(run, folder)?;
+        folder.check_room_for(&run.file_names(), self.force).map(drop)
+    }
+
+    /// Writes one of a run's [files](Run::file_names).
+    pub(super) fn write_file(&self, run: &Run, name: &str, out: &mut dyn Write) -> io::Result<()> {
+        let out = &mut Cancellable(out, self.monitor);
+        self.monitor.start("making the files", 0);
+        match run.tables().find(|table| table.file_name() == name) {
+            Some(table) => table.write_csv(&run.study, out),
+            None if name == REPORT => out.write_all(run.report().unwrap_or_default().as_bytes()),
+            None => self.write_games(run, out),
+        }
+    }
+
+    fn check_nothing_is_lost(&self, run: &Run, folder: &Folder) -> Result<(), StoreError> {
+        let path = folder.path();
+        let stored_shard = || Stored::finished_in(path).ok()?.run.shard();
+        if self.force || run.home.as_deref() == Some(path) {
+            Ok(())
+        } else if folder.has_checkpoint() {
+            Err(StoreError::WouldLoseProgress(path.into()))
+        } else if let Some(ours) = run.shard()
+            && let Some(shard) = stored_shard().filter(|&shard| shard != ours)
+        {
+            Err(StoreError::OtherShard { folder: path.into(), shard })
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Gives the files that look like results but are not ours, and so were left where they are.
+    fn write_files(&self, run: &Run, folder: &Folder) -> Result<Vec<&'static str>, StoreError> {
+        let seconds = folder.opened.elapsed().as_millis() as f64 / 1000.0;
+        let machine = Machine {
+            cpu: cpu_name(),
+            kernel: run.kernels.clone(),
+            threads: self.threads,
+            seconds,
+        };
+        let mut staging = folder.stage()?;
+        for name in run.file_names() {
+            staging.write(name, |out| self.write_file(run, name, out))?;
+        }
+        let text = record::finished(run, staging.digests.clone(), machine);
+        staging.write(RECORD, |out| out.write_all(text.as_bytes()))?;
+        staging.commit(self.force, self.monitor)
+    }
+
+    /// The games are played again, so that they are never held or checkpointed.
+    fn write_games(&self, run: &Run, out: &mut dyn Write) -> io::Result<()> {
+        let Some(simulation) = run.plan().map(|plan| self.simulation(plan)) else { return Ok(()) };
+        self.monitor.start("rows", u64::try_from(run.games()).unwrap_or(u64::MAX));
+        let mut csv = GamesCsv::new(out)?;
+        for (entry, part) in run.scenarios() {
+            let mut written = Ok(());
+            let scenario = Scenario::compile(entry.setup());
+            let played = simulation.each_game(&scenario, part.games(), |games| {
+                written = csv.write(entry.label(), games);
+                self.monitor.advance(games.len() as u64);
+                if written.is_ok() { self.monitor.control_flow() } else { ControlFlow::Break(()) }
+            });
+            written.and(played.map_err(io::Error::other))?;
+        }
+        csv.finish().map(drop)
+    }
+}
+
+/// Lets a cancel stop a file of any length.
+struct Cancellable<'a>(&'a mut dyn Write, &'a Monitor);
+
+impl Write for Cancellable<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.1.is_cancelled() { Err(io::Error::other("cancelled")) } else { self.0.write(bytes) }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
