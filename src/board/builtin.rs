@@ -14,23 +14,22 @@ const FILES: [&str; 7] = [
     include_str!("../../boards/empty.toml"),
 ];
 
-#[derive(serde::Deserialize)]
-struct File {
-    name: String,
-    about: String,
-    #[serde(default)]
-    source: String,
-    size: Square,
-    jumps: Vec<(Square, Square)>,
-}
+static BOARDS: LazyLock<[Board; FILES.len()]> =
+    LazyLock::new(|| FILES.map(|text| read(text).expect("an embedded board is valid")));
 
-static BOARDS: LazyLock<[Board; FILES.len()]> = LazyLock::new(|| {
-    FILES.map(|text| {
-        let file: File = toml::from_str(text).expect("an embedded board is well-formed");
-        let board = Board::new(file.size, file.jumps).expect("an embedded board is valid");
-        board.named(&file.name).with_about(&file.about).with_source(&file.source)
-    })
-});
+/// These files keep to a plain part of TOML: a line for each key, no escapes, and `jumps` last.
+fn read(text: &str) -> Option<Board> {
+    let (keys, jumps) = text.split_once("\njumps = ")?;
+    let value = |key| {
+        let mut pairs = keys.lines().filter_map(|line| line.split_once(" = "));
+        pairs.find(|pair| pair.0 == key).map_or("", |pair| pair.1.trim_matches('"'))
+    };
+    let squares = jumps.split(|c: char| !c.is_ascii_digit()).filter_map(|word| word.parse().ok());
+    let squares: Vec<Square> = squares.collect();
+    let jumps = squares.chunks_exact(2).map(|ends| (ends[0], ends[1]));
+    let board = Board::new(value("size").parse().ok()?, jumps).ok()?;
+    Some(board.named(value("name")).with_about(value("about")).with_source(value("source")))
+}
 
 impl Board {
     /// Milton Bradley's Chutes and Ladders.
