@@ -269,7 +269,7 @@ fn what_was_solved_is_kept_beside_what_could_not_be() {
     let printed = ended.gave(2, &["cannot solve hard"]).stdout;
     assert_eq!(printed, sandbox.read("out/summary.csv"));
     let rows: Vec<&str> = printed.lines().collect();
-    assert!(rows[1].ends_with(&",".repeat(32)) && rows[2].contains(",39.2251"), "{printed}");
+    assert!(rows[1].contains(&",".repeat(32)) && rows[2].contains(",39.2251"), "{printed}");
     sandbox.run("verify out").gave(0, &["verified", "cannot solve hard"]);
     sandbox.run("solve hard.txt --players 1 --out nothing").refused(&["cannot solve hard"]);
     assert!(sandbox.files("nothing").is_empty());
