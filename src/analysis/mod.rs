@@ -13,7 +13,6 @@ mod request;
 mod results;
 mod study;
 mod warnings;
-pub(crate) mod words;
 
 pub use contrast::{Contrast, Difference};
 pub use entry::{Bin, Entry};

@@ -18,7 +18,7 @@ use super::{disk, replace};
 use crate::analysis::{Entry, Request, Study};
 use crate::board::{Board, Square};
 use crate::exact::{Detail, Distribution, Solution};
-use crate::rules::Rule;
+use crate::rules::{Rule, Rules};
 use crate::simulate::{Part, Plan, STREAM_VERSION};
 
 const RUN: &str = "ladders run";
@@ -150,7 +150,7 @@ fn write(
             row: index + 1,
             scenario: entry.label().into(),
             board: entry.board_name().into(),
-            rules: Rule::ALL.iter().map(|&rule| (rule.column(), value(entry, rule))).collect(),
+            rules: stated_rules(entry),
             played: played.map(Cow::Borrowed),
         })
     });
@@ -224,6 +224,15 @@ impl Stored {
 
 fn value(entry: &Entry, rule: Rule) -> String {
     entry.setup().rules().get(rule)
+}
+
+/// A rule that came after release 0.1.0 is left out at its default, so that 0.1.0 reads the file.
+fn stated_rules(entry: &Entry) -> BTreeMap<String, String> {
+    let defaults = Rules::default();
+    let rules = Rule::ALL.iter().map(|&rule| (rule, value(entry, rule)));
+    let stated =
+        rules.filter(|(rule, value)| *rule <= Rule::MaxRolls || *value != defaults.get(*rule));
+    stated.map(|(rule, value)| (rule.column(), value)).collect()
 }
 
 fn rule_named(name: &str) -> Result<Rule, String> {

@@ -160,3 +160,13 @@ fn no_forged_value_causes_a_panic() {
     }
     assert!(refusals > places.len() && refusals < 3 * places.len(), "{refusals}");
 }
+
+#[test]
+fn a_record_names_a_newer_rule_only_where_it_is_used() {
+    let sandbox = with_fixtures();
+    sandbox.run(&format!("{PLAYED} --again-on-ladder no,yes --out new")).succeeded();
+    let [old, new] = ["run", "new"].map(|run| sandbox.json(&format!("{run}/run.json")));
+    assert_eq!(new["scenarios"][0]["rules"], old["scenarios"][0]["rules"]);
+    assert_eq!(new["scenarios"][1]["rules"]["again_on_ladder"], "yes");
+    sandbox.run("verify new").succeeded();
+}

@@ -1,3 +1,0 @@
-//! The former home of what is now in [`crate::text`].
-
-pub(crate) use crate::text::printable;
