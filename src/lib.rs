@@ -29,6 +29,7 @@ pub mod game;
 pub mod input;
 mod kernel;
 pub mod layout;
+mod markov;
 mod output;
 pub mod progress;
 mod report;
@@ -46,9 +47,11 @@ pub mod text;
 mod threads;
 
 pub use board::{Board, BoardError, Chains, Jump, Square};
-pub use dice::{Dice, DiceError, DiceSet, Face, FixedDice, RandomDice, Roll, Roller};
+pub use dice::{Dice, DiceError, DiceSet, Face, FixedDice, RandomDice, Roll, Roller, Throw};
 pub use game::{Event, Game, GameError, Move, Position, SharedGame};
-pub use rules::{Again, End, EndRule, Enter, EnterMove, Penalty, Rule, RuleError, Rules};
+pub use rules::{
+    Again, End, EndRule, Enter, EnterMove, Finishers, Penalty, Rule, RuleError, Rules,
+};
 pub use scenario::{Outcome, Scenario, Setup, SetupError};
 pub use simulate::Simulation;
 pub use tally::Tally;

@@ -1,35 +1,42 @@
 //! The boards of `boards/`, embedded in the binary.
 
+use std::num::NonZeroU32;
 use std::sync::LazyLock;
 
-use super::{Board, Square};
+use super::{Board, Layout, Square};
 
-const FILES: [&str; 7] = [
-    include_str!("../../boards/classic.toml"),
-    include_str!("../../boards/classic-48.toml"),
-    include_str!("../../boards/vintage.toml"),
-    include_str!("../../boards/rosetta.toml"),
-    include_str!("../../boards/small-30.toml"),
-    include_str!("../../boards/large-225.toml"),
-    include_str!("../../boards/empty.toml"),
+const FILES: [&str; 8] = [
+    include_str!("../../boards/classic.json"),
+    include_str!("../../boards/classic-48.json"),
+    include_str!("../../boards/vintage.json"),
+    include_str!("../../boards/rosetta.json"),
+    include_str!("../../boards/small-30.json"),
+    include_str!("../../boards/large-225.json"),
+    include_str!("../../boards/empty.json"),
+    include_str!("../../boards/leela.json"),
 ];
 
-static BOARDS: LazyLock<[Board; FILES.len()]> =
-    LazyLock::new(|| FILES.map(|text| read(text).expect("an embedded board is valid")));
-
-/// These files keep to a plain part of TOML: a line for each key, no escapes, and `jumps` last.
-fn read(text: &str) -> Option<Board> {
-    let (keys, jumps) = text.split_once("\njumps = ")?;
-    let value = |key| {
-        let mut pairs = keys.lines().filter_map(|line| line.split_once(" = "));
-        pairs.find(|pair| pair.0 == key).map_or("", |pair| pair.1.trim_matches('"'))
-    };
-    let squares = jumps.split(|c: char| !c.is_ascii_digit()).filter_map(|word| word.parse().ok());
-    let squares: Vec<Square> = squares.collect();
-    let jumps = squares.chunks_exact(2).map(|ends| (ends[0], ends[1]));
-    let board = Board::new(value("size").parse().ok()?, jumps).ok()?;
-    Some(board.named(value("name")).with_about(value("about")).with_source(value("source")))
+#[derive(serde::Deserialize)]
+struct File {
+    name: String,
+    about: String,
+    #[serde(default)]
+    source: String,
+    size: Square,
+    goal: Option<Square>,
+    columns: Option<NonZeroU32>,
+    jumps: Vec<(Square, Square)>,
 }
+
+static BOARDS: LazyLock<[Board; FILES.len()]> = LazyLock::new(|| {
+    FILES.map(|text| {
+        let file: File = serde_json::from_str(text).expect("an embedded board is well-formed");
+        let layout = Layout { goal: file.goal, ..Layout::new(file.size, file.jumps) };
+        let mut board = Board::from_layout(layout).expect("an embedded board is valid");
+        board.columns = file.columns;
+        board.named(&file.name).with_about(&file.about).with_source(&file.source)
+    })
+});
 
 impl Board {
     /// Milton Bradley's Chutes and Ladders.

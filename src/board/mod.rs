@@ -2,11 +2,14 @@
 
 mod builtin;
 mod chains;
+mod layout;
 mod validate;
 
+use std::num::NonZeroU32;
 use std::sync::Arc;
 
 pub use chains::Chains;
+pub use layout::{Layout, MAX_MISSED_TURNS};
 pub use validate::{BoardError, Problem, validate};
 
 /// A square's number. Squares run from 1 to the board's size; 0 is off the board.
@@ -22,7 +25,7 @@ pub const MAX_SQUARES: u32 = 1_000_000;
 pub struct Jump {
     /// The square that sets the jump off.
     pub from: Square,
-    /// The square where it ends.
+    /// The square where it ends; 0 stands for the start square.
     pub to: Square,
 }
 
@@ -62,8 +65,8 @@ pub struct Board {
     name: Arc<str>,
     about: Arc<str>,
     source: Arc<str>,
-    size: Square,
-    jumps: Arc<[Jump]>,
+    layout: Arc<Layout>,
+    columns: Option<NonZeroU32>,
     has_chains: bool,
 }
 
@@ -74,19 +77,40 @@ impl Board {
         size: Square,
         jumps: impl IntoIterator<Item = impl Into<Jump>>,
     ) -> Result<Self, BoardError> {
-        let mut jumps: Vec<Jump> = jumps.into_iter().map(Into::into).collect();
-        validate(size, &jumps, Chains::Once)?;
-        jumps.sort_unstable();
+        Self::from_layout(Layout::new(size, jumps))
+    }
+
+    /// The same for a layout with a goal, or with squares that miss turns or roll again.
+    pub fn from_layout(mut layout: Layout) -> Result<Self, BoardError> {
+        layout.validate(Chains::Once)?;
+        layout.normalise();
         let mut board = Self {
             name: "board".into(),
             about: "".into(),
             source: "".into(),
-            size,
-            jumps: jumps.into(),
+            layout: Arc::new(layout),
+            columns: None,
             has_chains: false,
         };
-        board.has_chains = board.jumps.iter().any(|j| board.jump_from(j.to).is_some());
+        board.has_chains = board.jumps().iter().any(|j| board.jump_from(j.to).is_some());
         Ok(board)
+    }
+
+    /// The same board with other jumps.
+    pub fn with_jumps(
+        &self,
+        jumps: impl IntoIterator<Item = impl Into<Jump>>,
+    ) -> Result<Self, BoardError> {
+        let jumps = jumps.into_iter().map(Into::into).collect();
+        let Self { layout, has_chains, .. } =
+            Self::from_layout(Layout { jumps, ..Layout::clone(&self.layout) })?;
+        Ok(Self { layout, has_chains, ..self.clone() })
+    }
+
+    /// The same board with this many squares in a row, which changes no figure.
+    pub fn with_columns(mut self, columns: NonZeroU32) -> Self {
+        self.columns = Some(columns);
+        self
     }
 
     /// The same board under another name.
@@ -124,18 +148,33 @@ impl Board {
 
     /// The last square.
     pub fn size(&self) -> Square {
-        self.size
+        self.layout.size
+    }
+
+    /// The square that wins.
+    pub fn goal(&self) -> Square {
+        self.layout.goal.unwrap_or(self.size())
+    }
+
+    /// The squares in a row, if the board says.
+    pub fn columns(&self) -> Option<NonZeroU32> {
+        self.columns
+    }
+
+    /// All that decides a game on it, with each list in the order of its squares.
+    pub fn layout(&self) -> &Layout {
+        &self.layout
     }
 
     /// The jumps, in the order of their starts.
     pub fn jumps(&self) -> &[Jump] {
-        &self.jumps
+        &self.layout.jumps
     }
 
     /// The jump that starts on `square`.
     pub fn jump_from(&self, square: Square) -> Option<Jump> {
-        let index = self.jumps.binary_search_by_key(&square, |jump| jump.from);
-        index.ok().map(|index| self.jumps[index])
+        let index = self.jumps().binary_search_by_key(&square, |jump| jump.from);
+        index.ok().map(|index| self.jumps()[index])
     }
 
     /// Whether some jump ends where another starts.
@@ -143,13 +182,13 @@ impl Board {
         self.has_chains
     }
 
-    /// Whether two boards have the same size and jumps, whatever their names.
+    /// Whether two boards have the same layout, whatever their names.
     pub fn same_layout(&self, other: &Self) -> bool {
-        self.size == other.size && self.jumps == other.jumps
+        self.layout == other.layout
     }
 
-    /// For each square from 0, where a token that lands on it comes to rest.
+    /// For each square from 0, where the jumps take a token that lands on it.
     pub(crate) fn resting_squares(&self, chains: Chains) -> Vec<Square> {
-        chains::resolve(self.size, &self.jumps, chains).rest
+        chains::resolve(self.size(), self.jumps(), chains).rest
     }
 }

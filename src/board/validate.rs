@@ -1,8 +1,9 @@
-//! The one judge of a list of jumps.
+//! The one judge of a layout.
 
+use std::collections::HashMap;
 use std::fmt;
 
-use super::{Chains, Jump, MAX_SQUARES, MIN_SQUARES, Square, chains};
+use super::{Chains, Jump, Layout, MAX_MISSED_TURNS, MAX_SQUARES, MIN_SQUARES, Square, chains};
 
 const MOST_PROBLEMS: usize = 20;
 const MOST_SQUARES_NAMED: usize = 20;
@@ -15,7 +16,7 @@ pub enum Problem {
     #[error("a board has {MIN_SQUARES} to {MAX_SQUARES} squares, not {size}")]
     Size { size: Square },
     #[error(
-        "the jump from {} to {} uses square 0, but squares are numbered from 1; \
+        "the jump from {} to {} starts on square 0, but squares are numbered from 1; \
          if the board counts from 0, add 1 to every square", jump.from, jump.to
     )]
     SquareZero { index: usize, jump: Jump },
@@ -43,16 +44,23 @@ pub enum Problem {
         name_squares(squares)
     )]
     Cycle { index: usize, squares: Vec<Square> },
+    #[error("the goal is a square from 2 to {size}, not {goal}")]
+    Goal { goal: Square, size: Square },
+    #[error("no jump may start on the goal; remove the jump from {} to {}", jump.from, jump.to)]
+    FromGoal { index: usize, jump: Jump },
+    #[error("{key}: square {square} {fault}")]
+    Square { key: &'static str, square: Square, fault: String },
 }
 
 impl Problem {
-    /// The place in the given list of the jump at fault; none if the size is.
+    /// The place in the given list of the jump at fault; none if no jump is.
     pub fn index(&self) -> Option<usize> {
         match *self {
-            Self::Size { .. } => None,
+            Self::Size { .. } | Self::Goal { .. } | Self::Square { .. } => None,
             Self::SquareZero { index, .. }
             | Self::PastTheEnd { index, .. }
             | Self::FromLastSquare { index, .. }
+            | Self::FromGoal { index, .. }
             | Self::GoesNowhere { index, .. }
             | Self::SameStart { index, .. }
             | Self::Chain { index, .. }
@@ -111,21 +119,39 @@ impl std::error::Error for BoardError {}
 
 /// Judges a list of jumps under a chain policy, in time that follows the size plus the jumps.
 pub fn validate(size: Square, jumps: &[Jump], chains: Chains) -> Result<(), BoardError> {
+    Layout::new(size, jumps.iter().copied()).validate(chains)
+}
+
+impl Layout {
+    /// Judges all of it under a chain policy.
+    pub fn validate(&self, chains: Chains) -> Result<(), BoardError> {
+        judge(self, chains)
+    }
+}
+
+fn judge(layout: &Layout, chains: Chains) -> Result<(), BoardError> {
+    let (size, jumps) = (layout.size, &layout.jumps);
     let mut error = BoardError { problems: Vec::new(), unlisted: 0 };
     if !(MIN_SQUARES..=MAX_SQUARES).contains(&size) {
         error.add(Problem::Size { size });
         return Err(error);
     }
+    let goal = layout.goal.unwrap_or(size);
+    if !(MIN_SQUARES..=size).contains(&goal) {
+        error.add(Problem::Goal { goal, size });
+    }
 
     let mut index_from: Vec<Option<usize>> = vec![None; size as usize + 1];
     let mut sound = Vec::new();
     for (index, &jump) in jumps.iter().enumerate() {
-        if jump.from == 0 || jump.to == 0 {
+        if jump.from == 0 {
             error.add(Problem::SquareZero { index, jump });
         } else if jump.from > size || jump.to > size {
             error.add(Problem::PastTheEnd { index, jump, size });
-        } else if jump.from == size {
+        } else if jump.from == goal && goal == size {
             error.add(Problem::FromLastSquare { index, jump });
+        } else if jump.from == goal {
+            error.add(Problem::FromGoal { index, jump });
         } else if jump.from == jump.to {
             error.add(Problem::GoesNowhere { index, jump });
         } else if let Some(first_index) = index_from[jump.from as usize] {
@@ -150,5 +176,32 @@ pub fn validate(size: Square, jumps: &[Jump], chains: Chains) -> Result<(), Boar
             }
         }
     }
+    judge_special_squares(layout, |square| index_from[square as usize].is_some(), &mut error);
     if error.problems.is_empty() { Ok(()) } else { Err(error) }
+}
+
+fn judge_special_squares(
+    layout: &Layout,
+    starts_jump: impl Fn(Square) -> bool,
+    error: &mut BoardError,
+) {
+    let misses = layout.miss_turns.iter().map(|&(square, turns)| ("miss_turns", square, turns));
+    let agains = layout.roll_again.iter().map(|&square| ("roll_again", square, 1));
+    let mut keys = HashMap::new();
+    for (key, square, turns) in misses.chain(agains) {
+        let fault = if !(1..=layout.size).contains(&square) {
+            format!("is not on the board; give squares from 1 to {}", layout.size)
+        } else if square == layout.goal.unwrap_or(layout.size) {
+            "is the goal; remove it from the list".into()
+        } else if starts_jump(square) {
+            "starts a jump, and no square can do both; remove one".into()
+        } else if !(1..=MAX_MISSED_TURNS).contains(&turns) {
+            format!("misses {turns} turns; give 1 to {MAX_MISSED_TURNS}")
+        } else if let Some(first_key) = keys.insert(square, key) {
+            format!("is in {first_key} already; keep one")
+        } else {
+            continue;
+        };
+        error.add(Problem::Square { key, square, fault });
+    }
 }

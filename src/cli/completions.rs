@@ -6,6 +6,7 @@ use clap_complete::{Generator, Shell};
 
 use super::flags::KERNELS;
 use super::{Cli, Console, Result, Status};
+use crate::rules::Rule;
 
 /// Print a shell's completion script
 #[derive(clap::Args)]
@@ -31,8 +32,11 @@ pub fn run(args: Args, console: &Console) -> Result<Status> {
 
 /// Without a hint, shells offer file names for any value.
 fn hinted(arg: Arg) -> Arg {
+    let rule = Rule::ALL.iter().find(|rule| arg.get_long() == Some(rule.flag()));
     if arg.get_long() == Some("kernel") {
         arg.value_parser(PossibleValuesParser::new(KERNELS))
+    } else if let Some(values) = rule.map(|rule| rule.spec().offered).filter(|v| !v.is_empty()) {
+        arg.value_parser(PossibleValuesParser::new(values))
     } else if arg.get_action().takes_values() && arg.get_value_hint() == ValueHint::Unknown {
         arg.value_hint(ValueHint::Other)
     } else {

@@ -1,5 +1,6 @@
 //! Dice: what a roll can be, how likely it is, and where a game's rolls come from.
 
+mod chance;
 mod chances;
 mod parse;
 mod roller;
@@ -9,6 +10,7 @@ use std::sync::{Arc, LazyLock};
 
 use num_integer::Integer;
 
+pub use chance::{Chance, ChanceError};
 pub(crate) use roller::uniform_below;
 pub use roller::{FixedDice, RandomDice, Roller};
 
@@ -48,6 +50,29 @@ impl Roll {
 impl From<u32> for Roll {
     fn from(total: u32) -> Self {
         Self { total, alike: false }
+    }
+}
+
+/// A roll, and how chance fell for the jump that it landed on: all that is random in a move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Throw {
+    /// What the dice showed.
+    pub roll: Roll,
+    /// Whether a jump that works by chance is taken. It is true where no chance was drawn.
+    pub takes_jump: bool,
+}
+
+impl Throw {
+    /// A throw with both of its parts.
+    pub fn new(roll: impl Into<Roll>, takes_jump: bool) -> Self {
+        Self { roll: roll.into(), takes_jump }
+    }
+}
+
+impl From<Roll> for Throw {
+    fn from(roll: Roll) -> Self {
+        Self::new(roll, true)
     }
 }
 

@@ -2,12 +2,23 @@
 
 use rand::Rng;
 
-use super::{DiceError, DiceSet, Roll};
+use super::{Chance, DiceError, DiceSet, Roll, Throw};
 
 /// Where a [`Game`](crate::Game) gets its rolls.
 pub trait Roller: Send {
     /// The next roll.
     fn roll(&mut self) -> Roll;
+
+    /// The next roll, when the rules call for [their other dice](crate::Rules::other_dice). By
+    /// default it is just the next roll, which suits a script.
+    fn roll_other(&mut self, _dice: &DiceSet) -> Roll {
+        self.roll()
+    }
+
+    /// Whether the last roll takes a jump that works by this chance. By default it does.
+    fn takes_jump(&mut self, _chance: Chance) -> bool {
+        true
+    }
 }
 
 /// Dice thrown with a generator of your choice.
@@ -43,6 +54,14 @@ impl<R: Rng + Send> Roller for RandomDice<R> {
         }
         roll
     }
+
+    fn roll_other(&mut self, dice: &DiceSet) -> Roll {
+        RandomDice::new(dice, &mut self.generator).roll()
+    }
+
+    fn takes_jump(&mut self, chance: Chance) -> bool {
+        uniform_below(chance.denominator(), &mut self.generator) < chance.numerator()
+    }
 }
 
 impl DiceSet {
@@ -69,22 +88,32 @@ pub(crate) fn uniform_below(bound: u64, generator: &mut impl Rng) -> u64 {
 /// Dice that repeat a list of rolls.
 #[derive(Clone, Debug)]
 pub struct FixedDice {
-    rolls: Vec<Roll>,
+    throws: Vec<Throw>,
     next: usize,
+    takes_jump: bool,
 }
 
 impl FixedDice {
     /// Takes totals, or [`Roll`]s where doubles matter.
     pub fn new(rolls: impl IntoIterator<Item = impl Into<Roll>>) -> Result<Self, DiceError> {
-        let rolls: Vec<Roll> = rolls.into_iter().map(Into::into).collect();
-        if rolls.is_empty() { Err(DiceError::NoRolls) } else { Ok(Self { rolls, next: 0 }) }
+        Self::of_throws(rolls.into_iter().map(|roll| Throw::new(roll, true)))
+    }
+
+    /// Also says how each chance falls.
+    pub fn of_throws(throws: impl IntoIterator<Item = Throw>) -> Result<Self, DiceError> {
+        let dice = Self { throws: throws.into_iter().collect(), next: 0, takes_jump: true };
+        if dice.throws.is_empty() { Err(DiceError::NoRolls) } else { Ok(dice) }
     }
 }
 
 impl Roller for FixedDice {
     fn roll(&mut self) -> Roll {
-        let roll = self.rolls[self.next];
-        self.next = (self.next + 1) % self.rolls.len();
-        roll
+        let throw = self.throws[self.next];
+        (self.next, self.takes_jump) = ((self.next + 1) % self.throws.len(), throw.takes_jump);
+        throw.roll
+    }
+
+    fn takes_jump(&mut self, _: Chance) -> bool {
+        self.takes_jump
     }
 }

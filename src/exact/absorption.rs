@@ -2,8 +2,7 @@
 
 use super::SolveError;
 use super::chain::Chain;
-use super::factor::Factors;
-use super::work::Work;
+use crate::markov::{Factors, Work};
 
 /// A game that finishes more rarely than this is past what floating point can weigh.
 const RAREST_WIN: f64 = 1e-150;
@@ -45,8 +44,7 @@ impl Absorption {
         work: &mut Work,
     ) -> Result<(Self, Factors<f64>), SolveError> {
         let mut absorption = Self::assuming_wins(chain);
-        let factors =
-            Factors::new(chain, &chain.chances, |edge| absorption.can_win(edge.to()), work)?;
+        let factors = chain.eliminate(|edge| absorption.can_win(edge.to()), work)?;
         if absorption.has_traps() {
             let chance_of = |goal: &dyn Fn(usize) -> bool| {
                 let step = |state| {

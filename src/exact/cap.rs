@@ -10,9 +10,10 @@ use super::lengths::Lengths;
 use super::limits::{BRIEF_WORK, Method, Sizes};
 use super::lone::{Lone, longest};
 use super::solution::Wanted;
+use super::standings::{Fate, Standings};
 use super::stepper::Stepper;
-use super::work::Work;
-use crate::scenario::Scenario;
+use crate::markov::Work;
+use crate::scenario::{Scenario, Token};
 
 /// A share of e to the minus this is no game in the largest run.
 const NEVER: f64 = 45.0;
@@ -25,24 +26,24 @@ const NEVER: f64 = 45.0;
 pub fn cap_risk(scenario: &Scenario) -> Option<f64> {
     let (rules, sizes) = (scenario.rules(), Sizes::of(scenario.setup()));
     sizes.fit(Method::Lone).ok()?;
-    let mut squares = rules.starting_squares();
+    let mut tokens: Vec<Token> = scenario.machine().starting_tokens().collect();
     if sizes.method == Method::Lone {
-        squares.truncate(1);
+        tokens.truncate(1);
     }
     let work = &mut Work::up_to(4 * BRIEF_WORK);
-    let mut lone = match Lone::new(scenario, &squares, work) {
-        Err(SolveError::OutOfRange) => return scenario.dead_ends().is_none().then_some(1.0),
+    let mut lone = match Lone::new(scenario, &tokens, work) {
+        Err(SolveError::OutOfRange) => return (!scenario.stuck().is_possible()).then_some(1.0),
         lone => lone.ok()?,
     };
     lone.chain.make_every_roll_a_turn();
-    let (to_come, seats) = (lone.to_come(Count::Turns), squares.len() as u64);
+    let (to_come, seats) = (lone.to_come(Count::Turns), tokens.len() as u64);
     // By Markov's inequality, each stretch of e times the longest mean lets 1/e of the tokens by.
     if (rules.max_rolls / seats) as f64 > NEVER * E * longest(&to_come) {
         return Some(0.0);
     }
 
     work.allow(BRIEF_WORK);
-    let (mut all_lost, mut some_alive) = (1.0, 0.0);
+    let mut fates = Vec::new();
     let mut known = BTreeMap::new();
     for (&start, seat) in lone.chain.starts.iter().zip(0..) {
         let rolls = rules.max_rolls / seats + u64::from(seat < rules.max_rolls % seats);
@@ -54,10 +55,12 @@ pub fn cap_risk(scenario: &Scenario) -> Option<f64> {
                 lone.absorption.wins[start] * guessed(&lone, &to_come, start, rolls)
             })
         });
-        let lost = lone.absorption.never_wins[start];
-        (all_lost, some_alive) = (all_lost * lost, some_alive * (lost + alive) + all_lost * alive);
+        let (wins, lost) = (lone.absorption.wins[start], lone.absorption.never_wins[start]);
+        fates.push(Fate { home: (wins - alive).max(0.0), alive, lost });
     }
-    some_alive.is_finite().then(|| some_alive.min(1.0))
+    let finishers = fates.len().min(rules.finisher_count() as usize);
+    let going_on = Standings::of(fates.into_iter(), seats as usize, finishers).total();
+    going_on.is_finite().then(|| going_on.min(1.0))
 }
 
 /// The chance of winning from `start`, but only after `rolls`.
@@ -78,7 +81,7 @@ fn followed(
     let wins = lone.absorption.wins[start];
     let mut lengths = Lengths::new(1, wins, &Wanted { within: Some(rolls), ..Wanted::default() });
     // Work that runs out may still have reached the cap.
-    follow(&mut Single { runner: runner(), visits: None }, 1.0, &mut lengths, work).ok();
+    follow(&mut Single { runner: runner(), listener: None }, 1.0, &mut lengths, work).ok();
     let recorded = || Some(wins - lengths.within_share()?);
     let rest = lengths.split_rest_at(rolls)?;
     if rest.0 > 0.0 { Some(rest.1) } else { recorded() }

@@ -1,14 +1,10 @@
-//! The Markov chain of a game: a state for each position before a roll, an edge for each roll.
+//! The Markov chain of a game: a state for each position before a roll, an edge for each way
+//! that the roll can go. A turn with no roll is one edge.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 
-use super::SolveError;
-use super::arithmetic::Number;
-use super::keys::{Interner, StateKeys};
-use super::work::Work;
-use crate::board::Square;
-use crate::dice::Roll;
-use crate::scenario::{Played, Scenario, Token};
+use crate::markov::{Factors, Interner, Number, SolveError, Work};
+use crate::scenario::{Branch, Played, Scenario, Token};
 
 /// Something that a roll may add one to. Each is a bit of an [`Edge`].
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,13 +19,11 @@ pub(crate) enum Count {
 pub(crate) struct Edge(u32);
 
 impl Edge {
-    fn new(to: u32, played: &Played) -> Self {
-        Self(
-            to << 3
-                | Count::Rolls as u32
-                | u32::from(played.stall) << 1
-                | u32::from(played.ends_turn),
-        )
+    fn new(to: u32, played: Option<&Played>) -> Self {
+        let counts = played.map_or(Count::Turns as u32, |played| {
+            Count::Rolls as u32 | u32::from(played.stall) << 1 | u32::from(played.ends_turn)
+        });
+        Self(to << 3 | counts)
     }
 
     #[inline]
@@ -43,17 +37,27 @@ impl Edge {
     }
 }
 
-/// States are numbered up the board, which keeps elimination sparse. The win comes after them all.
+/// Where a state's edges begin, and where their chances do. Most states share their chances.
+#[derive(Clone, Copy, Default)]
+struct Row {
+    edges: u32,
+    chances: u32,
+}
+
+/// States are numbered up the board, which keeps elimination sparse. The *win*, which is the end
+/// of the game, comes after them all.
 pub(crate) struct Chain {
     pub scenario: Scenario,
-    /// The rolls that the rules can tell apart, and their chances.
-    pub rolls: Vec<Roll>,
-    pub chances: Vec<f64>,
     /// The state of each position that the chain was built from.
     pub starts: Vec<usize>,
+    tokens: usize,
     keys: Vec<u64>,
-    /// A row for each state, a column for each roll.
+    /// One for each state, and one for the end of the last.
+    rows: Vec<Row>,
     edges: Vec<Edge>,
+    /// The branch behind each chance; none for a turn with no roll.
+    branches: Vec<Option<Branch>>,
+    chances: Vec<f64>,
 }
 
 /// Building an edge costs about as much as following this many.
@@ -61,61 +65,92 @@ pub(super) const BUILDING: u64 = 25;
 const WIN: u64 = u64::MAX;
 
 impl Chain {
-    /// The states that can be reached from `positions`. Each lists the squares of the same number
-    /// of tokens, the mover's first; a state does not know which seat the mover has.
+    /// The states that can be reached from `positions`. Each lists the same number of tokens, the
+    /// mover first; a state does not know which seat the mover has.
     pub fn new<'a>(
         scenario: &Scenario,
-        positions: impl IntoIterator<Item = &'a [Square]>,
+        positions: impl IntoIterator<Item = &'a [Token]>,
         work: &mut Work,
     ) -> Result<Self, SolveError> {
-        let (rules, keys) = (scenario.rules(), StateKeys::of(scenario));
-        let (machine, rolls) = (scenario.machine(), scenario.machine().distinct_rolls());
-
+        let machine = scenario.machine();
         let mut found = Interner::default();
         found.number(WIN);
-        let (mut others, mut after, mut starts) = (Vec::new(), Vec::new(), Vec::new());
-        for squares in positions {
-            others.resize(squares.len() - 1, 0);
-            starts.push(found.number(keys.key(Token::on(squares[0]), &squares[1..])));
+        let (mut tokens, mut after, mut starts) = (Vec::new(), Vec::new(), Vec::new());
+        for position in positions {
+            position.clone_into(&mut tokens);
+            starts.push(found.number(key(scenario, position)));
         }
-        let mut edges = Vec::new();
-        while let Some(&key) = found.keys.get(1 + edges.len() / rolls.len()) {
-            work.spend(BUILDING * rolls.len() as u64)?;
-            let mover = keys.unpack(key, &mut others);
-            for &roll in &rolls {
-                let played = machine.play(mover, roll);
-                let square = played.token.square;
-                let captures = rules.capture && played.landed.is_some();
-                after.clear();
-                after.extend(
-                    others.iter().map(|&s| if captures && s == square { rules.start } else { s }),
-                );
-                let key = if played.home {
-                    WIN
-                } else if played.ends_turn {
-                    after.push(square);
-                    keys.key(Token::on(after[0]), &after[1..])
-                } else {
-                    keys.key(played.token, &after)
-                };
-                edges.push(Edge::new(found.number(key), &played));
+        let (mut rows, mut edges, mut lists) = (Vec::new(), Vec::new(), BranchLists::default());
+        let mut branches = Vec::new();
+        while let Some(&state) = found.keys.get(1 + rows.len()) {
+            unpack(scenario, state, &mut tokens);
+            let first_edge = edges.len() as u32;
+            branches.clear();
+            let mut add = |branch, mover, played: Option<&Played>| {
+                let next = key_after(scenario, &tokens, mover, played, &mut after);
+                edges.push(Edge::new(found.number(next), played));
+                branches.push(branch);
+            };
+            match machine.skip(tokens[0]) {
+                Some(mover) => add(None, mover, None),
+                None => machine.branches(machine.dice(tokens[0]), tokens[0], |branch, played| {
+                    add(Some(branch), played.token, Some(&played));
+                }),
             }
+            work.spend(BUILDING * branches.len() as u64)?;
+            rows.push(Row { edges: first_edge, chances: lists.place_of(&branches) });
         }
+        rows.push(Row { edges: edges.len() as u32, chances: 0 });
 
-        let (order, ranks) = found.sorted();
-        let renumber = |edge: &Edge| Edge(ranks[edge.to()] << 3 | edge.0 & 7);
-        let row =
-            |&(_, old): &(u64, u32)| &edges[(old as usize - 1) * rolls.len()..][..rolls.len()];
-        let states = &order[..order.len() - 1];
-        let total_weight = rules.dice.total_weight() as f64;
-        Ok(Self {
+        let (mut order, ranks) = found.sorted();
+        order.pop();
+        let mut chain = Self {
             scenario: scenario.clone(),
-            chances: weigh(scenario, &rolls, |weight| weight as f64 / total_weight),
             starts: starts.iter().map(|&start| ranks[start as usize] as usize).collect(),
-            keys: states.iter().map(|&(key, _)| key).collect(),
-            edges: states.iter().flat_map(row).map(renumber).collect(),
-            rolls,
-        })
+            tokens: tokens.len(),
+            keys: order.iter().map(|&(key, _)| key).collect(),
+            rows: Vec::with_capacity(rows.len()),
+            edges: Vec::with_capacity(edges.len()),
+            branches: lists.all,
+            chances: Vec::new(),
+        };
+        for &(_, number) in &order {
+            let (row, next) = (rows[number as usize - 1], rows[number as usize]);
+            chain.rows.push(Row { edges: chain.edges.len() as u32, ..row });
+            let renumber = |edge: &Edge| Edge(ranks[edge.to()] << 3 | edge.0 & 7);
+            chain.edges.extend(edges[row.edges as usize..next.edges as usize].iter().map(renumber));
+        }
+        chain.rows.push(Row { edges: edges.len() as u32, chances: 0 });
+        chain.chances = chain.weigh(|part, whole| part as f64 / whole as f64);
+        Ok(chain)
+    }
+
+    /// The chain's chances, in the numbers that `ratio` makes of two whole ones.
+    pub fn weigh<T: Number>(&self, ratio: impl Fn(u64, u64) -> T) -> Vec<T> {
+        let weigh = self.scenario.machine().weigher(ratio);
+        self.branches.iter().map(|branch| branch.map_or_else(T::one, &weigh)).collect()
+    }
+
+    /// Eliminates the edges that are `followed`. They must lead only to states from which some
+    /// other edge, or the win, can be reached.
+    pub fn eliminate(
+        &self,
+        followed: impl Fn(Edge) -> bool,
+        work: &mut Work,
+    ) -> Result<Factors<f64>, SolveError> {
+        self.eliminate_in(&self.chances, followed, work)
+    }
+
+    /// The same, with chances from [`weigh`](Self::weigh).
+    pub fn eliminate_in<T: Number>(
+        &self,
+        chances: &[T],
+        followed: impl Fn(Edge) -> bool,
+        work: &mut Work,
+    ) -> Result<Factors<T>, SolveError> {
+        let end = &|edge: Edge| if followed(edge) { edge.to() } else { self.win() };
+        let edges = |state| self.moves_in(chances, state).map(|(edge, chance)| (end(edge), chance));
+        Factors::new(self.win(), edges, work)
     }
 
     /// The number of states, which is also the number of the win.
@@ -133,12 +168,14 @@ impl Chain {
     }
 
     pub fn every_roll_is_a_turn(&self) -> bool {
-        !self.has(|edge| !edge.adds_to(Count::Turns))
+        !self.has(|edge| !edge.adds_to(Count::Turns) || !edge.adds_to(Count::Rolls))
     }
 
     /// Lets all that counts turns count rolls instead.
     pub fn make_every_roll_a_turn(&mut self) {
-        self.edges.iter_mut().for_each(|edge| edge.0 |= Count::Turns as u32);
+        for edge in &mut self.edges {
+            edge.0 = edge.0 & !(Count::Turns as u32) | u32::from(edge.adds_to(Count::Rolls));
+        }
     }
 
     /// The different starts, and for each start its place among them.
@@ -153,17 +190,31 @@ impl Chain {
 
     #[inline]
     pub fn edges(&self, state: usize) -> &[Edge] {
-        &self.edges[state * self.rolls.len()..][..self.rolls.len()]
+        &self.edges[self.rows[state].edges as usize..self.rows[state + 1].edges as usize]
     }
 
     /// The edges of a state, each with its chance.
     #[inline]
     pub fn moves(&self, state: usize) -> impl Iterator<Item = (Edge, f64)> {
-        self.edges(state).iter().copied().zip(self.chances.iter().copied())
+        self.moves_in(&self.chances, state)
     }
 
-    pub fn mover(&self, state: usize) -> Token {
-        StateKeys::of(&self.scenario).unpack(self.keys[state], &mut [])
+    /// The same, with chances from [`weigh`](Self::weigh).
+    #[inline]
+    pub fn moves_in<T: Clone>(
+        &self,
+        chances: &[T],
+        state: usize,
+    ) -> impl Iterator<Item = (Edge, T)> {
+        let chances = &chances[self.rows[state].chances as usize..];
+        self.edges(state).iter().copied().zip(chances.iter().cloned())
+    }
+
+    /// The tokens of a state, the mover first.
+    pub fn tokens(&self, state: usize) -> Vec<Token> {
+        let mut tokens = vec![Token::at_rest(0, 0); self.tokens];
+        unpack(&self.scenario, self.keys[state], &mut tokens);
+        tokens
     }
 
     /// A vector over the states and the win, with all its mass on `state`.
@@ -177,13 +228,13 @@ impl Chain {
     #[inline]
     pub fn spread(&self, mass: &[f64], floor: f64, mut flow: impl FnMut(Edge, f64)) -> u64 {
         let mut followed = 0;
-        for (edges, &mass) in self.edges.chunks_exact(self.rolls.len()).zip(mass) {
+        for (rows, &mass) in self.rows.windows(2).zip(mass) {
             if mass > floor {
+                let edges = &self.edges[rows[0].edges as usize..rows[1].edges as usize];
                 followed += edges.len();
-                edges
-                    .iter()
-                    .zip(&self.chances)
-                    .for_each(|(&edge, chance)| flow(edge, mass * chance));
+                for (&edge, chance) in edges.iter().zip(&self.chances[rows[0].chances as usize..]) {
+                    flow(edge, mass * chance);
+                }
             }
         }
         (followed + mass.len()) as u64
@@ -225,16 +276,68 @@ impl Chain {
     }
 }
 
-/// The weights of `rolls`, where each also stands for the dice's rolls up to the next.
-pub(super) fn weigh<T: Number>(
-    scenario: &Scenario,
-    rolls: &[Roll],
-    convert: impl Fn(u64) -> T,
-) -> Vec<T> {
-    let mut weights = vec![T::zero(); rolls.len()];
-    for (roll, weight) in scenario.rules().dice.weigh_rolls(convert) {
-        weights[rolls.partition_point(|r| (r.total, r.alike) <= (roll.total, roll.alike)) - 1] +=
-            weight;
+/// Packs a state into a number that sorts by the other tokens, and then by the mover.
+#[inline]
+fn key(scenario: &Scenario, tokens: &[Token]) -> u64 {
+    let ranges = scenario.machine().ranges;
+    let push = |key, &token| key * ranges.between_turns() + ranges.number(token);
+    tokens[1..].iter().fold(0, push) * ranges.keys() + ranges.key(tokens[0])
+}
+
+fn unpack(scenario: &Scenario, key: u64, tokens: &mut [Token]) {
+    let ranges = scenario.machine().ranges;
+    tokens[0] = ranges.unpack(key % ranges.keys());
+    let mut others = key / ranges.keys();
+    for token in tokens[1..].iter_mut().rev() {
+        (*token, others) =
+            (ranges.numbered(others % ranges.between_turns()), others / ranges.between_turns());
     }
-    weights
+}
+
+/// The state once the first of `tokens` has become `mover`, by a roll or by a turn without one.
+#[inline]
+fn key_after(
+    scenario: &Scenario,
+    tokens: &[Token],
+    mover: Token,
+    played: Option<&Played>,
+    after: &mut Vec<Token>,
+) -> u64 {
+    let (goal, others) = (scenario.moves().goal, &tokens[1..]);
+    let wanted_home = tokens.len().min(scenario.rules().finisher_count() as usize);
+    if played.is_some_and(|played| played.home)
+        && others.iter().filter(|token| token.square == goal).count() + 1 == wanted_home
+    {
+        return WIN;
+    }
+    if others.is_empty() {
+        return key(scenario, &[mover]);
+    }
+    after.clear();
+    after.extend(others);
+    if let Some((square, sent_to)) = played.and_then(|p| scenario.capture(tokens[0].square, p)) {
+        after.iter_mut().filter(|token| token.square == square).for_each(|t| t.square = sent_to);
+    }
+    after.insert(if played.is_none_or(|played| played.ends_turn) { after.len() } else { 0 }, mover);
+    key(scenario, after)
+}
+
+/// The different lists of branches that states have, end to end.
+#[derive(Default)]
+struct BranchLists {
+    all: Vec<Option<Branch>>,
+    places: HashMap<Vec<Option<Branch>>, u32>,
+    latest: u32,
+}
+
+impl BranchLists {
+    fn place_of(&mut self, list: &[Option<Branch>]) -> u32 {
+        if !self.all[self.latest as usize..].starts_with(list) {
+            self.latest = *self.places.entry(list.into()).or_insert_with(|| {
+                self.all.extend(list);
+                (self.all.len() - list.len()) as u32
+            });
+        }
+        self.latest
+    }
 }

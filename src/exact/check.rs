@@ -5,13 +5,13 @@ use std::ops::ControlFlow;
 use serde::Serialize;
 
 use crate::board::Square;
-use crate::scenario::{Memory, Played, Scenario, Search, Token};
+use crate::scenario::{Played, Scenario, Search};
 
 /// What a lone token can and cannot do, from any seat's starting square.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Check {
-    /// Whether it can reach the last square.
+    /// Whether it can reach the goal.
     pub winnable: bool,
     /// Whether it can come to where it can no longer win.
     pub can_get_stuck: bool,
@@ -39,7 +39,7 @@ pub fn check(scenario: &Scenario) -> Check {
     let last = scenario.board().size();
     let mut is_reached = vec![false; last as usize + 1];
     let mut search = Search::new(scenario.machine());
-    let starts = scenario.rules().starting_squares().into_iter().map(Token::on);
+    let starts = scenario.machine().starting_tokens();
     search.run(starts, |played: &Played, _| {
         played.landed.into_iter().for_each(|square| is_reached[square as usize] = true);
         ControlFlow::Continue(())
@@ -47,15 +47,15 @@ pub fn check(scenario: &Scenario) -> Check {
 
     let tokens = || search.arrivals.iter().map(|arrival| arrival.token);
     tokens().for_each(|token| is_reached[token.square as usize] = true);
-    let win = tokens().position(|token| token.square == last);
+    let win = tokens().position(|token| token.square == scenario.board().goal());
     let way = win.into_iter().flat_map(|place| search.way_back(place));
     let mut route: Vec<u32> = way.filter_map(|arrival| Some(arrival.from?.1)).collect();
     route.reverse();
 
-    let trapped = || tokens().filter(|token| scenario.is_trap(token.square));
+    let trapped = || tokens().filter(|&token| scenario.stuck().traps.has(token));
     // In mid-turn, a penalty may yet take the token off a trap.
-    let can_get_stuck = trapped()
-        .any(|token| token.memory == Memory::default() || !scenario.machine().can_take_back());
+    let can_get_stuck =
+        trapped().any(|token| token.is_at_rest() || !scenario.machine().can_take_back());
     let mut traps: Vec<Square> = trapped().filter(|_| can_get_stuck).map(|t| t.square).collect();
     traps.sort_unstable();
     traps.dedup();

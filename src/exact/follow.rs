@@ -6,11 +6,10 @@
 use std::{mem, slice};
 
 use super::SolveError;
-use super::arithmetic::{add_scaled, dot};
 use super::chain::Count;
 use super::lengths::Lengths;
 use super::stepper::{NO_MASS, Stepper};
-use super::work::Work;
+use crate::markov::{Work, dot};
 
 /// What is left of a game may change a variance by this much, and be dropped.
 const NEGLIGIBLE: f64 = 1e-12;
@@ -106,21 +105,28 @@ pub(super) trait Rounds<'a> {
     fn can_repeat(&self) -> bool {
         true
     }
+
+    /// The most that the share of games that end in a round can then be, from its present `rate`.
+    fn highest_rate(&self, rate: f64) -> f64 {
+        rate
+    }
 }
+
+type Listener<'a> = &'a mut dyn FnMut(usize, f64, &[f64]);
 
 /// A game that is one chain: a lone token's, or the joint one of all tokens.
 pub(super) struct Single<'a> {
     pub runner: Runner<'a>,
-    /// The rolls made from each state so far, if they are wanted.
-    pub visits: Option<&'a mut [f64]>,
+    /// Hears of each turn: its seat, how many times it counts, and the rolls made from each state.
+    pub listener: Option<Listener<'a>>,
 }
 
 impl<'a> Rounds<'a> for Single<'a> {
     fn play(&mut self, weight: f64, wins: &mut [f64], work: &mut Work) -> Result<f64, SolveError> {
-        for won in wins {
+        for (seat, won) in wins.iter_mut().enumerate() {
             *won = self.runner.turn(work)?;
-            if let Some(visits) = &mut self.visits {
-                add_scaled(visits, weight, &self.runner.visits);
+            if let Some(listener) = &mut self.listener {
+                listener(seat, weight, &self.runner.visits);
             }
         }
         Ok(self.runner.alive)
@@ -175,7 +181,8 @@ pub(super) fn follow<'a>(
                 break;
             }
         }
-        // The rest must be followed, and its rate can only fall: a hopeless task is given up now.
+        // The rest must be followed: a hopeless task is given up now.
+        let rate = game.highest_rate(rate);
         work.foresee((work.done() - done_before) as f64 * libm::log(excess) / rate)?;
     }
     Ok(())

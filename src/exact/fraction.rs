@@ -4,10 +4,9 @@ use num_rational::BigRational;
 use num_traits::{One, Zero};
 
 use super::SolveError;
-use super::chain::{Chain, Count, Edge, weigh};
-use super::factor::Factors;
-use super::limits::{MAX_WORK, Method, Sizes};
-use super::work::Work;
+use super::chain::{Chain, Count, Edge};
+use super::limits::{Method, Sizes};
+use crate::markov::{MAX_WORK, Work};
 use crate::scenario::Scenario;
 
 /// The operations times the square of the bits in each number, which is what reducing one costs.
@@ -25,14 +24,20 @@ const MAX_COST: f64 = 4e11;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn mean_fraction(scenario: &Scenario) -> Result<Option<String>, SolveError> {
-    let (dice, squares) = (&scenario.rules().dice, scenario.rules().starting_squares());
-    if squares.len() > 1 || scenario.is_trap(squares[0]) {
+    let (rules, tokens) = (scenario.rules(), Vec::from_iter(scenario.machine().starting_tokens()));
+    if tokens.len() > 1 || scenario.is_unplayable() {
         return Ok(None);
     }
     let sizes = Sizes::of(scenario.setup());
     sizes.fit(Method::Lone)?;
-    let bits = sizes.states * f64::from(dice.count()) * libm::log2(dice.total_weight() as f64);
-    let convolving = f64::from((dice.count() - 1) * dice.max_total()) * dice.faces().len() as f64;
+    let log2 = |number: u64| libm::log2(number as f64);
+    let of_dice = rules.dice_sets().map(|dice| f64::from(dice.count()) * log2(dice.total_weight()));
+    let of_jumps = log2(rules.ladder_chance.denominator()) + log2(rules.snake_chance.denominator());
+    let bits = sizes.states * (of_dice.fold(0.0, f64::max) + of_jumps);
+    let convolving: f64 = rules
+        .dice_sets()
+        .map(|dice| f64::from((dice.count() - 1) * dice.max_total()) * dice.faces().len() as f64)
+        .sum();
     let operations = sizes.rolls * (sizes.states + sizes.fill) + convolving;
     // Even the shortest numbers take an allocation.
     if operations * (bits * bits + 1e5) > MAX_COST {
@@ -40,14 +45,14 @@ pub fn mean_fraction(scenario: &Scenario) -> Result<Option<String>, SolveError> 
     }
 
     let work = &mut Work::up_to(MAX_WORK);
-    let chain = Chain::new(scenario, [&squares[..]], work)?;
-    let chance = |weight: u64| BigRational::new(weight.into(), dice.total_weight().into());
-    let chances = weigh(scenario, &chain.rolls, chance);
+    let chain = Chain::new(scenario, [&tokens[..]], work)?;
+    let chances = chain.weigh(|part, whole| BigRational::new(part.into(), whole.into()));
     let turns_before_win = chain.turns_before(|_| false);
     let can_win = |edge: Edge| turns_before_win[edge.to()].is_some();
-    let factors = Factors::new(&chain, &chances, can_win, work)?;
+    let factors = chain.eliminate_in(&chances, can_win, work)?;
     let total = |gain: &dyn Fn(Edge) -> BigRational| {
-        let step = |state| chain.edges(state).iter().zip(&chances).map(|(&e, c)| gain(e) * c).sum();
+        let step =
+            |state| chain.moves_in(&chances, state).map(|(edge, chance)| gain(edge) * chance).sum();
         let mut totals: Vec<BigRational> = (0..chain.win()).map(step).collect();
         factors.totals(&mut totals);
         totals

@@ -8,8 +8,9 @@ use super::lone::{Lone, longest};
 use super::solution::Wanted;
 use super::stepper::Stepper;
 use super::visits::Visits;
-use super::work::Work;
 use super::{Solution, SolveError, stalls};
+use crate::markov::{Work, add_scaled, dot};
+use crate::scenario::Token;
 
 /// How far [`longest_together`] may fall short of its bound, which is far from tight.
 const SLACK: f64 = 10.0;
@@ -17,8 +18,8 @@ const SLACK: f64 = 10.0;
 /// `lone` tells how long a token can take from the worst square that it can get to.
 pub(super) fn solve(wanted: &Wanted, lone: &Lone, work: &mut Work) -> Result<Solution, SolveError> {
     let scenario = &lone.chain.scenario;
-    let squares = scenario.rules().starting_squares();
-    let chain = Chain::new(scenario, [&squares[..]], work)?;
+    let tokens: Vec<Token> = scenario.machine().starting_tokens().collect();
+    let chain = Chain::new(scenario, [&tokens[..]], work)?;
     let (absorption, start) = (Absorption::by_iteration(&chain, work)?, chain.starts[0]);
     if !absorption.can_win(start) {
         return Ok(Solution::unwinnable(wanted));
@@ -26,10 +27,17 @@ pub(super) fn solve(wanted: &Wanted, lone: &Lone, work: &mut Work) -> Result<Sol
     let finish_share = absorption.wins[start];
 
     let mut visits = Visits::none(&chain);
-    let mut lengths = Lengths::new(squares.len(), finish_share, wanted);
+    let mut lengths = Lengths::new(tokens.len(), finish_share, wanted);
     let stepper = Stepper::new(&chain, &[Count::Turns], work)?;
     let runner = Runner::new(&stepper, &absorption.wins, start, None);
-    let game = &mut Single { runner, visits: Some(&mut visits.if_it_wins) };
+    let is_for_places = scenario.rules().finisher_count() > 1;
+    let first_home = if is_for_places { first_home(&chain, &absorption) } else { Vec::new() };
+    let mut firsts = vec![0.0; tokens.len()];
+    let mut listener = |seat: usize, weight: f64, in_turn: &[f64]| {
+        add_scaled(&mut visits.if_it_wins, weight, in_turn);
+        firsts[seat] += weight * dot(&first_home, &in_turn[..first_home.len()]);
+    };
+    let game = &mut Single { runner, listener: Some(&mut listener) };
     let alone = longest(&lone.to_come(Count::Turns));
     let longest = longest_together(&chain, &absorption, alone, work)?;
     follow(game, longest, &mut lengths, work)?;
@@ -46,10 +54,26 @@ pub(super) fn solve(wanted: &Wanted, lone: &Lone, work: &mut Work) -> Result<Sol
         solution.set_stalls(stalls::of_race(&chain, lengths.span(), finish_share, work)?);
     }
     lengths.describe(&mut solution);
+    if is_for_places {
+        solution.set_seat_shares(&firsts);
+    }
     if chain.every_roll_is_a_turn() {
         solution.rolls_mean = solution.turns_mean;
     }
     Ok(solution)
+}
+
+/// For each state, the chance that its roll takes the first token home in a game that finishes.
+fn first_home(chain: &Chain, absorption: &Absorption) -> Vec<f64> {
+    let goal = chain.scenario.board().goal();
+    let has_one_home = |state| chain.tokens(state).iter().any(|token| token.square == goal);
+    let has_one_home: Vec<bool> = (0..chain.win()).map(has_one_home).chain([true]).collect();
+    let of_state = |state: usize| {
+        let firsts =
+            chain.moves(state).filter(|(edge, _)| has_one_home[edge.to()] && !has_one_home[state]);
+        firsts.map(|(edge, chance)| chance * absorption.wins[edge.to()]).sum()
+    };
+    (0..chain.win()).map(of_state).collect()
 }
 
 /// The most rounds that are left, on average, from any state. Tokens that capture each other again

@@ -143,8 +143,7 @@ impl Lengths {
         solution.turns_mean = Some(self.moments.mean);
         solution.turns_sd = Some((self.moments.squares / total).sqrt());
         solution.rounds_mean = Some(self.rounds_sum / total);
-        let all_wins: f64 = self.seat_wins.iter().sum();
-        solution.seat_shares = self.seat_wins.iter().map(|wins| wins / all_wins).collect();
+        solution.set_seat_shares(&self.seat_wins);
         solution.within_share = self.within_share();
         solution.turns = self.rows.is_some().then(|| self.distribution());
     }

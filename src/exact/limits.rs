@@ -5,19 +5,13 @@ use std::collections::BTreeMap;
 use super::SolveError;
 use super::chain::BUILDING;
 use crate::board::Chains;
+use crate::dice::Chance;
+use crate::markov::{MAX_EDGES, MAX_FILL, MAX_STATES, MAX_WORK};
 use crate::rules::Penalty;
-use crate::scenario::Setup;
+use crate::scenario::{Machine, Setup};
 
-const MAX_STATES: u64 = 4_000_000;
-const MAX_EDGES: u64 = 40_000_000;
-/// The numbers that elimination may add for the squares that snakes pass over.
-const MAX_FILL: u64 = 40_000_000;
-/// All the numbers that elimination may keep.
-pub(super) const MAX_ENTRIES: u64 = MAX_EDGES + MAX_FILL;
 /// The edges times the turns that crossing the board takes, where the game must be followed.
 const MAX_CROSSING: u64 = 1_000_000_000;
-/// The steps for the means of a scenario: about a minute at most.
-pub(crate) const MAX_WORK: u64 = 30_000_000_000;
 /// The steps for a distribution, once the means are known.
 pub(super) const DISTRIBUTION_WORK: u64 = 4_000_000_000;
 /// The steps for a try at something that is likely to be out of reach.
@@ -56,6 +50,7 @@ pub(super) struct Sizes {
     pub rolls: f64,
     pub fill: f64,
     squares: u32,
+    keys_of_one: f64,
     resting_squares: f64,
     players: u32,
     /// The rolls that take a token over the board if it meets no jump.
@@ -65,10 +60,18 @@ pub(super) struct Sizes {
 impl Sizes {
     pub fn of(setup: &Setup) -> Self {
         let (board, rules) = (setup.board(), setup.rules());
-        let rolls = rules.dice.rolls();
-        let earning = rolls.iter().filter(|&&roll| setup.earns(roll)).count();
-        let first_turn_is_endless =
-            earning == rolls.len() && rules.again_limit.is_none() && rules.again_on_stay;
+        let sets: Vec<Vec<bool>> = rules
+            .dice_sets()
+            .map(|dice| dice.rolls().into_iter().map(|roll| rules.earns(dice, roll)).collect())
+            .collect();
+        let rolls = sets.iter().map(Vec::len).fold(0, usize::max);
+        let earning = sets.iter().flatten().filter(|&&earns| earns).count();
+        let ranges = Machine::ranges(board, rules);
+        let first_turn_is_endless = sets.iter().flatten().all(|&earns| earns)
+            && rules.again_limit.is_none()
+            && rules.again_on_stay
+            && ranges.misses == 1
+            && rules.finisher_count() == 1;
         let method = match rules.players {
             1 => Method::Lone,
             _ if first_turn_is_endless => Method::Lone,
@@ -76,11 +79,29 @@ impl Sizes {
             _ => Method::Race,
         };
 
-        let passed = if rules.chains == Chains::Once { 0 } else { board.jumps().len() as u32 };
+        let is_sure = |chance| chance == Chance::ALWAYS;
+        let has_chances = !is_sure(rules.ladder_chance) || !is_sure(rules.snake_chance);
+        let rests_on_jumps = rules.chains == Chains::Once
+            || has_chances
+            || ranges.shields > 1
+            || !rules.end.takes_jump();
+        let passed = if rests_on_jumps { 0 } else { board.jumps().len() as u32 };
         let put_there = rules.positions.as_ref().map_or(0, |_| rules.players) + rules.start;
-        let resting_squares = f64::from((board.size() - passed + put_there).min(board.size()));
+        let squares = (board.size() - passed + put_there).min(board.size());
+        // A capture can put a token that has turns to miss on another square.
+        let misses = board.layout().miss_turns.iter().map(|&(_, turns)| turns).sum::<u32>();
+        let misses = match (rules.capture, rules.swap) {
+            (false, _) => misses,
+            (true, false) => misses + ranges.misses - 1,
+            (true, true) => squares * (ranges.misses - 1),
+        };
+        let home = u32::from(rules.finisher_count() > 1);
+        let resting_squares =
+            f64::from(squares + misses) * f64::from(ranges.shields) + f64::from(home);
         // Under `undo` a state also holds where the turn began.
-        let going_on = if rules.again_on_ladder { rolls.len() } else { earning };
+        let landings_earn = rules.again_on_ladder || !board.layout().roll_again.is_empty();
+        let branches = if has_chances { 2 * rolls } else { rolls };
+        let going_on = if landings_earn || has_chances { branches } else { earning };
         let branching = if rules.again_penalty == Penalty::Undo { going_on as f64 } else { 1.0 };
         let origins =
             std::iter::successors(Some(1.0), |n| Some(resting_squares.min(n * branching)));
@@ -95,9 +116,12 @@ impl Sizes {
         Self {
             method,
             states: resting_squares * in_turn,
-            rolls: rolls.len() as f64,
-            fill: spans.into_values().map(f64::from).sum::<f64>() * in_turn,
+            rolls: branches as f64,
+            fill: spans.into_values().map(f64::from).sum::<f64>()
+                * in_turn
+                * f64::from(ranges.shields),
             squares: board.size(),
+            keys_of_one: ranges.between_turns() as f64,
             resting_squares,
             players: rules.players,
             crossing: (f64::from(board.size()) / mean_total.max(1.0)).max(1.0),
@@ -111,7 +135,7 @@ impl Sizes {
         let states = self.states_by(method);
         if method == Method::Joint {
             // A state's key must also fit a word: that bites only if nearly all squares are jumps.
-            let keys = (0..=self.players).fold(100.0, |keys, _| keys * f64::from(self.squares));
+            let keys = (0..=self.players).fold(100.0, |keys, _| keys * self.keys_of_one);
             let states = if keys < u64::MAX as f64 { states } else { keys };
             at_most(states, MAX_STATES, "positions of all the tokens together")?;
         }

@@ -2,17 +2,15 @@
 
 use super::absorption::Absorption;
 use super::chain::{Chain, Count};
-use super::factor::Factors;
 use super::follow::{Runner, Single, follow};
 use super::lengths::Lengths;
 use super::limits::{BRIEF_WORK, DISTRIBUTION_WORK};
 use super::solution::Wanted;
 use super::stepper::Stepper;
 use super::visits::Visits;
-use super::work::{Work, if_affordable};
 use super::{Solution, SolveError, stalls};
-use crate::board::Square;
-use crate::scenario::Scenario;
+use crate::markov::{Factors, Work, if_affordable};
+use crate::scenario::{Scenario, Token};
 
 /// The eliminated chain of one token.
 pub(crate) struct Lone {
@@ -22,13 +20,9 @@ pub(crate) struct Lone {
 }
 
 impl Lone {
-    /// The chain has a start for each of `squares`.
-    pub fn new(
-        scenario: &Scenario,
-        squares: &[Square],
-        work: &mut Work,
-    ) -> Result<Self, SolveError> {
-        let chain = Chain::new(scenario, squares.chunks(1), work)?;
+    /// The chain has a start for each of `tokens`.
+    pub fn new(scenario: &Scenario, tokens: &[Token], work: &mut Work) -> Result<Self, SolveError> {
+        let chain = Chain::new(scenario, tokens.chunks(1), work)?;
         let (absorption, factors) = Absorption::by_elimination(&chain, work)?;
         Ok(Self { chain, absorption, factors })
     }
@@ -122,7 +116,7 @@ impl Lone {
         let stepper = Stepper::new(&self.chain, &[Count::Turns], work)?;
         let runner =
             Runner::new(&stepper, &self.absorption.wins, self.chain.starts[0], Some(to_come));
-        follow(&mut Single { runner, visits: None }, 1.0, lengths, work)
+        follow(&mut Single { runner, listener: None }, 1.0, lengths, work)
     }
 }
 

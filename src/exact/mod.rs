@@ -14,16 +14,12 @@
 //! scenario gives the same bytes or the same refusal on every machine.
 
 mod absorption;
-mod arithmetic;
 mod cap;
 pub(crate) mod chain;
 mod check;
-mod error;
-pub(crate) mod factor;
 mod follow;
 mod fraction;
 mod joint;
-mod keys;
 mod lengths;
 mod limits;
 pub(crate) mod lone;
@@ -31,16 +27,14 @@ mod race;
 mod solution;
 mod solver;
 mod stalls;
+mod standings;
 mod stepper;
 mod visits;
-pub(crate) mod work;
 
+pub use crate::markov::{Progress, SolveError};
 pub use cap::cap_risk;
 pub use check::{Check, check};
-pub use error::SolveError;
 pub use fraction::mean_fraction;
-pub(crate) use limits::MAX_WORK;
 pub use limits::fits;
 pub use solution::{Detail, Distribution, Solution};
 pub use solver::{Solver, solve};
-pub use work::Progress;

@@ -1,19 +1,19 @@
-//! Several tokens that never affect each other: the first to win alone wins the game.
+//! Several tokens that never affect each other, so that one token's chain serves for them all.
 
 use std::ops::Mul;
 
-use super::arithmetic::add_scaled;
 use super::chain::Count;
 use super::follow::{Rounds, Runner, follow};
 use super::lengths::Lengths;
 use super::lone::{Lone, longest};
 use super::solution::Wanted;
+use super::standings::{Fate, Standings, by_tokens_lost};
 use super::stepper::Stepper;
 use super::visits::Visits;
-use super::work::Work;
 use super::{Solution, SolveError, stalls};
+use crate::markov::{Work, add_scaled};
 
-/// `lone` has a start for each seat, and at least one of them can win.
+/// `lone` has a start for each seat, and enough of them can get home.
 pub(super) fn solve(
     wanted: &Wanted,
     lone: &Lone,
@@ -21,14 +21,17 @@ pub(super) fn solve(
     work: &mut Work,
 ) -> Result<Solution, SolveError> {
     let Lone { chain, absorption, factors } = lone;
-    let seats = chain.starts.len();
-    let at_start = |&start: &usize| Survival {
-        lost: absorption.never_wins[start],
+    let (seats, finishers) = (chain.starts.len(), chain.scenario.rules().finisher_count() as usize);
+    let at_start = |&start: &usize| Fate {
+        home: 0.0,
         alive: absorption.wins[start],
+        lost: absorption.never_wins[start],
     };
-    let tokens: Vec<Survival> = chain.starts.iter().map(at_start).collect();
-    let all = tokens.iter().fold(Survival::NOBODY, |all, &token| all * token);
-    let finish_share = all.alive / (all.alive + all.lost);
+    let tokens: Vec<Fate> = chain.starts.iter().map(at_start).collect();
+    let by_lost = by_tokens_lost(tokens.iter().copied());
+    let (finishing, stuck) = by_lost.split_at(seats - finishers + 1);
+    let (finishing, stuck_share): (f64, f64) = (finishing.iter().sum(), stuck.iter().sum());
+    let finish_share = finishing / (finishing + stuck_share);
 
     let to_come = lone.to_come(Count::Turns);
     let (starts, runner_of) = chain.distinct_starts();
@@ -38,40 +41,49 @@ pub(super) fn solve(
         turns: vec![Turn::default(); starts.len()],
         runner_of,
         tokens,
+        finishers,
+        first_home: vec![0.0; seats],
         later: vec![Survival::NOBODY; seats + 1],
         visits: Visits::none(chain),
         has_traps: absorption.has_traps(),
     };
     let mut lengths = Lengths::new(seats, finish_share, wanted);
-    follow(&mut race, longest(&to_come), &mut lengths, work)?;
+    follow(&mut race, finishers as f64 * longest(&to_come), &mut lengths, work)?;
 
-    // When all the others are lost, a token plays its own game to the end.
-    let Race { mut visits, tokens, .. } = race;
-    if absorption.has_traps() {
+    // When no other token can be spared, a game finishes just if this one gets home.
+    let Race { mut visits, tokens, first_home, .. } = race;
+    if absorption.has_traps() || finishers == seats {
         for (seat, &start) in chain.starts.iter().enumerate() {
-            let others = tokens.iter().enumerate().filter(|&(other, _)| other != seat);
-            visits.if_it_wins[start] += others.map(|(_, token)| token.lost).product::<f64>();
+            visits.if_it_wins[start] += by_tokens_lost(all_but(&tokens, seat))[seats - finishers];
         }
         factors.visits(&mut visits.if_it_wins);
     }
     visits.divide_by(finish_share);
 
     let fewest = |(&start, seat)| Some((absorption.fewest_turns(start)? - 1) * seats as u64 + seat);
+    let mut fewest: Vec<u64> = chain.starts.iter().zip(1_u64..).filter_map(fewest).collect();
+    fewest.sort_unstable();
     let mut solution = Solution {
         finish_share,
-        stuck_share: all.lost,
-        turns_min: chain.starts.iter().zip(1_u64..).filter_map(fewest).min(),
+        stuck_share,
+        turns_min: fewest.get(finishers - 1).copied(),
         ..visits.solution(chain, absorption, wanted.detail)
     };
-    if wanted.stalls {
+    if wanted.stalls && finishers == 1 {
         let rounds = lengths.span() / seats as f64;
         solution.set_stalls(stalls::of_race(chain, rounds, finish_share, work)?);
     }
     lengths.describe(&mut solution);
-    if chain.every_roll_is_a_turn() {
+    if finishers > 1 {
+        solution.set_seat_shares(&first_home);
+    } else if chain.every_roll_is_a_turn() {
         solution.rolls_mean = solution.turns_mean;
     }
     Ok(solution)
+}
+
+fn all_but(tokens: &[Fate], seat: usize) -> impl Iterator<Item = Fate> {
+    tokens[..seat].iter().chain(&tokens[seat + 1..]).copied()
 }
 
 /// The chance that none of some tokens has won yet, split by whether one of them ever will.
@@ -83,6 +95,12 @@ struct Survival {
 
 impl Survival {
     const NOBODY: Self = Self { lost: 1.0, alive: 0.0 };
+}
+
+impl From<Fate> for Survival {
+    fn from(Fate { alive, lost, .. }: Fate) -> Self {
+        Self { lost, alive }
+    }
 }
 
 impl Mul for Survival {
@@ -99,9 +117,12 @@ struct Race<'a> {
     runners: Vec<Runner<'a>>,
     turns: Vec<Turn>,
     runner_of: Vec<usize>,
-    /// By seat: its token, and all the tokens from it on.
-    tokens: Vec<Survival>,
+    /// By seat: its token; its chance so far of being first home in a game that finishes; and all
+    /// the tokens from it on.
+    tokens: Vec<Fate>,
+    first_home: Vec<f64>,
     later: Vec<Survival>,
+    finishers: usize,
     visits: Visits,
     has_traps: bool,
 }
@@ -110,17 +131,15 @@ struct Race<'a> {
 #[derive(Clone, Copy, Default)]
 struct Turn {
     won: f64,
-    /// How often its seats play it in a game that another token is going to win.
+    /// How often its seats play it in a game that the other tokens are going to finish.
     played: f64,
 }
 
-impl<'a> Rounds<'a> for Race<'a> {
-    fn play(&mut self, weight: f64, wins: &mut [f64], work: &mut Work) -> Result<f64, SolveError> {
-        for (runner, turn) in self.runners.iter_mut().zip(&mut self.turns) {
-            *turn = Turn { won: runner.turn(work)?, played: 0.0 };
-        }
+impl Race<'_> {
+    /// Moves each seat in a game that the first token home ends, in time that follows the seats.
+    fn play_to_win(&mut self, wins: &mut [f64]) -> f64 {
         for seat in (0..wins.len()).rev() {
-            self.later[seat] = self.tokens[seat] * self.later[seat + 1];
+            self.later[seat] = Survival::from(self.tokens[seat]) * self.later[seat + 1];
         }
         let mut earlier = Survival::NOBODY;
         for (seat, &runner) in self.runner_of.iter().enumerate() {
@@ -128,20 +147,60 @@ impl<'a> Rounds<'a> for Race<'a> {
             wins[seat] = self.turns[runner].won * (others.lost + others.alive);
             self.turns[runner].played += others.alive;
             self.tokens[seat].alive = self.runners[runner].alive;
-            earlier = earlier * self.tokens[seat];
+            earlier = earlier * self.tokens[seat].into();
         }
+        earlier.alive
+    }
+
+    /// The same for any number of finishers.
+    fn play_for_places(&mut self, ends: &mut [f64], work: &mut Work) -> Result<f64, SolveError> {
+        let (seats, finishers) = (ends.len(), self.finishers);
+        let cells = finishers * if self.has_traps { seats - finishers + 1 } else { 1 };
+        work.spend((3 * seats * seats * cells) as u64)?;
+        for (seat, &runner) in self.runner_of.iter().enumerate() {
+            let others = Standings::of(all_but(&self.tokens, seat), seats, finishers);
+            let turn = &mut self.turns[runner];
+            ends[seat] = turn.won * others.with_home(finishers - 1);
+            self.first_home[seat] += turn.won * others.with_home(0);
+            turn.played += others.with_fewer_lost(seats - finishers);
+            self.tokens[seat].home += turn.won;
+            self.tokens[seat].alive = self.runners[runner].alive;
+        }
+        Ok(Standings::of(self.tokens.iter().copied(), seats, finishers).total())
+    }
+}
+
+impl<'a> Rounds<'a> for Race<'a> {
+    fn play(&mut self, weight: f64, wins: &mut [f64], work: &mut Work) -> Result<f64, SolveError> {
+        for (runner, turn) in self.runners.iter_mut().zip(&mut self.turns) {
+            *turn = Turn { won: runner.turn(work)?, played: 0.0 };
+        }
+        let alive = match self.finishers {
+            1 => self.play_to_win(wins),
+            _ => self.play_for_places(wins, work)?,
+        };
         for (runner, turn) in self.runners.iter().zip(&self.turns) {
             add_scaled(&mut self.visits.regardless, weight * turn.played, &runner.visits);
         }
-        Ok(earlier.alive)
+        Ok(alive)
     }
 
     fn runners(&mut self) -> &mut [Runner<'a>] {
         &mut self.runners
     }
 
-    /// Trapped tokens pile up while the others play on, so no round is then like the last.
+    /// Tokens that are trapped or home pile up while the others play on, so no round is then like
+    /// the last.
     fn can_repeat(&self) -> bool {
-        !self.has_traps
+        !self.has_traps && self.finishers == 1
+    }
+
+    /// Games end sooner as tokens get home, but no sooner than if any next one would end them.
+    fn highest_rate(&self, rate: f64) -> f64 {
+        let of_seat = |&runner: &usize| {
+            let (won, alive) = (self.turns[runner].won, self.runners[runner].alive);
+            won / (won + alive).max(f64::MIN_POSITIVE)
+        };
+        if self.finishers == 1 { rate } else { self.runner_of.iter().map(of_seat).sum() }
     }
 }

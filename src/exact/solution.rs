@@ -59,6 +59,12 @@ impl Solution {
         }
     }
 
+    /// From each seat's wins, on any scale.
+    pub(super) fn set_seat_shares(&mut self, wins: &[f64]) {
+        let all: f64 = wins.iter().sum();
+        self.seat_shares = wins.iter().map(|wins| wins / all).collect();
+    }
+
     pub(super) fn set_stalls(&mut self, stalls: Option<Distribution>) {
         self.stalled_share = stalls.as_ref().map(|stalls| {
             let stalled = stalls.rows.iter().filter(|row| row.0 > 0);

@@ -3,13 +3,13 @@
 use std::ops::ControlFlow;
 
 use super::chain::Count;
-use super::limits::{MAX_WORK, Method, Sizes};
+use super::limits::{Method, Sizes};
 use super::lone::Lone;
 use super::solution::Wanted;
 use super::stepper::Stepper;
-use super::work::{Progress, Work};
 use super::{Solution, SolveError, joint, race};
-use crate::scenario::Scenario;
+use crate::markov::{MAX_WORK, Progress, Work};
+use crate::scenario::{Scenario, Token};
 
 /// The means and distributions of a scenario. [`Solver`] has the options.
 pub fn solve(scenario: &Scenario) -> Result<Solution, SolveError> {
@@ -111,17 +111,15 @@ impl Solver {
         work: &mut Work,
     ) -> Result<Solution, SolveError> {
         let (rules, wanted) = (scenario.rules(), &self.wanted);
-        let mut squares = rules.starting_squares();
-        let movers = if sizes.method == Method::Lone { &squares[..1] } else { &squares };
-        let can_be_freed = sizes.method == Method::Joint && !scenario.is_trap(rules.start);
-        if !can_be_freed && movers.iter().all(|&square| scenario.is_trap(square)) {
+        if scenario.is_unplayable() {
             return Ok(Solution::unwinnable(wanted));
         }
+        let mut tokens: Vec<Token> = scenario.machine().starting_tokens().collect();
         sizes.fit(sizes.method)?;
         let solution = match sizes.method {
-            Method::Lone => Lone::new(scenario, movers, work)?.solve(wanted, work)?,
+            Method::Lone => Lone::new(scenario, &tokens[..1], work)?.solve(wanted, work)?,
             Method::Race => {
-                let lone = Lone::new(scenario, movers, work)?;
+                let lone = Lone::new(scenario, &tokens, work)?;
                 let stepper = Stepper::new(&lone.chain, &[Count::Turns], work)?;
                 if stepper.can_hang {
                     // A turn that never ends keeps the others from winning: they are not
@@ -133,8 +131,8 @@ impl Solver {
                 }
             }
             Method::Joint => {
-                squares.push(rules.start);
-                joint::solve(wanted, &Lone::new(scenario, &squares, work)?, work)?
+                tokens.push(Token::at_rest(rules.start, 0));
+                joint::solve(wanted, &Lone::new(scenario, &tokens, work)?, work)?
             }
         };
         let figures = [solution.turns_mean, solution.turns_sd, solution.rolls_mean];

@@ -3,13 +3,12 @@
 use std::mem;
 
 use super::absorption::Absorption;
-use super::arithmetic::{add_scaled, dot};
 use super::chain::{Chain, Count};
 use super::limits::DISTRIBUTION_WORK;
 use super::solution::UNLISTED;
 use super::stepper::{NO_MASS, Stepper};
-use super::work::{Work, if_affordable};
 use super::{Distribution, SolveError};
+use crate::markov::{Work, add_scaled, dot, if_affordable};
 
 /// The rows end where a simulation's histogram stops being exact.
 const MAX_ROWS: usize = 32_768;

@@ -2,8 +2,7 @@
 
 use super::SolveError;
 use super::chain::{Chain, Count, Edge};
-use super::factor::Factors;
-use super::work::Work;
+use crate::markov::{Factors, Work};
 
 /// Less mass than this is dropped, before it becomes subnormal and slow.
 pub(super) const NO_MASS: f64 = 1e-250;
@@ -25,7 +24,7 @@ impl<'a> Stepper<'a> {
         }
         let ends = chain.turns_before(counted);
         let followed = |edge: Edge| !counted(edge) && ends[edge.to()].is_some();
-        let between = Some(Factors::new(chain, &chain.chances, followed, work)?);
+        let between = Some(chain.eliminate(followed, work)?);
         Ok(Self { chain, can_hang: ends.contains(&None), between })
     }
 

@@ -50,16 +50,20 @@ impl Visits {
     fn detail(&self, chain: &Chain, absorption: &Absorption) -> Detail {
         let mut rests = vec![0.0; chain.scenario.board().size() as usize + 1];
         let mut landings = rests.clone();
+        let machine = chain.scenario.machine();
         for state in 0..chain.win() {
-            let mover = chain.mover(state);
-            for ((edge, chance), &roll) in chain.moves(state).zip(&chain.rolls) {
+            let (mover, mut moves) = (chain.tokens(state)[0], chain.moves(state));
+            if machine.skip(mover).is_some() {
+                continue;
+            }
+            machine.branches(machine.dice(mover), mover, |_, played| {
+                let Some((edge, chance)) = moves.next() else { return };
                 let uses = self.uses(state, chance, absorption.wins[edge.to()]);
-                let played = chain.scenario.machine().play(mover, roll);
                 rests[played.token.square as usize] += uses;
-                if let Some(square) = played.landed {
+                if let Some(square) = played.landed.filter(|_| played.jumped) {
                     landings[square as usize] += uses;
                 }
-            }
+            });
         }
         let (board, rules) = (chain.scenario.board(), chain.scenario.rules());
         Detail { rests, jump_uses: board.jump_uses(landings, rules.chains == Chains::Follow) }

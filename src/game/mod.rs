@@ -1,16 +1,18 @@
 //! One game, roll by roll.
 
+mod moves;
 mod position;
 mod shared;
 
 use std::fmt;
 use std::sync::Arc;
 
-pub use position::{Event, Move, Position};
+pub use moves::{Event, Move};
+pub use position::Position;
 pub use shared::SharedGame;
 
 use crate::board::Square;
-use crate::dice::{Roll, Roller};
+use crate::dice::{Roll, Roller, Throw};
 use crate::scenario::{Outcome, Scenario};
 
 type Listener = Box<dyn FnMut(&Move, &Position) + Send>;
@@ -72,12 +74,22 @@ impl Game {
         rolls: impl IntoIterator<Item = Roll>,
         roller: impl Roller + 'static,
     ) -> Result<Self, GameError> {
-        let mut game = Self::new(scenario, roller);
-        for (roll, number) in rolls.into_iter().zip(1..) {
-            if !scenario.rolls().contains(&roll) {
-                return Err(GameError::ImpossibleRoll { number, total: roll.total });
+        Self::rebuild_from_throws(scenario, rolls.into_iter().map(Throw::from), roller)
+    }
+
+    /// The same from its [throws](Self::throws), which also say how each chance fell.
+    pub fn rebuild_from_throws(
+        scenario: &Scenario,
+        throws: impl IntoIterator<Item = Throw>,
+        roller: impl Roller + 'static,
+    ) -> Result<Self, GameError> {
+        let (mut game, machine) = (Self::new(scenario, roller), scenario.machine());
+        for (throw, number) in throws.into_iter().zip(1..) {
+            let set = machine.dice(game.position.token(game.seat() - 1));
+            if !machine.sets[set].rolls.contains(&throw.roll) {
+                return Err(GameError::ImpossibleRoll { number, total: throw.roll.total });
             }
-            game.apply(roll).ok_or(GameError::Won)?;
+            game.apply(throw).ok_or(GameError::Won)?;
         }
         Ok(game)
     }
@@ -105,35 +117,40 @@ impl Game {
         self.listeners.push(Box::new(listener));
     }
 
-    /// Makes one roll, or does nothing once somebody has won. A game that may get stuck should
+    /// Makes one roll, or does nothing once the game has finished. A game that may get stuck should
     /// be played while its [`outcome`](Self::outcome) is none.
     pub fn play(&mut self) -> Option<Move> {
-        if self.winner().is_some() {
+        if self.position.is_finished() {
             return None;
         }
-        let roll = self.roller.roll();
-        let played = self.apply(roll)?;
+        let throw = self.position.draw(&self.scenario, &mut *self.roller);
+        let played = self.apply(throw)?;
         self.listeners.iter_mut().for_each(|listener| listener(&played, &self.position));
         Some(played)
     }
 
-    fn apply(&mut self, roll: Roll) -> Option<Move> {
+    fn apply(&mut self, throw: Throw) -> Option<Move> {
         let before = self.position.clone();
-        let played = self.position.apply(&self.scenario, roll)?;
+        let played = self.position.apply_throw(&self.scenario, throw)?;
         self.earlier.push(before);
         self.moves.push(played.clone());
         Some(played)
     }
 
-    /// Takes back the last move, unless it won. The dice are not turned back.
+    /// Takes back the last move, unless it took a token home. The dice are not turned back.
     pub fn undo(&mut self) -> Result<Move, GameError> {
-        if self.winner().is_some() {
+        if self.moves.last().is_some_and(|last| matches!(last.event, Event::Win | Event::Home)) {
             return Err(GameError::Won);
         }
         let last = self.earlier.pop().zip(self.moves.pop());
         let (before, played) = last.ok_or(GameError::NothingToUndo)?;
         self.position = before;
         Ok(played)
+    }
+
+    /// Where the game stands.
+    pub fn position(&self) -> &Position {
+        &self.position
     }
 
     /// The board and rules.
@@ -181,7 +198,12 @@ impl Game {
         &self.moves
     }
 
-    /// The rolls so far: with the scenario, all that [`rebuild`](Self::rebuild) needs.
+    /// The throws so far: with the scenario, all that it takes to rebuild the game.
+    pub fn throws(&self) -> Vec<Throw> {
+        self.moves.iter().map(Move::throw).collect()
+    }
+
+    /// The rolls so far, which are enough for that unless jumps work by chance.
     pub fn rolls(&self) -> Vec<Roll> {
         self.moves.iter().map(|played| played.roll).collect()
     }

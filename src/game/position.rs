@@ -1,79 +1,12 @@
-//! The state of a game: whose turn it is, and what a landing does to the other tokens.
+//! The state of a game: whose turn it is, what a landing does to other tokens, and when it ends.
 
 use std::sync::Arc;
 
+use super::{Event, Move};
 use crate::board::Square;
-use crate::dice::Roll;
+use crate::dice::{DiceSet, Roll, Roller, Throw};
+use crate::rules::MAX_PLAYERS;
 use crate::scenario::{Memory, Outcome, Played, Scenario, Token};
-
-/// The most notable thing that a roll did.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Event {
-    /// The token reached the last square.
-    Win,
-    /// The roll drew a penalty and was not played.
-    Penalty,
-    /// The roll was refused, or its total was 0.
-    Stay,
-    /// Jumps took the token higher than it landed.
-    Ladder,
-    /// Jumps took the token lower than it landed.
-    Snake,
-    /// The token rests where it landed.
-    Move,
-}
-
-impl Event {
-    /// The event in lower case, as `ladders play` writes it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Win => "win",
-            Self::Penalty => "penalty",
-            Self::Stay => "stay",
-            Self::Ladder => "ladder",
-            Self::Snake => "snake",
-            Self::Move => "move",
-        }
-    }
-
-    fn of(played: &Played) -> Self {
-        match played.landed {
-            None if played.penalised => Self::Penalty,
-            None => Self::Stay,
-            Some(_) if played.home => Self::Win,
-            Some(landed) if played.token.square > landed => Self::Ladder,
-            Some(landed) if played.token.square < landed => Self::Snake,
-            Some(_) => Self::Move,
-        }
-    }
-}
-
-/// One roll and all that it did.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Move {
-    /// The turn, from 1, counting those of all seats.
-    pub turn: u64,
-    /// The mover's seat, from 1.
-    pub seat: usize,
-    /// The mover's name.
-    pub player: Arc<str>,
-    /// The roll.
-    pub roll: Roll,
-    /// Where the token was.
-    pub from: Square,
-    /// Where it landed, before any jump; none if it did not.
-    pub landed: Option<Square>,
-    /// Where it rests.
-    pub to: Square,
-    /// The most notable thing that happened.
-    pub event: Event,
-    /// Whether the roll passed the last square and was refused or bounced.
-    pub stall: bool,
-    /// The seats whose tokens it sent back to the start.
-    pub captured: Vec<usize>,
-}
 
 /// Where a game stands. Unlike a [`Game`](super::Game) it keeps no history, so it suits very long
 /// games and searches.
@@ -81,90 +14,161 @@ pub struct Move {
 pub struct Position {
     pub(super) names: Arc<[Arc<str>]>,
     squares: Vec<Square>,
+    memories: Vec<Memory>,
     /// The index of the seat to roll.
     mover: usize,
-    memory: Memory,
-    is_in_turn: bool,
-    turn_began_on: Square,
+    /// The mover as it began its turn.
+    began: Token,
+    /// The turns that the next roll adds: its own if it begins one, and those skipped before it.
+    turns_due: u64,
     turns: u64,
     rolls: u64,
     stalls: u64,
-    won: bool,
+    winner: Option<usize>,
+    tokens_wanted_home: u32,
 }
 
 impl Position {
     /// The position before the first roll.
     pub fn new(scenario: &Scenario) -> Self {
-        let squares = scenario.rules().starting_squares();
+        let tokens: Vec<Token> = scenario.machine().starting_tokens().collect();
         Self {
-            names: (1..=squares.len()).map(|seat| format!("Player {seat}").into()).collect(),
-            turn_began_on: squares[0],
-            squares,
+            names: (1..=tokens.len()).map(|seat| format!("Player {seat}").into()).collect(),
+            squares: tokens.iter().map(|token| token.square).collect(),
+            memories: tokens.iter().map(|token| token.memory).collect(),
             mover: 0,
-            memory: Memory::default(),
-            is_in_turn: false,
+            began: tokens[0],
+            turns_due: 1,
             turns: 0,
             rolls: 0,
             stalls: 0,
-            won: false,
+            winner: None,
+            tokens_wanted_home: scenario.rules().finisher_count(),
         }
     }
 
-    /// Plays `roll` for the seat whose go it is; does nothing once somebody has won.
+    /// The dice that the seat to roll must use.
+    pub fn dice<'a>(&self, scenario: &'a Scenario) -> &'a DiceSet {
+        let machine = scenario.machine();
+        &machine.sets[machine.dice(self.token(self.mover))].dice
+    }
+
+    /// Asks `roller` for the next roll, and for its chance if it has one.
+    pub fn draw(&self, scenario: &Scenario, roller: &mut (impl Roller + ?Sized)) -> Throw {
+        let (machine, token) = (scenario.machine(), self.token(self.mover));
+        let set = machine.dice(token);
+        let roll = if set == 0 { roller.roll() } else { roller.roll_other(self.dice(scenario)) };
+        let kind = machine.jump_by_chance(set, token, roll);
+        Throw::new(roll, kind.is_none_or(|kind| roller.takes_jump(machine.chance(kind))))
+    }
+
+    /// Plays `roll` for the seat whose go it is; does nothing once the game has finished. A jump
+    /// that works by chance is taken.
     pub fn apply(&mut self, scenario: &Scenario, roll: Roll) -> Option<Move> {
-        if self.won {
+        self.apply_throw(scenario, roll.into())
+    }
+
+    /// The same, with the fall of that chance.
+    pub fn apply_throw(&mut self, scenario: &Scenario, mut throw: Throw) -> Option<Move> {
+        if self.is_finished() {
             return None;
         }
-        let (mover, from) = (self.mover, self.squares[self.mover]);
-        let played = scenario.machine().play(Token { square: from, memory: self.memory }, roll);
-        let to = played.token.square;
-        (self.squares[mover], self.memory) = (to, played.token.memory);
-        self.turns += u64::from(!self.is_in_turn);
-        self.rolls += 1;
-        self.stalls += u64::from(played.stall);
-
-        let rules = scenario.rules();
-        let captures = rules.capture && played.landed.is_some() && to != rules.start;
-        let captured = if captures { self.capture(to, rules.start) } else { Vec::new() };
-        (self.won, self.is_in_turn) = (played.home, !played.ends_turn);
-        if played.ends_turn && !self.won {
-            self.mover = (mover + 1) % self.squares.len();
-            self.turn_began_on = self.squares[self.mover];
-        }
+        let (machine, mover, before) = (scenario.machine(), self.mover, self.token(self.mover));
+        let (set, is_first_home) = (machine.dice(before), self.winner.is_none());
+        throw.takes_jump |= machine.jump_by_chance(set, before, throw.roll).is_none();
+        let (played, captured) = self.play(scenario, throw);
         Some(Move {
             turn: self.turns,
             seat: mover + 1,
             player: self.names[mover].clone(),
-            roll,
-            from,
+            roll: throw.roll,
+            from: before.square,
             landed: played.landed,
-            to,
-            event: Event::of(&played),
+            to: played.token.square,
+            event: Event::of(before, throw, &played, is_first_home),
             stall: played.stall,
-            captured,
+            captured: (1..=self.squares.len())
+                .filter(|seat| captured >> (seat - 1) & 1 == 1)
+                .collect(),
+            other_dice: set == 1,
+            misses: played.token.memory.misses.into(),
         })
     }
 
-    fn capture(&mut self, square: Square, start: Square) -> Vec<usize> {
-        let mut seats = Vec::new();
-        for (index, token) in self.squares.iter_mut().enumerate() {
-            if index != self.mover && *token == square {
-                *token = start;
-                seats.push(index + 1);
+    /// Plays a throw in a game that has not finished. It also gives a bit for each seat captured.
+    pub(crate) fn play(&mut self, scenario: &Scenario, throw: Throw) -> (Played, u64) {
+        let from = self.squares[self.mover];
+        let played = scenario.machine().play(self.token(self.mover), throw);
+        self.put(self.mover, played.token);
+        self.turns += std::mem::take(&mut self.turns_due);
+        self.rolls += 1;
+        self.stalls += u64::from(played.stall);
+
+        let mut captured = 0;
+        if let Some((square, sent_to)) = scenario.capture(from, &played) {
+            for seat in (0..self.squares.len()).filter(|&seat| seat != self.mover) {
+                if self.squares[seat] == square {
+                    (self.squares[seat], captured) = (sent_to, captured | 1 << seat);
+                }
             }
         }
-        seats
+        if played.home {
+            self.winner.get_or_insert(self.mover + 1);
+            self.tokens_wanted_home -= 1;
+        }
+        if played.ends_turn && !self.is_finished() {
+            self.pass_the_dice(scenario);
+        }
+        (played, captured)
+    }
+
+    /// To the next seat that rolls.
+    fn pass_the_dice(&mut self, scenario: &Scenario) {
+        loop {
+            self.mover = (self.mover + 1) % self.squares.len();
+            self.turns_due += 1;
+            self.began = self.token(self.mover);
+            match scenario.machine().skip(self.began) {
+                // The bound matters only for a position of another scenario.
+                Some(token) if self.turns_due < 1_000 => self.put(self.mover, token),
+                _ => return,
+            }
+        }
+    }
+
+    /// A seat's token, by its index.
+    pub(crate) fn token(&self, seat: usize) -> Token {
+        Token { square: self.squares[seat], memory: self.memories[seat] }
+    }
+
+    fn put(&mut self, seat: usize, token: Token) {
+        (self.squares[seat], self.memories[seat]) = (token.square, token.memory);
     }
 
     /// How the game has ended; none while it goes on.
     pub fn outcome(&self, scenario: &Scenario) -> Option<Outcome> {
-        if self.won {
+        if self.is_finished() {
             Some(Outcome::Finished)
-        } else if scenario.is_stuck_in_turn(&self.squares, self.mover, self.turn_began_on) {
+        } else if scenario.stuck().is_possible() && self.is_stuck(scenario) {
             Some(Outcome::Stuck)
         } else {
             (self.rolls >= scenario.rules().max_rolls).then_some(Outcome::Capped)
         }
+    }
+
+    fn is_stuck(&self, scenario: &Scenario) -> bool {
+        let mut tokens = [self.began; MAX_PLAYERS as usize];
+        for (seat, token) in tokens[..self.squares.len()].iter_mut().enumerate() {
+            if seat != self.mover || !scenario.machine().can_take_back() {
+                *token = self.token(seat);
+            }
+        }
+        scenario.is_stuck_at(&tokens[..self.squares.len()], self.mover)
+    }
+
+    /// Whether as many tokens are home as the rules ask for.
+    pub fn is_finished(&self) -> bool {
+        self.tokens_wanted_home == 0
     }
 
     /// Each seat's square, the first seat first.
@@ -172,17 +176,22 @@ impl Position {
         &self.squares
     }
 
-    /// The seat to roll, from 1; after a win, the winner's.
+    /// The shields that each seat has left, the first seat first.
+    pub fn shields(&self) -> Vec<u32> {
+        self.memories.iter().map(|memory| memory.shields.into()).collect()
+    }
+
+    /// The seat to roll, from 1; once the game has finished, the last that rolled.
     pub fn seat(&self) -> usize {
         self.mover + 1
     }
 
-    /// The winner's seat, from 1.
+    /// The seat of the first token home, from 1.
     pub fn winner(&self) -> Option<usize> {
-        self.won.then(|| self.seat())
+        self.winner
     }
 
-    /// The turns begun, by all seats together.
+    /// The turns up to the last roll, of all seats together and missed ones included.
     pub fn turns(&self) -> u64 {
         self.turns
     }

@@ -38,7 +38,7 @@ impl SharedGame {
         self.lock().listeners.push(Box::new(move |played, _, game| listener(played, game)));
     }
 
-    /// Makes one roll for whichever seat is next, or does nothing once somebody has won.
+    /// Makes one roll for whichever seat is next, or does nothing once the game has finished.
     pub fn play(&self) -> Option<Move> {
         self.play_locked(self.lock())
     }
@@ -46,13 +46,13 @@ impl SharedGame {
     /// Makes one roll only if it is the go of `seat`, numbered from 1.
     pub fn play_as(&self, seat: usize) -> Result<Move, GameError> {
         let state = self.lock();
-        if state.game.winner().is_none() && state.game.seat() != seat {
+        if !state.game.position.is_finished() && state.game.seat() != seat {
             return Err(GameError::OutOfTurn { to_roll: state.game.seat() });
         }
         self.play_locked(state).ok_or(GameError::Won)
     }
 
-    /// Takes back the last move, unless it won.
+    /// Takes back the last move, unless it took a token home.
     pub fn undo(&self) -> Result<Move, GameError> {
         self.lock().game.undo()
     }

@@ -56,7 +56,7 @@ impl Course {
 
     /// Whether every game is stuck before its first roll.
     pub fn is_unplayable(&self) -> bool {
-        self.scenario.is_stuck(&self.starting_squares)
+        self.scenario.is_unplayable()
     }
 
     pub(super) fn can_roll_zero(&self) -> bool {

@@ -18,6 +18,8 @@ const DENSE: usize = 32_768;
 pub(super) struct Ended {
     /// Its place in the batch, from 0.
     pub number: u32,
+    /// The seat of the first token home, from 1; 0 if the last turn says which.
+    pub winner: u32,
     pub turns: u64,
     pub rolls: u64,
     pub stalls: u64,
@@ -76,6 +78,13 @@ impl Ledger {
             self.unfinished[game.number as usize / 64] |= 1 << (game.number % 64);
             return;
         }
+        if game.winner > 0 {
+            // The turns will give the last seat a win that is not its own.
+            let last = ((game.turns - 1) % self.players) as usize;
+            self.wins[last] = self.wins[last].wrapping_sub(1);
+            self.wins[game.winner as usize - 1] =
+                self.wins[game.winner as usize - 1].wrapping_add(1);
+        }
         if !self.turns.count(game.turns, 1) {
             self.sum_turns(game.turns, 1);
         }
@@ -114,7 +123,8 @@ impl Ledger {
         self.tally.finished += games;
         self.tally.turns.record(turns, games);
         self.tally.rounds.record(turns.div_ceil(self.players), games);
-        self.wins[((turns - 1) % self.players) as usize] += games;
+        let last = ((turns - 1) % self.players) as usize;
+        self.wins[last] = self.wins[last].wrapping_add(games);
     }
 
     /// Empties the ledger into a tally.

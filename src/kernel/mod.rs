@@ -20,7 +20,7 @@ pub(crate) use course::Course;
 pub use observers::GameRecord;
 pub(crate) use shape::Shape;
 
-use crate::dice::Roll;
+use crate::dice::Throw;
 use crate::rules::Again;
 use crate::stream::{Burst, Stream};
 use crate::tally::Tally;
@@ -87,18 +87,12 @@ impl<'a> Batch<'a> {
 pub(crate) struct Workspace {
     burst: Box<Burst>,
     ledger: Ledger,
-    tokens: Box<walk::Tokens>,
     vector: Box<vector::Memory>,
 }
 
 impl Workspace {
     pub fn new() -> Self {
-        Self {
-            burst: zeroed_box(),
-            ledger: Ledger::new(),
-            tokens: zeroed_box(),
-            vector: zeroed_box(),
-        }
+        Self { burst: zeroed_box(), ledger: Ledger::new(), vector: zeroed_box() }
     }
 
     /// Counts these games; none if cancelled. Detail takes a second pass over the same games.
@@ -110,13 +104,12 @@ impl Workspace {
         watch: Watch<'_>,
     ) -> Option<Tally> {
         let played = self.play(course, games.clone(), watch);
-        let mut tally = self.ledger.close(course.scenario.rules().has_extra_rolls());
+        let mut tally = self.ledger.close(course.scenario.setup().has_extra_rolls());
         played.continue_value()?;
         if detail {
             let mut inspector = Inspector::new(&course.scenario, &self.ledger);
             let batch = Batch::up_to(course, games.end - 1, &mut self.burst);
-            walk::play(batch, &mut self.tokens, &mut inspector, &mut Pulse::new(watch))
-                .continue_value()?;
+            walk::play(batch, &mut inspector, &mut Pulse::new(watch)).continue_value()?;
             tally.detail = Some(inspector.into_detail());
         }
         Some(tally)
@@ -133,7 +126,7 @@ impl Workspace {
             Some(tables) if skipped == 0 => {
                 vector::play(batch, tables, &mut self.vector, ledger, pulse)
             }
-            _ => walk::play(batch, &mut self.tokens, ledger, pulse),
+            _ => walk::play(batch, ledger, pulse),
         }
     }
 
@@ -148,26 +141,24 @@ impl Workspace {
         let numbers = games.start - skipped + 1..=games.end;
         let mut records: Vec<GameRecord> = numbers.map(GameRecord::unplayable).collect();
         if !course.is_unplayable() {
-            let players = course.scenario.rules().players.into();
-            let mut recorder = Recorder { players, records: &mut records };
+            let mut recorder = Recorder { records: &mut records };
             let batch = Batch::up_to(course, games.end - 1, &mut self.burst);
-            walk::play(batch, &mut self.tokens, &mut recorder, &mut Pulse::new(watch))
-                .continue_value()?;
+            walk::play(batch, &mut recorder, &mut Pulse::new(watch)).continue_value()?;
         }
         records.drain(..skipped as usize);
         Some(records)
     }
 
-    /// The rolls of the game with this index.
-    pub fn rolls(&mut self, course: &Course, game: u64) -> Vec<Roll> {
+    /// The throws of the game with this index.
+    pub fn throws(&mut self, course: &Course, game: u64) -> Vec<Throw> {
         let batch = Batch::up_to(course, game, &mut self.burst);
         let mut replay = Replay::of(batch.games - 1);
         if !course.is_unplayable() {
             let never_cancel = &mut |_, _| ControlFlow::Continue(());
             // It breaks as soon as the game has ended.
-            let _ = walk::play(batch, &mut self.tokens, &mut replay, &mut Pulse::new(never_cancel));
+            let _ = walk::play(batch, &mut replay, &mut Pulse::new(never_cancel));
         }
-        replay.rolls
+        replay.throws
     }
 
     /// Throws at least `rolls` rolls of the course's dice and plays nothing: the floor under a

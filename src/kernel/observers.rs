@@ -2,12 +2,12 @@
 //! and the detail counts.
 
 use std::hint::select_unpredictable;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 use super::ledger::{Ended, Ledger};
 use super::walk::{Observer, Seen};
 use crate::board::{Chains, Square};
-use crate::dice::Roll;
+use crate::dice::Throw;
 use crate::scenario::{Outcome, Scenario};
 use crate::stream::LANES;
 use crate::tally::Detail;
@@ -50,7 +50,6 @@ impl Observer for Ledger {
 }
 
 pub(super) struct Recorder<'a> {
-    pub players: u64,
     /// One for each game of the batch, numbered already.
     pub records: &'a mut [GameRecord],
 }
@@ -62,8 +61,7 @@ impl Observer for Recorder<'_> {
     fn end(&mut self, (): (), outcome: Outcome, game: Ended) {
         let record = &mut self.records[game.number as usize];
         let Ended { turns, rolls, stalls, .. } = game;
-        let winner =
-            (outcome == Outcome::Finished).then(|| ((turns - 1) % self.players) as usize + 1);
+        let winner = (outcome == Outcome::Finished).then_some(game.winner as usize);
         *record = GameRecord { game: record.game, outcome, turns, rolls, stalls, winner };
     }
 }
@@ -71,12 +69,12 @@ impl Observer for Recorder<'_> {
 pub(super) struct Replay {
     number: u32,
     ended: bool,
-    pub rolls: Vec<Roll>,
+    pub throws: Vec<Throw>,
 }
 
 impl Replay {
     pub fn of(number: u32) -> Self {
-        Self { number, ended: false, rolls: Vec::new() }
+        Self { number, ended: false, throws: Vec::new() }
     }
 }
 
@@ -90,11 +88,10 @@ impl Observer for Replay {
     }
 
     #[inline]
-    fn roll(&mut self, wanted: &mut bool, seen: Seen) -> u32 {
+    fn roll(&mut self, wanted: &mut bool, seen: Seen) {
         if *wanted {
-            self.rolls.push(seen.roll);
+            self.throws.push(seen.throw);
         }
-        0
     }
 
     fn end(&mut self, wanted: bool, _outcome: Outcome, _game: Ended) {
@@ -111,14 +108,13 @@ pub(super) struct Inspector<'a> {
     scenario: &'a Scenario,
     ledger: &'a Ledger,
     players: usize,
-    /// The lowest square from which the highest total reaches the last.
-    endgame_from: Square,
+    /// The squares from which the highest total reaches the goal.
+    endgame: Range<Square>,
     begins_in_endgame: bool,
     /// Lane after lane, each seat's current run of stalls.
     streaks: Vec<u64>,
-    /// The rolls that landed, by target; then those that did not, by the square of rest.
-    rolls: Vec<u64>,
-    targets: u32,
+    /// By square: the landings that took its jump.
+    jumps: Vec<u128>,
     detail: Detail,
 }
 
@@ -132,32 +128,23 @@ pub(super) struct Inspected {
 impl<'a> Inspector<'a> {
     pub fn new(scenario: &'a Scenario, ledger: &'a Ledger) -> Self {
         let (rules, moves) = (scenario.rules(), scenario.moves());
-        let endgame_from = moves.last.saturating_sub(rules.dice.max_total());
+        let endgame = moves.goal.saturating_sub(rules.dice.max_total())..moves.goal;
+        let squares = vec![0; moves.last as usize + 1];
         Self {
             scenario,
             ledger,
             players: rules.players as usize,
-            endgame_from,
-            begins_in_endgame: rules.starting_squares().iter().any(|&s| s >= endgame_from),
+            begins_in_endgame: rules.starting_squares().iter().any(|s| endgame.contains(s)),
+            endgame,
             streaks: vec![0; LANES * rules.players as usize],
-            rolls: vec![0; moves.rest.len() + moves.last as usize + 1],
-            targets: moves.rest.len() as u32,
-            detail: Detail::default(),
+            jumps: squares.clone(),
+            detail: Detail { rests: squares, ..Detail::default() },
         }
     }
 
     pub fn into_detail(self) -> Detail {
-        let (board, moves) = (self.scenario.board(), self.scenario.moves());
-        let (landed, unmoved) = self.rolls.split_at(self.targets as usize);
-        let mut rests: Vec<u128> = unmoved.iter().map(|&rolls| rolls.into()).collect();
-        let mut landings = vec![0; rests.len()];
-        // No roll lands by target 0; it has counted only the filling of the eights.
-        for (&rolls, target) in landed.iter().zip(0..).skip(1) {
-            landings[moves.landing(target) as usize] += u128::from(rolls);
-            rests[moves.rest[target as usize] as usize] += u128::from(rolls);
-        }
         let follow = self.scenario.rules().chains == Chains::Follow;
-        Detail { rests, jump_uses: board.jump_uses(landings, follow), ..self.detail }
+        Detail { jump_uses: self.scenario.board().jump_uses(self.jumps, follow), ..self.detail }
     }
 }
 
@@ -173,35 +160,21 @@ impl Observer for Inspector<'_> {
         }
     }
 
-    /// The mark is the roll's place in `rolls`.
     #[inline(always)]
-    fn roll(&mut self, game: &mut Inspected, seen: Seen) -> u32 {
-        // No roll can stall before the endgame.
-        if game.endgame_began.is_some() {
-            let streak = &mut self.streaks[seen.lane * self.players + seen.seat];
-            *streak = select_unpredictable(seen.stall, *streak + 1, 0);
-            game.longest_streak = game.longest_streak.max(*streak);
-        } else if seen.to >= self.endgame_from {
-            game.endgame_began = Some(std::hint::black_box(seen.turn));
+    fn roll(&mut self, game: &mut Inspected, Seen { lane, seat, turn, played, .. }: Seen) {
+        let streak = &mut self.streaks[lane * self.players + seat];
+        *streak = select_unpredictable(played.stall, *streak + 1, 0);
+        game.longest_streak = game.longest_streak.max(*streak);
+        if self.endgame.contains(&played.token.square) {
+            game.endgame_began.get_or_insert(turn);
         }
-        select_unpredictable(seen.landed, seen.target, self.targets + seen.to)
-    }
-
-    fn keeps_marks(game: &Inspected) -> bool {
-        game.counts
-    }
-
-    /// In eights, for the reason that [`Ordinary`](super::ordinary::Ordinary) gives.
-    #[inline(always)]
-    fn take_marks(&mut self, places: &[[u32; 8]]) {
-        let rolls = &mut self.rolls[..];
-        for &eight in places {
-            eight.into_iter().for_each(|place| rolls[place as usize] += 1);
-        }
+        self.detail.rests[played.token.square as usize] += u128::from(game.counts);
+        self.jumps[played.landed.unwrap_or(0) as usize] += u128::from(game.counts && played.jumped);
     }
 
     fn end(&mut self, notes: Inspected, _outcome: Outcome, game: Ended) {
-        if let (true, Some(began)) = (notes.counts, notes.endgame_began) {
+        if notes.counts {
+            let began = notes.endgame_began.unwrap_or(game.turns);
             self.detail.streak_sum += u128::from(notes.longest_streak);
             self.detail.streak_max = self.detail.streak_max.max(notes.longest_streak);
             self.detail.endgame_turns_sum += u128::from(game.turns - began);

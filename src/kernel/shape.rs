@@ -4,7 +4,7 @@
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use crate::dice::{RandomDice, Roller};
+use crate::dice::RandomDice;
 use crate::game::Position;
 use crate::scenario::Scenario;
 use crate::stream::MAX_BURST;
@@ -37,10 +37,10 @@ impl Shape {
         let rules = scenario.rules();
         // A game idles for half a burst, and each burst has a fixed cost: a square root balances
         // them. The dearer a roll, the shorter the best burst.
-        let factor = if !rules.has_extra_rolls() && !rules.capture { 4 } else { 3 };
+        let factor = if !scenario.setup().has_extra_rolls() && !rules.capture { 4 } else { 3 };
         let ideal = ((typical_rolls * factor).isqrt() as usize).clamp(2, MAX_BURST);
         // Without extra rolls, whole rounds keep every lane on the same seat.
-        let round = if !rules.has_extra_rolls() { rules.players as usize } else { 1 };
+        let round = if !scenario.setup().has_extra_rolls() { rules.players as usize } else { 1 };
         let rounds = ((ideal + round / 2) / round).clamp(1, MAX_BURST / round);
         let batch = (ROLLS_IN_BATCH / typical_rolls).next_power_of_two();
         let burst = rounds * round;
@@ -58,7 +58,7 @@ fn pilot(scenario: &Scenario, fingerprint: [u8; 32]) -> u64 {
     while games < PILOT_GAMES && rolls < PILOT_ROLLS {
         let mut position = start.clone();
         while position.outcome(scenario).is_none() && position.rolls() < PILOT_ROLLS {
-            position.apply(scenario, dice.roll());
+            position.play(scenario, position.draw(scenario, &mut dice));
         }
         games += 1;
         rolls += position.rolls();

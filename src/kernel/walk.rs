@@ -1,29 +1,24 @@
 //! Walks the same rows as the kernels one game at a time, for those who must see each roll.
 
-use std::hint::select_unpredictable as pick;
 use std::ops::ControlFlow;
 
-use super::ledger::Ended;
-use super::{Batch, Course, Pulse};
-use crate::board::Square;
-use crate::dice::Roll;
-use crate::rules::{Again, MAX_PLAYERS};
-use crate::scenario::{Memory, Outcome, Token};
-use crate::stream::{Burst, LANES, MAX_BURST, rows};
+use rand_xoshiro::Xoshiro256PlusPlus;
 
-/// Lane after lane, each seat's square.
-pub(super) type Tokens = [Square; LANES * MAX_PLAYERS as usize];
+use super::ledger::Ended;
+use super::{Batch, Pulse};
+use crate::dice::{Chance, DiceSet, RandomDice, Roll, Roller, Throw};
+use crate::game::Position;
+use crate::rules::Again;
+use crate::scenario::{Outcome, Played};
+use crate::stream::{LANES, rows};
 
 /// One roll, as an observer sees it.
 pub(super) struct Seen {
     pub lane: usize,
-    pub roll: Roll,
+    pub throw: Throw,
     pub seat: usize,
     pub turn: u64,
-    pub target: Square,
-    pub landed: bool,
-    pub to: Square,
-    pub stall: bool,
+    pub played: Played,
 }
 
 /// Hears of the games, which come interleaved.
@@ -37,16 +32,7 @@ pub(super) trait Observer {
     fn start(&mut self, _lane: usize, _number: u32) -> Self::Notes {
         Self::Notes::default()
     }
-    /// May give a mark, to get back later among many.
-    fn roll(&mut self, _notes: &mut Self::Notes, _seen: Seen) -> u32 {
-        0
-    }
-    /// Whether it wants this game's marks back.
-    fn keeps_marks(_notes: &Self::Notes) -> bool {
-        false
-    }
-    /// The last eight is filled up with 0.
-    fn take_marks(&mut self, _marks: &[[u32; 8]]) {}
+    fn roll(&mut self, _notes: &mut Self::Notes, _seen: Seen) {}
     fn end(&mut self, notes: Self::Notes, outcome: Outcome, game: Ended);
 
     /// The capped games so far, or a break when it has heard enough.
@@ -56,133 +42,80 @@ pub(super) trait Observer {
 }
 
 /// A game in play.
-#[derive(Clone, Copy, Default)]
 struct Lane<Notes> {
-    /// Its turns are those that have ended.
-    game: Ended,
-    seat: usize,
-    memory: Memory,
-    is_in_turn: bool,
-    turn_began_on: Square,
+    number: u32,
+    position: Position,
     notes: Notes,
 }
 
-/// The marks that wait for the observer.
-struct Marks {
-    list: [u32; Self::ROOM + MAX_BURST + 8],
-    listed: usize,
+/// A lane's roll of the main dice, and a generator of its own for all else.
+struct LaneDice {
+    roll: Roll,
+    others: RandomDice<Xoshiro256PlusPlus>,
 }
 
-impl Marks {
-    const ROOM: usize = 1_024;
+impl Roller for LaneDice {
+    fn roll(&mut self) -> Roll {
+        self.roll
+    }
 
-    #[inline(never)]
-    fn hand_to(&mut self, observer: &mut impl Observer) {
-        let listed = std::mem::take(&mut self.listed);
-        self.list[listed..][..8].fill(0);
-        observer.take_marks(&self.list.as_chunks().0[..listed.div_ceil(8)]);
+    fn roll_other(&mut self, dice: &DiceSet) -> Roll {
+        self.others.roll_other(dice)
+    }
+
+    fn takes_jump(&mut self, chance: Chance) -> bool {
+        self.others.takes_jump(chance)
     }
 }
 
 /// Plays a batch, or breaks when the pulse or the observer does.
 pub(super) fn play<O: Observer>(
     mut batch: Batch<'_>,
-    tokens: &mut Tokens,
     observer: &mut O,
     pulse: &mut Pulse<'_>,
 ) -> ControlFlow<()> {
-    let (course, rules) = (batch.course, batch.course.scenario.rules());
-    let squares = &course.starting_squares[..];
-    let mut lanes = [None; LANES];
-    let mut marks = Marks { list: [0; _], listed: 0 };
+    let (course, scenario) = (batch.course, &batch.course.scenario);
+    let (rules, start) = (scenario.rules(), Position::new(scenario));
+    let lane_dice = |_| {
+        let others = RandomDice::new(&rules.dice, batch.stream.fork());
+        (None, LaneDice { roll: Roll::from(0), others })
+    };
+    let mut lanes: Vec<(Option<Lane<O::Notes>>, LaneDice)> = (0..LANES).map(lane_dice).collect();
     let (mut started, mut ended) = (0, 0);
     while ended < batch.games {
         pulse.beat(ended, observer.status()?)?;
-        let mark_alike = rules.again == Again::Doubles || O::EXACTING;
-        let first_row = batch.next_burst(mark_alike).start;
-        let tokens = tokens.chunks_exact_mut(squares.len());
-        for (place, (slot, tokens)) in lanes.iter_mut().zip(tokens).enumerate() {
+        let indexes = batch.next_burst(rules.again == Again::Doubles || O::EXACTING);
+        for (place, (slot, dice)) in lanes.iter_mut().enumerate() {
             if slot.is_none() && started < batch.games {
-                tokens.copy_from_slice(squares);
-                let game = Ended { number: started, ..Ended::default() };
                 let notes = observer.start(place, started);
-                *slot = Some(Lane { game, turn_began_on: squares[0], notes, ..Lane::default() });
+                *slot = Some(Lane { number: started, position: start.clone(), notes });
                 started += 1;
             }
-            if marks.listed >= Marks::ROOM {
-                marks.hand_to(observer);
-            }
-            let column = Column { burst: batch.burst, first_row, place };
-            if let Some(lane) = slot
-                && let Some(outcome) =
-                    play_burst(course, column, lane, tokens, &mut marks, observer)
-            {
-                lane.game.turns += u64::from(lane.is_in_turn);
-                observer.end(lane.notes, outcome, lane.game);
-                (*slot, ended) = (None, ended + 1);
+            let Some(Lane { number, position, notes }) = slot else { continue };
+            for index in indexes.clone() {
+                let mut total = u32::from(rows(&batch.burst.totals.low)[index][place]);
+                if course.thrower.is_wide() {
+                    total |= u32::from(rows(&batch.burst.totals.high)[index][place]) << 8;
+                }
+                dice.roll = Roll { total, alike: rows(&batch.burst.alike)[index][place] != 0 };
+                let (seat, throw) = (position.seat() - 1, position.draw(scenario, dice));
+                let (played, _) = position.play(scenario, throw);
+                observer
+                    .roll(notes, Seen { lane: place, throw, seat, turn: position.turns(), played });
+                if let Some(outcome) = position.outcome(scenario) {
+                    let (turns, rolls, stalls) =
+                        (position.turns(), position.rolls(), position.stalls());
+                    let winner = position.winner().unwrap_or(0) as u32;
+                    observer.end(
+                        *notes,
+                        outcome,
+                        Ended { number: *number, winner, turns, rolls, stalls },
+                    );
+                    (*slot, ended) = (None, ended + 1);
+                    break;
+                }
             }
         }
     }
-    marks.hand_to(observer);
     ControlFlow::Continue(())
-}
-
-/// Where one lane's rolls of a burst lie.
-struct Column<'a> {
-    burst: &'a Burst,
-    first_row: usize,
-    place: usize,
-}
-
-/// Plays one lane's rolls of a burst, and says how its game ended if it did.
-fn play_burst<O: Observer>(
-    course: &Course,
-    Column { burst, first_row, place }: Column<'_>,
-    lane: &mut Lane<O::Notes>,
-    tokens: &mut [Square],
-    waiting_marks: &mut Marks,
-    observer: &mut O,
-) -> Option<Outcome> {
-    let (scenario, rules) = (&course.scenario, course.scenario.rules());
-    let is_stuck = |tokens: &[Square], lane: &Lane<O::Notes>| {
-        scenario.is_stuck_in_turn(tokens, lane.seat, lane.turn_began_on)
-    };
-    let allowed = (rules.max_rolls - lane.game.rolls).min(course.shape.burst as u64) as usize;
-    for index in first_row..first_row + allowed {
-        let mut total = u32::from(rows(&burst.totals.low)[index][place]);
-        if course.thrower.is_wide() {
-            total |= u32::from(rows(&burst.totals.high)[index][place]) << 8;
-        }
-        let roll = Roll { total, alike: rows(&burst.alike)[index][place] != 0 };
-        let (seat, from) = (lane.seat, tokens[lane.seat]);
-        let played = scenario.machine().play(Token { square: from, memory: lane.memory }, roll);
-        let (to, landed, stall) = (played.token.square, played.landed.is_some(), played.stall);
-        if rules.capture && landed {
-            tokens.iter_mut().for_each(|token| *token = pick(*token == to, rules.start, *token));
-        }
-        (tokens[seat], lane.memory) = (to, played.token.memory);
-        let (target, turn) = (scenario.moves().target(from, total), lane.game.turns + 1);
-        let seen = Seen { lane: place, roll, seat, turn, target, landed, to, stall };
-        waiting_marks.list[waiting_marks.listed] = observer.roll(&mut lane.notes, seen);
-        waiting_marks.listed += usize::from(O::keeps_marks(&lane.notes));
-        lane.game.rolls += 1;
-        lane.game.stalls += u64::from(stall);
-        lane.is_in_turn = !played.ends_turn;
-        if played.ends_turn {
-            lane.game.turns += 1;
-            lane.seat = pick(seat + 1 < tokens.len(), seat + 1, 0);
-            lane.turn_began_on = tokens[lane.seat];
-        }
-        if played.home {
-            return Some(Outcome::Finished);
-        }
-        if O::EXACTING && is_stuck(tokens, lane) {
-            break;
-        }
-    }
-    if is_stuck(tokens, lane) {
-        Some(Outcome::Stuck)
-    } else {
-        (lane.game.rolls == rules.max_rolls).then_some(Outcome::Capped)
-    }
 }

@@ -1,8 +1,8 @@
 //! The solver, put to many boards: on several threads, with its steps counted.
 
 use super::LayoutError;
-use crate::exact::work::Work;
 use crate::exact::{self, Solution, SolveError, Solver};
+use crate::markov::{MAX_WORK, Work};
 use crate::progress::Monitor;
 use crate::scenario::Scenario;
 use crate::simulate::SimulateError;
@@ -27,7 +27,7 @@ pub(super) fn count_steps<T>(
     task: impl FnOnce(&mut Work<'_>) -> T,
 ) -> (T, u64) {
     let mut watch = |_: &exact::Progress| monitor.control_flow();
-    let mut work = Work::up_to(limit.min(exact::MAX_WORK)).watched_by(&mut watch);
+    let mut work = Work::up_to(limit.min(MAX_WORK)).watched_by(&mut watch);
     (task(&mut work), work.done())
 }
 

@@ -8,17 +8,17 @@ use crate::board::Square;
 /// ```
 /// use ladders::{EndRule, Square};
 ///
-/// /// The surplus carries on from square 1.
-/// struct WrapAround;
-/// impl EndRule for WrapAround {
+/// /// A roll that is too high costs ten squares.
+/// struct Setback;
+/// impl EndRule for Setback {
 ///     fn name(&self) -> &str {
-///         "wrap"
+///         "setback"
 ///     }
-///     fn landing(&self, last: Square, surplus: u32) -> Option<Square> {
-///         Some((surplus - 1) % last + 1)
+///     fn landing(&self, last: Square, _surplus: u32) -> Option<Square> {
+///         Some(last.saturating_sub(10).max(1))
 ///     }
 /// }
-/// let rules = ladders::Rules::default().with_end(WrapAround);
+/// let rules = ladders::Rules::default().with_end(Setback);
 /// ```
 pub trait EndRule: Send + Sync {
     /// What results call this rule.
@@ -28,6 +28,11 @@ pub trait EndRule: Send + Sync {
     /// to refuse it. Any answer but `last` counts as a stall. The same question must always get
     /// the same answer.
     fn landing(&self, last: Square, surplus: u32) -> Option<Square>;
+
+    /// Whether such a landing takes the jump on its square, as by default it does.
+    fn takes_jump(&self) -> bool {
+        true
+    }
 }
 
 /// The built-in end rules.
@@ -41,6 +46,10 @@ pub enum End {
     Finish,
     /// The token walks the surplus back, never below square 1.
     Bounce,
+    /// The surplus carries on from square 1.
+    Wrap,
+    /// A bounce that takes no jump.
+    SafeBounce,
 }
 
 impl EndRule for End {
@@ -49,6 +58,8 @@ impl EndRule for End {
             Self::Exact => "exact",
             Self::Finish => "finish",
             Self::Bounce => "bounce",
+            Self::Wrap => "wrap",
+            Self::SafeBounce => "safe-bounce",
         }
     }
 
@@ -56,8 +67,13 @@ impl EndRule for End {
         match self {
             Self::Exact => None,
             Self::Finish => Some(last),
-            Self::Bounce => Some(last.saturating_sub(surplus).max(1)),
+            Self::Bounce | Self::SafeBounce => Some(last.saturating_sub(surplus).max(1)),
+            Self::Wrap => Some(surplus.saturating_sub(1).checked_rem(last)? + 1),
         }
+    }
+
+    fn takes_jump(&self) -> bool {
+        *self != Self::SafeBounce
     }
 }
 

@@ -11,8 +11,8 @@ pub use end::{End, EndRule};
 pub use rule::RuleError;
 pub use table::Rule;
 
-use crate::board::{Chains, Square};
-use crate::dice::{DiceSet, Roll};
+use crate::board::{Board, Chains, Square};
+use crate::dice::{Chance, DiceSet, Roll};
 
 /// The most seats in a game.
 pub const MAX_PLAYERS: u32 = 64;
@@ -20,6 +20,9 @@ pub const MAX_PLAYERS: u32 = 64;
 pub const MAX_AGAIN_LIMIT: u32 = 100;
 /// The highest cap on the rolls of one game.
 pub const MAX_ROLL_CAP: u64 = 1_000_000_000_000_000;
+
+/// The most snakes that a token can ignore.
+pub const MAX_SHIELDS: u32 = 9;
 
 /// The rolls that earn another.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -73,6 +76,29 @@ pub enum EnterMove {
     One,
 }
 
+/// How many tokens must be on the goal for the game to end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Finishers {
+    /// This many.
+    Count(u32),
+    /// All but one, and at least one.
+    AllButOne,
+    /// All of them.
+    All,
+}
+
+impl Finishers {
+    /// The number of tokens, in a game of so many players.
+    pub fn count(self, players: u32) -> u32 {
+        match self {
+            Self::Count(count) => count,
+            Self::AllButOne => players.saturating_sub(1).max(1),
+            Self::All => players,
+        }
+    }
+}
+
 /// A value for every rule. Start from the default, and set fields or [spellings](Rules::set);
 /// [`Setup::new`](crate::Setup::new) judges the combination.
 ///
@@ -118,6 +144,20 @@ pub struct Rules {
     pub max_rolls: u64,
     /// Whether a roll whose jumps leave the token above its landing earns another.
     pub again_on_ladder: bool,
+    /// With `capture`: whether the other tokens go to where the mover came from instead.
+    pub swap: bool,
+    /// How many tokens must get home.
+    pub finishers: Finishers,
+    /// A second set of dice.
+    pub other_dice: Option<DiceSet>,
+    /// The lowest square on which a token rolls them; none for best play.
+    pub other_dice_from: Option<Square>,
+    /// The chance that a landing on a ladder takes it.
+    pub ladder_chance: Chance,
+    /// The same for a snake.
+    pub snake_chance: Chance,
+    /// How many snakes a token ignores: one value for all seats, or one for each.
+    pub shields: Vec<u32>,
 }
 
 impl Default for Rules {
@@ -139,6 +179,13 @@ impl Default for Rules {
             chains: Chains::Follow,
             max_rolls: 1_000_000,
             again_on_ladder: false,
+            swap: false,
+            finishers: Finishers::Count(1),
+            other_dice: None,
+            other_dice_from: None,
+            ladder_chance: Chance::ALWAYS,
+            snake_chance: Chance::ALWAYS,
+            shields: vec![0],
         }
     }
 }
@@ -168,24 +215,47 @@ impl Rules {
         self.positions.clone().unwrap_or_else(|| vec![self.start; seats])
     }
 
-    /// Whether a turn can have several rolls.
-    pub(crate) fn has_extra_rolls(&self) -> bool {
-        self.again != Again::None || self.again_on_ladder
+    /// How many tokens must get home.
+    pub fn finisher_count(&self) -> u32 {
+        self.finishers.count(self.players)
     }
 
-    /// Whether the dice alone say that `roll` earns another.
+    /// The shields with which a seat begins, by its index.
+    pub(crate) fn shields_of(&self, seat: usize) -> u8 {
+        self.shields.get(seat).or(self.shields.first()).map_or(0, |&shields| shields as u8)
+    }
+
+    /// The dice, and then the other dice.
+    pub(crate) fn dice_sets(&self) -> impl Iterator<Item = &DiceSet> {
+        std::iter::once(&self.dice).chain(&self.other_dice)
+    }
+
+    /// The highest total of either set of dice.
+    pub(crate) fn max_total(&self) -> u32 {
+        self.dice_sets().map(DiceSet::max_total).fold(0, u32::max)
+    }
+
+    /// Whether a turn can have several rolls.
+    pub(crate) fn has_extra_rolls(&self, board: &Board) -> bool {
+        self.again != Again::None || self.again_on_ladder || !board.layout().roll_again.is_empty()
+    }
+
+    /// Whether a roll of these dice earns another, by the dice alone.
     #[inline]
-    pub(crate) fn earns(&self, roll: Roll) -> bool {
+    pub(crate) fn earns(&self, dice: &DiceSet, roll: Roll) -> bool {
         match &self.again {
             Again::None => false,
             Again::Totals(totals) => totals.contains(&roll.total),
-            Again::Max => roll.total == self.dice.max_total(),
-            Again::Doubles => roll.alike,
+            Again::Max => roll.total == dice.max_total(),
+            Again::Doubles => roll.alike && dice.count() > 1,
         }
     }
 
     /// The end rule's landing for each surplus from 1 that the dice could make.
-    pub(crate) fn overshoots(&self, last: Square) -> impl Iterator<Item = Option<Square>> {
-        (1..self.dice.max_total()).map(move |surplus| self.end.landing(last, surplus))
+    pub(crate) fn overshoots(&self, board: &Board) -> impl Iterator<Item = Option<Square>> {
+        // A token rolls from the last square only if that is not the goal.
+        let (last, surpluses) =
+            (board.size(), 1..self.max_total() + u32::from(board.goal() < board.size()));
+        surpluses.map(move |surplus| self.end.landing(last, surplus))
     }
 }

@@ -3,6 +3,7 @@
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
+use std::str::FromStr;
 
 use super::MAX_PLAYERS;
 use crate::dice::MAX_TOTAL;
@@ -19,6 +20,10 @@ where
         .and_then(|number| T::try_from(number).ok())
         .filter(|number| range.contains(number))
         .ok_or_else(|| format!("give a whole number from {} to {}", range.start(), range.end()))
+}
+
+pub(super) fn parsed<T: FromStr<Err: Display>>(text: &str) -> Result<T, String> {
+    text.parse().map_err(|error: T::Err| error.to_string())
 }
 
 /// Numbers from 0 to `most` with colons between them, for as many seats as a game can have.

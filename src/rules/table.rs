@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use super::spelling::{Words, join, number, per_seat, spell, word, word_or_totals};
+use super::spelling::{Words, join, number, parsed, per_seat, spell, word, word_or_totals};
 use super::{
-    Again, End, Enter, EnterMove, MAX_AGAIN_LIMIT, MAX_PLAYERS, MAX_ROLL_CAP, Penalty, Rules,
+    Again, End, Enter, EnterMove, Finishers, MAX_AGAIN_LIMIT, MAX_PLAYERS, MAX_ROLL_CAP,
+    MAX_SHIELDS, Penalty, Rules,
 };
 use crate::board::{Board, Chains, MAX_SQUARES};
-use crate::dice::DiceError;
+use crate::dice::{Chance, DiceSet};
 
 macro_rules! declare_rules {
     ($($rule:ident => $spec:ident,)*) => {
@@ -49,6 +50,12 @@ declare_rules! {
     Chains => CHAINS,
     MaxRolls => MAX_ROLLS,
     AgainOnLadder => AGAIN_ON_LADDER,
+    Finishers => FINISHERS,
+    OtherDice => OTHER_DICE,
+    OtherDiceFrom => OTHER_DICE_FROM,
+    LadderChance => LADDER_CHANCE,
+    SnakeChance => SNAKE_CHANCE,
+    Shields => SHIELDS,
 }
 
 pub(crate) struct Spec {
@@ -125,8 +132,8 @@ const POSITIONS: Spec = Spec {
         if squares.len() != rules.players as usize {
             return Some(format!("give one square for each player, {} in all", rules.players));
         }
-        let fit = squares.iter().all(|square| (rules.start..size).contains(square));
-        (!fit).then(|| format!("give squares from {} to {}", rules.start, size - 1))
+        let fit = squares.iter().all(|&square| square <= size && square != board.goal());
+        (!fit).then(|| format!("give squares from 0 to {size}, but not the goal, {}", board.goal()))
     },
     ..USUAL
 };
@@ -136,9 +143,7 @@ const DICE: Spec = Spec {
     placeholder: "DICE",
     help: "Such as d20, 2d6, faces:1:1:2:3 or weights:1:1:2.5",
     offered: &["d4", "d6", "d8", "d20", "2d6"],
-    read: |rules, text| {
-        text.parse().map(|dice| rules.dice = dice).map_err(|error: DiceError| error.to_string())
-    },
+    read: |rules, text| parsed(text).map(|dice| rules.dice = dice),
     write: |rules| rules.dice.to_string(),
     ..USUAL
 };
@@ -147,6 +152,8 @@ const ENDS: Words<End> = &[
     ("exact", End::Exact),
     ("finish", End::Finish),
     ("bounce", End::Bounce),
+    ("wrap", End::Wrap),
+    ("safe-bounce", End::SafeBounce),
     ("stay", End::Exact),
     ("forfeit", End::Exact),
     ("overshoot", End::Finish),
@@ -155,13 +162,13 @@ const ENDS: Words<End> = &[
 const END: Spec = Spec {
     flag: "end",
     placeholder: "RULE",
-    help: "A roll past the last square: exact, finish or bounce",
-    offered: &["exact", "finish", "bounce"],
+    help: "A roll past the last square: exact, finish, bounce, wrap or safe-bounce",
+    offered: &["exact", "finish", "bounce", "wrap", "safe-bounce"],
     read: |rules, text| word(text, ENDS).map(|end| rules.end = Arc::new(end)),
     write: |rules| rules.end.name().into(),
     conflict: |rules, board| {
         let size = board.size();
-        let fit = rules.overshoots(size).flatten().all(|square| (1..=size).contains(&square));
+        let fit = rules.overshoots(board).flatten().all(|square| (1..=size).contains(&square));
         (!fit).then(|| format!("an end rule must land on a square from 1 to {size}"))
     },
     ..USUAL
@@ -180,12 +187,13 @@ const AGAIN: Spec = Spec {
         again => spell(again, AGAINS),
     },
     conflict: |rules, _| {
-        let lacks_dice = rules.again == Again::Doubles && rules.dice.count() < 2;
+        let lacks_dice =
+            rules.again == Again::Doubles && rules.dice_sets().all(|dice| dice.count() < 2);
         lacks_dice.then(|| "doubles need two dice or more, such as --dice 2d6".into())
     },
     no_effect: |rules, _| {
-        let never_earns = matches!(rules.again, Again::Totals(_))
-            && !rules.dice.rolls().into_iter().any(|roll| rules.earns(roll));
+        let earns = |dice: &DiceSet| dice.rolls().into_iter().any(|roll| rules.earns(dice, roll));
+        let never_earns = matches!(rules.again, Again::Totals(_)) && !rules.dice_sets().any(earns);
         never_earns.then_some("when the dice cannot make it")
     },
     ..USUAL
@@ -203,8 +211,8 @@ const AGAIN_ON_STAY: Spec = Spec {
     read: |rules, text| word(text, SWITCHES).map(|is_on| rules.again_on_stay = is_on),
     write: |rules| spell(&rules.again_on_stay, SWITCHES),
     no_effect: |rules, board| {
-        let refuses = rules.enter != Enter::Any
-            || rules.overshoots(board.size()).any(|landing| landing.is_none());
+        let refuses =
+            rules.enter != Enter::Any || rules.overshoots(board).any(|landing| landing.is_none());
         without_again(rules, board).or((!refuses).then_some("when no roll is refused"))
     },
     ..USUAL
@@ -225,7 +233,8 @@ const AGAIN_LIMIT: Spec = Spec {
     },
     no_effect: |rules, board| {
         let ladders_earn = rules.again_on_ladder && without_ladders(rules, board).is_none();
-        without_again(rules, board).filter(|_| !ladders_earn)
+        let landings_earn = ladders_earn || !board.layout().roll_again.is_empty();
+        without_again(rules, board).filter(|_| !landings_earn)
     },
     ..USUAL
 };
@@ -281,13 +290,21 @@ const ENTER_MOVE: Spec = Spec {
     ..USUAL
 };
 
+/// Whether to capture, and whether to swap.
+const CAPTURES: Words<(bool, bool)> = &[
+    ("yes", (true, false)),
+    ("no", (false, false)),
+    ("swap", (true, true)),
+    ("true", (true, false)),
+    ("false", (false, false)),
+];
 const CAPTURE: Spec = Spec {
     flag: "capture",
-    placeholder: "YES|NO",
-    help: "Landing on a token sends it back to the start",
-    offered: &["yes", "no"],
-    read: |rules, text| word(text, SWITCHES).map(|is_on| rules.capture = is_on),
-    write: |rules| spell(&rules.capture, SWITCHES),
+    placeholder: "HOW",
+    help: "Landing on a token sends it to the start (yes) or to where the mover was (swap)",
+    offered: &["yes", "no", "swap"],
+    read: |rules, text| word(text, CAPTURES).map(|how| (rules.capture, rules.swap) = how),
+    write: |rules| spell(&(rules.capture, rules.capture && rules.swap), CAPTURES),
     no_effect: |rules, _| (rules.players == 1).then_some("with one player"),
     ..USUAL
 };
@@ -323,6 +340,10 @@ fn without_ladders(_: &Rules, board: &Board) -> Option<&'static str> {
     (!board.jumps().iter().any(|jump| jump.is_ladder())).then_some("on a board without ladders")
 }
 
+fn without_snakes(_: &Rules, board: &Board) -> Option<&'static str> {
+    board.jumps().iter().all(|jump| jump.is_ladder()).then_some("on a board without snakes")
+}
+
 const AGAIN_ON_LADDER: Spec = Spec {
     flag: "again-on-ladder",
     placeholder: "YES|NO",
@@ -331,5 +352,110 @@ const AGAIN_ON_LADDER: Spec = Spec {
     read: |rules, text| word(text, SWITCHES).map(|is_on| rules.again_on_ladder = is_on),
     write: |rules| spell(&rules.again_on_ladder, SWITCHES),
     no_effect: without_ladders,
+    ..USUAL
+};
+
+const FINISHER_WORDS: Words<Finishers> =
+    &[("all-but-one", Finishers::AllButOne), ("all", Finishers::All)];
+const FINISHERS: Spec = Spec {
+    flag: "finishers",
+    placeholder: "N",
+    help: "Play on until so many tokens are home: a number, all-but-one or all",
+    offered: &["1", "2", "all-but-one", "all"],
+    read: |rules, text| {
+        let count = number(text, 1..=MAX_PLAYERS).map(Finishers::Count);
+        let finishers = count.or_else(|_| word(text, FINISHER_WORDS));
+        finishers
+            .map(|finishers| rules.finishers = finishers)
+            .map_err(|advice| format!("{advice}, or a number from 1 to {MAX_PLAYERS}"))
+    },
+    write: |rules| match rules.finishers {
+        Finishers::Count(count) => count.to_string(),
+        finishers => spell(&finishers, FINISHER_WORDS),
+    },
+    conflict: |rules, _| {
+        let fits = (1..=rules.players).contains(&rules.finisher_count());
+        (!fits).then(|| format!("give 1 to {}, the number of players", rules.players))
+    },
+    no_effect: |rules, _| (rules.finisher_count() == 1).then_some("when that is one token"),
+    ..USUAL
+};
+
+const OTHER_DICE: Spec = Spec {
+    flag: "other-dice",
+    placeholder: "DICE",
+    help: "A second set of dice, such as one d6 beside --dice 2d6",
+    offered: &["none", "d2", "d4", "d6", "2d6"],
+    read: |rules, text| {
+        (text != "none").then(|| parsed(text)).transpose().map(|dice| rules.other_dice = dice)
+    },
+    write: |rules| rules.other_dice.as_ref().map_or("none".into(), DiceSet::to_string),
+    no_effect: |rules, _| {
+        (rules.other_dice.as_ref() == Some(&rules.dice)).then_some("when they roll as --dice do")
+    },
+    ..USUAL
+};
+
+const OTHER_DICE_FROM: Spec = Spec {
+    flag: "other-dice-from",
+    placeholder: "SQUARE",
+    help: "Roll the other dice from this square up, or where that is the best play",
+    offered: &["best"],
+    read: |rules, text| {
+        let square = (text != "best").then(|| number(text, 0..=MAX_SQUARES)).transpose();
+        square.map(|square| rules.other_dice_from = square).map_err(|advice| advice + ", or best")
+    },
+    write: |rules| rules.other_dice_from.map_or("best".into(), |square| square.to_string()),
+    conflict: |rules, board| {
+        let is_past = rules.other_dice.is_some() && rules.other_dice_from? > board.size();
+        is_past.then(|| format!("give a square from 0 to {}, or best", board.size()))
+    },
+    no_effect: |rules, _| rules.other_dice.is_none().then_some("without --other-dice"),
+    ..USUAL
+};
+
+const LADDER_CHANCE: Spec = Spec {
+    flag: "ladder-chance",
+    placeholder: "CHANCE",
+    help: "The chance that landing on a ladder climbs it, such as 0.5 or 1/3",
+    read: |rules, text| parsed(text).map(|chance| rules.ladder_chance = chance),
+    write: |rules| rules.ladder_chance.to_string(),
+    no_effect: without_ladders,
+    ..USUAL
+};
+
+const SNAKE_CHANCE: Spec = Spec {
+    flag: "snake-chance",
+    placeholder: "CHANCE",
+    help: "The chance that landing on a snake slides down it",
+    read: |rules, text| parsed(text).map(|chance| rules.snake_chance = chance),
+    write: |rules| rules.snake_chance.to_string(),
+    no_effect: without_snakes,
+    ..USUAL
+};
+
+const SHIELDS: Spec = Spec {
+    flag: "shields",
+    placeholder: "N",
+    help: "How many snakes a token ignores, 0 to 9, or for each seat, such as 0:2",
+    read: |rules, text| {
+        let advice = format!("give 0 to {MAX_SHIELDS}, or one such number a seat, as in 0:2");
+        per_seat(text, MAX_SHIELDS).map(|shields| rules.shields = shields).ok_or(advice)
+    },
+    write: |rules| join(&rules.shields, ":"),
+    conflict: |rules, _| {
+        if ![1, rules.players as usize].contains(&rules.shields.len()) {
+            return Some(format!(
+                "give one number, or one for each player, {} in all",
+                rules.players
+            ));
+        }
+        let fit = rules.shields.iter().all(|&shields| shields <= MAX_SHIELDS);
+        (!fit).then(|| format!("a token has 0 to {MAX_SHIELDS} shields"))
+    },
+    no_effect: |rules, board| {
+        let never_bite = rules.snake_chance == Chance::NEVER;
+        without_snakes(rules, board).or(never_bite.then_some("with --snake-chance 0"))
+    },
     ..USUAL
 };

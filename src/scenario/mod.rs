@@ -1,29 +1,50 @@
 //! A board and rules, compiled to the machine for one token that every engine reads.
 
+mod branches;
 mod machine;
 mod moves;
+mod policy;
 mod search;
 mod setup;
+mod stuck;
+mod token;
 
 use std::sync::Arc;
 
-pub(crate) use machine::{Machine, Memory, Played, Token};
-pub use moves::Step;
+pub(crate) use branches::Branch;
+pub(crate) use machine::Machine;
 pub(crate) use moves::{Moves, NO_MOVE};
 pub(crate) use search::Search;
 pub use setup::{Reset, Setup, SetupError};
+pub(crate) use stuck::Stuck;
+pub(crate) use token::{Memory, Played, Token};
 
 use crate::board::{Board, Square};
 use crate::dice::Roll;
 use crate::rules::{MAX_PLAYERS, Rules};
 
+/// What one roll does to a lone token that has no shield, draws no penalty, and takes a jump if it
+/// has the chance.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Step {
+    /// The square landed on, before any jump; none for a refused roll or a total of 0.
+    pub landed: Option<Square>,
+    /// Where the token rests.
+    pub to: Square,
+    /// Whether the entry rule or the end rule refused the roll.
+    pub refused: bool,
+    /// Whether the roll passed the last square and was refused, bounced or wrapped.
+    pub stall: bool,
+}
+
 /// How a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Outcome {
-    /// Somebody won.
+    /// Enough tokens got home.
     Finished,
-    /// Nobody can win any more.
+    /// That can no longer happen.
     Stuck,
     /// Neither, after the most rolls allowed.
     Capped,
@@ -57,9 +78,7 @@ pub struct Scenario(Arc<Compiled>);
 struct Compiled {
     setup: Setup,
     machine: Machine,
-    traps: Vec<bool>,
-    dead_ends: Vec<bool>,
-    has_dead_ends: bool,
+    stuck: Stuck,
 }
 
 impl Scenario {
@@ -70,16 +89,9 @@ impl Scenario {
 
     /// Builds the move tables of a setup, and finds its traps.
     pub fn compile(setup: &Setup) -> Self {
-        let (machine, rules) = (Machine::compile(setup), setup.rules());
-        let traps = search::traps(&machine);
-        // A capture can free a trapped token, unless no token can move.
-        let can_be_freed = rules.capture && !traps[rules.start as usize];
-        let stays = |square| machine.plays(Token::on(square)).all(|p| p.token.square == square);
-        let is_dead_end = |(&trap, square): (&bool, _)| trap && (!can_be_freed || stays(square));
-        let dead_ends: Vec<bool> = traps.iter().zip(0..).map(is_dead_end).collect();
-        let has_dead_ends = dead_ends.contains(&true);
-        let setup = setup.clone();
-        Self(Arc::new(Compiled { setup, machine, traps, dead_ends, has_dead_ends }))
+        let machine = Machine::compile(setup.board(), setup.rules(), setup.dice_choice.clone());
+        let stuck = Stuck::find(&machine, setup.has_extra_rolls());
+        Self(Arc::new(Compiled { setup: setup.clone(), machine, stuck }))
     }
 
     /// The board and rules.
@@ -97,65 +109,68 @@ impl Scenario {
         self.0.setup.rules()
     }
 
-    /// Every roll that the dice can make, in order of total.
+    /// Every roll that [`Rules::dice`] can make, in order of total.
     pub fn rolls(&self) -> &[Roll] {
-        &self.0.machine.rolls
+        &self.0.machine.sets[0].rolls
     }
 
     /// What a roll of `total` does to a token on `from`. A total above the dice's highest is
     /// refused.
     #[inline]
     pub fn step(&self, from: Square, total: u32) -> Step {
-        self.moves().step(from, total)
+        let target = self.moves().target(from, total);
+        let landing = self.moves().land(target);
+        Step {
+            landed: landing.map(|landing| landing.square),
+            to: landing.map_or(from, |landing| landing.rest.square),
+            refused: landing.is_none() && total > 0,
+            stall: self.moves().stalls(target),
+        }
     }
 
-    /// Whether the dice alone say that `roll` earns another.
+    /// Whether the dice alone say that a `roll` of [`Rules::dice`] earns another.
     pub fn earns(&self, roll: Roll) -> bool {
         self.0.setup.earns(roll)
     }
 
-    /// Whether a lone token that begins a turn on `square` can never reach the last square.
+    /// Whether a lone token that begins a turn on `square` can never reach the goal, with the
+    /// shields that the first seat begins with.
     pub fn is_trap(&self, square: Square) -> bool {
-        self.0.traps.get(square as usize) == Some(&true)
+        self.0.stuck.traps.has(Token::at_rest(square, self.rules().shields_of(0)))
     }
 
-    /// Whether nobody can win when a turn begins with the tokens on `squares`. Once true it stays
-    /// true, so an engine may ask as seldom as it likes.
+    /// Whether the game cannot finish when the first seat begins a turn with the tokens on
+    /// `squares`, no shield spent and no turn to miss.
     pub fn is_stuck(&self, squares: &[Square]) -> bool {
-        let is_dead_end = |&square: &Square| self.0.dead_ends.get(square as usize) == Some(&true);
-        squares.iter().all(is_dead_end) && !self.capture_can_free(squares)
+        let token = |(seat, &square)| Token::at_rest(square, self.rules().shields_of(seat));
+        let mut tokens = [Token::at_rest(0, 0); MAX_PLAYERS as usize];
+        let seats = tokens.iter_mut().zip(squares.iter().enumerate().map(token));
+        let seats = seats.map(|(place, token)| *place = token).count();
+        self.is_stuck_at(&tokens[..seats], 0)
     }
 
-    /// The same in mid-turn. A mover that a penalty can take back is judged where its turn began.
-    pub(crate) fn is_stuck_in_turn(&self, squares: &[Square], mover: usize, began: Square) -> bool {
-        if !self.0.has_dead_ends || !self.penalty_moves_token() {
-            return self.0.has_dead_ends && self.is_stuck(squares);
-        }
-        let mut judged = [0; MAX_PLAYERS as usize];
-        judged[..squares.len()].copy_from_slice(squares);
-        judged[mover] = began;
-        self.is_stuck(&judged[..squares.len()])
+    /// The same for any tokens, and any seat to roll. In mid-turn, a mover that a penalty
+    /// [can take back](Machine::can_take_back) must be given as it began its turn.
+    pub(crate) fn is_stuck_at(&self, tokens: &[Token], mover: usize) -> bool {
+        self.0.stuck.holds(self.machine(), tokens, mover)
     }
 
-    /// Tokens that were put on one square can still capture, by a roll that comes back to it.
-    fn capture_can_free(&self, squares: &[Square]) -> bool {
-        let rules = self.rules();
-        let lands = |square| self.machine().plays(Token::on(square)).any(|p| p.landed.is_some());
-        rules.capture
-            && !self.is_trap(rules.start)
-            && squares.iter().enumerate().any(|(seat, &square)| {
-                square != rules.start && squares[..seat].contains(&square) && lands(square)
-            })
+    /// The square on which a roll from `from` captures any other tokens, and where they go.
+    #[inline]
+    pub(crate) fn capture(&self, from: Square, played: &Played) -> Option<(Square, Square)> {
+        let (rules, square) = (self.rules(), played.token.square);
+        let captures =
+            rules.capture && played.landed.is_some() && square != rules.start && !played.home;
+        captures.then_some((square, if rules.swap { from } else { rules.start }))
     }
 
-    /// Whether a penalty can take the mover off the square where it now rests.
-    pub(crate) fn penalty_moves_token(&self) -> bool {
-        self.machine().can_take_back()
+    /// Whether every game is stuck before its first roll.
+    pub(crate) fn is_unplayable(&self) -> bool {
+        self.is_stuck(&self.rules().starting_squares())
     }
 
-    /// By square, those that every token of a stuck game is on; none if there is no such square.
-    pub(crate) fn dead_ends(&self) -> Option<&[bool]> {
-        self.0.has_dead_ends.then_some(&self.0.dead_ends)
+    pub(crate) fn stuck(&self) -> &Stuck {
+        &self.0.stuck
     }
 
     pub(crate) fn moves(&self) -> &Moves {

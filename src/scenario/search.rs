@@ -1,9 +1,10 @@
 //! The one search for what a lone token can reach: breadth first, over the states of the machine.
 
+use std::collections::HashSet;
 use std::ops::ControlFlow;
 
-use super::{Machine, Memory, Played, Token};
-use crate::board::Square;
+use super::machine::Machine;
+use super::token::{Played, Token};
 use crate::dice::Roll;
 
 /// The first way that was found to a state.
@@ -23,31 +24,52 @@ pub(crate) struct Search<'a> {
     machine: &'a Machine,
     /// Those of the latest run, in order of rolls.
     pub arrivals: Vec<Arrival>,
-    /// By square: bit N is set once the token has been there after N rolls of a turn.
+    /// By spot: bit N is set once the token has been there after N rolls of a turn.
     seen: Vec<u128>,
-    /// A bit for each total that moves the same at every stage of a turn; and the other rolls.
-    plain: Vec<u64>,
-    special: Vec<Roll>,
-    /// A bit for each target that a plain total could still lead somewhere new from.
+    /// The same for the few tokens whose origin matters.
+    seen_with_origin: HashSet<Token>,
+    sets: Vec<Totals>,
+    /// By the spot of a target: a bit if a plain roll at it could still lead somewhere new.
     untried: Vec<u64>,
-    /// The targets that the latest run tried.
-    tried: Vec<Square>,
+    /// Those that the latest run tried.
+    tried: Vec<usize>,
+}
+
+/// The rolls of a set of dice. A *plain* one moves the same at every stage of a turn.
+struct Totals {
+    /// A plain roll for each total that has one, and a bit for each such total.
+    plain: Vec<Roll>,
+    bits: Vec<u64>,
+    special: Vec<Roll>,
+}
+
+impl Totals {
+    fn of(machine: &Machine, set: usize) -> Self {
+        let totals = machine.moves.entry.len();
+        let (mut plain, mut bits) = (vec![Roll::from(0); totals], vec![0; totals / 64 + 1]);
+        let is_special =
+            |roll: &Roll| roll.total == 0 || machine.stage_matters() && machine.earns(set, *roll);
+        let rolls = machine.sets[set].distinct.iter().copied();
+        for roll in rolls.clone().rev().filter(|roll| !is_special(roll)) {
+            plain[roll.total as usize] = roll;
+            bits[roll.total as usize / 64] |= 1 << (roll.total % 64);
+        }
+        Self { plain, bits, special: rolls.filter(is_special).collect() }
+    }
 }
 
 impl<'a> Search<'a> {
     pub fn new(machine: &'a Machine) -> Self {
-        let mut plain = vec![0; machine.moves.entry.len() / 64 + 1];
-        let mut special = Vec::new();
-        for &roll in &machine.rolls {
-            if roll.total == 0 || machine.can_draw_penalty(roll) {
-                special.push(roll);
-            } else {
-                plain[roll.total as usize / 64] |= 1 << (roll.total % 64);
-            }
+        let spots = (machine.ranges.squares * machine.ranges.shields) as usize;
+        Self {
+            machine,
+            arrivals: Vec::new(),
+            seen: vec![0; spots],
+            seen_with_origin: HashSet::new(),
+            sets: (0..machine.sets.len()).map(|set| Totals::of(machine, set)).collect(),
+            untried: vec![u64::MAX; spots / 64 + 3],
+            tried: Vec::new(),
         }
-        let squares = machine.moves.last as usize + 1;
-        let (seen, untried) = (vec![0; squares], vec![u64::MAX; squares / 64 + 3]);
-        Self { machine, arrivals: Vec::new(), seen, plain, special, untried, tried: Vec::new() }
     }
 
     /// Plays every roll from every state that `starts` lead to. If the visitor breaks, it gives
@@ -73,11 +95,13 @@ impl<'a> Search<'a> {
     /// Forgets all that the latest run saw.
     pub fn undo(&mut self) {
         for Arrival { token, .. } in self.arrivals.drain(..) {
-            self.seen[token.square as usize] &= !(1 << token.memory.rolls);
+            if token.memory.origin.is_some() {
+                self.seen_with_origin.remove(&token);
+            } else {
+                self.seen[spot(self.machine.ranges.squares, token)] &= !(1 << token.memory.rolls);
+            }
         }
-        for target in self.tried.drain(..) {
-            self.untried[target as usize / 64] |= 1 << (target % 64);
-        }
+        self.tried.drain(..).for_each(|target| self.untried[target / 64] |= 1 << (target % 64));
     }
 
     /// The arrivals that lead to the one in this place, from that one back to its start.
@@ -87,84 +111,130 @@ impl<'a> Search<'a> {
     }
 
     fn arrive(&mut self, arrival: Arrival) {
-        let Token { square, memory } = arrival.token;
-        if self.seen[square as usize] >> memory.rolls & 1 == 0 {
-            self.seen[square as usize] |= 1 << memory.rolls;
+        let token = arrival.token;
+        let is_new = if token.memory.origin.is_some() {
+            self.seen_with_origin.insert(token)
+        } else {
+            let stages = &mut self.seen[spot(self.machine.ranges.squares, token)];
+            let stage = 1 << token.memory.rolls;
+            std::mem::replace(stages, *stages | stage) & stage == 0
+        };
+        if is_new {
             self.arrivals.push(arrival);
         }
     }
 
     fn leave(&mut self, place: usize, visit: &mut impl Visitor) -> ControlFlow<()> {
-        let (machine, square) = (self.machine, self.arrivals[place].token.square);
-        if square == machine.moves.last {
+        let (machine, token) = (self.machine, self.arrivals[place].token);
+        let (set, moves) = (machine.dice(token), &machine.moves);
+        if token.square == moves.goal {
             return ControlFlow::Continue(());
         }
-        if square == 0 || square + machine.moves.max_total() > machine.moves.last {
-            for &roll in &machine.rolls {
-                self.play(place, roll, visit)?;
+        if token.square == 0 || token.square + moves.max_total() > moves.last {
+            for &roll in &machine.sets[set].distinct {
+                self.play(place, set, roll, visit)?;
             }
             return ControlFlow::Continue(());
         }
         // In the open, a plain total matters only if it aims somewhere new: 64 are tried at once.
-        for word in 0..self.plain.len() {
-            let pair = &self.untried[square as usize / 64 + word..];
-            let window = (u128::from(pair[1]) << 64 | u128::from(pair[0])) >> (square % 64);
-            let mut totals = window as u64 & self.plain[word];
+        let from = spot(machine.ranges.squares, token);
+        for word in 0..self.sets[set].bits.len() {
+            let pair = &self.untried[from / 64 + word..];
+            let window = (u128::from(pair[1]) << 64 | u128::from(pair[0])) >> (from % 64);
+            let mut totals = window as u64 & self.sets[set].bits[word];
             while totals != 0 {
-                let total = 64 * word as u32 + totals.trailing_zeros();
+                let total = 64 * word + totals.trailing_zeros() as usize;
                 totals &= totals - 1;
-                let played = self.play(place, total.into(), visit)?;
                 // Where a roll is earned, what follows can depend on the stage of the turn.
-                if !played.earned {
-                    let target = square + total;
-                    self.untried[target as usize / 64] &= !(1 << (target % 64));
-                    self.tried.push(target);
+                if !self.play(place, set, self.sets[set].plain[total], visit)? {
+                    self.untried[(from + total) / 64] &= !(1 << ((from + total) % 64));
+                    self.tried.push(from + total);
                 }
             }
         }
-        for index in 0..self.special.len() {
-            self.play(place, self.special[index], visit)?;
+        for index in 0..self.sets[set].special.len() {
+            self.play(place, set, self.sets[set].special[index], visit)?;
         }
         ControlFlow::Continue(())
     }
 
+    /// Plays a roll with each fall of its chance, and says whether either earned another.
     #[inline]
     fn play(
         &mut self,
         place: usize,
+        set: usize,
         roll: Roll,
         visit: &mut impl Visitor,
-    ) -> ControlFlow<(), Played> {
-        let played = self.machine.play(self.arrivals[place].token, roll);
-        if let Some(token) = self.machine.for_search(&played) {
-            visit(&played, token)?;
-            self.arrive(Arrival { token, from: Some((place as u32, roll.total)) });
+    ) -> ControlFlow<(), bool> {
+        let (machine, from, mut earned) = (self.machine, self.arrivals[place].token, false);
+        for throw in machine.throws(set, from, roll) {
+            let played = machine.play_set(set, from, throw);
+            earned |= played.earned;
+            if let Some(token) = machine.for_search(&played) {
+                visit(&played, token)?;
+                self.arrive(Arrival { token, from: Some((place as u32, roll.total)) });
+            }
         }
-        ControlFlow::Continue(played)
+        ControlFlow::Continue(earned)
     }
 }
 
-/// For each square from 0, whether a token that begins a turn there can never get home.
-pub(super) fn traps(machine: &Machine) -> Vec<bool> {
-    let last = machine.moves.last;
-    let mut is_trap: Vec<bool> = (0..=last).map(|square| square != last).collect();
-    let begins_turn = |token: &Token| token.memory == Memory::default();
+/// Numbers a *spot*: a square with a number of shields.
+fn spot(squares: u32, token: Token) -> usize {
+    usize::from(token.memory.shields) * squares as usize + token.square as usize
+}
+
+/// A set of spots.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Spots {
+    /// By shields and then by square; empty if the set is.
+    pub flags: Vec<bool>,
+    squares: u32,
+}
+
+impl Spots {
+    pub fn of(machine: &Machine, has: impl Fn(Token) -> bool) -> Self {
+        Self::new(machine, machine.tokens_at_rest().map(has).collect())
+    }
+
+    fn new(machine: &Machine, flags: Vec<bool>) -> Self {
+        let flags = if flags.contains(&true) { flags } else { Vec::new() };
+        Self { flags, squares: machine.ranges.squares }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.flags.is_empty()
+    }
+
+    #[inline]
+    pub fn has(&self, token: Token) -> bool {
+        token.square < self.squares && self.flags.get(spot(self.squares, token)) == Some(&true)
+    }
+}
+
+/// The spots, but for the goal, from which a token that begins a turn never makes a roll that
+/// `is_wanted`.
+pub(super) fn out_of_reach(machine: &Machine, is_wanted: impl Fn(&Played) -> bool) -> Spots {
+    let spot = |token| spot(machine.ranges.squares, token);
+    let mut never: Vec<bool> =
+        machine.tokens_at_rest().map(|t| t.square != machine.moves.goal).collect();
     let mut search = Search::new(machine);
-    // From the top down, nearly every square is one roll from a square that is known to win.
-    for square in (0..last).rev() {
-        if !is_trap[square as usize] {
+    // From the top down, nearly every square is one roll from a square that is known to get there.
+    for start in machine.tokens_at_rest().rev() {
+        if !never[spot(start)] {
             continue;
         }
-        let found = search.run([Token::on(square)], |_: &Played, token: Token| {
-            let wins = begins_turn(&token) && !is_trap[token.square as usize];
-            if wins { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        let found = search.run([start], |played: &Played, token: Token| {
+            let gets_there = is_wanted(played) || token.is_at_rest() && !never[spot(token)];
+            if gets_there { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         // What a vain run saw is hopeless, and stays seen so that no later run goes there.
         if let Some(place) = found {
             let way = search.way_back(place).map(|arrival| arrival.token);
-            way.filter(begins_turn).for_each(|token| is_trap[token.square as usize] = false);
+            way.filter(|token| token.is_at_rest()).for_each(|token| never[spot(token)] = false);
             search.undo();
         }
     }
-    is_trap
+    Spots::new(machine, never)
 }

@@ -1,8 +1,12 @@
 //! A board and rules that are known to fit together.
 
+use std::sync::Arc;
+
 use sha2::{Digest, Sha256};
 
-use crate::board::{Board, BoardError, validate};
+use super::machine::DiceChoice;
+use super::policy;
+use crate::board::{Board, BoardError};
 use crate::dice::Roll;
 use crate::rules::{Rule, Rules};
 
@@ -37,20 +41,21 @@ pub struct Reset {
     pub reason: &'static str,
 }
 
-/// A board with rules that fit it. It holds no tables, so a large grid of them stays small;
+/// A board with rules that fit it. It holds no move tables, so a large grid of them stays small;
 /// [`Scenario::compile`](super::Scenario::compile) makes one playable.
 #[derive(Clone, Debug)]
 pub struct Setup {
     board: Board,
     rules: Rules,
     resets: Vec<Reset>,
+    pub(super) dice_choice: Arc<DiceChoice>,
 }
 
 impl Setup {
     /// Judges the combination, and resets each rule that has no effect in it.
     pub fn new(board: Board, mut rules: Rules) -> Result<Self, SetupError> {
         if board.has_chains() {
-            validate(board.size(), board.jumps(), rules.chains)?;
+            board.layout().validate(rules.chains)?;
         }
         for &rule in Rule::ALL {
             if let Some(reason) = (rule.spec().conflict)(&rules, &board) {
@@ -59,13 +64,21 @@ impl Setup {
         }
         let start = rules.start;
         rules.positions.take_if(|squares| squares.iter().all(|&square| square == start));
+        if rules.shields.iter().all(|&shields| shields == rules.shields[0]) {
+            rules.shields.truncate(1);
+        }
+        rules.swap &= rules.capture;
         let mut resets = Vec::new();
         for &rule in Rule::ALL {
             if let Some(reason) = (rule.spec().no_effect)(&rules, &board) {
                 resets.extend(rules.reset(rule).map(|value| Reset { rule, value, reason }));
             }
         }
-        Ok(Self { board, rules, resets })
+        let dice_choice = Arc::new(policy::choose(&board, &rules).map_err(|reason| {
+            let rule = Rule::OtherDiceFrom;
+            SetupError::Rule { rule, value: rules.get(rule), reason }
+        })?);
+        Ok(Self { board, rules, resets, dice_choice })
     }
 
     /// The board.
@@ -97,20 +110,46 @@ impl Setup {
         );
         add_numbers(&mut jumps.iter().flat_map(|jump| [jump.from.into(), jump.to.into()]));
         add_numbers(&mut dice.faces().iter().flat_map(|face| [face.value.into(), face.weight]));
-        let overshoots = self.rules.overshoots(self.board.size());
+        let overshoots = self.rules.overshoots(&self.board);
         add_numbers(&mut overshoots.map(|landing| landing.unwrap_or(0).into()));
         // Defaults are left out, so that a rule added later leaves every seed's numbers alone.
         for &rule in Rule::ALL.iter().filter(|&&rule| rule != Rule::Dice) {
-            let value = self.rules.get(rule);
+            let value = self.content_of(rule);
             if value != rule.default_value() {
                 hash.update(format!("{}={value}\n", rule.flag()));
             }
         }
+        let layout = self.board.layout();
+        if !layout.is_plain() {
+            let misses =
+                layout.miss_turns.iter().map(|(square, turns)| format!(" {square}x{turns}"));
+            let agains = layout.roll_again.iter().map(|square| format!(" {square}"));
+            hash.update(format!("goal={}", self.board.goal()));
+            misses.chain(agains).for_each(|square| hash.update(square));
+        }
         hash.finalize().into()
     }
 
-    /// Whether the dice alone say that `roll` earns another.
+    /// A rule's value, spelt alike for values that play alike.
+    fn content_of(&self, rule: Rule) -> String {
+        match (rule, &self.rules.other_dice) {
+            (Rule::Finishers, _) => self.rules.finisher_count().to_string(),
+            (Rule::OtherDice, Some(dice)) => {
+                let faces =
+                    dice.faces().iter().map(|face| format!(" {}x{}", face.value, face.weight));
+                dice.count().to_string() + &faces.collect::<String>()
+            }
+            _ => self.rules.get(rule),
+        }
+    }
+
+    /// Whether a turn can have several rolls.
+    pub(crate) fn has_extra_rolls(&self) -> bool {
+        self.rules.has_extra_rolls(&self.board)
+    }
+
+    /// Whether the dice alone say that a `roll` of [`Rules::dice`] earns another.
     pub fn earns(&self, roll: Roll) -> bool {
-        self.rules.earns(roll)
+        self.rules.earns(&self.rules.dice, roll)
     }
 }

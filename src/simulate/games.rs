@@ -4,7 +4,7 @@ use std::ops::{ControlFlow, Range};
 use std::sync::mpsc::{self, RecvTimeoutError};
 
 use super::{GameRecord, MAX_GAMES, SimulateError, Simulation, batches};
-use crate::dice::Roll;
+use crate::dice::{Roll, Throw};
 use crate::kernel::{Course, Workspace};
 use crate::progress::{Monitor, POLL_INTERVAL};
 use crate::scenario::Scenario;
@@ -16,10 +16,19 @@ const MOST_THREADS: usize = 4;
 /// The rolls of game number `game`, from 1, in every simulation of the scenario with this seed.
 /// Only that game's batch is played.
 pub fn replay(scenario: &Scenario, seed: u64, game: u64) -> Result<Vec<Roll>, SimulateError> {
+    Ok(replay_throws(scenario, seed, game)?.iter().map(|throw| throw.roll).collect())
+}
+
+/// The same, with the fall of each chance.
+pub fn replay_throws(
+    scenario: &Scenario,
+    seed: u64,
+    game: u64,
+) -> Result<Vec<Throw>, SimulateError> {
     if !(1..=MAX_GAMES).contains(&game) {
         return Err(SimulateError::Games);
     }
-    Ok(Workspace::new().rolls(&Course::new(scenario, seed, Backend::best()), game - 1))
+    Ok(Workspace::new().throws(&Course::new(scenario, seed, Backend::best()), game - 1))
 }
 
 impl Simulation {

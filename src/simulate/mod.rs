@@ -10,7 +10,7 @@ mod schedule;
 use std::ops::{ControlFlow, Range};
 use std::sync::atomic::Ordering::Relaxed;
 
-pub use games::replay;
+pub use games::{replay, replay_throws};
 pub(crate) use plan::half_width;
 pub use plan::{Part, Plan, Shard};
 

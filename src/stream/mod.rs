@@ -109,11 +109,19 @@ pub(crate) struct Stream<'a> {
     backend: Backend,
     state: [[u64; 8]; 4],
     spare: Xoshiro256PlusPlus,
+    forks: Xoshiro256PlusPlus,
 }
 
 impl<'a> Stream<'a> {
     pub fn new(thrower: &'a Thrower, backend: Backend, key: &Key, batch: u64) -> Self {
-        Self { thrower, backend, state: key.state(batch), spare: key.spare(batch) }
+        let spare = key.spare(batch);
+        Self { thrower, backend, state: key.state(batch), forks: spare.clone(), spare }
+    }
+
+    /// A generator for one lane's own use. It leaves the rolls alone.
+    pub fn fork(&mut self) -> Xoshiro256PlusPlus {
+        self.forks.jump();
+        self.forks.clone()
     }
 
     /// Throws the next `rows` rows, die by die.

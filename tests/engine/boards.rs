@@ -12,11 +12,10 @@ fn setup(board: Board, flags: &str) -> Result<Setup, SetupError> {
 #[test]
 fn every_invalid_board_is_refused_with_its_jump_named() {
     type Pairs = &'static [(u32, u32)];
-    let cases: [(u32, Pairs, &str); 9] = [
+    let cases: [(u32, Pairs, &str); 8] = [
         (1, &[], "2 to 1000000 squares, not 1"),
         (1_000_001, &[], "not 1000001"),
-        (10, &[(0, 5)], "from 0 to 5 uses square 0"),
-        (10, &[(5, 0)], "from 5 to 0 uses square 0"),
+        (10, &[(0, 5)], "from 0 to 5 starts on square 0"),
         (10, &[(11, 5)], "11 is past square 10"),
         (10, &[(5, u32::MAX)], "4294967295 is past square 10"),
         (10, &[(10, 5)], "no jump may start on the last square; remove the jump from 10 to 5"),
@@ -94,7 +93,6 @@ fn a_combination_that_cannot_be_names_its_flag() {
         ("--again 6 --again-penalty home", "--again-penalty home:"),
         ("--enter 6 --start 1", "--enter 6:"),
         ("--positions 0:100", "--positions 0:100:"),
-        ("--positions 0:5 --start 1", "--positions 0:5:"),
         ("--positions 0:5 --players 3", "--positions 0:5:"),
     ] {
         let message = setup(Board::classic(), flags).unwrap_err().to_string();

@@ -1,8 +1,8 @@
 //! The detail counts against games worked by hand, and against replayed games.
 
-use ladders::simulate::replay;
+use ladders::simulate::replay_throws;
 use ladders::tally::Detail;
-use ladders::{Board, Chains, Outcome, Position, Scenario, Simulation};
+use ladders::{Board, Chains, Event, Outcome, Position, Scenario, Simulation};
 
 use crate::kernels::with_cap;
 use crate::support::{board, random_scenario, rng, scenario};
@@ -45,9 +45,9 @@ fn detail_is_that_of_the_replayed_finished_games() {
         expected.jump_uses = vec![0; board.jumps().len()];
         for game in 1..=games {
             let mut position = Position::new(&scenario);
-            let rolls = replay(&scenario, 1, game).unwrap().into_iter();
+            let rolls = replay_throws(&scenario, 1, game).unwrap().into_iter();
             let moves: Vec<_> =
-                rolls.map(|roll| position.apply(&scenario, roll).unwrap()).collect();
+                rolls.map(|roll| position.apply_throw(&scenario, roll).unwrap()).collect();
             if position.outcome(&scenario) != Some(Outcome::Finished) {
                 continue;
             }
@@ -59,13 +59,17 @@ fn detail_is_that_of_the_replayed_finished_games() {
             }
             expected.streak_sum += streak as u128;
             expected.streak_max = expected.streak_max.max(streak as u64);
-            let near = |square: u32| square + rules.dice.max_total() >= board.size();
-            let began = moves.iter().find(|played| near(played.to)).unwrap().turn;
+            let near = |square: u32| {
+                square < board.goal() && square + rules.dice.max_total() >= board.goal()
+            };
+            let began =
+                moves.iter().find(|played| near(played.to)).map_or(position.turns(), |m| m.turn);
             let began = if rules.starting_squares().into_iter().any(near) { 0 } else { began };
             expected.endgame_turns_sum += u128::from(position.turns() - began);
             for played in moves {
                 expected.rests[played.to as usize] += 1;
-                let mut square = played.landed;
+                let jumped = played.event == Event::Snake || played.landed != Some(played.to);
+                let mut square = played.landed.filter(|_| jumped);
                 while let Some(index) =
                     board.jumps().iter().position(|jump| Some(jump.from) == square)
                 {

@@ -145,7 +145,7 @@ fn undoing_and_rebuilding_give_back_the_same_game() {
             straight.play();
             let before = (hesitant.positions().to_vec(), hesitant.seat(), hesitant.turns());
             let played = hesitant.play();
-            if hesitant.winner().is_none() {
+            if played.as_ref().is_some_and(|played| played.to != scenario.board().goal()) {
                 assert_eq!(hesitant.undo().ok(), played);
                 assert_eq!(
                     (hesitant.positions().to_vec(), hesitant.seat(), hesitant.turns()),
@@ -155,7 +155,7 @@ fn undoing_and_rebuilding_give_back_the_same_game() {
             }
         }
         for game in [straight, hesitant] {
-            let rebuilt = Game::rebuild(&scenario, game.rolls(), dice()).unwrap();
+            let rebuilt = Game::rebuild_from_throws(&scenario, game.throws(), dice()).unwrap();
             assert_eq!((rebuilt.moves(), rebuilt.positions()), (game.moves(), game.positions()));
         }
     }

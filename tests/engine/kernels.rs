@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use ladders::simulate::{GameRecord, Kernel, replay};
+use ladders::simulate::{GameRecord, Kernel, replay, replay_throws};
 use ladders::{Board, EndRule, Outcome, Position, Rules, Scenario, Simulation, Square, Tally};
 use rand::RngExt;
 
@@ -178,10 +178,10 @@ fn the_kernels_rolls_give_the_same_games_and_tallies_in_the_reference() {
         let records = records(&scenario, &simulation);
         for record in &records {
             let mut position = Position::new(&scenario);
-            for roll in replay(&scenario, case as u64, record.game).unwrap() {
-                assert!(scenario.rolls().contains(&roll));
+            for throw in replay_throws(&scenario, case as u64, record.game).unwrap() {
+                assert!(position.dice(&scenario).rolls().contains(&throw.roll));
                 assert_eq!(position.outcome(&scenario), None, "{:?}", scenario.setup());
-                position.apply(&scenario, roll).unwrap();
+                position.apply_throw(&scenario, throw).unwrap();
             }
             assert_eq!(
                 (position.outcome(&scenario), position.turns(), position.rolls()),
@@ -189,7 +189,10 @@ fn the_kernels_rolls_give_the_same_games_and_tallies_in_the_reference() {
                 "{:?}",
                 scenario.setup()
             );
-            assert_eq!((position.stalls(), position.winner()), (record.stalls, record.winner));
+            assert_eq!(
+                (position.stalls(), position.winner().filter(|_| position.is_finished())),
+                (record.stalls, record.winner)
+            );
         }
         check_tally(&agreed_tally(&scenario, &simulation, true), &records, scenario.rules());
     }

@@ -5,6 +5,7 @@ mod support;
 
 mod boards;
 mod detail;
+mod editions;
 mod figures;
 mod game;
 mod kernels;

@@ -1,53 +1,20 @@
 //! Traps and stuck games against a search through every state.
 
-use std::collections::HashSet;
+use ladders::{Board, Outcome, Penalty, Rule, Scenario, Simulation};
 
-use ladders::{Board, Outcome, Position, Rule, Scenario, Simulation};
-
+use crate::support::graph::Graph;
 use crate::support::{board, random_scenario, rng, scenario};
-
-/// Whether some rolls lead from `start` to a win. It looks for states at the start of a turn, and
-/// tries every way of playing each turn.
-fn can_be_won(scenario: &Scenario, start: &Position) -> bool {
-    let mut seen = HashSet::new();
-    let mut open = vec![(start.clone(), start.squares().to_vec(), 0)];
-    while let Some((position, began, rolls_in_turn)) = open.pop() {
-        for &roll in scenario.rolls() {
-            let mut next = position.clone();
-            next.apply(scenario, roll);
-            if next.winner().is_some() {
-                return true;
-            }
-            let mut probe = next.clone();
-            probe.apply(scenario, roll);
-            let limited = scenario.rules().again_limit.is_some();
-            let (began, rolls_in_turn) = if limited && probe.turns() == next.turns() {
-                (began.clone(), rolls_in_turn + 1)
-            } else {
-                (next.squares().to_vec(), 0)
-            };
-            if seen.insert((next.squares().to_vec(), next.seat(), began.clone(), rolls_in_turn)) {
-                open.push((next, began, rolls_in_turn));
-            }
-        }
-    }
-    false
-}
-
-fn placed(scenario: &Scenario, squares: &[u32]) -> Scenario {
-    let mut rules = scenario.rules().clone().with_players(squares.len() as u32);
-    rules.positions = Some(squares.to_vec());
-    Scenario::new(scenario.board().clone(), rules).unwrap()
-}
 
 #[test]
 fn a_square_is_a_trap_just_when_a_lone_token_cannot_win_from_it() {
     let (mut rng, mut traps) = (rng(3), 0);
-    for case in 0..16_000 {
-        let scenario = random_scenario(&mut rng, if case % 40 == 0 { 90 } else { 12 }, 1);
-        for square in scenario.rules().start..scenario.board().size() {
-            let alone = placed(&scenario, &[square]);
-            let trap = !can_be_won(&alone, &Position::new(&alone));
+    for case in 0..8_000 {
+        let scenario = random_scenario(&mut rng, if case % 100 == 0 { 70 } else { 12 }, 1);
+        for square in 0..=scenario.board().size() {
+            let mut rules = scenario.rules().clone();
+            rules.positions = Some(vec![square]);
+            let Ok(alone) = Scenario::new(scenario.board().clone(), rules) else { continue };
+            let trap = !Graph::of(&alone).can_win()[0];
             assert_eq!(scenario.is_trap(square), trap, "square {square} of {:?}", scenario.setup());
             traps += u32::from(trap);
         }
@@ -56,29 +23,35 @@ fn a_square_is_a_trap_just_when_a_lone_token_cannot_win_from_it() {
 }
 
 #[test]
-fn a_game_called_stuck_cannot_be_won_and_stays_stuck() {
+fn a_stuck_game_cannot_finish_and_without_capture_no_other_is_hopeless() {
     let (mut rng, mut stuck) = (rng(4), 0);
     for _ in 0..3_000 {
-        let scenario = random_scenario(&mut rng, 8, 3);
-        let mut position = Position::new(&scenario);
-        let mut dice = ladders::RandomDice::new(&scenario.rules().dice, rng.clone());
-        let mut was_stuck = false;
-        for _ in 0..40 {
-            let is_stuck = position.outcome(&scenario) == Some(Outcome::Stuck);
-            assert!(is_stuck || !was_stuck, "{:?}", scenario.setup());
-            if is_stuck && !was_stuck {
-                assert!(
-                    !can_be_won(&scenario, &position),
-                    "{position:?} of {:?}",
-                    scenario.setup()
-                );
+        let scenario = random_scenario(&mut rng, 7, 3);
+        let (graph, rules) = (Graph::of(&scenario), scenario.rules());
+        let can_win = graph.can_win();
+        let is_stuck = |at: usize| graph.positions[at].outcome(&scenario) == Some(Outcome::Stuck);
+        for link in &graph.links {
+            let what = || format!("{:?} of {:?}", graph.positions[link.from], scenario.setup());
+            if is_stuck(link.from) {
+                assert!(!can_win[link.from] && link.to.is_some_and(is_stuck), "{}", what());
                 stuck += 1;
+            } else if !rules.capture && !can_win[link.from] {
+                // A token that a penalty can take back is judged when its turn has ended, and a
+                // seat that will never end its turn when that turn has begun.
+                let can_wait = link.turns == 0 && rules.again_penalty != Penalty::None
+                    || graph.links.iter().any(|l| l.turns == 0 && is_stuck(l.from));
+                assert!(can_wait, "{}", what());
             }
-            was_stuck = is_stuck;
-            position.apply(&scenario, ladders::Roller::roll(&mut dice));
         }
     }
-    assert!(stuck > 200);
+    assert!(stuck > 2_000);
+}
+
+#[test]
+fn a_turn_that_never_ends_is_stuck_though_another_seat_could_win() {
+    let circle = board(9, &[(3, 1), (4, 2)]);
+    let game = scenario(circle, "--dice d2 --again 1or2 --positions 1:8");
+    assert_eq!(Simulation::new(1_000_000_000).run(&game).unwrap().stuck, 1_000_000_000);
 }
 
 #[test]

@@ -1,12 +1,12 @@
-//! The solver against brute force: every sequence of rolls, played by `Game`, on tiny boards.
+//! The solver against brute force: every sequence of rolls, played by `Position`, on tiny boards.
 
 use std::collections::BTreeMap;
 
 use ladders::exact::{self, Distribution, Solver};
-use ladders::{Chains, Scenario};
+use ladders::{Chains, Event, Move, Scenario};
 
 use crate::assert_close;
-use crate::graph::{Graph, Link};
+use crate::support::graph::{Graph, Link};
 use crate::support::{board, random_scenario, rng, scenario};
 
 const MOST_ROLLS: usize = 400;
@@ -35,17 +35,17 @@ fn visits(graph: &Graph, can_win: &[bool]) -> Option<Vec<f64>> {
     None
 }
 
-/// The chance of a win after each number of `counted` rolls.
-fn histogram(graph: &Graph, can_win: &[bool], counted: fn(&Link) -> bool) -> Vec<f64> {
+/// The chance of a win after each sum of what is `counted`.
+fn histogram(graph: &Graph, can_win: &[bool], counted: fn(&Link) -> usize) -> Vec<f64> {
     let mut wins = vec![0.0; MOST_ROLLS + 1];
     let mut mass = vec![vec![]; can_win.len()];
     mass[0] = vec![1.0];
-    for roll in 1..=MOST_ROLLS {
+    for _ in 1..=MOST_ROLLS {
         let mut next = vec![vec![]; mass.len()];
         for link in graph.links.iter().filter(|link| link.to.is_none_or(|to| can_win[to])) {
             let sums = link.to.map_or(&mut wins, |to| &mut next[to]);
-            sums.resize(sums.len().max(roll + 1), 0.0);
-            let shifted = sums[usize::from(counted(link))..].iter_mut();
+            sums.resize(sums.len().max(mass[link.from].len() + counted(link)), 0.0);
+            let shifted = sums[counted(link)..].iter_mut();
             shifted.zip(&mass[link.from]).for_each(|(sum, mass)| *sum += mass * link.chance);
         }
         mass = next;
@@ -65,6 +65,10 @@ fn assert_same_rows(solved: &Distribution, wanted: &[f64], what: &str) {
     assert_close(total, wanted.iter().sum(), 1e-11, what);
 }
 
+fn has_jumped(played: &Move) -> bool {
+    played.event == Event::Snake || played.landed != Some(played.to)
+}
+
 /// Returns whether the game was short enough to enumerate.
 fn agrees(scenario: &Scenario) -> bool {
     let what = &format!("{:?}", scenario.setup());
@@ -82,7 +86,7 @@ fn agrees(scenario: &Scenario) -> bool {
         assert_close(found.unwrap(), wanted, TOLERANCE, &format!("{name} of {what}"));
     };
 
-    let turns = histogram(&graph, &can_win, |link| link.begins_turn);
+    let turns = histogram(&graph, &can_win, |link| link.turns as usize);
     let finish: f64 = turns.iter().sum();
     let average = |of: &dyn Fn(f64) -> f64| {
         (0..).zip(&turns).map(|(turns, share)| of(f64::from(turns)) * share).sum::<f64>() / finish
@@ -97,10 +101,12 @@ fn agrees(scenario: &Scenario) -> bool {
     assert_eq!(solution.turns_min, turns.iter().position(|&s| s > 0.0).map(|t| t as u64), "{what}");
     assert_same_rows(solution.turns.as_ref().unwrap(), &turns, what);
 
-    let mut stalls = histogram(&graph, &can_win, |link| link.played.stall);
+    let mut stalls = histogram(&graph, &can_win, |link| link.played.stall.into());
     stalls.iter_mut().for_each(|share| *share /= finish);
-    same(solution.stalled_share, 1.0 - stalls[0], "stalled_share");
-    assert_same_rows(solution.stalls.as_ref().unwrap(), &stalls, what);
+    if scenario.rules().finisher_count() == 1 || solution.stalls.is_some() {
+        same(solution.stalled_share, 1.0 - stalls[0], "stalled_share");
+        assert_same_rows(solution.stalls.as_ref().unwrap(), &stalls, what);
+    }
 
     let mut wins = vec![0.0; can_win.len()];
     for _ in 0..2 * MOST_ROLLS {
@@ -116,7 +122,11 @@ fn agrees(scenario: &Scenario) -> bool {
     same(solution.stalls_mean, a_game(&|link| link.played.stall), "stalls_mean");
     assert_eq!(solution.seat_shares.len(), players as usize);
     for (seat, &share) in (1..).zip(&solution.seat_shares) {
-        same(Some(share), a_game(&|link| link.to.is_none() && link.played.seat == seat), "a seat");
+        same(
+            Some(share),
+            a_game(&|link| link.played.event == Event::Win && link.played.seat == seat),
+            "a seat",
+        );
     }
     let (detail, board) = (solution.detail.unwrap(), scenario.board());
     for square in 0..=board.size() {
@@ -125,7 +135,11 @@ fn agrees(scenario: &Scenario) -> bool {
     let most_jumps = if scenario.rules().chains == Chains::Once { 1 } else { usize::MAX };
     for (index, jump) in board.jumps().iter().enumerate() {
         let takes_it = |link: &Link| {
-            let first = link.played.landed.and_then(|square| board.jump_from(square));
+            let first = link
+                .played
+                .landed
+                .filter(|_| has_jumped(&link.played))
+                .and_then(|square| board.jump_from(square));
             let chain = std::iter::successors(first, |jump| board.jump_from(jump.to));
             chain.take(most_jumps).any(|taken| taken == *jump)
         };

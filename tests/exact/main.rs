@@ -8,7 +8,6 @@ mod enumeration;
 mod extending;
 mod extremes;
 mod figures;
-mod graph;
 mod limits;
 mod published;
 mod simulated;

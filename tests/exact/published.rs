@@ -4,6 +4,7 @@ use ladders::exact::{self, Solution, Solver};
 use ladders::{Board, Jump, Scenario};
 
 use crate::figure;
+use crate::support::figures::SQUARES_36;
 use crate::support::{board, scenario};
 
 fn builtin(name: &str, flags: &str) -> Scenario {
@@ -129,4 +130,21 @@ fn geeksforgeeks() {
     let game = builtin("small-30", "--players 1 --start 1");
     assert_figures(&game, &[("turns_min", "3")]);
     assert_eq!(exact::check(&game).fewest_rolls, Some(3));
+}
+
+#[test]
+fn monteirocarloss021_on_ladders_by_chance_and_a_shield() {
+    let game = |flags| scenario(SQUARES_36.board(), &format!("--start 1 --end finish {flags}"));
+    assert_figures(&game("--ladder-chance 0.5"), &[("turns_mean", "22.4933")]);
+    assert_figures(&game("--shields 0:1"), &[("first_seat_share", "0.3864")]);
+}
+
+/// The post simulates, and gives 35. An independent solver gives 35.263915 under its rules.
+#[test]
+fn free_range_statistics_2024() {
+    let game = builtin(
+        "classic",
+        "--positions 0 --start 1 --end safe-bounce --again 6 --again-limit 3 --again-penalty home",
+    );
+    assert_figures(&game, &[("turns_mean", "35"), ("turns_mean", "35.26")]);
 }

@@ -24,6 +24,8 @@ const NA: f64 = f64::NAN;
 pub enum Layout {
     Builtin(&'static str),
     Own(u32, &'static [(u32, u32)]),
+    /// Also the turns to miss, and the squares that roll again.
+    Special(u32, &'static [(u32, u32)], &'static [(u32, u32)], &'static [u32]),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -33,18 +35,34 @@ pub struct Case {
     figures: [f64; NAMES.len()],
 }
 
+impl Layout {
+    pub fn board(self) -> Board {
+        match self {
+            Builtin(name) => Board::builtin(name).unwrap(),
+            Own(size, jumps) => Special(size, jumps, &[], &[]).board(),
+            Special(size, jumps, miss_turns, roll_again) => {
+                let mut layout = ladders::board::Layout::new(size, jumps.iter().copied());
+                (layout.miss_turns, layout.roll_again) = (miss_turns.into(), roll_again.into());
+                Board::from_layout(layout).unwrap()
+            }
+        }
+    }
+}
+
 impl Case {
     pub fn board(&self) -> Board {
-        match self.layout {
-            Layout::Builtin(name) => Board::builtin(name).unwrap(),
-            Layout::Own(size, jumps) => Board::new(size, jumps.iter().copied()).unwrap(),
-        }
+        self.layout.board()
     }
 
     pub fn board_toml(&self) -> String {
         let board = self.board();
-        let jumps: Vec<[u32; 2]> = board.jumps().iter().map(|jump| [jump.from, jump.to]).collect();
-        format!("size = {}\njumps = {jumps:?}\n", board.size())
+        let layout = board.layout();
+        let jumps: Vec<[u32; 2]> = layout.jumps.iter().map(|jump| [jump.from, jump.to]).collect();
+        let misses: Vec<[u32; 2]> = layout.miss_turns.iter().map(|&pair| pair.into()).collect();
+        let (size, goal, agains) = (layout.size, board.goal(), &layout.roll_again);
+        format!(
+            "size = {size}\ngoal = {goal}\njumps = {jumps:?}\nmiss_turns = {misses:?}\nroll_again = {agains:?}\n"
+        )
     }
 
     pub fn scenario(&self) -> Scenario {
@@ -62,7 +80,18 @@ const fn case(layout: Layout, flags: &'static str, figures: [f64; NAMES.len()]) 
     Case { layout, flags, figures }
 }
 
-use Layout::{Builtin, Own};
+use Layout::{Builtin, Own, Special};
+
+#[rustfmt::skip]
+pub const SQUARES_36: Layout = Own(36, &[(3, 16), (5, 7), (12, 2), (14, 11), (15, 25), (17, 4), (18, 20), (21, 32), (31, 19), (35, 22)]);
+#[rustfmt::skip]
+const SQUARES_60: Layout = Special(60, &[(4, 23), (13, 34), (27, 8), (38, 51), (44, 0), (56, 37)], &[(3, 1), (23, 2), (48, 1)], &[8, 18, 53]);
+#[rustfmt::skip]
+const SQUARES_14: Layout = Special(14, &[(2, 9), (11, 4), (13, 0)], &[(6, 1)], &[4]);
+#[rustfmt::skip]
+const SQUARES_20: Layout = Own(20, &[(2, 12), (12, 5), (16, 7), (7, 18)]);
+#[rustfmt::skip]
+const SQUARES_3: Layout = Own(3, &[]);
 
 #[rustfmt::skip]
 pub const CASES: &[Case] = &[
@@ -182,4 +211,102 @@ pub const CASES: &[Case] = &[
         [1.0, 3.5461429737, 1.2241293257, 1.0, 4.0, 4.0, 6.0, 3.5461429737, 3.9063753125, 0.0, 1.0]),
     case(Own(30, &[(1, 20), (10, 2), (11, 2), (12, 2), (13, 2), (14, 2), (15, 2)]), "--players 1 --end finish",
         [0.16666666667, 4.3236937292, 0.9074110103, 3.0, 4.0, NA, NA, 4.3236937292, NA, NA, 1.0]),
+    case(Builtin("classic"), "--players 1 --end wrap",
+        [1.0, 56.308755164, 45.072579915, 7.0, 20.0, 43.0, 219.0, 56.308755164, 56.308755164, 0.59452364847, 1.0]),
+    case(Builtin("classic"), "--end wrap",
+        [1.0, 66.945533883, 45.386914995, 13.0, 35.0, 54.0, 229.0, 33.725326284, 66.945533883, 0.58366283506, 0.50511868504]),
+    case(Builtin("classic"), "--players 4 --end wrap",
+        [1.0, 87.626984404, 46.636901327, 25.0, 53.0, 76.0, 251.0, 22.287666118, 87.626984404, 0.56776109365, 0.25715199814]),
+    case(Builtin("classic"), "--players 1 --end safe-bounce",
+        [1.0, 39.696357775, 25.994133791, 7.0, 22.0, 33.0, 132.0, 39.696357775, 39.696357775, 1.4848060141, 1.0]),
+    case(Builtin("classic"), "--end safe-bounce",
+        [1.0, 52.403628217, 27.526636027, 13.0, 35.0, 46.0, 146.0, 26.455717541, 52.403628217, 1.3768435454, 0.50780686455]),
+    case(Builtin("classic"), "--players 4 --end safe-bounce",
+        [1.0, 75.589628638, 31.300059895, 25.0, 57.0, 70.0, 176.0, 19.280677824, 75.589628638, 1.2399196524, 0.2600240698]),
+    case(Builtin("leela"), "--players 1",
+        [1.0, 41.630448136, 35.007632541, 4.0, 11.0, 31.0, 168.0, 41.630448136, 41.630448136, 7.4735597783, 1.0]),
+    case(Builtin("leela"), "--players 3",
+        [1.0, 53.725630611, 35.323227105, 10.0, 28.0, 43.0, 180.0, 18.247707896, 53.725630611, 6.6300876758, 0.34211981835]),
+    case(Builtin("leela"), "--end finish",
+        [1.0, 40.005672592, 27.595025878, 7.0, 21.0, 32.0, 139.0, 20.257080805, 40.005672592, 0.0, 0.50848901848]),
+    case(Builtin("leela"), "--end bounce",
+        [1.0, 32.289734373, 18.855470564, 7.0, 19.0, 27.0, 99.0, 16.400821444, 32.289734373, 2.6898680429, 0.51190851548]),
+    case(Builtin("leela"), "--end safe-bounce",
+        [1.0, 32.289734373, 18.855470564, 7.0, 19.0, 27.0, 99.0, 16.400821444, 32.289734373, 2.6898680429, 0.51190851548]),
+    case(Builtin("leela"), "--again 6 --enter 6",
+        [1.0, 46.392272499, 30.886230534, 1.0, 25.0, 38.0, 154.0, 23.449702967, 55.510212609, 7.1013813503, 0.50713343424]),
+    case(Builtin("classic"), "--players 1 --end safe-bounce --start 1 --again 6 --again-limit 3 --again-penalty home --positions 0",
+        [1.0, 35.263914612, 24.020978821, 3.0, 18.0, 29.0, 120.0, 35.263914612, 41.98876116, 1.4344742564, 1.0]),
+    case(Builtin("classic"), "--finishers all",
+        [1.0, 103.74648754, 55.064141326, 14.0, 68.0, 91.0, 289.0, 52.119287974, 78.450244616, 3.5664958393, 0.50791159387]),
+    case(Builtin("classic"), "--players 4 --finishers 2",
+        [1.0, 114.94885423, 43.818266876, 26.0, 92.0, 107.0, 253.0, 29.111277774, 105.59049844, 3.1017440486, 0.26007883922]),
+    case(Builtin("classic"), "--players 4 --end bounce --again 6 --finishers all-but-one",
+        [1.0, 153.46023987, 65.460497017, 3.0, 116.0, 141.0, 362.0, 38.736533826, 142.78644359, 2.643238084, 0.26079399382]),
+    case(Builtin("classic"), "--players 3 --dice 2d6 --finishers 2",
+        [0.70322111226, 72.714257921, 35.409533926, 14.0, 51.0, 83.0, NA, 24.565423534, NA, NA, NA]),
+    case(Builtin("classic"), "--capture yes --finishers all",
+        [1.0, 110.49683863, 57.523414912, 14.0, 74.0, 98.0, 301.0, 55.495633473, 83.5428493, 3.5252142149, 0.50557168907]),
+    case(Builtin("classic"), "--dice 2d6 --other-dice d6 --other-dice-from 94",
+        [1.0, 31.64868508, 13.277047387, 9.0, 23.0, 29.0, 73.0, 16.082112834, 31.64868508, 2.3098515639, 0.51554058727]),
+    case(Builtin("classic"), "--players 3 --dice 2d6 --again max --other-dice d6 --other-dice-from 94",
+        [1.0, 38.511592907, 14.28584009, 1.0, 34.0, 37.0, 81.0, 13.183309426, 39.983614665, 2.09666157, 0.3527205359]),
+    case(Builtin("classic"), "--dice 2d6 --again doubles --again-limit 3 --again-penalty home --other-dice d6 --other-dice-from 80",
+        [1.0, 36.771427237, 19.686590241, 5.0, 25.0, 32.0, 103.0, 18.641102216, 41.720586069, 1.8805220852, 0.51077719451]),
+    case(Builtin("classic"), "--players 1 --other-dice 2d6",
+        [1.0, 18.85165864, 9.4154464964, 5.0, 13.0, 17.0, 50.0, 18.85165864, 18.85165864, 2.3886462766, 1.0]),
+    case(Builtin("classic"), "--end bounce --other-dice d2",
+        [1.0, 30.796437265, 12.154612242, 13.0, 21.0, 28.0, 71.0, 15.65693835, 30.796437265, 0.32995350496, 0.51743943475]),
+    case(Builtin("classic"), "--players 1 --again 6 --again-limit 3 --again-penalty undo --other-dice d3",
+        [1.0, 24.123122439, 13.987518177, 3.0, 14.0, 21.0, 72.0, 24.123122439, 27.389407889, 0.49881536938, 1.0]),
+    case(Builtin("classic"), "--ladder-chance 0.5",
+        [1.0, 77.915095129, 43.607739232, 13.0, 51.0, 67.0, 229.0, 39.210040382, 77.915095129, 2.0991938054, 0.50498563568]),
+    case(Builtin("classic"), "--players 4 --snake-chance 1/3",
+        [1.0, 61.090211258, 18.334640387, 25.0, 49.0, 59.0, 112.0, 15.661534688, 61.090211258, 2.0001202772, 0.26709169777]),
+    case(Builtin("classic"), "--players 1 --ladder-chance 0",
+        [1.0, 118.11436664, 87.947425428, 17.0, 43.0, 91.0, 435.0, 118.11436664, 118.11436664, 3.4218098379, 1.0]),
+    case(Builtin("classic"), "--shields 2",
+        [1.0, 37.568703512, 16.104308457, 13.0, 27.0, 34.0, 97.0, 19.041435893, 37.568703512, 2.2661419449, 0.51416827416]),
+    case(Builtin("classic"), "--players 3 --snake-chance 0.75 --shields 0:1:3",
+        [1.0, 50.111857542, 16.456275156, 19.0, 42.0, 48.0, 98.0, 16.973549079, 50.111857542, 2.1377604147, 0.23464482953]),
+    case(Builtin("classic"), "--again-on-ladder yes",
+        [1.0, 47.54021732, 26.072190465, 7.0, 33.0, 42.0, 135.0, 24.024170578, 51.834305769, 1.5879768122, 0.50812383678]),
+    case(Builtin("classic"), "--again 6 --again-limit 3 --again-penalty home --again-on-ladder yes",
+        [1.0, 43.166855617, 24.883143126, 5.0, 27.0, 38.0, 128.0, 21.837728917, 56.059825336, 1.5193125683, 0.50860221605]),
+    case(Builtin("classic"), "--capture swap",
+        [1.0, 52.631980921, 26.949071496, 13.0, 37.0, 47.0, 144.0, 26.568701264, 52.631980921, 1.5767561477, 0.50542160681]),
+    case(Builtin("classic"), "--again 6 --enter 6 --capture swap",
+        [1.0, 52.34369811, 24.563582697, 1.0, 39.0, 48.0, 132.0, 26.425877926, 62.667709527, 1.614288888, 0.5080577432]),
+    case(SQUARES_36, "--end finish --start 1 --ladder-chance 0.5",
+        [1.0, 22.493340639, 9.002978806, 5.0, 19.0, 21.0, 50.0, 11.508159121, 22.493340639, 0.0, 0.52297760254]),
+    case(SQUARES_36, "--end finish --start 1 --shields 0:1",
+        [1.0, 16.804633633, 6.7569123662, 5.0, 14.0, 16.0, 40.0, 8.5955159583, 16.804633633, 0.0, 0.38639828358]),
+    case(SQUARES_60, "--players 1",
+        [1.0, 25.084146521, 12.021199497, 5.0, 18.0, 22.0, 65.0, 25.084146521, 24.509237517, 3.9096718809, 1.0]),
+    case(SQUARES_60, "--players 4",
+        [1.0, 58.531633528, 17.802373571, 17.0, 53.0, 57.0, 110.0, 15.022451674, 56.501227769, 3.396111428, 0.26778700246]),
+    case(SQUARES_60, "--end bounce --start 1",
+        [1.0, 40.747415614, 19.713767052, 9.0, 29.0, 36.0, 109.0, 20.62922685, 39.869010787, 3.1420800131, 0.51103808653]),
+    case(SQUARES_60, "--again 6 --again-limit 2",
+        [1.0, 32.473715796, 12.568211945, 5.0, 27.0, 30.0, 72.0, 16.495101116, 35.559196919, 3.6829646893, 0.5164864362]),
+    case(SQUARES_60, "--players 3 --enter 6 --finishers all",
+        [1.0, 133.17850448, 52.04869357, 15.0, 102.0, 123.0, 304.0, 44.719729676, 95.130786447, 11.728954516, 0.34705098591]),
+    case(SQUARES_60, "--capture yes",
+        [1.0, 40.487337635, 16.545842436, 9.0, 31.0, 37.0, 93.0, 20.497390875, 38.917099023, 3.7136791302, 0.507444115]),
+    case(SQUARES_60, "--players 1 --other-dice d4 --shields 1",
+        [1.0, 17.437627917, 6.9177831911, 5.0, 15.0, 16.0, 42.0, 17.437627917, 16.957824625, 2.1343044316, 1.0]),
+    case(SQUARES_14, "--players 3 --start 1 --capture swap",
+        [1.0, 17.677333669, 11.57609552, 4.0, 10.0, 15.0, 58.0, 6.2376429103, 18.560672359, 1.789511825, 0.3513940209]),
+    case(SQUARES_14, "--players 3 --capture yes --finishers 2 --shields 1:0:0",
+        [1.0, 33.961921502, 19.29652408, 5.0, 22.0, 29.0, 99.0, 11.651288058, 29.869735872, 5.0199281281, 0.43374181245]),
+    case(SQUARES_14, "--players 3 --end wrap --again 6 --again-limit 3 --again-penalty undo --capture swap",
+        [1.0, 18.563924446, 13.574340437, 1.0, 7.0, 15.0, 67.0, 6.5318056126, 21.500928148, 1.5035728399, 0.34929803611]),
+    case(SQUARES_20, "--players 1 --ladder-chance 0.5",
+        [1.0, 10.611999037, 5.788898074, 3.0, 7.0, 9.0, 31.0, 10.611999037, 10.611999037, 4.1125308535, 1.0]),
+    case(SQUARES_20, "--players 1 --again-on-ladder yes --shields 1",
+        [1.0, 9.241561378, 5.676427987, 1.0, 6.0, 8.0, 29.0, 9.241561378, 9.7252137652, 4.0667283088, 1.0]),
+    case(SQUARES_20, "--players 1 --chains once --snake-chance 0.5",
+        [1.0, 9.9664072863, 5.8374895719, 3.0, 6.0, 8.0, 30.0, 9.9664072863, 9.9664072863, 4.0364545344, 1.0]),
+    case(SQUARES_3, "--players 1 --end wrap",
+        [1.0, 3.0, 2.4494897428, 1.0, 1.0, 2.0, 12.0, 3.0, 3.0, 1.5, 1.0]),
 ];

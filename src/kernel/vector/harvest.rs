@@ -22,7 +22,7 @@ impl<S: Vectors, V: Cells<S>, const N: usize> Lanes<S, V, N> {
         memory: &mut Memory,
         ledger: &mut Ledger,
     ) -> [u64; N] {
-        let extra_rolls = course.scenario.rules().has_extra_rolls();
+        let extra_rolls = course.scenario.setup().has_extra_rolls();
         ledger.ordinary.make_room(extra_rolls);
         self.simd.enable(
             #[inline(always)]

@@ -204,7 +204,7 @@ impl<S: Vectors, V: Cells<S>, const N: usize> Lanes<S, V, N> {
     /// The squares by which a seat is judged to be stuck.
     #[inline(always)]
     fn judged_squares(&self, course: &Course, seat: usize) -> &[V; N] {
-        if seat == 0 && course.scenario.penalty_moves_token() {
+        if seat == 0 && course.scenario.machine().can_take_back() {
             &self.turn_began_on
         } else {
             &self.tokens[seat]

@@ -32,12 +32,12 @@ impl<S: Vectors, V: Cells<S>, const N: usize> Lanes<S, V, N> {
         let stalls_above = V::fill(simd, tables.stalls_above);
         let last_allowed = V::fill(simd, rules.again_limit.map_or(0, |limit| limit - 1));
 
-        let extra_rolls = FORM == ONE_AGAIN || (any && rules.has_extra_rolls());
+        let extra_rolls = FORM == ONE_AGAIN || (any && course.scenario.setup().has_extra_rolls());
         let earning =
             V::fill(simd, if let Earning::Total(total) = tables.earning { total } else { 0 });
         let limited = any && rules.again_limit.is_some();
         let (penalty, again_on_stay) = (rules.again_penalty, !any || rules.again_on_stay);
-        let takes_back = any && course.scenario.penalty_moves_token();
+        let takes_back = any && course.scenario.machine().can_take_back();
         let (capture, zeros) = (FORM >= ONE_AGAIN && rules.capture, any && course.can_roll_zero());
         let wide = any && V::LEN < 64 && course.thrower.is_wide();
         let (tokens, resting) = (&mut self.tokens[..players], V::hold(&tables.rest));

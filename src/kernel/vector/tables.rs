@@ -50,8 +50,22 @@ pub(super) const ONE_AGAIN: u8 = 3;
 pub(super) const ANY_RULES: u8 = 4;
 
 impl AnyTables {
-    /// None for a user's end rule whose stalls no comparison can tell.
+    /// None for rules that only the walk can play.
     pub fn new(course: &Course) -> Option<Self> {
+        let (scenario, rules) = (&course.scenario, course.scenario.rules());
+        let (machine, board) = (scenario.machine(), scenario.board());
+        let has_no_form = machine.has_chances()
+            || machine.sets.len() > 1
+            || machine.ranges.shields * machine.ranges.misses > 1
+            || rules.swap
+            || rules.finisher_count() > 1
+            || board.goal() < board.size()
+            || board.jumps().iter().any(|jump| jump.to == 0)
+            || course.starting_squares.iter().any(|&square| square < rules.start)
+            || !scenario.stuck().endless_turns.is_empty();
+        if has_no_form {
+            return None;
+        }
         let targets = course.scenario.moves().rest.len();
         Some(if targets > 65_536 {
             // A token that has won moves on, so it can aim one past the last target.
@@ -80,13 +94,14 @@ impl<T> Tables<T> {
         };
         let always_earns = rules.again_limit.is_none() && rules.again_on_stay;
         let targets = 0..moves.rest.len() as Square;
-        let landing_earns: Vec<bool> =
-            targets.map(|target| scenario.machine().landing_earns(moves.landing(target))).collect();
+        let landing_earns: Vec<bool> = targets
+            .map(|target| moves.land(target).is_some_and(|landing| landing.rest.earns))
+            .collect();
         let landing_earns = landing_earns.contains(&true).then(|| flags(&landing_earns));
         let form = match refused {
             _ if course.has_unusual_moves() || landing_earns.is_some() => ANY_RULES,
             _ if matches!(earning, Earning::Total(_)) && always_earns => ONE_AGAIN,
-            _ if rules.has_extra_rolls() || rules.capture => ANY_RULES,
+            _ if scenario.setup().has_extra_rolls() || rules.capture => ANY_RULES,
             0 if stalling.is_empty() => NO_STALLS,
             0 => STALLS_MOVE,
             _ if refused == stalling.len() => STALLS_STAY,
@@ -94,7 +109,10 @@ impl<T> Tables<T> {
         };
         Some(Self {
             rest: table(&moves.rest),
-            dead_ends: scenario.dead_ends().map(flags),
+            dead_ends: scenario
+                .stuck()
+                .is_possible()
+                .then(|| flags(&scenario.stuck().dead_ends.flags)),
             earning,
             landing_earns,
             entry: (rules.enter != Enter::Any).then(|| table(&moves.entry)),

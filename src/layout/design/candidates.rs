@@ -8,7 +8,7 @@ use super::lone::Lone;
 use super::random::{self, FreeSquares, Randomizer, Swap};
 use super::trial::Figures;
 use crate::board::{Board, Jump, Square};
-use crate::exact::work::Work;
+use crate::markov::Work;
 
 /// The most candidates that are kept for one jump.
 pub(super) const MOST_CANDIDATES: usize = 32;

@@ -11,10 +11,9 @@
 use super::{Design, Moments};
 use crate::board::{Board, Square};
 use crate::exact::chain::Chain;
-use crate::exact::factor::Factors;
-use crate::exact::work::Work;
+use crate::markov::{Factors, Work};
 use crate::rules::Rules;
-use crate::scenario::Scenario;
+use crate::scenario::{Scenario, Token};
 
 /// A jump that leaves less of a way out than this makes a trap, or all but.
 const WAY_OUT: f64 = 1e-12;
@@ -38,12 +37,12 @@ impl Lone {
         let Rules { start, dice, end, enter, enter_move, .. } = design.rules.clone();
         let rules = Rules { players: 1, start, dice, end, enter, enter_move, ..Rules::default() };
         let scenario = Scenario::new(board, rules).ok()?;
-        let squares: Vec<[Square; 1]> = (0..design.size).map(|square| [square]).collect();
+        let squares: Vec<Token> =
+            (0..design.size).map(|square| Token::at_rest(square, 0)).collect();
         // With every square in it, the chain's states are the squares, and its win is the last.
-        let chain = Chain::new(&scenario, squares.iter().map(|square| &square[..]), work).ok()?;
+        let chain = Chain::new(&scenario, squares.chunks(1), work).ok()?;
         let is_trap = |state: usize| scenario.is_trap(state as Square);
-        let factors =
-            Factors::new(&chain, &chain.chances, |edge| !is_trap(edge.to()), work).ok()?;
+        let factors = chain.eliminate(|edge| !is_trap(edge.to()), work).ok()?;
         work.spend(3 * factors.sweep()).ok()?;
 
         let totals = |mut gains: Vec<f64>| {

@@ -18,7 +18,7 @@ use super::{LayoutError, Progress};
 use crate::board::{Board, Jump, Square};
 use crate::exact;
 use crate::progress::Monitor;
-use crate::rules::{Penalty, Rules};
+use crate::rules::{Again, Penalty, Rules};
 use crate::scenario::Scenario;
 use crate::threads::all_cores;
 
@@ -279,7 +279,7 @@ impl Design {
         } else if self.turns + self.allowed_miss() < 1.0 {
             "a game takes at least one turn; give --turns of 1 or more".into()
         } else if lacks_ladders
-            && !rules.has_extra_rolls()
+            && rules.again == Again::None
             && self.turns + self.allowed_miss() < fewest_turns as f64
         {
             format!(

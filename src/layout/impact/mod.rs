@@ -187,7 +187,7 @@ impl Impact {
     fn changed(&self, jump: Jump) -> Option<Setup> {
         let kept = self.board.jumps().iter().copied().filter(|&other| other != jump);
         let jumps = kept.chain((self.edit == Edit::Add).then_some(jump));
-        Setup::new(Board::new(self.board.size(), jumps).ok()?, self.rules.clone()).ok()
+        Setup::new(self.board.with_jumps(jumps).ok()?, self.rules.clone()).ok()
     }
 
     fn solve_changes(&self, jumps: &[Jump], monitor: &Monitor) -> Result<Vec<Row>, LayoutError> {

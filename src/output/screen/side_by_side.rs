@@ -67,7 +67,7 @@ fn table<'a>(study: &'a Study, shown: &'a [&Entry], sorted: Option<usize>) -> Ta
         }
     }
     add!("rounds", "rounds_mean", 0, measure(Measure::Rounds, digits.brief()));
-    if any(|entry| entry.setup().rules().has_extra_rolls()) {
+    if any(|entry| entry.setup().has_extra_rolls()) {
         add!("rolls", "rolls_mean", 6, measure(Measure::Rolls, digits.brief()));
     }
     add!("sd", "turns_sd", 9, move |entry: &Entry| Some(digits.brief().plain(entry.turns_sd()?)));

@@ -1,46 +1,11 @@
-//! Names for the states of a chain while it is being built.
+//! Numbers for the states of a chain while it is being built.
 
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 
-use crate::board::Square;
-use crate::scenario::{Memory, Scenario, Token};
-
-/// Packs a state into a number that sorts by the other tokens, then by where the mover's turn
-/// began.
-pub(super) struct StateKeys {
-    squares: u64,
-    rolls: u64,
-}
-
-impl StateKeys {
-    pub fn of(scenario: &Scenario) -> Self {
-        let rolls = scenario.machine().stages();
-        Self { squares: scenario.board().size().into(), rolls: rolls.into() }
-    }
-
-    pub fn key(&self, mover: Token, others: &[Square]) -> u64 {
-        let push = |key: u64, square: &Square| key * self.squares + u64::from(*square);
-        let places = push(others.iter().fold(0, push), &mover.origin());
-        push(places * self.rolls + u64::from(mover.memory.rolls), &mover.square)
-    }
-
-    pub fn unpack(&self, mut key: u64, others: &mut [Square]) -> Token {
-        let mut pop = |radix: u64| {
-            let digit = key % radix;
-            key /= radix;
-            digit as u32
-        };
-        let (square, rolls, origin) = (pop(self.squares), pop(self.rolls), pop(self.squares));
-        let memory = Memory { rolls: rolls as u8, origin: Some(origin) };
-        others.iter_mut().rev().for_each(|square| *square = pop(self.squares));
-        Token { square, memory }
-    }
-}
-
 /// The keys seen so far, numbered in the order of their discovery.
 #[derive(Default)]
-pub(super) struct Interner {
+pub(crate) struct Interner {
     pub keys: Vec<u64>,
     numbers: HashMap<u64, u32, BuildHasherDefault<Multiply>>,
 }

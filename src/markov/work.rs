@@ -4,6 +4,13 @@ use std::ops::ControlFlow;
 
 use super::SolveError;
 
+pub(crate) const MAX_STATES: u64 = 4_000_000;
+pub(crate) const MAX_EDGES: u64 = 40_000_000;
+/// The numbers that elimination may add for the squares that snakes pass over.
+pub(crate) const MAX_FILL: u64 = 40_000_000;
+/// The steps for the means of a scenario: about a minute at most.
+pub(crate) const MAX_WORK: u64 = 30_000_000_000;
+
 /// The watcher is called about this often: some hundredths of a second.
 const BETWEEN_CALLS: u64 = 1 << 24;
 
@@ -84,7 +91,7 @@ impl<'a> Work<'a> {
 }
 
 /// For figures that can be done without: running out of work is no error there.
-pub(super) fn if_affordable<T>(result: Result<T, SolveError>) -> Result<Option<T>, SolveError> {
+pub(crate) fn if_affordable<T>(result: Result<T, SolveError>) -> Result<Option<T>, SolveError> {
     match result {
         Err(SolveError::Cancelled) => Err(SolveError::Cancelled),
         result => Ok(result.ok()),

@@ -18,7 +18,7 @@ pub(crate) trait Number:
 impl Number for f64 {}
 impl Number for num_rational::BigRational {}
 
-pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
+pub(crate) fn dot(a: &[f64], b: &[f64]) -> f64 {
     // Four sums side by side, in a fixed order, do not wait for each other.
     let ((a_fours, a_rest), (b_fours, b_rest)) = (a.as_chunks::<4>(), b.as_chunks::<4>());
     let sums = a_fours
@@ -29,7 +29,7 @@ pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
 }
 
 #[inline]
-pub(super) fn add_scaled(sums: &mut [f64], scale: f64, terms: &[f64]) {
+pub(crate) fn add_scaled(sums: &mut [f64], scale: f64, terms: &[f64]) {
     if scale != 0.0 {
         sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += scale * term);
     }

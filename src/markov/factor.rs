@@ -7,9 +7,10 @@ use std::mem;
 
 use super::SolveError;
 use super::arithmetic::Number;
-use super::chain::{Chain, Edge};
-use super::limits::MAX_ENTRIES;
-use super::work::Work;
+use super::work::{MAX_EDGES, MAX_FILL, Work};
+
+/// All the numbers that elimination may keep.
+const MAX_ENTRIES: u64 = MAX_EDGES + MAX_FILL;
 
 /// The factors of I − Q, where Q holds the chances of some of a chain's edges.
 ///
@@ -24,26 +25,25 @@ pub(crate) struct Factors<T> {
 }
 
 impl<T: Number> Factors<T> {
-    /// Q has the edges that are `followed`, short of the win. They must lead only to states from
-    /// which some other edge can be reached.
-    pub fn new(
-        chain: &Chain,
-        chances: &[T],
-        followed: impl Fn(Edge) -> bool,
+    /// `edges` gives the end and the chance of each edge of a state. Q has those that end below
+    /// `states`, and from each state they must lead on to some other edge.
+    pub fn new<Edges: Iterator<Item = (usize, T)>>(
+        states: usize,
+        edges: impl Fn(usize) -> Edges,
         work: &mut Work,
     ) -> Result<Self, SolveError> {
-        let states = chain.win();
         let (mut up, mut down) = (Rows::new(states), Rows::<T>::new(states));
         let (mut pivots, mut exits) = (vec![T::one(); states], vec![T::zero(); states]);
         let mut row = Row::new(states);
         for state in (0..states).rev() {
             let mut exit = T::zero();
-            let mut steps = chances.len();
-            for (&edge, chance) in chain.edges(state).iter().zip(chances) {
-                if edge.to() < states && followed(edge) {
-                    row.add(state, edge.to() as u32, chance.clone());
+            let mut steps = 0;
+            for (to, chance) in edges(state) {
+                steps += 1;
+                if to < states {
+                    row.add(state, to as u32, chance);
                 } else {
-                    exit += chance.clone();
+                    exit += chance;
                 }
             }
             while let Some(higher) = row.higher.pop() {
