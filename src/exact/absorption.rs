@@ -18,7 +18,7 @@ pub(crate) struct Absorption {
 
 impl Absorption {
     /// Right as it stands if every state can win.
-    fn assuming_wins(chain: &Chain) -> Self {
+    pub fn assuming_wins(chain: &Chain) -> Self {
         let turns_before_win = chain.turns_before(|_| false);
         let flags =
             |can_win| turns_before_win.iter().map(move |t| f64::from(t.is_some() == can_win));

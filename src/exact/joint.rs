@@ -4,11 +4,12 @@ use super::absorption::Absorption;
 use super::chain::{Chain, Count};
 use super::follow::{Runner, Single, follow};
 use super::lengths::Lengths;
+use super::limits::DISTRIBUTION_WORK;
 use super::lone::{Lone, longest};
 use super::solution::Wanted;
 use super::stepper::Stepper;
 use super::visits::Visits;
-use super::{Solution, SolveError, stalls};
+use super::{Solution, SolveError, counts};
 use crate::markov::{Work, add_scaled, dot};
 use crate::scenario::Token;
 
@@ -51,15 +52,21 @@ pub(super) fn solve(wanted: &Wanted, lone: &Lone, work: &mut Work) -> Result<Sol
         ..visits.solution(&chain, &absorption, wanted.detail)
     };
     if wanted.stalls {
-        solution.set_stalls(stalls::of_race(&chain, lengths.span(), finish_share, work)?);
+        solution.set_stalls(counts::of_race(
+            &chain,
+            Count::Stalls,
+            lengths.span(),
+            finish_share,
+            work,
+        )?);
     }
     lengths.describe(&mut solution);
     if is_for_places {
         solution.set_seat_shares(&firsts);
     }
-    if chain.every_roll_is_a_turn() {
-        solution.rolls_mean = solution.turns_mean;
-    }
+    work.allow(DISTRIBUTION_WORK);
+    let rolls = || counts::of_chain(&chain, &absorption, Count::Rolls, work);
+    solution.set_rolls(wanted, chain.every_roll_is_a_turn(), rolls)?;
     Ok(solution)
 }
 

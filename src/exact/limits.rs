@@ -128,6 +128,10 @@ impl Sizes {
         }
     }
 
+    pub fn with_players(self, players: u32) -> Self {
+        Self { players, ..self }
+    }
+
     pub fn fit(&self, method: Method) -> Result<(), SolveError> {
         let at_most = |needed: f64, limit: u64, what| {
             if needed <= limit as f64 { Ok(()) } else { Err(SolveError::TooLarge { what, limit }) }

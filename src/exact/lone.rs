@@ -8,7 +8,7 @@ use super::limits::{BRIEF_WORK, DISTRIBUTION_WORK};
 use super::solution::Wanted;
 use super::stepper::Stepper;
 use super::visits::Visits;
-use super::{Solution, SolveError, stalls};
+use super::{Solution, SolveError, counts};
 use crate::markov::{Factors, Work, if_affordable};
 use crate::scenario::{Scenario, Token};
 
@@ -87,9 +87,6 @@ impl Lone {
             seat_shares,
             ..visits.solution(chain, absorption, wanted.detail)
         };
-        if chain.every_roll_is_a_turn() {
-            solution.rolls_mean = Some(mean);
-        }
 
         let is_in_reach = chain.sweep() as f64 * (mean + 5.0 * sd) <= DISTRIBUTION_WORK as f64;
         let allowance = if is_in_reach { DISTRIBUTION_WORK } else { BRIEF_WORK };
@@ -102,8 +99,11 @@ impl Lone {
         }
         if wanted.stalls {
             work.allow(allowance);
-            solution.set_stalls(stalls::of_one_token(chain, absorption, work)?);
+            solution.set_stalls(counts::of_chain(chain, absorption, Count::Stalls, work)?);
         }
+        work.allow(allowance);
+        let rolls = || counts::of_chain(chain, absorption, Count::Rolls, work);
+        solution.set_rolls(wanted, chain.every_roll_is_a_turn(), rolls)?;
         Ok(solution)
     }
 

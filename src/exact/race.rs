@@ -10,7 +10,7 @@ use super::solution::Wanted;
 use super::standings::{Fate, Standings, by_tokens_lost};
 use super::stepper::Stepper;
 use super::visits::Visits;
-use super::{Solution, SolveError, stalls};
+use super::{Solution, SolveError, counts};
 use crate::markov::{Work, add_scaled};
 
 /// `lone` has a start for each seat, and enough of them can get home.
@@ -69,16 +69,16 @@ pub(super) fn solve(
         turns_min: fewest.get(finishers - 1).copied(),
         ..visits.solution(chain, absorption, wanted.detail)
     };
-    if wanted.stalls && finishers == 1 {
-        let rounds = lengths.span() / seats as f64;
-        solution.set_stalls(stalls::of_race(chain, rounds, finish_share, work)?);
+    let rounds = lengths.span() / seats as f64;
+    if wanted.stalls {
+        solution.set_stalls(counts::of_race(chain, Count::Stalls, rounds, finish_share, work)?);
     }
     lengths.describe(&mut solution);
     if finishers > 1 {
         solution.set_seat_shares(&first_home);
-    } else if chain.every_roll_is_a_turn() {
-        solution.rolls_mean = solution.turns_mean;
     }
+    let rolls = || counts::of_race(chain, Count::Rolls, rounds, finish_share, work);
+    solution.set_rolls(wanted, finishers == 1 && chain.every_roll_is_a_turn(), rolls)?;
     Ok(solution)
 }
 

@@ -8,6 +8,7 @@ pub(super) const UNLISTED: f64 = 1e-12;
 pub(super) struct Wanted {
     pub turns: bool,
     pub stalls: bool,
+    pub rolls: bool,
     pub detail: bool,
     pub within: Option<u64>,
 }
@@ -46,6 +47,8 @@ pub struct Solution {
     pub stalled_share: Option<f64>,
     /// The squares and jumps, where they were asked for and some game finishes.
     pub detail: Option<Detail>,
+    /// All games by their rolls; absent if not asked for, or if games are too long for it.
+    pub rolls: Option<Distribution>,
 }
 
 impl Solution {
@@ -55,6 +58,7 @@ impl Solution {
             within_share: wanted.within.map(|_| 0.0),
             turns: wanted.turns.then(Distribution::default),
             stalls: wanted.stalls.then(Distribution::default),
+            rolls: wanted.rolls.then(Distribution::default),
             ..Self::default()
         }
     }
@@ -63,6 +67,28 @@ impl Solution {
     pub(super) fn set_seat_shares(&mut self, wins: &[f64]) {
         let all: f64 = wins.iter().sum();
         self.seat_shares = wins.iter().map(|wins| wins / all).collect();
+    }
+
+    /// Sets the distribution of rolls, if it is wanted: that of turns where they are the same, or
+    /// else the one that `solve` finds for finished games.
+    pub(super) fn set_rolls<E>(
+        &mut self,
+        wanted: &Wanted,
+        are_turns: bool,
+        solve: impl FnOnce() -> Result<Option<Distribution>, E>,
+    ) -> Result<(), E> {
+        if are_turns {
+            self.rolls_mean = self.turns_mean;
+            self.rolls = self.turns.clone().filter(|_| wanted.rolls);
+        }
+        if wanted.rolls && self.rolls.is_none() {
+            let whole = self.finish_share;
+            self.rolls = solve()?.map(|Distribution { rows, beyond }| {
+                let shares = rows.into_iter().map(|(rolls, share)| (rolls, share * whole));
+                Distribution::new(shares, beyond * whole, whole)
+            });
+        }
+        Ok(())
     }
 
     pub(super) fn set_stalls(&mut self, stalls: Option<Distribution>) {

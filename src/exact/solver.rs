@@ -50,15 +50,21 @@ impl Solver {
         Self { wanted: Wanted { turns: true, stalls: true, ..Wanted::default() } }
     }
 
-    /// Leaves out both distributions. One player's means then take elimination alone.
+    /// Leaves out the distributions. One player's means then take elimination alone.
     pub fn means_only(self) -> Self {
-        Self { wanted: Wanted { turns: false, stalls: false, ..self.wanted } }
+        Self { wanted: Wanted { turns: false, stalls: false, rolls: false, ..self.wanted } }
     }
 
     /// Whether to give [`Solution::stalls`] and [`Solution::stalled_share`]. With several players
     /// they cost far more than all the rest.
     pub fn stalls(self, stalls: bool) -> Self {
         Self { wanted: Wanted { stalls, ..self.wanted } }
+    }
+
+    /// Whether to give [`Solution::rolls`]. With several players it costs as much as the stalls,
+    /// unless every roll is a turn.
+    pub fn rolls(self, rolls: bool) -> Self {
+        Self { wanted: Wanted { rolls, ..self.wanted } }
     }
 
     /// Whether to give [`Solution::detail`].

@@ -42,4 +42,10 @@ pub enum SolveError {
          1e150 turns); `ladders check` shows the way to win, and `ladders simulate` will find none"
     )]
     OutOfRange,
+    /// There is no transition matrix between squares.
+    #[error(
+        "with shields or missed turns, a square alone does not decide the next turn, so there is \
+         no matrix of moves; the table `spread` shows where a token goes"
+    )]
+    NotBySquare,
 }

@@ -81,7 +81,7 @@ fn agrees(scenario: &Scenario) -> bool {
         return true;
     }
     let Some(visits) = visits(&graph, &can_win) else { return false };
-    let solution = Solver::new().detail(true).within(5).solve(scenario).unwrap();
+    let solution = Solver::new().detail(true).rolls(true).within(5).solve(scenario).unwrap();
     let same = |found: Option<f64>, wanted: f64, name: &str| {
         assert_close(found.unwrap(), wanted, TOLERANCE, &format!("{name} of {what}"));
     };
@@ -103,10 +103,9 @@ fn agrees(scenario: &Scenario) -> bool {
 
     let mut stalls = histogram(&graph, &can_win, |link| link.played.stall.into());
     stalls.iter_mut().for_each(|share| *share /= finish);
-    if scenario.rules().finisher_count() == 1 || solution.stalls.is_some() {
-        same(solution.stalled_share, 1.0 - stalls[0], "stalled_share");
-        assert_same_rows(solution.stalls.as_ref().unwrap(), &stalls, what);
-    }
+    same(solution.stalled_share, 1.0 - stalls[0], "stalled_share");
+    assert_same_rows(solution.stalls.as_ref().unwrap(), &stalls, what);
+    assert_same_rows(solution.rolls.as_ref().unwrap(), &histogram(&graph, &can_win, |_| 1), what);
 
     let mut wins = vec![0.0; can_win.len()];
     for _ in 0..2 * MOST_ROLLS {

@@ -9,6 +9,7 @@ mod extending;
 mod extremes;
 mod figures;
 mod limits;
+mod odds;
 mod published;
 mod simulated;
 
