@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::error::Error;
+use std::num::NonZeroU32;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -16,9 +17,9 @@ use super::run::{Run, Stage};
 use super::validate::{impossible, miscounted};
 use super::{disk, replace};
 use crate::analysis::{Entry, Request, Study};
-use crate::board::{Board, Square};
+use crate::board::{Board, Layout, Square};
 use crate::exact::{Detail, Distribution, Solution};
-use crate::rules::{Rule, Rules};
+use crate::rules::Rule;
 use crate::simulate::{Part, Plan, STREAM_VERSION};
 
 const RUN: &str = "ladders run";
@@ -76,6 +77,8 @@ struct MeansOfSolution {
     stalled_share: Option<f64>,
     #[serde(skip)]
     detail: Option<Detail>,
+    #[serde(skip)]
+    rolls: Option<Distribution>,
 }
 
 /// Read before the rest, whose shape may depend on it.
@@ -103,6 +106,14 @@ struct StoredBoard {
     source: String,
     size: Square,
     jumps: Vec<(Square, Square)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    goal: Option<Square>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    miss_turns: Vec<(Square, u32)>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    roll_again: Vec<Square>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    columns: Option<NonZeroU32>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -228,10 +239,9 @@ fn value(entry: &Entry, rule: Rule) -> String {
 
 /// A rule that came after release 0.1.0 is left out at its default, so that 0.1.0 reads the file.
 fn stated_rules(entry: &Entry) -> BTreeMap<String, String> {
-    let defaults = Rules::default();
     let rules = Rule::ALL.iter().map(|&rule| (rule, value(entry, rule)));
     let stated =
-        rules.filter(|(rule, value)| *rule <= Rule::MaxRolls || *value != defaults.get(*rule));
+        rules.filter(|(rule, value)| *rule <= Rule::MaxRolls || value != rule.default_value());
     stated.map(|(rule, value)| (rule.column(), value)).collect()
 }
 
@@ -303,11 +313,18 @@ impl StoredBoard {
             source: board.source().into(),
             size: board.size(),
             jumps: board.jumps().iter().map(|jump| (jump.from, jump.to)).collect(),
+            goal: board.layout().goal,
+            miss_turns: board.layout().miss_turns.clone(),
+            roll_again: board.layout().roll_again.clone(),
+            columns: board.columns(),
         }
     }
 
     fn into_board(self) -> Result<Board, crate::board::BoardError> {
-        let board = Board::new(self.size, self.jumps)?;
+        let Self { goal, miss_turns, roll_again, .. } = self;
+        let jumps = Layout::new(self.size, self.jumps);
+        let board = Board::from_layout(Layout { goal, miss_turns, roll_again, ..jumps })?;
+        let board = self.columns.into_iter().fold(board, Board::with_columns);
         Ok(board.named(&self.name).with_about(&self.about).with_source(&self.source))
     }
 }

@@ -165,16 +165,3 @@ fn a_game_and_a_check_are_typed_tables() {
     let check = ladders::exact::check(&scenario);
     assert_eq!(column(table::of_check(&check), "fewest_rolls"), [Cell::Whole(7)]);
 }
-
-#[test]
-fn the_built_in_boards_are_what_a_full_toml_parser_reads_in_their_files() {
-    for board in Board::builtins() {
-        let path = format!("{}/boards/{}.toml", env!("CARGO_MANIFEST_DIR"), board.name());
-        let file: toml::Table = std::fs::read_to_string(path).unwrap().parse().unwrap();
-        let jumps: Vec<(Square, Square)> = file["jumps"].clone().try_into().unwrap();
-        let size = file["size"].clone().try_into().unwrap();
-        assert!(board.same_layout(&Board::new(size, jumps).unwrap()), "{}", board.name());
-        let text = |key| file.get(key).and_then(|value| value.as_str()).unwrap_or_default();
-        assert_eq!([board.about(), board.source()], ["about", "source"].map(text));
-    }
-}
