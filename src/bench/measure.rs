@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::cases::Case;
 use super::textbook::Textbook;
-use crate::kernel::{Course, Workspace};
+use crate::kernel::{PreparedScenario, Workspace};
 use crate::scenario::Scenario;
 use crate::simd::Backend;
 use crate::simulate::{Kernel, SimulateError, Simulation};
@@ -104,10 +104,10 @@ pub fn measure(case: &Case, order: &Order) -> Result<Sample, SimulateError> {
     let (seconds, tally) = quicker_of_two(|| simulation.run(&scenario));
     let (tally, threads) = (tally?, simulation.thread_count());
     let backend = Backend::of(setting.kernel).ok_or(SimulateError::Kernel(setting.kernel))?;
-    let course = Course::new(&scenario, *seed, backend);
+    let prepared = PreparedScenario::new(&scenario, *seed, backend);
     let each = |seconds: f64, count: u64| seconds * 1e9 / count as f64;
     let mut sample = Sample {
-        kernel: course.kernel(),
+        kernel: prepared.kernel(),
         threads,
         nanoseconds: each(seconds, size.games),
         textbook: None,
@@ -121,7 +121,7 @@ pub fn measure(case: &Case, order: &Order) -> Result<Sample, SimulateError> {
         let (textbook, mut workspace) = (Textbook::new(&scenario), Workspace::new());
         let (seconds, _) = quicker_of_two(|| textbook.play(size.textbook_games, *seed));
         sample.textbook = Some(each(seconds, size.textbook_games));
-        let (seconds, rolls) = quicker_of_two(|| workspace.throw_only(&course, 1 << 22));
+        let (seconds, rolls) = quicker_of_two(|| workspace.throw_only(&prepared, 1 << 22));
         sample.dice = Some(each(seconds, rolls) * sample.rolls_mean / threads as f64);
     }
     Ok(sample)

@@ -4,10 +4,10 @@
 //! stopping once enough had *finished* would favour short games. Since idle lanes get dice too, a
 //! game is the same however many games follow it.
 
-mod course;
 mod ledger;
 mod observers;
 mod ordinary;
+mod prepared;
 mod shape;
 mod vector;
 mod walk;
@@ -16,8 +16,8 @@ use std::ops::{ControlFlow, Range};
 
 use bytemuck::zeroed_box;
 
-pub(crate) use course::Course;
 pub use observers::GameRecord;
+pub(crate) use prepared::PreparedScenario;
 pub(crate) use shape::Shape;
 
 use crate::dice::Throw;
@@ -53,7 +53,7 @@ impl<'a> Pulse<'a> {
 
 /// What a kernel is given.
 struct Batch<'a> {
-    course: &'a Course,
+    prepared: &'a PreparedScenario,
     stream: Stream<'a>,
     burst: &'a mut Burst,
     /// The first row of `burst` that has not been played.
@@ -63,16 +63,16 @@ struct Batch<'a> {
 
 impl<'a> Batch<'a> {
     /// The batch that holds `last_game`, an index from 0, played up to that game.
-    fn up_to(course: &'a Course, last_game: u64, burst: &'a mut Burst) -> Self {
-        let (number, place) = (last_game / course.shape.batch, last_game % course.shape.batch);
-        let stream = Stream::new(&course.thrower, course.backend, &course.key, number);
-        Self { course, stream, burst, next_row: course.shape.throw, games: place as u32 + 1 }
+    fn up_to(prepared: &'a PreparedScenario, last_game: u64, burst: &'a mut Burst) -> Self {
+        let (number, place) = (last_game / prepared.shape.batch, last_game % prepared.shape.batch);
+        let stream = Stream::new(&prepared.thrower, prepared.backend, &prepared.key, number);
+        Self { prepared, stream, burst, next_row: prepared.shape.throw, games: place as u32 + 1 }
     }
 
     /// The rows of the next burst, thrown now if need be.
     #[inline]
     fn next_burst(&mut self, mark_alike: bool) -> Range<usize> {
-        let shape = self.course.shape;
+        let shape = self.prepared.shape;
         if self.next_row == shape.throw {
             self.stream.throw(self.burst, shape.throw, mark_alike);
             self.next_row = 0;
@@ -98,30 +98,35 @@ impl Workspace {
     /// Counts these games; none if cancelled. Detail takes a second pass over the same games.
     pub fn tally(
         &mut self,
-        course: &Course,
+        prepared: &PreparedScenario,
         games: Range<u64>,
         detail: bool,
         watch: Watch<'_>,
     ) -> Option<Tally> {
-        let played = self.play(course, games.clone(), watch);
-        let mut tally = self.ledger.close(course.scenario.setup().has_extra_rolls());
+        let played = self.play(prepared, games.clone(), watch);
+        let mut tally = self.ledger.close(prepared.scenario.setup().has_extra_rolls());
         played.continue_value()?;
         if detail {
-            let mut inspector = Inspector::new(&course.scenario, &self.ledger);
-            let batch = Batch::up_to(course, games.end - 1, &mut self.burst);
+            let mut inspector = Inspector::new(&prepared.scenario, &self.ledger);
+            let batch = Batch::up_to(prepared, games.end - 1, &mut self.burst);
             walk::play(batch, &mut inspector, &mut Pulse::new(watch)).continue_value()?;
             tally.detail = Some(inspector.into_detail());
         }
         Some(tally)
     }
 
-    fn play(&mut self, course: &Course, games: Range<u64>, watch: Watch<'_>) -> ControlFlow<()> {
-        let rules = course.scenario.rules();
-        let skipped = games.start % course.shape.batch;
+    fn play(
+        &mut self,
+        prepared: &PreparedScenario,
+        games: Range<u64>,
+        watch: Watch<'_>,
+    ) -> ControlFlow<()> {
+        let rules = prepared.scenario.rules();
+        let skipped = games.start % prepared.shape.batch;
         self.ledger.open(rules.players, rules.max_rolls, games.start - skipped + 1, skipped as u32);
-        let batch = Batch::up_to(course, games.end - 1, &mut self.burst);
+        let batch = Batch::up_to(prepared, games.end - 1, &mut self.burst);
         let (ledger, pulse) = (&mut self.ledger, &mut Pulse::new(watch));
-        match &course.tables {
+        match &prepared.tables {
             // Only the walk can leave out the games that an earlier run has counted.
             Some(tables) if skipped == 0 => {
                 vector::play(batch, tables, &mut self.vector, ledger, pulse)
@@ -133,16 +138,16 @@ impl Workspace {
     /// A record of each of these games, in order; none if cancelled.
     pub fn records(
         &mut self,
-        course: &Course,
+        prepared: &PreparedScenario,
         games: Range<u64>,
         watch: Watch<'_>,
     ) -> Option<Vec<GameRecord>> {
-        let skipped = games.start % course.shape.batch;
+        let skipped = games.start % prepared.shape.batch;
         let numbers = games.start - skipped + 1..=games.end;
         let mut records: Vec<GameRecord> = numbers.map(GameRecord::unplayable).collect();
-        if !course.is_unplayable() {
+        if !prepared.is_unplayable() {
             let mut recorder = Recorder { records: &mut records };
-            let batch = Batch::up_to(course, games.end - 1, &mut self.burst);
+            let batch = Batch::up_to(prepared, games.end - 1, &mut self.burst);
             walk::play(batch, &mut recorder, &mut Pulse::new(watch)).continue_value()?;
         }
         records.drain(..skipped as usize);
@@ -150,10 +155,10 @@ impl Workspace {
     }
 
     /// The throws of the game with this index.
-    pub fn throws(&mut self, course: &Course, game: u64) -> Vec<Throw> {
-        let batch = Batch::up_to(course, game, &mut self.burst);
+    pub fn throws(&mut self, prepared: &PreparedScenario, game: u64) -> Vec<Throw> {
+        let batch = Batch::up_to(prepared, game, &mut self.burst);
         let mut replay = Replay::of(batch.games - 1);
-        if !course.is_unplayable() {
+        if !prepared.is_unplayable() {
             let never_cancel = &mut |_, _| ControlFlow::Continue(());
             // It breaks as soon as the game has ended.
             let _ = walk::play(batch, &mut replay, &mut Pulse::new(never_cancel));
@@ -161,12 +166,12 @@ impl Workspace {
         replay.throws
     }
 
-    /// Throws at least `rolls` rolls of the course's dice and plays nothing: the floor under a
+    /// Throws at least `rolls` rolls of the prepared's dice and plays nothing: the floor under a
     /// kernel's time. Gives the number thrown.
-    pub fn throw_only(&mut self, course: &Course, rolls: u64) -> u64 {
-        let mut batch = Batch::up_to(course, 0, &mut self.burst);
-        let mark_alike = course.scenario.rules().again == Again::Doubles;
-        let in_burst = (course.shape.burst * crate::stream::LANES) as u64;
+    pub fn throw_only(&mut self, prepared: &PreparedScenario, rolls: u64) -> u64 {
+        let mut batch = Batch::up_to(prepared, 0, &mut self.burst);
+        let mark_alike = prepared.scenario.rules().again == Again::Doubles;
+        let in_burst = (prepared.shape.burst * crate::stream::LANES) as u64;
         for _ in 0..rolls.div_ceil(in_burst) {
             std::hint::black_box(&mut batch).next_burst(mark_alike);
         }
@@ -191,13 +196,13 @@ mod tests {
         ] {
             let scenario = Scenario::new(board, flags.parse().unwrap()).unwrap();
             for backend in Kernel::available().into_iter().filter_map(Backend::of) {
-                let (course, mut workspace) =
-                    (Course::new(&scenario, 1, backend), Workspace::new());
+                let (prepared, mut workspace) =
+                    (PreparedScenario::new(&scenario, 1, backend), Workspace::new());
                 let go_on = &mut |_, _| ControlFlow::Continue(());
                 // A thread's first batch makes room for the longest games.
-                workspace.tally(&course, 0..1, false, go_on).unwrap();
+                workspace.tally(&prepared, 0..1, false, go_on).unwrap();
                 let counted = allocation_counter::measure(|| {
-                    assert!(workspace.play(&course, 0..600, go_on).is_continue());
+                    assert!(workspace.play(&prepared, 0..600, go_on).is_continue());
                 });
                 assert_eq!(counted.count_total, 0, "{flags} on {backend:?}");
                 assert_eq!(workspace.ledger.close(true).games(), 600);

@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 
 use super::{GameRecord, MAX_GAMES, SimulateError, Simulation, batches};
 use crate::dice::{Roll, Throw};
-use crate::kernel::{Course, Workspace};
+use crate::kernel::{PreparedScenario, Workspace};
 use crate::progress::{Monitor, POLL_INTERVAL};
 use crate::scenario::Scenario;
 use crate::simd::Backend;
@@ -28,7 +28,7 @@ pub fn replay_throws(
     if !(1..=MAX_GAMES).contains(&game) {
         return Err(SimulateError::Games);
     }
-    Ok(Workspace::new().throws(&Course::new(scenario, seed, Backend::best()), game - 1))
+    Ok(Workspace::new().throws(&PreparedScenario::new(scenario, seed, Backend::best()), game - 1))
 }
 
 impl Simulation {
@@ -43,8 +43,8 @@ impl Simulation {
         if games.end > MAX_GAMES {
             return Err(SimulateError::Games);
         }
-        let course = &Course::new(scenario, self.plan.seed, self.backend()?);
-        let batches = || batches(games.clone(), course.shape.batch);
+        let prepared = &PreparedScenario::new(scenario, self.plan.seed, self.backend()?);
+        let batches = || batches(games.clone(), prepared.shape.batch);
         let threads = batches().take(self.threads.min(MOST_THREADS)).count().max(1);
         let monitor = &Monitor::new();
         self.clone().threads(threads).pool()?.in_place_scope(|scope| {
@@ -57,7 +57,7 @@ impl Simulation {
                     let mut workspace = Workspace::new();
                     let mut watch = |_, _| monitor.control_flow();
                     let played =
-                        share.map_while(|games| workspace.records(course, games, &mut watch));
+                        share.map_while(|games| workspace.records(prepared, games, &mut watch));
                     played.map(|records| sender.send(records)).find(Result::is_err);
                 });
                 receiver

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use super::{Part, Plan, SimulateError, Simulation};
-use crate::kernel::{Course, Workspace};
+use crate::kernel::{PreparedScenario, Workspace};
 use crate::progress::Monitor;
 use crate::scenario::{Scenario, Setup};
 use crate::simd::{Backend, Kernel};
@@ -19,7 +19,7 @@ const WAITING_FOR_EACH_THREAD: usize = 8;
 
 /// A scenario that is being played.
 struct Job {
-    course: Arc<Course>,
+    prepared: Arc<PreparedScenario>,
     /// The games that no thread has taken.
     untaken: Range<u64>,
     /// The first game that is not yet in the scenario's part.
@@ -30,7 +30,7 @@ struct Job {
 
 struct Task {
     place: usize,
-    course: Arc<Course>,
+    prepared: Arc<PreparedScenario>,
     games: Range<u64>,
 }
 
@@ -135,10 +135,11 @@ impl<'a> Schedule<'a> {
                 state.next_scenario += 1;
                 state.compiling += 1;
                 drop(state);
-                let course = Course::new(&Scenario::compile(setup), self.plan.seed, self.backend);
+                let prepared =
+                    PreparedScenario::new(&Scenario::compile(setup), self.plan.seed, self.backend);
                 state = self.lock();
                 state.compiling -= 1;
-                if let Err(error) = self.open(&mut state, place, course) {
+                if let Err(error) = self.open(&mut state, place, prepared) {
                     self.stop(&mut state, error);
                 }
                 self.work_changed.notify_all();
@@ -153,40 +154,45 @@ impl<'a> Schedule<'a> {
     }
 
     fn cut_task(&self, place: usize, job: &mut Job) -> Task {
-        let (shape, Range { start, end }) = (job.course.shape, job.untaken.clone());
+        let (shape, Range { start, end }) = (job.prepared.shape, job.untaken.clone());
         // Tasks shrink toward the end, so that the threads finish together.
         let fair_share = (end - start) / (2 * self.live.len() as u64);
         let games = fair_share.min(ROLLS_IN_TASK / shape.typical_rolls);
         let batches = if self.plan.precision.is_some() { 1 } else { (games / shape.batch).max(1) };
         job.untaken.start = ((start / shape.batch + batches) * shape.batch).min(end);
-        Task { place, course: job.course.clone(), games: start..job.untaken.start }
+        Task { place, prepared: job.prepared.clone(), games: start..job.untaken.start }
     }
 
-    fn open(&self, state: &mut State, place: usize, course: Course) -> Result<(), SimulateError> {
-        let (part, batch) = (&mut state.parts[place], course.shape.batch);
+    fn open(
+        &self,
+        state: &mut State,
+        place: usize,
+        prepared: PreparedScenario,
+    ) -> Result<(), SimulateError> {
+        let (part, batch) = (&mut state.parts[place], prepared.shape.batch);
         let mut games = self.plan.games_in_batches_of(place, batch);
         let played = if part.games().is_empty() { games.start..games.start } else { part.games() };
         let fits = played.is_empty()
             || (part.tally().detail.is_some() == self.plan.detail
-                && part.tally().wins.len() == course.scenario.rules().players as usize);
+                && part.tally().wins.len() == prepared.scenario.rules().players as usize);
         if !fits || played.start != games.start || played.end > games.end {
             return Err(SimulateError::PartsDoNotFit);
         }
         if self.may_stop(part.tally(), batch) {
             games.end = played.end;
-        } else if course.is_unplayable() && self.plan.precision.is_some() {
+        } else if prepared.is_unplayable() && self.plan.precision.is_some() {
             games.end = games.end.min(batch).max(played.end);
         }
         state.total = state.total + u128::from(games.end - games.start) - even_share(&self.plan);
-        state.kernels.insert(course.kernel());
+        state.kernels.insert(prepared.kernel());
         let untaken = played.end..games.end;
-        if course.is_unplayable() && !untaken.is_empty() {
-            let tally = self.all_stuck(&course.scenario, untaken.end - untaken.start);
+        if prepared.is_unplayable() && !untaken.is_empty() {
+            let tally = self.all_stuck(&prepared.scenario, untaken.end - untaken.start);
             state.done.0 += u128::from(tally.stuck);
             part.join(&Part::new(untaken.start, tally))?;
         } else if !untaken.is_empty() {
             let job = Job {
-                course: Arc::new(course),
+                prepared: Arc::new(prepared),
                 joined: untaken.start,
                 untaken,
                 waiting: BTreeMap::new(),
@@ -227,7 +233,7 @@ impl<'a> Schedule<'a> {
         live: &TaskProgress,
     ) -> Result<Part, SimulateError> {
         let mut sum = Tally::default();
-        for games in super::batches(task.games.clone(), task.course.shape.batch) {
+        for games in super::batches(task.games.clone(), task.prepared.shape.batch) {
             let mut watch = |ended: u32, capped: u64| {
                 live.0.fetch_max(
                     sum.games() + u64::from(ended).min(games.end - games.start),
@@ -237,7 +243,7 @@ impl<'a> Schedule<'a> {
                 self.monitor.control_flow()
             };
             let Some(tally) =
-                workspace.tally(&task.course, games.clone(), self.plan.detail, &mut watch)
+                workspace.tally(&task.prepared, games.clone(), self.plan.detail, &mut watch)
             else {
                 break;
             };
@@ -256,7 +262,7 @@ impl<'a> Schedule<'a> {
         while let Some(next) = job.waiting.remove(&job.joined) {
             part.join(&next)?;
             job.joined = next.games().end;
-            if self.may_stop(part.tally(), job.course.shape.batch) {
+            if self.may_stop(part.tally(), job.prepared.shape.batch) {
                 let surplus = job.waiting.values().map(|part| u128::from(part.tally().games()));
                 state.done.0 -= surplus.sum::<u128>();
                 state.total -= u128::from(job.untaken.end - job.joined);

@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use super::cells::Cells;
 use super::packing::list;
 use super::{Lanes, Memory};
-use crate::kernel::Course;
+use crate::kernel::PreparedScenario;
 use crate::kernel::ledger::Ledger;
 use crate::rules::MAX_PLAYERS;
 use crate::scenario::Outcome;
@@ -17,12 +17,12 @@ impl<S: Vectors, V: Cells<S>, const N: usize> Lanes<S, V, N> {
     #[inline(never)]
     pub(super) fn harvest(
         &mut self,
-        course: &Course,
+        prepared: &PreparedScenario,
         games: u32,
         memory: &mut Memory,
         ledger: &mut Ledger,
     ) -> [u64; N] {
-        let extra_rolls = course.scenario.setup().has_extra_rolls();
+        let extra_rolls = prepared.scenario.setup().has_extra_rolls();
         ledger.ordinary.make_room(extra_rolls);
         self.simd.enable(
             #[inline(always)]
@@ -37,8 +37,8 @@ impl<S: Vectors, V: Cells<S>, const N: usize> Lanes<S, V, N> {
                 for part in 0..N {
                     self.count_ordinary(extra_rolls, part, games, memory, ledger);
                 }
-                self.restart(course, extra_rolls);
-                self.carry_over(course, extra_rolls, memory)
+                self.restart(prepared, extra_rolls);
+                self.carry_over(prepared, extra_rolls, memory)
             },
         )
     }
@@ -96,13 +96,13 @@ impl<S: Vectors, V: Cells<S>, const N: usize> Lanes<S, V, N> {
     }
 
     #[inline(always)]
-    fn restart(&mut self, course: &Course, extra_rolls: bool) {
+    fn restart(&mut self, prepared: &PreparedScenario, extra_rolls: bool) {
         let (simd, zero) = (self.simd, V::fill(self.simd, 0));
         let mut keep = [V::Mask::splat(simd, false); N];
         for (keep, &playing) in keep.iter_mut().zip(&self.playing) {
             *keep = V::Mask::from_bitmask(simd, playing);
         }
-        for (seat, &square) in self.tokens.iter_mut().zip(&course.starting_squares) {
+        for (seat, &square) in self.tokens.iter_mut().zip(&prepared.starting_squares) {
             for (tokens, keep) in seat.iter_mut().zip(&keep) {
                 *tokens = keep.select(*tokens, V::fill(simd, square));
             }
@@ -124,8 +124,13 @@ impl<S: Vectors, V: Cells<S>, const N: usize> Lanes<S, V, N> {
 
     /// Moves counts that could overflow into memory, which is also when the cap is looked at.
     #[inline(always)]
-    fn carry_over(&mut self, course: &Course, extra_rolls: bool, memory: &mut Memory) -> [u64; N] {
-        let (burst, max_rolls) = (course.shape.burst as u64, course.scenario.rules().max_rolls);
+    fn carry_over(
+        &mut self,
+        prepared: &PreparedScenario,
+        extra_rolls: bool,
+        memory: &mut Memory,
+    ) -> [u64; N] {
+        let (burst, max_rolls) = (prepared.shape.burst as u64, prepared.scenario.rules().max_rolls);
         let due_at = V::fill(self.simd, max_rolls.min(254).saturating_sub(burst) as u32);
         let mut expiring = [0; N];
         for (part, expiring) in expiring.iter_mut().enumerate() {
@@ -157,7 +162,7 @@ impl<S: Vectors, V: Cells<S>, const N: usize> Lanes<S, V, N> {
     #[inline(always)]
     pub(super) fn give_up(
         &mut self,
-        course: &Course,
+        prepared: &PreparedScenario,
         part: usize,
         lanes: u64,
         at_cap: bool,
@@ -165,12 +170,12 @@ impl<S: Vectors, V: Cells<S>, const N: usize> Lanes<S, V, N> {
         ledger: &mut Ledger,
     ) {
         let mut squares = [0; MAX_PLAYERS as usize];
-        let squares = &mut squares[..course.starting_squares.len()];
+        let squares = &mut squares[..prepared.starting_squares.len()];
         for lane in set_bits(lanes & self.playing[part]) {
             for (seat, square) in squares.iter_mut().enumerate() {
-                *square = self.judged_squares(course, seat)[part].get(lane);
+                *square = self.judged_squares(prepared, seat)[part].get(lane);
             }
-            let stuck = course.scenario.is_stuck(squares);
+            let stuck = prepared.scenario.is_stuck(squares);
             if stuck || at_cap {
                 let game = self.game(false, false, memory, part, lane);
                 ledger.record(if stuck { Outcome::Stuck } else { Outcome::Capped }, game);

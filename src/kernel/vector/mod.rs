@@ -17,7 +17,7 @@ use fearless_simd::{u8x64, u16x32, u32x16};
 pub(super) use tables::AnyTables;
 
 use super::ledger::{Ended, Ledger};
-use super::{Batch, Course, Pulse};
+use super::{Batch, PreparedScenario, Pulse};
 use crate::rules::{Again, MAX_PLAYERS};
 use crate::simd::{SPARSE, SPARSE_LONG, Vectors, on_backend};
 use crate::stream::LANES;
@@ -69,7 +69,7 @@ pub(super) fn play(
     ledger: &mut Ledger,
     pulse: &mut Pulse<'_>,
 ) -> ControlFlow<()> {
-    let backend = batch.course.backend;
+    let backend = batch.prepared.backend;
     let job = Job { batch, memory, ledger };
     on_backend!(backend, simd => job.run_any(simd, tables, pulse), plain => job.run_any(plain, tables, pulse))
 }
@@ -87,7 +87,7 @@ impl Job<'_> {
         tables: &AnyTables,
         pulse: &mut Pulse<'_>,
     ) -> ControlFlow<()> {
-        let rows = self.batch.course.scenario.moves().rest.len().div_ceil(16);
+        let rows = self.batch.prepared.scenario.moves().rest.len().div_ceil(16);
         let tables = match tables {
             AnyTables::Bytes(tables) => tables,
             AnyTables::Words(tables) => return self.run::<S, u16x32<S>, 8, 0>(simd, tables, pulse),
@@ -110,14 +110,14 @@ impl Job<'_> {
         tables: &Tables<V::Table>,
         pulse: &mut Pulse<'_>,
     ) -> ControlFlow<()> {
-        let course = self.batch.course;
-        let (rules, burst) = (course.scenario.rules(), course.shape.burst);
+        let prepared = self.batch.prepared;
+        let (rules, burst) = (prepared.scenario.rules(), prepared.shape.burst);
         // Games begin with a burst, so they all meet the cap on the same row of one.
         let row_of_cap = ((rules.max_rolls - 1) % burst as u64) as usize + 1;
         let mut lanes = Lanes::<S, V, N>::new(simd, burst);
         self.memory.starts.reset(burst, N);
         loop {
-            let expiring = lanes.harvest(course, self.batch.games, self.memory, self.ledger);
+            let expiring = lanes.harvest(prepared, self.batch.games, self.memory, self.ledger);
             let busy: u32 = lanes.busy.iter().map(|lanes| lanes.count_ones()).sum();
             if busy == 0 {
                 return ControlFlow::Continue(());
@@ -130,7 +130,7 @@ impl Job<'_> {
                 let (cap, seat) = (rows.start + row_of_cap, row_of_cap % rules.players as usize);
                 self.roll::<S, V, N, ROWS>(&mut lanes, tables, rows.start..cap, 0);
                 for (part, expiring) in expiring.into_iter().enumerate() {
-                    lanes.give_up(course, part, expiring, true, self.memory, self.ledger);
+                    lanes.give_up(prepared, part, expiring, true, self.memory, self.ledger);
                 }
                 self.roll::<S, V, N, ROWS>(&mut lanes, tables, cap..rows.end, seat);
             }
@@ -139,8 +139,15 @@ impl Job<'_> {
                     #[inline(always)]
                     || {
                         for part in 0..N {
-                            let suspects = lanes.on_dead_ends(course, dead_ends, part);
-                            lanes.give_up(course, part, suspects, false, self.memory, self.ledger);
+                            let suspects = lanes.on_dead_ends(prepared, dead_ends, part);
+                            lanes.give_up(
+                                prepared,
+                                part,
+                                suspects,
+                                false,
+                                self.memory,
+                                self.ledger,
+                            );
                         }
                     },
                 );
@@ -156,12 +163,12 @@ impl Job<'_> {
         rows: Range<usize>,
         seat: usize,
     ) {
-        let (course, burst) = (self.batch.course, &*self.batch.burst);
+        let (prepared, burst) = (self.batch.prepared, &*self.batch.burst);
         macro_rules! roll {
             ($form:ident) => {
                 lanes.simd.enable(
                     #[inline(always)]
-                    || lanes.roll::<ROWS, $form>(course, tables, burst, rows, seat),
+                    || lanes.roll::<ROWS, $form>(prepared, tables, burst, rows, seat),
                 )
             };
         }
@@ -203,8 +210,8 @@ impl<S: Vectors, V: Cells<S>, const N: usize> Lanes<S, V, N> {
 
     /// The squares by which a seat is judged to be stuck.
     #[inline(always)]
-    fn judged_squares(&self, course: &Course, seat: usize) -> &[V; N] {
-        if seat == 0 && course.scenario.machine().can_take_back() {
+    fn judged_squares(&self, prepared: &PreparedScenario, seat: usize) -> &[V; N] {
+        if seat == 0 && prepared.scenario.machine().can_take_back() {
             &self.turn_began_on
         } else {
             &self.tokens[seat]

@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use super::Lanes;
 use super::cells::Cells;
 use super::tables::{ANY_RULES, Earning, NO_STALLS, ONE_AGAIN, STALLS_STAY, Tables};
-use crate::kernel::Course;
+use crate::kernel::PreparedScenario;
 use crate::rules::Penalty;
 use crate::simd::Vectors;
 use crate::stream::{Burst, rows};
@@ -18,28 +18,29 @@ impl<S: Vectors, V: Cells<S>, const N: usize> Lanes<S, V, N> {
     #[inline(always)]
     pub(super) fn roll<const ROWS: usize, const FORM: u8>(
         &mut self,
-        course: &Course,
+        prepared: &PreparedScenario,
         tables: &Tables<V::Table>,
         burst: &Burst,
         indexes: Range<usize>,
         seat: usize,
     ) {
-        let (simd, rules, any) = (self.simd, course.scenario.rules(), FORM == ANY_RULES);
+        let (simd, rules, any) = (self.simd, prepared.scenario.rules(), FORM == ANY_RULES);
         let players = rules.players as usize;
         let (zero, one) = (V::fill(simd, 0), V::fill(simd, 1));
         let start = V::fill(simd, rules.start);
-        let last = V::fill(simd, course.scenario.board().size());
+        let last = V::fill(simd, prepared.scenario.board().size());
         let stalls_above = V::fill(simd, tables.stalls_above);
         let last_allowed = V::fill(simd, rules.again_limit.map_or(0, |limit| limit - 1));
 
-        let extra_rolls = FORM == ONE_AGAIN || (any && course.scenario.setup().has_extra_rolls());
+        let extra_rolls = FORM == ONE_AGAIN || (any && prepared.scenario.setup().has_extra_rolls());
         let earning =
             V::fill(simd, if let Earning::Total(total) = tables.earning { total } else { 0 });
         let limited = any && rules.again_limit.is_some();
         let (penalty, again_on_stay) = (rules.again_penalty, !any || rules.again_on_stay);
-        let takes_back = any && course.scenario.machine().can_take_back();
-        let (capture, zeros) = (FORM >= ONE_AGAIN && rules.capture, any && course.can_roll_zero());
-        let wide = any && V::LEN < 64 && course.thrower.is_wide();
+        let takes_back = any && prepared.scenario.machine().can_take_back();
+        let (capture, zeros) =
+            (FORM >= ONE_AGAIN && rules.capture, any && prepared.can_roll_zero());
+        let wide = any && V::LEN < 64 && prepared.thrower.is_wide();
         let (tokens, resting) = (&mut self.tokens[..players], V::hold(&tables.rest));
 
         let playing = &mut self.counting;
@@ -158,10 +159,15 @@ impl<S: Vectors, V: Cells<S>, const N: usize> Lanes<S, V, N> {
 
     /// The playing lanes of a part in which every token is on a dead end.
     #[inline(always)]
-    pub(super) fn on_dead_ends(&self, course: &Course, table: &V::Table, part: usize) -> u64 {
+    pub(super) fn on_dead_ends(
+        &self,
+        prepared: &PreparedScenario,
+        table: &V::Table,
+        part: usize,
+    ) -> u64 {
         let mut lanes = self.playing[part];
-        for seat in 0..course.starting_squares.len() {
-            let squares = self.judged_squares(course, seat)[part];
+        for seat in 0..prepared.starting_squares.len() {
+            let squares = self.judged_squares(prepared, seat)[part];
             lanes &= !squares
                 .look_up_in_any(self.simd, table)
                 .simd_eq(V::fill(self.simd, 0))

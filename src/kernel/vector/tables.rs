@@ -1,6 +1,6 @@
 //! The move tables in the widths that vectors read.
 
-use super::super::Course;
+use super::super::PreparedScenario;
 use crate::board::Square;
 use crate::rules::{Again, Enter};
 use crate::scenario::NO_MOVE;
@@ -51,8 +51,8 @@ pub(super) const ANY_RULES: u8 = 4;
 
 impl AnyTables {
     /// None for rules that only the walk can play.
-    pub fn new(course: &Course) -> Option<Self> {
-        let (scenario, rules) = (&course.scenario, course.scenario.rules());
+    pub fn new(prepared: &PreparedScenario) -> Option<Self> {
+        let (scenario, rules) = (&prepared.scenario, prepared.scenario.rules());
         let (machine, board) = (scenario.machine(), scenario.board());
         let has_no_form = machine.has_chances()
             || machine.sets.len() > 1
@@ -61,36 +61,36 @@ impl AnyTables {
             || rules.finisher_count() > 1
             || board.goal() < board.size()
             || board.jumps().iter().any(|jump| jump.to == 0)
-            || course.starting_squares.iter().any(|&square| square < rules.start)
+            || prepared.starting_squares.iter().any(|&square| square < rules.start)
             || !scenario.stuck().endless_turns.is_empty();
         if has_no_form {
             return None;
         }
-        let targets = course.scenario.moves().rest.len();
+        let targets = prepared.scenario.moves().rest.len();
         Some(if targets > 65_536 {
             // A token that has won moves on, so it can aim one past the last target.
-            Self::Wide(Tables::new(course, |values| [values, &[NO_MOVE]].concat())?)
+            Self::Wide(Tables::new(prepared, |values| [values, &[NO_MOVE]].concat())?)
         } else if targets > 256 {
-            Self::Words(Tables::new(course, word_table)?)
+            Self::Words(Tables::new(prepared, word_table)?)
         } else {
             let byte_table = |values: &[u32]| ByteTable::new(values.iter().map(|&v| v as u8));
-            Self::Bytes(Box::new(Tables::new(course, byte_table)?))
+            Self::Bytes(Box::new(Tables::new(prepared, byte_table)?))
         })
     }
 }
 
 impl<T> Tables<T> {
-    fn new(course: &Course, table: impl Fn(&[u32]) -> T) -> Option<Self> {
-        let (scenario, moves) = (&course.scenario, course.scenario.moves());
-        let (rules, stalls_above) = (scenario.rules(), course.stalls_above?);
+    fn new(prepared: &PreparedScenario, table: impl Fn(&[u32]) -> T) -> Option<Self> {
+        let (scenario, moves) = (&prepared.scenario, prepared.scenario.moves());
+        let (rules, stalls_above) = (scenario.rules(), prepared.stalls_above?);
         let flags = |flags: &[bool]| table(&flags.iter().map(|&on| on.into()).collect::<Vec<_>>());
         let stalling = &moves.rest[stalls_above as usize + 1..];
         let refused = stalling.iter().filter(|&&square| square == NO_MOVE).count();
-        let mut earning_totals = (0..).zip(&course.earning_totals).filter(|total| *total.1);
+        let mut earning_totals = (0..).zip(&prepared.earning_totals).filter(|total| *total.1);
         let earning = match (&rules.again, earning_totals.next(), earning_totals.next()) {
             (Again::Doubles, ..) => Earning::Alike,
             (_, Some((total, _)), None) => Earning::Total(total),
-            _ => Earning::Totals(flags(&course.earning_totals)),
+            _ => Earning::Totals(flags(&prepared.earning_totals)),
         };
         let always_earns = rules.again_limit.is_none() && rules.again_on_stay;
         let targets = 0..moves.rest.len() as Square;
@@ -99,7 +99,7 @@ impl<T> Tables<T> {
             .collect();
         let landing_earns = landing_earns.contains(&true).then(|| flags(&landing_earns));
         let form = match refused {
-            _ if course.has_unusual_moves() || landing_earns.is_some() => ANY_RULES,
+            _ if prepared.has_unusual_moves() || landing_earns.is_some() => ANY_RULES,
             _ if matches!(earning, Earning::Total(_)) && always_earns => ONE_AGAIN,
             _ if scenario.setup().has_extra_rolls() || rules.capture => ANY_RULES,
             0 if stalling.is_empty() => NO_STALLS,

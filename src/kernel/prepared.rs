@@ -10,7 +10,7 @@ use crate::simd::{Backend, Kernel};
 use crate::stream::{Key, Thrower};
 
 /// What every batch of a scenario shares.
-pub(crate) struct Course {
+pub(crate) struct PreparedScenario {
     pub scenario: Scenario,
     pub shape: Shape,
     pub(super) key: Key,
@@ -25,14 +25,14 @@ pub(crate) struct Course {
     pub(super) tables: Option<AnyTables>,
 }
 
-impl Course {
+impl PreparedScenario {
     pub fn new(scenario: &Scenario, seed: u64, backend: Backend) -> Self {
         let (rules, moves) = (scenario.rules(), scenario.moves());
         let fingerprint = scenario.setup().fingerprint();
         let beyond = moves.last + 1..moves.rest.len() as Square;
         let mut stalling = beyond.clone().skip_while(|&target| !moves.stalls(target));
         let threshold = stalling.next().unwrap_or(beyond.end) - 1;
-        let mut course = Self {
+        let mut prepared = Self {
             scenario: scenario.clone(),
             shape: Shape::of(scenario, fingerprint),
             key: Key::new(seed, fingerprint),
@@ -45,8 +45,8 @@ impl Course {
             stalls_above: stalling.all(|target| moves.stalls(target)).then_some(threshold),
             tables: None,
         };
-        course.tables = AnyTables::new(&course);
-        course
+        prepared.tables = AnyTables::new(&prepared);
+        prepared
     }
 
     /// The kernel that plays it: the walk counts as the scalar one.
