@@ -3,6 +3,7 @@
 mod files;
 mod games;
 mod pair;
+pub(crate) mod report;
 mod screen;
 mod summary;
 mod table;

@@ -1,8 +1,8 @@
 //! Why a run was not carried out.
 
 use crate::analysis::{Unsolved, at_most_a_few};
+use crate::run::store::error::StoreError;
 use crate::simulate::SimulateError;
-use crate::store::error::StoreError;
 
 /// Why a [`Runner`](super::Runner) stopped short. Each message says what to do about it.
 #[derive(Debug, thiserror::Error)]

@@ -6,12 +6,12 @@ use std::ops::ControlFlow;
 use super::{Folder, Run, RunError, Runner};
 use crate::output::GamesCsv;
 use crate::progress::{Level, Monitor};
+use crate::run::store::error::StoreError;
+use crate::run::store::names::{RECORD, REPORT};
+use crate::run::store::record::{self, Machine, Stored};
+use crate::run::store::run::Stage;
 use crate::scenario::Scenario;
 use crate::simulate::cpu_name;
-use crate::store::error::StoreError;
-use crate::store::names::{RECORD, REPORT};
-use crate::store::record::{self, Machine, Stored};
-use crate::store::run::Stage;
 
 impl Runner<'_> {
     /// Writes what `--out` does. An earlier run in the folder is replaced as a whole, or not at all.

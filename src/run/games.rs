@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 use super::precision::games_needed;
 use super::{Folder, Run, RunError, Runner};
 use crate::progress::Level;
+use crate::run::store::record;
+use crate::run::store::run::Stage;
 use crate::simulate::{Part, Plan, Progress, SimulateError};
-use crate::store::record;
-use crate::store::run::Stage;
 use crate::text::{abbreviated, counted, thousands};
 
 /// A run that ends sooner reports its capped games with its results.

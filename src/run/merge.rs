@@ -4,11 +4,11 @@ use std::path::Path;
 
 use super::differences::{describe, differences};
 use super::{Run, RunError, Runner};
+use crate::run::store::disk;
+use crate::run::store::error::StoreError;
+use crate::run::store::names::checkpoint_path;
+use crate::run::store::record::Stored;
 use crate::simulate::{Part, Shard};
-use crate::store::disk;
-use crate::store::error::StoreError;
-use crate::store::names::checkpoint_path;
-use crate::store::record::Stored;
 
 const MOST_PROBLEMS: usize = 20;
 

@@ -24,11 +24,12 @@ pub(crate) mod merge;
 mod precision;
 mod resume;
 mod runner;
+pub(crate) mod store;
 mod verify;
 
 pub use error::RunError;
 pub use runner::Runner;
 pub use verify::Verdict;
 
-pub use crate::store::folder::Folder;
-pub use crate::store::run::Run;
+pub use store::folder::Folder;
+pub use store::run::Run;

@@ -5,12 +5,12 @@ use std::path::Path;
 use super::differences::{describe, differences};
 use super::{Folder, Run, RunError, Runner};
 use crate::progress::Level;
-use crate::store::disk;
-use crate::store::error::StoreError;
-use crate::store::manifest::Manifest;
-use crate::store::names::{RECORD, checkpoint_path};
-use crate::store::record::Stored;
-use crate::store::run::Stage;
+use crate::run::store::disk;
+use crate::run::store::error::StoreError;
+use crate::run::store::manifest::Manifest;
+use crate::run::store::names::{RECORD, checkpoint_path};
+use crate::run::store::record::Stored;
+use crate::run::store::run::Stage;
 use crate::text::thousands;
 
 impl Runner<'_> {

@@ -6,10 +6,10 @@ use super::error::RunError;
 use super::precision::precision_warning;
 use crate::analysis::Study;
 use crate::progress::Monitor;
+use crate::run::store::folder::Folder;
+use crate::run::store::record::{self, Stored};
+use crate::run::store::run::{Run, Stage};
 use crate::simulate::{FEWEST_FOR_PRECISION, Kernel, Plan, Simulation};
-use crate::store::folder::Folder;
-use crate::store::record::{self, Stored};
-use crate::store::run::{Run, Stage};
 use crate::threads::all_cores;
 
 /// Carries out runs, and reports to a monitor. None of its settings changes a figure.

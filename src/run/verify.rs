@@ -7,12 +7,12 @@ use super::board_files::changed_board_files;
 use super::compare::{CsvCheck, Match, in_tallies};
 use super::{Run, RunError, Runner};
 use crate::progress::Level;
-use crate::store::disk;
-use crate::store::envelope::TOOL_VERSION;
-use crate::store::error::{Context, StoreError};
-use crate::store::names::{RECORD, REPORT};
-use crate::store::record::Stored;
-use crate::store::validate::miscounted;
+use crate::run::store::disk;
+use crate::run::store::envelope::TOOL_VERSION;
+use crate::run::store::error::{Context, StoreError};
+use crate::run::store::names::{RECORD, REPORT};
+use crate::run::store::record::Stored;
+use crate::run::store::validate::miscounted;
 
 /// What [`Runner::verify`] found.
 #[derive(Clone, Debug, PartialEq, Eq)]

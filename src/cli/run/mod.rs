@@ -11,9 +11,9 @@ pub use interrupt::{MONITOR, go_on, pass_on_ctrl_c, watch_for_interrupts};
 
 use super::show::ShowFlags;
 use super::{Console, Error, Result, Status};
+use crate::run::store::lock;
+use crate::run::store::run::Stage;
 use crate::run::{Folder, Run, RunError, Runner};
-use crate::store::lock;
-use crate::store::run::Stage;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]

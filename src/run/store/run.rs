@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use super::names::{GAMES, REPORT};
 use crate::analysis::{Entry, Study};
 use crate::exact::Solution;
+use crate::output::report;
 use crate::output::{ResultFile, Table};
-use crate::report;
 use crate::simulate::{Part, Plan, Shard};
 
 /// A study with the games played so far. A [`Runner`](crate::run::Runner) gives it its figures;

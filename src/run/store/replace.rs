@@ -86,8 +86,8 @@ mod tests {
     use std::collections::BTreeMap;
 
     use super::*;
-    use crate::store::envelope::to_text;
-    use crate::store::manifest::Digests;
+    use crate::run::store::envelope::to_text;
+    use crate::run::store::manifest::Digests;
 
     const OLD: [&str; 4] = ["summary.csv", "seats.csv", "games.csv", RECORD];
     const NEW: [&str; 4] = ["summary.csv", "seats.csv", "jumps.csv", RECORD];
