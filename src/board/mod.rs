@@ -65,6 +65,7 @@ pub struct Board {
     name: Arc<str>,
     about: Arc<str>,
     source: Arc<str>,
+    attributes: Arc<[(String, String)]>,
     layout: Arc<Layout>,
     columns: Option<NonZeroU32>,
     has_chains: bool,
@@ -88,6 +89,7 @@ impl Board {
             name: "board".into(),
             about: "".into(),
             source: "".into(),
+            attributes: Arc::default(),
             layout: Arc::new(layout),
             columns: None,
             has_chains: false,
@@ -131,6 +133,16 @@ impl Board {
         self
     }
 
+    /// The same board with these [`attributes`](Self::attributes) in place of its own.
+    pub fn with_attributes(
+        mut self,
+        attributes: impl IntoIterator<Item = (impl Into<String>, impl Into<String>)>,
+    ) -> Self {
+        self.attributes =
+            attributes.into_iter().map(|(key, value)| (key.into(), value.into())).collect();
+        self
+    }
+
     /// The board's name, which changes no figure.
     pub fn name(&self) -> &str {
         &self.name
@@ -144,6 +156,12 @@ impl Board {
     /// Where the layout comes from; may be empty.
     pub fn source(&self) -> &str {
         &self.source
+    }
+
+    /// The board's own other keys or columns, such as `theme`, in the order of its file. They are
+    /// text, and change no figure.
+    pub fn attributes(&self) -> &[(String, String)] {
+        &self.attributes
     }
 
     /// The last square.
