@@ -74,7 +74,7 @@ pub(super) fn play<O: Observer>(
     observer: &mut O,
     pulse: &mut Pulse<'_>,
 ) -> ControlFlow<()> {
-    let (course, scenario) = (batch.course, &batch.course.scenario);
+    let (course, scenario) = (batch.prepared, &batch.prepared.scenario);
     let (rules, start) = (scenario.rules(), Position::new(scenario));
     let lane_dice = |_| {
         let others = RandomDice::new(&rules.dice, batch.stream.fork());
