@@ -166,24 +166,6 @@ impl Monitor {
         self.saving.load(Relaxed) > 0
     }
 
-    /// Waits for work that cannot be cancelled, or after a cancel leaves it to end by itself.
-    pub(crate) fn unless_cancelled<T: Send + 'static>(
-        &self,
-        work: impl FnOnce() -> T + Clone + Send + 'static,
-    ) -> Option<T> {
-        self.control_flow().continue_value()?;
-        let (copy, (running, ended)) = (work.clone(), mpsc::channel::<()>());
-        let spawned = thread::Builder::new().spawn(move || {
-            let _running = running;
-            copy()
-        });
-        let Ok(worker) = spawned else { return Some(work()) };
-        while ended.recv_timeout(POLL_INTERVAL) == Err(RecvTimeoutError::Timeout) {
-            self.control_flow().continue_value()?;
-        }
-        Some(worker.join().unwrap_or_else(|payload| panic::resume_unwind(payload)))
-    }
-
     /// The answer for a callback that breaks to cancel.
     pub(crate) fn control_flow(&self) -> ControlFlow<()> {
         if self.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

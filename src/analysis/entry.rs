@@ -3,8 +3,9 @@
 use std::cmp::Ordering;
 use std::sync::OnceLock;
 
-use super::measure::Sample;
+use super::measure::{Asked, Sample};
 use super::{Axis, Estimate, Measure};
+use crate::board::Jump;
 use crate::exact::{Distribution, Solution};
 use crate::scenario::{Scenario, Setup};
 use crate::stats::evidence::{Evidence, Finishing};
@@ -18,14 +19,14 @@ pub struct Entry {
     pub(super) label: String,
     setup: Setup,
     pub(super) fingerprint: [u8; 32],
-    pub(super) within: Option<u64>,
+    pub(super) asked: Asked,
     pub(super) tally: Option<Tally>,
     pub(super) solution: Option<Solution>,
     pub(super) fraction: Option<String>,
     searched: OnceLock<Finishing>,
 }
 
-/// The games that have one count of turns or of stalls.
+/// The games that have one count of turns, rolls or stalls.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Bin {
@@ -46,7 +47,7 @@ impl Entry {
             label,
             setup,
             fingerprint,
-            within: None,
+            asked: Asked::default(),
             tally: None,
             solution: None,
             fraction: None,
@@ -105,12 +106,12 @@ impl Entry {
     }
 
     pub(super) fn sample(&self, measure: Measure) -> Option<Sample> {
-        measure.sampled(self.tally()?, self.within)
+        measure.sampled(self.tally()?, self.asked)
     }
 
     /// A measure with its interval.
     pub fn estimate(&self, measure: Measure) -> Option<Estimate> {
-        let exact = |solution: &Solution| measure.solved(solution).map(Estimate::bare);
+        let exact = |_: &Solution| self.exact(measure).map(Estimate::bare);
         self.figure(|_| self.sample(measure).map(Sample::estimate), exact)
     }
 
@@ -121,7 +122,7 @@ impl Entry {
 
     /// A measure's exact value, where it is known.
     pub fn exact(&self, measure: Measure) -> Option<f64> {
-        measure.solved(self.solution()?)
+        measure.solved(self.solution()?, self.asked)
     }
 
     /// The standard errors by which the simulated mean turns exceed the exact ones.
@@ -211,6 +212,28 @@ impl Entry {
         self.figure(|tally| tally.turns_percentile(per_mille), solved)
     }
 
+    /// Whether each turn is one roll, so that a game has as many of the one as of the other.
+    pub fn rolls_are_turns(&self) -> bool {
+        !self.setup.has_extra_rolls()
+            && self.setup.board().layout().miss_turns.is_empty()
+            && self.setup.rules().finisher_count() == 1
+    }
+
+    /// The least rolls that `per_mille` thousandths of all games stay within.
+    pub fn rolls_percentile(&self, per_mille: u32) -> Option<u64> {
+        if self.rolls_are_turns() {
+            return self.percentile(per_mille);
+        }
+        let played =
+            |tally: &Tally| tally.rolls_histogram.as_ref()?.percentile(per_mille, tally.games());
+        self.figure(played, |solution| solution.rolls.as_ref()?.percentile(per_mille))
+    }
+
+    /// The same in minutes, at [`Request::roll_seconds`](super::Request::roll_seconds).
+    pub fn minutes_percentile(&self, per_mille: u32) -> Option<f64> {
+        self.asked.minutes(self.rolls_percentile(per_mille)? as f64)
+    }
+
     /// The least count of stalls that `per_mille` thousandths of finished games stay within.
     pub fn stalls_percentile(&self, per_mille: u32) -> Option<u64> {
         let played = |tally: &Tally| {
@@ -230,6 +253,16 @@ impl Entry {
     pub fn histogram(&self) -> Vec<Bin> {
         let played = |tally: &Tally| Some(counted_bins(&tally.turns_histogram, tally.games()));
         self.figure(played, |solution| solution.turns.as_ref().map(solved_bins)).unwrap_or_default()
+    }
+
+    /// All games by their rolls; empty where those were not counted or solved.
+    pub fn rolls_histogram(&self) -> Vec<Bin> {
+        if self.rolls_are_turns() {
+            return self.histogram();
+        }
+        let played =
+            |tally: &Tally| Some(counted_bins(tally.rolls_histogram.as_ref()?, tally.games()));
+        self.figure(played, |solution| solution.rolls.as_ref().map(solved_bins)).unwrap_or_default()
     }
 
     /// Finished games by their stalls.
@@ -260,6 +293,21 @@ impl Entry {
     pub fn jump_uses(&self) -> Option<Vec<f64>> {
         let played = |tally: &Tally| tally.per_game(&tally.detail.as_ref()?.jump_uses);
         self.figure(played, |solution| Some(solution.detail.as_ref()?.jump_uses.clone()))
+    }
+
+    /// The snakes that a finished game slides down. Needs detail.
+    pub fn snakes_mean(&self) -> Option<f64> {
+        self.uses_of(|jump| !jump.is_ladder())
+    }
+
+    /// The ladders that a finished game climbs. Needs detail.
+    pub fn ladders_mean(&self) -> Option<f64> {
+        self.uses_of(Jump::is_ladder)
+    }
+
+    fn uses_of(&self, is_counted: impl Fn(Jump) -> bool) -> Option<f64> {
+        let uses = self.setup.board().jumps().iter().zip(self.jump_uses()?);
+        Some(uses.filter(|(jump, _)| is_counted(**jump)).fold(0.0, |sum, (_, uses)| sum + uses))
     }
 
     /// The mean of each finished game's longest run of stalls. Needs games with detail.

@@ -54,4 +54,13 @@ pub enum GridError {
         /// The labels that there are.
         advice: String,
     },
+    /// The time of a roll is out of range.
+    #[error("--roll-seconds: give a number from 0.001 to 86,400, such as 6")]
+    RollSeconds,
+    /// A length is in minutes, and the time of a roll is not given.
+    #[error("--within {minutes}min needs the time that a roll takes, such as --roll-seconds 6")]
+    NoRollSeconds {
+        /// The length.
+        minutes: u64,
+    },
 }

@@ -1,9 +1,10 @@
 //! What scenarios differ in, and what is measured of them.
 
+use super::unit::Limit;
 use crate::exact::Solution;
 use crate::rules::Rule;
 use crate::stats::{Interval, Mean, Share};
-use crate::tally::Tally;
+use crate::tally::{Sums, Tally};
 
 /// A direction in which the scenarios of a grid differ.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -41,8 +42,23 @@ pub enum Measure {
     FirstSeat,
     /// The share of all games that finished.
     Finish,
-    /// The share of all games won within [`Request::within`](super::Request::within) turns.
+    /// The share of all games won within [`Request::within`](super::Request::within).
     Within,
+    /// The mean minutes of finished games, at
+    /// [`Request::roll_seconds`](super::Request::roll_seconds).
+    Minutes,
+    /// Their mean changes of the lead. It and those below are of the [`Race`](crate::tally::Race).
+    LeadChanges,
+    /// The mean of the winner's greatest deficit, in squares.
+    Comeback,
+    /// The share of finished games won from a quarter of the goal behind.
+    ComebackShare,
+    /// The mean squares that the nearest other token had left at the win.
+    Margin,
+    /// The share of finished games in which that was at most the highest total of the dice.
+    Close,
+    /// The share of finished games that left a token with over two thirds of the way to go.
+    Stranded,
 }
 
 impl Measure {
@@ -55,9 +71,19 @@ impl Measure {
         Self::FirstSeat,
         Self::Finish,
         Self::Within,
+        Self::Minutes,
+        Self::LeadChanges,
+        Self::Comeback,
+        Self::ComebackShare,
+        Self::Margin,
+        Self::Close,
+        Self::Stranded,
     ];
 
-    /// The measure's column in `summary.csv`, such as `turns_mean`.
+    /// The measures of the race, which only games with detail have.
+    pub(crate) const RACE: &[Self] = Self::ALL.split_at(Self::LeadChanges as usize).1;
+
+    /// The measure's column in `summary.csv` or `race.csv`, such as `turns_mean`.
     pub fn column(self) -> &'static str {
         match self {
             Self::Turns => "turns_mean",
@@ -67,17 +93,26 @@ impl Measure {
             Self::FirstSeat => "first_seat_share",
             Self::Finish => "finish_share",
             Self::Within => "within_share",
+            Self::Minutes => "minutes_mean",
+            Self::LeadChanges => "lead_changes_mean",
+            Self::Comeback => "comeback_mean",
+            Self::ComebackShare => "comeback_share",
+            Self::Margin => "margin_mean",
+            Self::Close => "close_share",
+            Self::Stranded => "stranded_share",
         }
     }
 
     pub(crate) fn is_share(self) -> bool {
-        matches!(self, Self::FirstSeat | Self::Finish | Self::Within)
+        self.column().ends_with("_share")
     }
 
-    pub(super) fn sampled(self, tally: &Tally, within: Option<u64>) -> Option<Sample> {
+    pub(super) fn sampled(self, tally: &Tally, asked: Asked) -> Option<Sample> {
         // The cap cuts off the longest games, so an interval of the rest would mislead.
         let mean =
             |mean| if tally.capped > 0 { Sample::CutShort(mean) } else { Sample::Mean(mean) };
+        let per_game = |sums: Sums| Mean::of(sums, tally.finished).map(mean);
+        let share = |games| Share::of(games, tally.finished).map(Sample::Share);
         match self {
             Self::Turns => tally.turns_mean().map(mean),
             Self::Rounds => tally.rounds_mean().map(mean),
@@ -85,11 +120,21 @@ impl Measure {
             Self::Stalls => tally.stalls_mean().map(mean),
             Self::FirstSeat => tally.seat_share(1).map(Sample::Share),
             Self::Finish => tally.finish_share().map(Sample::Share),
-            Self::Within => tally.within_share(within?).map(Sample::Share),
+            Self::Within => match asked.within? {
+                Limit::Turns(turns) => tally.within_share(turns).map(Sample::Share),
+                Limit::Rolls(rolls) => tally.within_rolls_share(rolls).map(Sample::Share),
+            },
+            Self::Minutes => Some(mean(tally.rolls_mean()?.times(asked.minutes(1.0)?))),
+            Self::LeadChanges => per_game(tally.race()?.lead_changes),
+            Self::Comeback => per_game(tally.race()?.comeback),
+            Self::ComebackShare => share(tally.race()?.comeback_games),
+            Self::Margin => per_game(tally.race()?.margin),
+            Self::Close => share(tally.race()?.close_games),
+            Self::Stranded => share(tally.race()?.stranded_games),
         }
     }
 
-    pub(super) fn solved(self, solution: &Solution) -> Option<f64> {
+    pub(super) fn solved(self, solution: &Solution, asked: Asked) -> Option<f64> {
         match self {
             Self::Turns => solution.turns_mean,
             Self::Rounds => solution.rounds_mean,
@@ -98,7 +143,22 @@ impl Measure {
             Self::FirstSeat => solution.seat_shares.first().copied(),
             Self::Finish => Some(solution.finish_share),
             Self::Within => solution.within_share,
+            Self::Minutes => asked.minutes(solution.rolls_mean?),
+            _ => None,
         }
+    }
+}
+
+/// What a request adds to one scenario's measures.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Asked {
+    pub within: Option<Limit>,
+    pub roll_seconds: Option<f64>,
+}
+
+impl Asked {
+    pub fn minutes(self, rolls: f64) -> Option<f64> {
+        Some(rolls * self.roll_seconds? / 60.0)
     }
 }
 

@@ -12,6 +12,7 @@ mod own_rules;
 mod request;
 mod results;
 mod study;
+mod unit;
 mod warnings;
 
 pub use contrast::{Contrast, Difference};
@@ -26,5 +27,6 @@ pub(crate) use own_rules::Value;
 pub use request::Request;
 pub use results::Unsolved;
 pub use study::Study;
+pub use unit::Unit;
 
 pub(crate) use crate::threads::map_parallel;

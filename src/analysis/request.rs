@@ -2,9 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use super::measure::Asked;
+use super::unit::{Limit, rolls_in};
+use super::{Entry, GridError, Unit, expand};
 use crate::board::Board;
 use crate::rules::Rule;
 use crate::simulate::Plan;
+
+/// A roll takes from a thousandth of a second to a day.
+const ROLL_SECONDS: std::ops::RangeInclusive<f64> = 0.001..=86_400.0;
 
 /// All that decides a [`Study`](super::Study), apart from the tallies of its games.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,7 +25,7 @@ pub struct Request {
     pub rules: BTreeMap<Rule, String>,
     /// The games to play; none for exact figures alone.
     pub plan: Option<Plan>,
-    /// Also give the share of all games that are over within this many turns.
+    /// Also give the share of all games that are over within this many [units](Self::within_unit).
     pub within: Option<u64>,
     /// The label of the scenario that all others are set against.
     pub baseline: Option<String>,
@@ -27,6 +33,10 @@ pub struct Request {
     pub fraction: bool,
     /// Without a plan: also solve the squares and jumps.
     pub detail: bool,
+    /// The unit of `within`; turns by default.
+    pub within_unit: Unit,
+    /// How long a roll takes at the table. Minutes need it.
+    pub roll_seconds: Option<f64>,
 }
 
 impl Request {
@@ -41,7 +51,39 @@ impl Request {
             baseline: None,
             fraction: false,
             detail: false,
+            within_unit: Unit::Turns,
+            roll_seconds: None,
         }
+    }
+
+    /// `within` as its flag takes it, such as `20min`.
+    pub(crate) fn within_flag(&self) -> Option<String> {
+        Some(self.within_unit.spell(self.within?))
+    }
+
+    /// `within` in words, such as `20 minutes`.
+    pub(crate) fn within_words(&self) -> Option<String> {
+        Some(self.within_unit.counted(self.within?))
+    }
+
+    pub(super) fn check_minutes(&self) -> Result<(), GridError> {
+        match (self.roll_seconds, self.within, self.within_unit) {
+            (Some(seconds), ..) if !ROLL_SECONDS.contains(&seconds) => Err(GridError::RollSeconds),
+            (None, Some(minutes), Unit::Minutes) => Err(GridError::NoRollSeconds { minutes }),
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn asked_of(&self, entry: &Entry) -> Asked {
+        let rolls = if entry.rolls_are_turns() { Limit::Turns } else { Limit::Rolls };
+        let players = entry.setup().rules().players.into();
+        let within = self.within.and_then(|count| match self.within_unit {
+            Unit::Turns => Some(Limit::Turns(count)),
+            Unit::Rounds => Some(Limit::Turns(count.saturating_mul(players))),
+            Unit::Rolls => Some(rolls(count)),
+            Unit::Minutes => Some(rolls(rolls_in(count, self.roll_seconds?))),
+        });
+        Asked { within, roll_seconds: self.roll_seconds }
     }
 
     /// The command line that gives the same results. It has no flag that cannot change them.
@@ -49,7 +91,10 @@ impl Request {
         let is_one_scenario = is_one_scenario
             && self.boards.len() == 1
             && self.baseline.is_none()
-            && !self.rules.values().any(|list| list.contains([',', '-']));
+            && self
+                .rules
+                .iter()
+                .all(|(&rule, list)| expand(rule, list).is_ok_and(|v| v.len() == 1));
         let mut words = vec!["ladders".to_owned()];
         words.push(match self.plan {
             None => "solve".into(),
@@ -64,14 +109,15 @@ impl Request {
             add(rule.flag(), Some(list.clone()));
         }
         if let Some(plan) = &self.plan {
-            // Left to itself, `compare` plays every end rule.
+            // Left to itself, `compare` plays three end rules.
             let needs_end = !is_one_scenario && !self.rules.contains_key(&Rule::End);
             add("end", needs_end.then(|| "exact".into()));
             add("games", Some(plan.games.to_string()));
             add("seed", Some(plan.seed.to_string()));
             add("precision", plan.precision.map(|precision| precision.to_string()));
         }
-        add("within", self.within.map(|turns| turns.to_string()));
+        add("within", self.within_flag());
+        add("roll-seconds", self.roll_seconds.map(|seconds| seconds.to_string()));
         add("baseline", self.baseline.clone());
         words.extend(self.has_detail().then(|| "--detail".into()));
         words.extend(self.fraction.then(|| "--fraction".into()));

@@ -1,10 +1,12 @@
 //! Filling a study with tallies and exact solutions.
 
-use super::{Entry, Request, Study};
-use crate::exact::{self, Solution, SolveError, Solver};
+use super::unit::Limit;
+use super::warnings::TAIL_OF_NOTE;
+use super::{Entry, Study};
+use crate::exact::{self, Distribution, Solution, SolveError, Solver};
 use crate::progress::Monitor;
 use crate::scenario::Scenario;
-use crate::tally::Tally;
+use crate::tally::{Histogram, Tally};
 use crate::threads::map_parallel;
 
 /// A scenario of a study that is beyond the solver.
@@ -54,12 +56,12 @@ impl Study {
         monitor: &Monitor,
         progress: impl Fn() + Sync,
     ) -> Vec<Option<Solution>> {
-        let solver = solver_for(self.request()).means_only();
         let played: Vec<_> = self.entries.iter().zip(tallies).collect();
         map_parallel(&played, threads, |(entry, tally)| {
-            let (setup, games) = (entry.setup().clone(), tally.games());
-            let solve = move || solver.solve_if_cheap(&Scenario::compile(&setup), games);
-            let solution = monitor.unless_cancelled(solve)?;
+            monitor.control_flow().continue_value()?;
+            let (solver, scenario) =
+                (solver_for(entry).means_only(), Scenario::compile(entry.setup()));
+            let solution = solver.solve_if_cheap_with(&scenario, tally.games(), monitor);
             progress();
             solution
         })
@@ -90,10 +92,8 @@ impl Study {
         if let Some(first) = self.entries.iter().find_map(too_large) {
             return vec![first];
         }
-        let request = self.request();
-        let solver = solver_for(request).detail(request.detail).stalls(self.wants_stalls);
         let solved = map_parallel(&self.entries, threads, |entry| {
-            let solved = solve(entry, solver, request.fraction, monitor);
+            let solved = self.solve_one(entry, monitor);
             progress();
             solved
         });
@@ -108,22 +108,47 @@ impl Study {
         }
         failures
     }
-}
 
-fn solver_for(request: &Request) -> Solver {
-    request.within.map_or(Solver::new(), |turns| Solver::new().within(turns))
-}
-
-fn solve(
-    entry: &Entry,
-    solver: Solver,
-    with_fraction: bool,
-    monitor: &Monitor,
-) -> Result<(Solution, Option<String>), SolveError> {
-    if monitor.is_cancelled() {
-        return Err(SolveError::Cancelled);
+    fn solve_one(
+        &self,
+        entry: &Entry,
+        monitor: &Monitor,
+    ) -> Result<(Solution, Option<String>), SolveError> {
+        if monitor.is_cancelled() {
+            return Err(SolveError::Cancelled);
+        }
+        let (request, scenario) = (self.request(), Scenario::compile(entry.setup()));
+        let fraction = if request.fraction { exact::mean_fraction(&scenario)? } else { None };
+        let solver = solver_for(entry).detail(request.detail).stalls(self.wants_stalls);
+        let mut solution = solver
+            .rolls(self.solves_rolls(entry))
+            .solve_with(&scenario, |_| monitor.control_flow())?;
+        if let (Some(Limit::Rolls(limit)), Some(rolls)) = (entry.asked.within, &solution.rolls) {
+            solution.within_share = share_within(rolls, limit);
+        }
+        Ok((solution, fraction))
     }
-    let scenario = Scenario::compile(entry.setup());
-    let fraction = if with_fraction { exact::mean_fraction(&scenario)? } else { None };
-    Ok((solver.solve_with(&scenario, |_| monitor.control_flow())?, fraction))
+
+    /// Whether an entry's rolls need a distribution of their own.
+    pub(super) fn solves_rolls(&self, entry: &Entry) -> bool {
+        let is_limited = matches!(entry.asked.within, Some(Limit::Rolls(_)));
+        (self.wants_rolls || is_limited) && !entry.rolls_are_turns()
+    }
+}
+
+fn solver_for(entry: &Entry) -> Solver {
+    match entry.asked.within {
+        Some(Limit::Turns(turns)) => Solver::new().within(turns),
+        _ => Solver::new(),
+    }
+}
+
+/// None if a share that shows lies in the bucket that `limit` splits, or may lie before `limit`
+/// and past the last row.
+fn share_within(distribution: &Distribution, limit: u64) -> Option<f64> {
+    let share = distribution.share_up_to(limit);
+    let is_listed = distribution.rows().last().is_some_and(|row| row.0 >= limit);
+    let unlisted = if is_listed { 0.0 } else { distribution.beyond() };
+    let doubt = distribution.share_up_to(Histogram::bucket(limit)) - share + unlisted;
+    (doubt <= TAIL_OF_NOTE).then_some(share.min(1.0))
 }

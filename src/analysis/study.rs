@@ -40,6 +40,8 @@ pub struct Study {
     pub(crate) threads: usize,
     /// Whether to solve the distribution of stalls, which can cost more than all the rest.
     pub(crate) wants_stalls: bool,
+    /// The same for that of rolls. It is solved anyway where `within` needs it.
+    pub(crate) wants_rolls: bool,
 }
 
 impl Study {
@@ -61,8 +63,9 @@ impl Study {
         request: Request,
         own_values: Vec<Value>,
     ) -> Result<Self, GridError> {
+        request.check_minutes()?;
         let mut grid = Grid::new(&request.boards, &request.rules, &own_values)?;
-        grid.entries.iter_mut().for_each(|entry| entry.within = request.within);
+        grid.entries.iter_mut().for_each(|entry| entry.asked = request.asked_of(entry));
         let contrasts = match &request.baseline {
             Some(label) => contrast::against(&grid, find(&grid.entries, label)?),
             None => contrast::along_axes(&grid),
@@ -78,6 +81,7 @@ impl Study {
             highest_roll,
             threads: 1,
             wants_stalls: true,
+            wants_rolls: true,
         })
     }
 

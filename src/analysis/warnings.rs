@@ -5,6 +5,7 @@ use std::f64::consts::SQRT_2;
 use super::notes::first_few;
 use super::{Entry, Measure, Study, map_parallel};
 use crate::exact;
+use crate::progress::Monitor;
 use crate::scenario::Scenario;
 use crate::stats::FEWEST_GAMES;
 use crate::stats::evidence::Finishing;
@@ -18,13 +19,19 @@ const FEWEST_GAMES_FOR_Z: u64 = 1000;
 /// The expected number of capped games in a scenario that is worth a warning.
 const CAPPED_GAMES_OF_NOTE: f64 = 0.1;
 /// Less probability than this past a solved histogram's last row changes no printed digit.
-const TAIL_OF_NOTE: f64 = 1e-9;
+pub(super) const TAIL_OF_NOTE: f64 = 1e-9;
 
 impl Study {
     /// Before any game is played: whether the cap on rolls is likely to cut some short.
     pub fn cap_warning(&self, threads: usize) -> Option<String> {
+        self.cap_warning_with(threads, &Monitor::new())
+    }
+
+    /// After a cancel, no further scenario is looked at; one takes a moment at most.
+    pub(crate) fn cap_warning_with(&self, threads: usize, monitor: &Monitor) -> Option<String> {
         let games = self.plan()?.games as f64;
         let risks = map_parallel(self.entries(), threads, |entry| {
+            monitor.control_flow().continue_value()?;
             let risk = exact::cap_risk(&Scenario::compile(entry.setup()));
             risk.filter(|risk| risk * games >= CAPPED_GAMES_OF_NOTE)
         });

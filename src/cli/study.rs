@@ -4,7 +4,7 @@ use super::flags::{self, BoardsFlags, EngineFlags, RuleFlags, Seed};
 use super::run::{FolderFlags, MONITOR, Output};
 use super::show::ShowFlags;
 use super::{Console, Error, Result, Status};
-use crate::analysis::{Request, Study};
+use crate::analysis::{Request, Study, Unit};
 use crate::run::Run;
 use crate::simulate::{Plan, Shard};
 
@@ -32,14 +32,18 @@ impl GridFlags {
 /// What to measure and print.
 #[derive(clap::Args)]
 pub struct StudyFlags {
-    /// Also give the share of all games that are over within T turns
-    #[arg(long, value_name = "T", value_parser = flags::count, help_heading = "Measures")]
-    within: Option<u64>,
+    /// Also give the share of all games that are over within 60 (turns), 15rounds, 120rolls or
+    /// 20min
+    #[arg(long, value_name = "LENGTH", value_parser = Unit::read, help_heading = "Measures")]
+    within: Option<(u64, Unit)>,
+    /// How long a roll takes at the table, to give lengths in minutes
+    #[arg(long, value_name = "S", help_heading = "Measures")]
+    roll_seconds: Option<f64>,
     /// Set every scenario against the one with this label
     #[arg(long, value_name = "LABEL", help_heading = "Measures")]
     baseline: Option<String>,
-    /// Also give where tokens rest, how often jumps fire and, of games played, stall streaks and
-    /// endgames
+    /// Also give where tokens rest, how often jumps fire and, of games played, lead changes,
+    /// comebacks, stall streaks and endgames
     #[arg(long, help_heading = "Measures")]
     detail: bool,
     #[command(flatten)]
@@ -49,7 +53,10 @@ pub struct StudyFlags {
 impl StudyFlags {
     /// Lays out the grid, checks what is to be printed of it, and gives its notes.
     pub fn study(&self, mut request: Request, console: &Console) -> Result<Study> {
-        request.within = self.within;
+        if let Some((count, unit)) = self.within {
+            (request.within, request.within_unit) = (Some(count), unit);
+        }
+        request.roll_seconds = self.roll_seconds;
         request.baseline.clone_from(&self.baseline);
         match &mut request.plan {
             Some(plan) => plan.detail = self.detail,

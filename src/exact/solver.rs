@@ -9,6 +9,7 @@ use super::solution::Wanted;
 use super::stepper::Stepper;
 use super::{Solution, SolveError, joint, race};
 use crate::markov::{MAX_WORK, Progress, Work};
+use crate::progress::Monitor;
 use crate::scenario::{Scenario, Token};
 
 /// The means and distributions of a scenario. [`Solver`] has the options.
@@ -97,8 +98,19 @@ impl Solver {
     /// Solves if that costs little beside simulating `games`. Sizes decide it, never a clock; a
     /// board of up to 256 squares without capture always qualifies.
     pub fn solve_if_cheap(&self, scenario: &Scenario, games: u64) -> Option<Solution> {
+        self.solve_if_cheap_with(scenario, games, &Monitor::new())
+    }
+
+    /// The same, unless the monitor is cancelled.
+    pub(crate) fn solve_if_cheap_with(
+        &self,
+        scenario: &Scenario,
+        games: u64,
+        monitor: &Monitor,
+    ) -> Option<Solution> {
         let sizes = Sizes::of(scenario.setup());
-        self.run(scenario, &sizes, &mut Work::up_to(sizes.allowance(games)?)).ok()
+        let watch = &mut |_: &Progress| monitor.control_flow();
+        self.run(scenario, &sizes, &mut Work::up_to(sizes.allowance(games)?).watched_by(watch)).ok()
     }
 
     /// Solves within a limit on work, which is also where the work done can be read.

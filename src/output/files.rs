@@ -4,8 +4,8 @@ use std::io::{self, Write};
 use std::ops::Range;
 
 use super::table::{TableBuilder, csv};
-use super::{Format, Pair, Table, summary};
-use crate::analysis::{Entry, Measure, Study, map_parallel};
+use super::{Cell, Format, Pair, Table, summary};
+use crate::analysis::{Bin, Entry, Measure, Study, map_parallel};
 use crate::tally::Tally;
 
 const SCENARIOS_IN_TASK: usize = 4;
@@ -32,10 +32,14 @@ pub enum ResultFile {
     Squares,
     #[value(alias = "jumps.csv")]
     Jumps,
+    #[value(alias = "rolls.csv")]
+    Rolls,
+    #[value(alias = "race.csv")]
+    Race,
 }
 
 impl ResultFile {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 10] = [
         Self::Summary,
         Self::Histogram,
         Self::Liveness,
@@ -44,12 +48,18 @@ impl ResultFile {
         Self::Comparison,
         Self::Squares,
         Self::Jumps,
+        Self::Rolls,
+        Self::Race,
     ];
+
+    /// Those with one row for each scenario, in the order of the entries.
+    pub const PER_SCENARIO: [Self; 3] = [Self::Summary, Self::Liveness, Self::Race];
 
     /// The files that this study has.
     pub fn of(study: &Study) -> Vec<Self> {
         let has = |file: &Self| {
-            !matches!(file, Self::Squares | Self::Jumps) || study.request().has_detail()
+            !matches!(file, Self::Squares | Self::Jumps | Self::Race)
+                || study.request().has_detail()
         };
         Self::ALL.into_iter().filter(has).collect()
     }
@@ -64,7 +74,14 @@ impl ResultFile {
             Self::Comparison => "comparison.csv",
             Self::Squares => "squares.csv",
             Self::Jumps => "jumps.csv",
+            Self::Rolls => "rolls.csv",
+            Self::Race => "race.csv",
         }
+    }
+
+    /// Its name as a table, such as `summary`.
+    pub fn name(self) -> &'static str {
+        self.file_name().trim_end_matches(".csv")
     }
 
     /// A large grid's rows take as long to format as its games to play, so threads share them.
@@ -92,12 +109,7 @@ impl ResultFile {
         let entries = &study.entries()[scenarios.clone()];
         match self {
             Self::Summary => summary::table(study, entries),
-            Self::Histogram => rows_of(entries, Entry::histogram)
-                .column("turns", |(_, bin)| bin.value)
-                .column("games", |(_, bin)| bin.games)
-                .column("share", |(_, bin)| bin.share)
-                .column("cumulative", |(_, bin)| bin.cumulative)
-                .build(),
+            Self::Histogram => lengths(entries, "turns", Entry::histogram),
             Self::Liveness => liveness(entries),
             Self::Stalls => rows_of(entries, Entry::stalls_histogram)
                 .column("stalls", |(_, bin)| bin.value)
@@ -108,7 +120,25 @@ impl ResultFile {
             Self::Comparison => comparison(study, scenarios),
             Self::Squares => squares(entries),
             Self::Jumps => jumps(entries),
+            Self::Rolls => lengths(entries, "rolls", Entry::rolls_histogram),
+            Self::Race => race(entries),
         }
+    }
+}
+
+impl Study {
+    /// The rows and columns of one of its result files, such as `summary` for `summary.csv`.
+    pub fn table(&self, name: &str) -> Option<Table<'_>> {
+        Some(ResultFile::of(self).into_iter().find(|file| file.name() == name)?.table(self))
+    }
+
+    /// Each scenario's cell in the named column of `summary.csv`, `liveness.csv` or `race.csv`.
+    pub fn column(&self, name: &str) -> Option<Vec<Cell>> {
+        ResultFile::PER_SCENARIO.into_iter().find_map(|file| {
+            let table = self.table(file.name())?;
+            let index = table.columns().iter().position(|column| column.name() == name)?;
+            Some(table.into_rows().map(|mut row| row.swap_remove(index)).collect())
+        })
     }
 }
 
@@ -125,6 +155,26 @@ fn rows_of<'a, R: IntoIterator + 'a>(
 /// The values, and then none without end.
 fn padded<T>(values: Option<Vec<T>>) -> impl Iterator<Item = Option<T>> {
     values.into_iter().flatten().map(Some).chain(std::iter::repeat_with(|| None))
+}
+
+fn lengths<'a>(entries: &'a [Entry], unit: &str, bins: fn(&Entry) -> Vec<Bin>) -> Table<'a> {
+    rows_of(entries, bins)
+        .column(unit, |(_, bin)| bin.value)
+        .column("games", |(_, bin)| bin.games)
+        .column("share", |(_, bin)| bin.share)
+        .column("cumulative", |(_, bin)| bin.cumulative)
+        .build()
+}
+
+fn race(entries: &[Entry]) -> Table<'_> {
+    let mut table = Table::of(entries).column("scenario", |entry| entry.label());
+    for &measure in Measure::RACE {
+        table = table.column(measure.column(), move |entry| entry.value(measure));
+    }
+    table
+        .column("snakes_mean", |entry| entry.snakes_mean())
+        .column("ladders_mean", |entry| entry.ladders_mean())
+        .build()
 }
 
 fn liveness(entries: &[Entry]) -> Table<'_> {
@@ -170,10 +220,14 @@ fn jumps(entries: &[Entry]) -> Table<'_> {
 }
 
 fn comparison(study: &Study, scenarios: Range<usize>) -> Table<'_> {
-    let is_asked =
-        |measure: &&Measure| **measure != Measure::Within || study.request().within.is_some();
+    let has_row = move |pair: Pair, measure| match measure {
+        Measure::Within => study.request().within.is_some(),
+        Measure::Minutes => study.request().roll_seconds.is_some(),
+        _ => !Measure::RACE.contains(&measure) || pair.difference(measure).is_some(),
+    };
     let rows = scenarios.flat_map(|scenario| Pair::of(study, scenario)).flat_map(move |pair| {
-        Measure::ALL.iter().filter(is_asked).map(move |&m| (pair, m, pair.difference(m)))
+        let measures = Measure::ALL.iter().filter(move |&&measure| has_row(pair, measure));
+        measures.map(move |&m| (pair, m, pair.difference(m)))
     });
     let axes = |pair: Pair| pair.axes().iter().map(|axis| axis.name()).collect::<Vec<_>>();
     Table::of(rows)

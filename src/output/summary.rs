@@ -42,7 +42,15 @@ pub(super) fn table<'a>(study: &'a Study, entries: &'a [Entry]) -> Table<'a> {
         .column("longest_game", |entry| Some(entry.tally()?.longest?.game))
         .column("turns_mean_fraction", |entry| entry.fraction())
         .only_if(study.request().fraction);
-    with_rules(table, later_rules).build()
+    let request = study.request();
+    with_rules(table, later_rules)
+        .column("rolls_p50", |entry| entry.rolls_percentile(500))
+        .column("rolls_p90", |entry| entry.rolls_percentile(900))
+        .column("rolls_p99", |entry| entry.rolls_percentile(990))
+        .column("minutes_mean", |entry| entry.value(Measure::Minutes))
+        .column("minutes_p90", |entry| entry.minutes_percentile(900))
+        .column("within_unit", |_| request.within.map(|_| request.within_unit.name()))
+        .build()
 }
 
 fn with_rules<'a>(

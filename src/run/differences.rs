@@ -58,7 +58,8 @@ fn settings(run: &Run) -> Settings {
         ("--shard", given(run.shard())),
         ("--detail", switch(plan.is_some_and(|plan| plan.detail))),
         ("--per-game", switch(run.per_game)),
-        ("--within", given(request.within)),
+        ("--within", given(request.within_flag())),
+        ("--roll-seconds", given(request.roll_seconds)),
         ("--baseline", given(request.baseline.as_ref())),
     ];
     settings.into_iter().map(|(name, value)| (name.into(), value)).collect()

@@ -74,7 +74,8 @@ impl<'a> Runner<'a> {
                 folder.save_checkpoint(&record::checkpoint(run, &run.parts))?;
             }
             self.monitor.start("forecasting capped games", 0);
-            run.study.cap_warning(self.threads).into_iter().for_each(|w| self.monitor.warn(w));
+            let warning = run.study.cap_warning_with(self.threads, self.monitor);
+            warning.into_iter().for_each(|text| self.monitor.warn(text));
         }
         self.work_out(run, folder)?;
         precision_warning(&run.study).into_iter().for_each(|text| self.monitor.warn(text));

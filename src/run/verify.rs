@@ -13,6 +13,7 @@ use crate::run::store::error::{Context, StoreError};
 use crate::run::store::names::{RECORD, REPORT};
 use crate::run::store::record::Stored;
 use crate::run::store::validate::miscounted;
+use crate::simulate::Part;
 
 /// What [`Runner::verify`] found.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -54,7 +55,12 @@ impl Runner<'_> {
 
         let mut run = Run::new(stored.study).per_game(stored.per_game);
         let fewest_for_precision = if release == "0.1.0" { 2 } else { self.fewest_for_precision };
-        Self { fewest_for_precision, ..*self }.redo(&mut run)?;
+        let runner = Self { fewest_for_precision, ..*self };
+        if let Some(plan) = run.plan().copied() {
+            runner.play(&mut run, &plan, None)?;
+            run.parts.iter_mut().zip(&stored.parts).for_each(|(a, b)| keep_counts_of(b, a));
+        }
+        runner.redo(&mut run)?;
         for ((entry, played), stored) in run.scenarios().zip(&stored.parts) {
             if let Some(found) = in_tallies(stored.tally(), played.tally()) {
                 return verdict(Some((RECORD, format!("scenario {}, {found}", entry.label()))));
@@ -98,4 +104,14 @@ impl Runner<'_> {
         let is_unchanged = digest == Some(&disk::digest(&path)?);
         Ok((!is_unchanged).then(|| "it has changed since it was written".into()))
     }
+}
+
+/// Leaves out what a run lacks because release 0.1.0 played some of its games.
+fn keep_counts_of(stored: &Part, played: &mut Part) {
+    let mut tally = played.tally().clone();
+    tally.rolls_histogram.take_if(|_| stored.tally().rolls_histogram.is_none());
+    if let Some(detail) = &mut tally.detail {
+        detail.race.take_if(|_| stored.tally().race().is_none());
+    }
+    *played = Part::new(played.games().start, tally);
 }

@@ -68,6 +68,11 @@ impl Mean {
         Some(Self { value: whole as f64 + fraction, sd, count })
     }
 
+    /// The same mean in another unit.
+    pub(crate) fn times(self, factor: f64) -> Self {
+        Self { value: self.value * factor, sd: self.sd.map(|sd| sd * factor), ..self }
+    }
+
     /// The standard error.
     pub fn se(self) -> Option<f64> {
         Some(self.sd? / (self.count as f64).sqrt())
@@ -189,6 +194,14 @@ impl Tally {
             _ => at_least,
         };
         Share::of(hits, self.games())
+    }
+
+    /// The same for a number of rolls, where the tally has their histogram.
+    pub(crate) fn within_rolls_share(&self, rolls: u64) -> Option<Share> {
+        let histogram = self.rolls_histogram.as_ref()?;
+        let hits = histogram.count_up_to(rolls);
+        Share::of(hits, self.games())
+            .filter(|_| hits == histogram.count_up_to(Histogram::bucket(rolls)))
     }
 
     /// The least length that `per_mille` thousandths of all games stay within, an unfinished game

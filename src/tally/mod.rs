@@ -65,6 +65,57 @@ impl Extreme {
     }
 }
 
+/// How the lead went, over finished games and up to the roll that took the winner home. A token's
+/// distance is the squares between it and the goal. The standings are read after each round, and
+/// at the win.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Race {
+    /// The readings at which one seat alone was nearest, and another than the last such seat.
+    pub lead_changes: Sums,
+    /// The winner's greatest deficit at any reading.
+    pub comeback: Sums,
+    /// The games in which that deficit reached a quarter of the goal.
+    pub comeback_games: u64,
+    /// The least distance of any other token at the win.
+    pub margin: Sums,
+    /// The games in which that margin was at most the highest total of the dice.
+    pub close_games: u64,
+    /// The games in which some token had over two thirds of the way to go at the win.
+    pub stranded_games: u64,
+}
+
+impl Race {
+    fn merged(&self, other: &Self) -> Result<Self, Overflow> {
+        Ok(Self {
+            lead_changes: self.lead_changes.merged(other.lead_changes)?,
+            comeback: self.comeback.merged(other.comeback)?,
+            comeback_games: add(self.comeback_games, other.comeback_games)?,
+            margin: self.margin.merged(other.margin)?,
+            close_games: add(self.close_games, other.close_games)?,
+            stranded_games: add(self.stranded_games, other.stranded_games)?,
+        })
+    }
+
+    fn fits(&self, finished: u64) -> bool {
+        self.comeback_games.max(self.close_games).max(self.stranded_games) <= finished
+    }
+}
+
+/// The sum of counts that a tally may lack. It is of all the games, or there is none.
+fn merged_if_whole<'a, T: Clone + 'a>(
+    [ours, theirs]: [&'a Tally; 2],
+    counts: impl Fn(&'a Tally) -> Option<&'a T>,
+    merged: impl Fn(&T, &T) -> Result<T, Overflow>,
+) -> Result<Option<T>, Overflow> {
+    match (counts(ours), counts(theirs)) {
+        (Some(a), Some(b)) => merged(a, b).map(Some),
+        (Some(counts), None) if theirs.games() == 0 => Ok(Some(counts.clone())),
+        (None, Some(counts)) if ours.games() == 0 => Ok(Some(counts.clone())),
+        _ => Ok(None),
+    }
+}
+
 /// What `--detail` counts, over finished games.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -79,6 +130,9 @@ pub struct Detail {
     pub streak_max: u64,
     /// The sum of the games' endgame turns.
     pub endgame_turns_sum: u128,
+    /// The race; none with one player, or if release 0.1.0 played any of the games.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub race: Option<Race>,
 }
 
 impl Detail {
@@ -89,6 +143,7 @@ impl Detail {
             streak_sum: add(self.streak_sum, other.streak_sum)?,
             streak_max: self.streak_max.max(other.streak_max),
             endgame_turns_sum: add(self.endgame_turns_sum, other.endgame_turns_sum)?,
+            race: None,
         })
     }
 }
@@ -126,6 +181,10 @@ pub struct Tally {
     /// The further counts, where they were asked for.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<Detail>,
+    /// Games by their rolls; none where every roll is a turn, or if release 0.1.0 played any of
+    /// the games.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rolls_histogram: Option<Histogram>,
 }
 
 impl Tally {
@@ -134,9 +193,19 @@ impl Tally {
         self.finished.saturating_add(self.stuck).saturating_add(self.capped)
     }
 
+    /// The [race](Detail::race), where it was counted.
+    pub fn race(&self) -> Option<&Race> {
+        self.detail.as_ref()?.race.as_ref()
+    }
+
     /// Adds other games of the same scenario. On an error nothing changes.
     pub fn merge(&mut self, other: &Self) -> Result<(), Overflow> {
         add(self.games(), other.games())?;
+        let race = merged_if_whole([self, other], Self::race, Race::merged)?;
+        let detail = match (&self.detail, &other.detail) {
+            (Some(ours), Some(theirs)) => Some(ours.merged(theirs)?),
+            (ours, theirs) => ours.as_ref().or(theirs.as_ref()).cloned(),
+        };
         *self = Self {
             finished: self.finished + other.finished,
             stuck: self.stuck + other.stuck,
@@ -151,10 +220,12 @@ impl Tally {
             longest: Extreme::longer(self.longest, other.longest),
             turns_histogram: self.turns_histogram.merged(&other.turns_histogram)?,
             stalls_histogram: self.stalls_histogram.merged(&other.stalls_histogram)?,
-            detail: match (&self.detail, &other.detail) {
-                (Some(ours), Some(theirs)) => Some(ours.merged(theirs)?),
-                (ours, theirs) => ours.as_ref().or(theirs.as_ref()).cloned(),
-            },
+            detail: detail.map(|detail| Detail { race, ..detail }),
+            rolls_histogram: merged_if_whole(
+                [self, other],
+                |tally| tally.rolls_histogram.as_ref(),
+                Histogram::merged,
+            )?,
         };
         Ok(())
     }
@@ -165,6 +236,8 @@ impl Tally {
         let counts_all = |h: &Histogram| h.is_in_order() && h.total() == finished;
         counts_all(&self.turns_histogram)
             && counts_all(&self.stalls_histogram)
+            && self.rolls_histogram.as_ref().is_none_or(counts_all)
+            && self.race().is_none_or(|race| race.fits(self.finished))
             && self.wins.iter().copied().map(u128::from).sum::<u128>() == finished
             && self.shortest.is_some() == (finished > 0)
             && self.longest.is_some() == (finished > 0)

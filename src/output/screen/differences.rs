@@ -42,7 +42,7 @@ fn table<'a>(study: &'a Study, pairs: &'a [Pair], digits: Digits) -> Table<'a> {
         (None, &[axis]) => label_part(pair.theirs, axis),
         _ => pair.theirs.label().into(),
     };
-    let within = study.request().within;
+    let within = study.request().within_flag();
 
     Table::of(pairs)
         .column("scenario", |pair| pair.ours.label())
@@ -61,7 +61,10 @@ fn table<'a>(study: &'a Study, pairs: &'a [Pair], digits: Digits) -> Table<'a> {
         .formatted("seat 1", difference(Measure::FirstSeat, digits))
         .optional(5)
         .only_if(any(|entry| entry.setup().rules().players > 1))
-        .formatted(&format!("within {}", within.unwrap_or(0)), difference(Measure::Within, digits))
+        .formatted(
+            &format!("within {}", within.as_deref().unwrap_or("")),
+            difference(Measure::Within, digits),
+        )
         .only_if(within.is_some())
         .build()
 }

@@ -77,8 +77,8 @@ fn table<'a>(study: &'a Study, shown: &'a [&Entry], sorted: Option<usize>) -> Ta
     if any(|entry| entry.setup().rules().players > 1) {
         add!("seat 1", "first_seat_share", 7, measure(Measure::FirstSeat, digits));
     }
-    if let Some(turns) = study.request().within {
-        add!(&format!("within {turns}"), "within_share", 0, measure(Measure::Within, digits));
+    if let Some(length) = study.request().within_flag() {
+        add!(&format!("within {length}"), "within_share", 0, measure(Measure::Within, digits));
     }
     if let Some((name, column)) = name.zip(sorted).filter(|_| !is_sorted_shown) {
         let row = move |entry| summary(entry).into_rows().next();

@@ -6,7 +6,7 @@ use super::bars;
 use super::digits::{Digits, whole};
 use crate::analysis::{Entry, Estimate, Measure, Study};
 use crate::output::{Format, Table, write_paragraph};
-use crate::text::{NO_FIGURE, counted, thousands};
+use crate::text::{NO_FIGURE, thousands};
 
 /// With more seats than this, only the first and the last are shown.
 const MOST_SEATS: usize = 8;
@@ -73,8 +73,8 @@ fn lines(study: &Study, entry: &Entry) -> Vec<Line> {
             ..line(&format!("seat {} wins", index + 1), Measure::FirstSeat)
         });
     }
-    if let Some(turns) = study.request().within {
-        lines.push(line(&format!("within {}", counted(turns, "turn")), Measure::Within));
+    if let Some(length) = study.request().within_words() {
+        lines.push(line(&format!("within {length}"), Measure::Within));
     }
     lines
 }

@@ -16,7 +16,7 @@ use super::own_rules::StoredValue;
 use super::run::{Run, Stage};
 use super::validate::{impossible, miscounted};
 use super::{disk, replace};
-use crate::analysis::{Entry, Request, Study};
+use crate::analysis::{Entry, Request, Study, Unit};
 use crate::board::{Board, Layout, Square};
 use crate::exact::{Detail, Distribution, Solution};
 use crate::rules::Rule;
@@ -97,6 +97,10 @@ struct StoredRequest {
     fraction: bool,
     detail: bool,
     per_game: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    within_unit: Option<Unit>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    roll_seconds: Option<f64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -287,6 +291,8 @@ impl StoredRequest {
             fraction: request.fraction,
             detail: request.detail,
             per_game,
+            within_unit: Some(request.within_unit).filter(|&unit| unit != Unit::Turns),
+            roll_seconds: request.roll_seconds,
         }
     }
 
@@ -298,6 +304,8 @@ impl StoredRequest {
         request.board_args = self.board_args;
         request.plan = self.plan;
         request.within = self.within;
+        request.within_unit = self.within_unit.unwrap_or_default();
+        request.roll_seconds = self.roll_seconds;
         request.baseline = self.baseline;
         request.fraction = self.fraction;
         request.detail = self.detail;

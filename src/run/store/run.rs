@@ -60,13 +60,12 @@ impl Run {
 
     /// The names of its tables, such as `summary` for `summary.csv`.
     pub fn table_names(&self) -> Vec<&'static str> {
-        self.tables().map(|table| table.file_name().trim_end_matches(".csv")).collect()
+        self.tables().map(ResultFile::name).collect()
     }
 
     /// One of its [tables](Self::table_names), with the rows and columns of the result file.
     pub fn table(&self, name: &str) -> Option<Table<'_>> {
-        let (table, _) = self.tables().zip(self.table_names()).find(|(_, known)| *known == name)?;
-        Some(table.table(&self.study))
+        self.study.table(name).filter(|_| self.shard().is_none())
     }
 
     /// The text of `report.html`; none for a shard, or before it is computed.
