@@ -1,9 +1,9 @@
 //! Whether the games that were timed gave the right mean.
 
-use super::cases::Case;
+use super::cases::{Case, Task};
 use super::measure::{Sample, Size};
 use super::textbook::Textbook;
-use crate::exact::Solver;
+use crate::exact::{Solver, cap_risk};
 
 /// A right answer lies further off about once in 500 million checks.
 const MOST_STANDARD_ERRORS: f64 = 6.0;
@@ -20,14 +20,18 @@ pub struct Expected {
 }
 
 impl Expected {
-    /// The exact value or, beyond the solver's reach, the textbook loop's.
+    /// The exact value or, beyond the solver's reach, the textbook loop's. The solver is itself
+    /// held to that loop, and so are games that the cap cuts short, as the solver knows no cap.
     pub(super) fn of(case: &Case, size: Size) -> Self {
         let scenario = case.scenario();
         let solution = Solver::new().means_only().solve_if_cheap(&scenario, WORTH_GAMES);
+        let solution = solution.filter(|_| {
+            case.task != Task::Solve && cap_risk(&scenario).is_none_or(|risk| risk < 1e-12)
+        });
         if let Some(turns_mean) = solution.and_then(|solution| solution.turns_mean) {
             return Self { turns_mean, se: 0.0 };
         }
-        let mean = Textbook::new(&scenario).play(25 * size.textbook_games, 0).turns_mean();
+        let mean = Textbook::of(case).play(25 * size.textbook_games, 0).turns_mean();
         let (turns_mean, se) = mean.map_or((0.0, None), |mean| (mean.value, mean.se()));
         Self { turns_mean, se: se.unwrap_or(0.0) }
     }

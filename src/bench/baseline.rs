@@ -62,7 +62,14 @@ impl Baseline {
         if saved.times_textbook.values().flatten().any(|&ratio| ratio <= 0.0) {
             return Err(refusal("is damaged (a ratio is not above 0)".into()));
         }
-        let conditions = saved.conditions().into_iter().zip(Self::of(&[], setting).conditions());
+        let mut here = Self::of(&[], setting);
+        // A case keeps its workload for good, so an earlier suite is compared on those that it had.
+        here.suite = here.suite.min(saved.suite);
+        // Release 0.1.0 could name CPUs that are now known only by their architecture.
+        if saved.tool == "0.1.0" && here.cpu == std::env::consts::ARCH {
+            here.cpu.clone_from(&saved.cpu);
+        }
+        let conditions = saved.conditions().into_iter().zip(here.conditions());
         let differences: Vec<String> = conditions
             .filter(|(then, now)| then != now)
             .map(|((what, then), (_, now))| format!("its {what} is {then}, and here {now}"))

@@ -1,15 +1,23 @@
 //! The workloads. A case keeps its name and its scenario for good, so that any two versions of
 //! the program can be compared on it.
 
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
+use serde::{Deserialize, Serialize};
+use tempfile::NamedTempFile;
 
+use super::BenchError;
 use crate::board::{Board, Square};
 use crate::dice::uniform_below;
+use crate::input::{self, ReadOptions};
+use crate::rules::Rule;
 use crate::scenario::Scenario;
 
 /// It rises whenever the default suite changes.
-pub const SUITE_VERSION: u32 = 1;
+pub const SUITE_VERSION: u32 = 2;
 /// The group of cases that `ladders bench` runs by default.
 pub const SUITE: &str = "suite";
 
@@ -22,14 +30,39 @@ pub struct Case {
     pub group: &'static str,
     /// Whether it runs on all cores, not on one.
     pub all_cores: bool,
+    /// What is timed.
+    pub task: Task,
     layout: Layout,
+    flags: String,
+    /// A user's own scenario, with the file of its board for as long as other processes need it.
+    own: Option<(Scenario, Option<Arc<NamedTempFile>>)>,
+}
+
+/// What a case times.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Task {
+    /// Games.
+    Play,
+    /// Games with their detail.
+    Detail,
+    /// Solutions with both distributions, each counted as one game.
+    Solve,
+}
+
+/// How another process gets a user's own case.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct OwnCase {
+    board: PathBuf,
     flags: String,
 }
 
 #[derive(Clone, Copy, Debug)]
 enum Layout {
     Builtin(&'static str),
-    Random(Square),
+    /// The size, and which of the boards of that size.
+    Random(Square, u32),
+    /// `classic` with a change, and its description.
+    Classic(&'static str, fn(&mut crate::board::Layout)),
 }
 
 impl Case {
@@ -39,19 +72,22 @@ impl Case {
         let home = "--again 6 --again-limit 3 --again-penalty home";
         let mut cases = Vec::new();
         let mut add = |group, name: String, layout, flags: &str| {
-            cases.push(Self {
-                all_cores: name == "all-cores",
-                name,
-                group,
-                layout,
-                flags: flags.into(),
-            });
+            let task = match name.as_str() {
+                "detail" => Task::Detail,
+                "solver" => Task::Solve,
+                _ => Task::Play,
+            };
+            let (all_cores, flags) = (name == "all-cores", flags.into());
+            cases.push(Self { name, group, all_cores, task, layout, flags, own: None });
         };
         add(SUITE, "classic".into(), classic, "");
         add(SUITE, "house-rules".into(), classic, &format!("{home} --capture yes --end bounce"));
         add(SUITE, "two-dice".into(), vintage, "--dice 2d6 --players 4");
-        add(SUITE, "large-board".into(), Layout::Random(2_000), "--players 1 --end finish");
+        add(SUITE, "large-board".into(), Layout::Random(2_000, 0), "--players 1 --end finish");
         add(SUITE, "all-cores".into(), classic, "");
+        add(SUITE, "detail".into(), classic, "");
+        add(SUITE, "400-squares".into(), Layout::Random(400, 0), "");
+        add(SUITE, "solver".into(), classic, "");
 
         for (board, layout) in [("classic", classic), ("vintage", vintage)] {
             for end in ["exact", "finish", "bounce"] {
@@ -83,28 +119,112 @@ impl Case {
         for (group, size) in [("225-squares", 225), ("10000-squares", 10_000)] {
             for players in [1, 2, 4] {
                 let flags = format!("--players {players}");
-                add(group, format!("random-{size}-{players}p"), Layout::Random(size), &flags);
+                add(group, format!("random-{size}-{players}p"), Layout::Random(size, 0), &flags);
             }
         }
+        for name in ["classic-48", "rosetta", "empty"] {
+            add("boards", name.into(), Layout::Builtin(name), "");
+        }
+        for board in 1..=5 {
+            add("boards", format!("random-100-{board}"), Layout::Random(100, board), "");
+        }
+        for (size, board) in [256, 400, 900].into_iter().flat_map(|size| [(size, 1), (size, 2)]) {
+            add("mid-sizes", format!("random-{size}-{board}"), Layout::Random(size, board), "");
+        }
+        for (name, flags) in [
+            ("wrap", "--end wrap"),
+            ("safe-bounce", "--end safe-bounce"),
+            ("finishers", "--finishers all"),
+            ("other-dice", "--other-dice d2 --other-dice-from 94"),
+            ("best-play", "--other-dice 2d6"),
+            ("ladder-chance", "--ladder-chance 0.5"),
+            ("snake-chance", "--snake-chance 1/3"),
+            ("shields", "--shields 2"),
+            ("again-on-ladder", "--again-on-ladder yes"),
+            ("swap", "--capture swap"),
+        ] {
+            add("rules", name.into(), classic, flags);
+        }
+        for (name, layout) in [
+            ("goal", Layout::Classic("a goal on 97", |l| l.goal = Some(97))),
+            ("jump-to-0", Layout::Classic("a snake to 0", |l| l.jumps.push((55, 0).into()))),
+            (
+                "miss-turns",
+                Layout::Classic("turns to miss", |l| l.miss_turns = vec![(20, 1), (70, 2)]),
+            ),
+            ("roll-again", Layout::Classic("rolls again", |l| l.roll_again = vec![20, 45, 70])),
+        ] {
+            add("rules", name.into(), layout, "");
+        }
         for size in [100, 1_000, 10_000, 100_000, 1_000_000] {
-            add("sizes", format!("size-{size}"), Layout::Random(size), "");
+            add("sizes", format!("size-{size}"), Layout::Random(size, 0), "");
         }
         for players in [1, 2, 4, 8, 16, 32, 64] {
             add("players", format!("players-{players}"), classic, &format!("--players {players}"));
         }
         for (name, layout, flags) in [
-            ("tiny-board", Layout::Random(2), "--players 1 --end finish"),
-            ("d1000", Layout::Random(100_000), "--dice d1000 --end finish"),
-            ("20d6", Layout::Random(10_000), "--dice 20d6 --end finish"),
-            ("huge-again", Layout::Random(100_000), "--again 6"),
-            ("huge-enter", Layout::Random(100_000), "--enter 6"),
-            ("large-again", Layout::Random(10_000), "--again 6"),
+            ("tiny-board", Layout::Random(2, 0), "--players 1 --end finish"),
+            ("d1000", Layout::Random(100_000, 0), "--dice d1000 --end finish"),
+            ("20d6", Layout::Random(10_000, 0), "--dice 20d6 --end finish"),
+            ("huge-again", Layout::Random(100_000, 0), "--again 6"),
+            ("huge-enter", Layout::Random(100_000, 0), "--enter 6"),
+            ("large-again", Layout::Random(10_000, 0), "--again 6"),
             ("fine-weights", classic, "--dice weights:1:1:1:1:1:1.001"),
             ("capture-16p", classic, "--players 16 --capture yes"),
         ] {
             add("extremes", name.into(), layout, flags);
         }
         cases
+    }
+
+    /// A user's own scenario. Its name follows from its content, so that no baseline of another is
+    /// held against it.
+    pub fn own(scenario: Scenario) -> Result<Self, BenchError> {
+        if scenario.is_unplayable() {
+            return Err(BenchError::Own("no game of it can finish".into()));
+        }
+        let written = NamedTempFile::with_suffix(".toml").and_then(|file| {
+            std::fs::write(&file, input::to_toml(scenario.board()))?;
+            Ok(file)
+        });
+        let file = written.map_err(|error| BenchError::Own(error.to_string()))?;
+        Ok(Self::of(scenario, Some(Arc::new(file))))
+    }
+
+    fn of(scenario: Scenario, file: Option<Arc<NamedTempFile>>) -> Self {
+        let [a, b, c, d, ..] = scenario.setup().fingerprint();
+        let given = Rule::ALL.iter().map(|&rule| (rule, scenario.rules().get(rule)));
+        let given =
+            given.filter(|(rule, value)| value != rule.default_value() || *rule == Rule::Players);
+        let flags: Vec<String> =
+            given.map(|(rule, value)| format!("--{} {value}", rule.flag())).collect();
+        Self {
+            name: format!("own-{:08x}", u32::from_be_bytes([a, b, c, d])),
+            group: "own",
+            all_cores: false,
+            task: Task::Play,
+            layout: Layout::Builtin("a board of your own"),
+            flags: flags.join(" "),
+            own: Some((scenario, file)),
+        }
+    }
+
+    /// For a user's own case, what another process needs to play it.
+    pub(super) fn as_own(&self) -> Option<OwnCase> {
+        let board: &Path = self.own.as_ref()?.1.as_ref()?.path();
+        Some(OwnCase { board: board.into(), flags: self.flags.clone() })
+    }
+
+    pub(super) fn from_own(own: &OwnCase) -> Result<Self, Box<dyn std::error::Error>> {
+        let rules: crate::Rules = own.flags.parse()?;
+        let options = ReadOptions::default().with_chains(rules.chains);
+        let board = input::read("own.toml", &std::fs::read(&own.board)?, &options)?.board;
+        Ok(Self::of(Scenario::new(board, rules)?, None))
+    }
+
+    /// Whether the textbook loop knows its rules.
+    pub(super) fn has_textbook_rules(&self) -> bool {
+        !["rules", "own"].contains(&self.group)
     }
 
     /// The cases with this name, those of this group, or `all`.
@@ -120,16 +240,30 @@ impl Case {
     pub fn description(&self) -> String {
         let board = match self.layout {
             Layout::Builtin(name) => name.into(),
-            Layout::Random(size) => format!("{size} random squares"),
+            Layout::Random(size, _) => format!("{size} random squares"),
+            Layout::Classic(change, _) => format!("classic with {change}"),
         };
-        format!("{board} {}", self.flags).trim_end().into()
+        let task = match self.task {
+            Task::Play => "",
+            Task::Detail => "--detail",
+            Task::Solve => "solved",
+        };
+        format!("{board} {}{task}", self.flags).trim_end().into()
     }
 
     /// The board and rules.
     pub fn scenario(&self) -> Scenario {
+        if let Some((scenario, _)) = &self.own {
+            return scenario.clone();
+        }
         let board = match self.layout {
             Layout::Builtin(name) => Board::builtin(name),
-            Layout::Random(size) => random_board(size),
+            Layout::Random(size, number) => random_board(size, number),
+            Layout::Classic(_, change) => {
+                let mut layout = Board::classic().layout().clone();
+                change(&mut layout);
+                Board::from_layout(layout).ok()
+            }
         };
         let scenario =
             board.zip(self.flags.parse().ok()).map(|(board, rules)| Scenario::new(board, rules));
@@ -138,8 +272,9 @@ impl Case {
 }
 
 /// A jump of up to 20 squares either way on about a tenth of the squares, without chains.
-fn random_board(size: Square) -> Option<Board> {
-    let mut generator = Xoshiro256PlusPlus::seed_from_u64(size.into());
+fn random_board(size: Square, number: u32) -> Option<Board> {
+    let mut generator =
+        Xoshiro256PlusPlus::seed_from_u64(u64::from(number) << 32 | u64::from(size));
     let mut below = |bound| uniform_below(bound, &mut generator) as Square;
     let starts: Vec<bool> = (0..size).map(|square| square > 0 && below(10) == 0).collect();
     let mut jumps = Vec::new();
@@ -167,8 +302,8 @@ mod tests {
     }
 
     #[test]
-    fn the_suite_is_five_cases_with_one_on_all_cores() {
+    fn the_suite_is_eight_cases_with_one_on_all_cores() {
         let suite = Case::named(SUITE);
-        assert_eq!((suite.len(), suite.iter().filter(|case| case.all_cores).count()), (5, 1));
+        assert_eq!((suite.len(), suite.iter().filter(|case| case.all_cores).count()), (8, 1));
     }
 }

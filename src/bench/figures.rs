@@ -40,12 +40,15 @@ pub struct Figures {
 
 /// Beside another binary, the textbook loop is timed in only this many samples.
 const YARDSTICK_SAMPLES: usize = 5;
+/// Later pairs are this much shorter. The two halves of a short pair meet more of the same noise,
+/// and there is time for more pairs.
+const SHORTER: u64 = 4;
 
 impl Runs {
     /// Sizes the samples and finds the right answer.
     pub fn new(case: Case, setting: Setting) -> Result<Self, BenchError> {
         let size = Size::of(&case, setting)?;
-        let order = Order { case: case.name.clone(), setting, size, seed: 0 };
+        let order = Order { case: case.name.clone(), setting, size, seed: 0, own: case.as_own() };
         let expected = Expected::of(&case, size);
         Ok(Self { case, ours: Vec::new(), theirs: Vec::new(), order, expected })
     }
@@ -53,6 +56,19 @@ impl Runs {
     /// How the case is played.
     pub fn setting(&self) -> Setting {
         self.order.setting
+    }
+
+    /// Whether another binary can time it, which for a user's own case takes a try.
+    pub fn is_known_to(
+        case: &Case,
+        setting: Setting,
+        other: &Contestant,
+        listed: &[String],
+    ) -> bool {
+        let size = Size { games: 1, textbook_games: 0 };
+        let order = |own| Order { case: case.name.clone(), setting, size, seed: 0, own: Some(own) };
+        listed.contains(&case.name)
+            || case.as_own().is_some_and(|own| other.sample(&order(own)).is_ok())
     }
 
     /// Takes a sample, and gives how many times as fast as the textbook loop it was.
@@ -68,7 +84,7 @@ impl Runs {
         self.order.seed += 1;
         let mut order = self.order.clone();
         if self.ours.len() >= YARDSTICK_SAMPLES {
-            order.size.textbook_games = 0;
+            order.size = Size { games: order.size.games.div_ceil(SHORTER), textbook_games: 0 };
         }
         // They take turns to go first, so that a drift favours neither.
         let (ours, theirs) = if self.order.seed.is_multiple_of(2) {
@@ -92,7 +108,7 @@ impl Runs {
         let of = |figure: fn(&Sample) -> Option<f64>| -> Vec<f64> {
             self.ours.iter().filter_map(figure).collect()
         };
-        let mut times = of(|sample| Some(sample.nanoseconds));
+        let mut times = of(|sample| sample.textbook.and(Some(sample.nanoseconds)));
         times.sort_by(f64::total_cmp);
         let quartile = |n: usize| times.get(times.len() * n / 4).copied().unwrap_or(f64::NAN);
         Figures {

@@ -7,8 +7,10 @@ use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
-use super::cases::Case;
+use super::BenchError;
+use super::cases::{Case, OwnCase, Task};
 use super::textbook::Textbook;
+use crate::exact::Solver;
 use crate::kernel::{PreparedScenario, Workspace};
 use crate::scenario::Scenario;
 use crate::simd::Backend;
@@ -48,6 +50,22 @@ pub struct Order {
     pub size: Size,
     /// The seed.
     pub seed: u64,
+    /// The board and rules, if they are a user's own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub own: Option<OwnCase>,
+}
+
+impl Order {
+    /// The case that it names.
+    pub fn case(&self) -> Result<Case, BenchError> {
+        match &self.own {
+            Some(own) => Case::from_own(own).map_err(|error| BenchError::Own(error.to_string())),
+            None => {
+                let case = Case::all().into_iter().find(|case| case.name == self.case);
+                case.ok_or_else(|| BenchError::Own("there is no such case".into()))
+            }
+        }
+    }
 }
 
 /// One round of timings, in nanoseconds a game, and the answer that the games gave.
@@ -76,55 +94,89 @@ pub struct Sample {
 impl Setting {
     fn simulation(self, case: &Case, games: u64) -> Simulation {
         let threads = if case.all_cores { self.threads } else { 1 };
-        Simulation::new(games).kernel(self.kernel).threads(threads).detail(self.detail)
+        Simulation::new(games)
+            .kernel(self.kernel)
+            .threads(threads)
+            .detail(self.detail || case.task == Task::Detail)
     }
 }
 
 impl Size {
     /// The games that make a run of the usual length on this machine.
-    pub fn of(case: &Case, setting: Setting) -> Result<Self, SimulateError> {
+    pub fn of(case: &Case, setting: Setting) -> Result<Self, BenchError> {
         let scenario = case.scenario();
-        let textbook = Textbook::new(&scenario);
+        let textbook = Textbook::of(case);
         // Fewer games would leave lanes idle for much of the run.
         let fewest = 1_024 * setting.simulation(case, 1).thread_count() as u64;
         // On a huge board a run must be longer, or it would time little but its tables.
         let (compiling, _) = quicker_of_two(|| Scenario::compile(scenario.setup()));
-        let simulate = |games| setting.simulation(case, games).run(&scenario);
+        let simulate = |games| Ok(setting.simulation(case, games).run(&scenario)?);
+        let games = match case.task {
+            Task::Solve => games_for_a_run(1, RUN_SECONDS, |times| solve(&scenario, times))?,
+            _ => games_for_a_run(fewest, RUN_SECONDS.max(20.0 * compiling), simulate)?,
+        };
         Ok(Self {
-            games: games_for_a_run(fewest, RUN_SECONDS.max(20.0 * compiling), simulate)?,
+            games,
             textbook_games: games_for_a_run(16, RUN_SECONDS, |games| Ok(textbook.play(games, 1)))?,
         })
     }
 }
 
 /// Takes one sample. The simulator's time is that of a whole run, from its tables to its tally.
-pub fn measure(case: &Case, order: &Order) -> Result<Sample, SimulateError> {
+pub fn measure(case: &Case, order: &Order) -> Result<Sample, BenchError> {
     let (scenario, Order { setting, size, seed, .. }) = (case.scenario(), order);
     let simulation = setting.simulation(case, size.games).seed(*seed);
-    let (seconds, tally) = quicker_of_two(|| simulation.run(&scenario));
-    let (tally, threads) = (tally?, simulation.thread_count());
     let backend = Backend::of(setting.kernel).ok_or(SimulateError::Kernel(setting.kernel))?;
     let prepared = PreparedScenario::new(&scenario, *seed, backend);
     let each = |seconds: f64, count: u64| seconds * 1e9 / count as f64;
+    let (seconds, finished, turns_mean, turns_sd, rolls_mean) = if case.task == Task::Solve {
+        let (seconds, mean) = quicker_of_two(|| solve(&scenario, size.games));
+        (seconds, size.games, mean?, 0.0, 0.0)
+    } else {
+        let (seconds, tally) = quicker_of_two(|| simulation.run(&scenario));
+        let tally = tally?;
+        let (turns, rolls) = (tally.turns_mean(), tally.rolls_mean());
+        let [turns_mean, rolls_mean] =
+            [turns, rolls].map(|mean| mean.map_or(0.0, |mean| mean.value));
+        (
+            seconds,
+            tally.finished,
+            turns_mean,
+            turns.and_then(|mean| mean.sd).unwrap_or(0.0),
+            rolls_mean,
+        )
+    };
+    let threads = simulation.thread_count();
     let mut sample = Sample {
         kernel: prepared.kernel(),
         threads,
         nanoseconds: each(seconds, size.games),
         textbook: None,
         dice: None,
-        finished: tally.finished,
-        turns_mean: tally.turns_mean().map_or(0.0, |mean| mean.value),
-        turns_sd: tally.turns_mean().and_then(|mean| mean.sd).unwrap_or(0.0),
-        rolls_mean: tally.rolls_mean().map_or(0.0, |mean| mean.value),
+        finished,
+        turns_mean,
+        turns_sd,
+        rolls_mean,
     };
     if size.textbook_games > 0 {
-        let (textbook, mut workspace) = (Textbook::new(&scenario), Workspace::new());
+        let textbook = Textbook::of(case);
         let (seconds, _) = quicker_of_two(|| textbook.play(size.textbook_games, *seed));
         sample.textbook = Some(each(seconds, size.textbook_games));
+    }
+    if size.textbook_games > 0 && case.task != Task::Solve {
+        let mut workspace = Workspace::new();
         let (seconds, rolls) = quicker_of_two(|| workspace.throw_only(&prepared, 1 << 22));
         sample.dice = Some(each(seconds, rolls) * sample.rolls_mean / threads as f64);
     }
     Ok(sample)
+}
+
+/// Compiles and solves the scenario so many times, and gives its mean turns.
+fn solve(scenario: &Scenario, times: u64) -> Result<f64, BenchError> {
+    (0..times).try_fold(0.0, |_, _| {
+        let solution = Solver::new().solve(&Scenario::compile(scenario.setup()))?;
+        Ok(solution.turns_mean.unwrap_or(0.0))
+    })
 }
 
 /// The seconds of the quicker run. The first also warms the caches.
@@ -140,8 +192,8 @@ fn quicker_of_two<T>(mut work: impl FnMut() -> T) -> (f64, T) {
 fn games_for_a_run<T>(
     fewest: u64,
     wanted_seconds: f64,
-    mut play: impl FnMut(u64) -> Result<T, SimulateError>,
-) -> Result<u64, SimulateError> {
+    mut play: impl FnMut(u64) -> Result<T, BenchError>,
+) -> Result<u64, BenchError> {
     let mut games = fewest;
     loop {
         let (seconds, played) = quicker_of_two(|| play(games));

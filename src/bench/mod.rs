@@ -11,7 +11,7 @@ mod textbook;
 mod verdict;
 
 pub use baseline::Baseline;
-pub use cases::{Case, SUITE, SUITE_VERSION};
+pub use cases::{Case, SUITE, SUITE_VERSION, Task};
 pub use contestant::Contestant;
 pub use figures::{Figures, Runs};
 pub use measure::{Order, Setting, Size, measure};
@@ -28,4 +28,8 @@ pub enum BenchError {
     Program { program: String, problem: String },
     #[error("{file} {problem}; make a new one with --save")]
     Baseline { file: String, problem: String },
+    #[error("this board and these rules cannot be timed: {0}")]
+    Own(String),
+    #[error(transparent)]
+    Solve(#[from] crate::exact::SolveError),
 }

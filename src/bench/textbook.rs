@@ -4,7 +4,9 @@
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use crate::dice::DiceSet;
+use super::cases::Case;
+use crate::dice::{DiceSet, RandomDice};
+use crate::game::Position;
 use crate::rules::{Again, Enter, Penalty};
 use crate::scenario::Scenario;
 use crate::stats::Mean;
@@ -48,10 +50,21 @@ pub struct Textbook {
     limit: u32,
     end: u8,
     house: u8,
+    /// A scenario whose rules the loop does not know. [`Position`] plays it instead.
+    other: Option<Scenario>,
 }
 
 impl Textbook {
-    /// It knows the rules that the benchmark cases use: any built-in end rule and dice, and a 6
+    /// The yardstick of a case.
+    pub fn of(case: &Case) -> Self {
+        let scenario = case.scenario();
+        Self {
+            other: (!case.has_textbook_rules()).then(|| scenario.clone()),
+            ..Self::new(&scenario)
+        }
+    }
+
+    /// It knows the rules that the benchmark cases use: `exact`, `finish`, `bounce`, any dice, and a 6
     /// to roll again or to enter, with the penalty `home` and capture.
     pub fn new(scenario: &Scenario) -> Self {
         let (board, rules) = (scenario.board(), scenario.rules());
@@ -74,6 +87,7 @@ impl Textbook {
                 | bit(rules.enter != Enter::Any, ENTER)
                 | bit(traps.contains(&true), TRAPS),
             traps,
+            other: None,
         }
     }
 
@@ -83,6 +97,9 @@ impl Textbook {
         const FIGHTING: u8 = AGAIN | CAPTURE;
         const LIMITED_FIGHTING: u8 = LIMITED | CAPTURE;
         let rng = &mut Generator::seed_from_u64(seed);
+        if let Some(scenario) = &self.other {
+            return by_the_rules(scenario, games, rng);
+        }
         let d6 = |rng: &mut Generator| rng.random_range(1..=6_u32);
         match (self.dice.count(), self.dice.fair_sides(), self.house) {
             (1, Some(6), 0) => self.with_end::<0>(games, rng, d6),
@@ -186,4 +203,21 @@ impl Textbook {
         }
         std::hint::black_box(counted)
     }
+}
+
+fn by_the_rules(scenario: &Scenario, games: u64, rng: &mut Generator) -> Counted {
+    let (mut dice, mut counted) =
+        (RandomDice::new(&scenario.rules().dice, rng), Counted::default());
+    let start = Position::new(scenario);
+    for _ in 0..games {
+        let mut position = start.clone();
+        while position.outcome(scenario).is_none() {
+            position.play(scenario, position.draw(scenario, &mut dice));
+        }
+        if position.is_finished() {
+            counted.finished += 1;
+            counted.turns.record(position.turns(), 1);
+        }
+    }
+    counted
 }

@@ -15,9 +15,6 @@ pub use games::GamesCsv;
 pub use pair::Pair;
 pub use screen::digits::Digits;
 pub use screen::{UNFINISHED, describe, heading};
-pub(crate) use table::row;
 pub use table::{Cell, Column, ColumnType, Format, Ranking, Table};
 pub use view::View;
 pub use wrap::write_paragraph;
-
-pub(crate) use crate::text::counted;

@@ -28,10 +28,19 @@ fn the_suite_checks_its_answers_and_writes_every_file() {
     assert!(run.out.lines().all(|line| line.chars().count() <= 80));
 
     let cases = rows(&folder.read("out/bench.csv"));
-    let names = ["classic", "house-rules", "two-dice", "large-board", "all-cores"];
+    let names = [
+        "classic",
+        "house-rules",
+        "two-dice",
+        "large-board",
+        "all-cores",
+        "detail",
+        "400-squares",
+        "solver",
+    ];
     assert_eq!(
         pick(&cases, "case answer expected_is_exact"),
-        names.map(|n| format!("{n} right true"))
+        names.map(|n| format!("{n} right {}", n != "solver"))
     );
     // Two players on classic, from an independent solver.
     cases[0].assert_near("expected_turns_mean", 52.154, 0.001);
@@ -41,6 +50,24 @@ fn the_suite_checks_its_answers_and_writes_every_file() {
     assert!(entries[0].as_object().unwrap().keys().eq(["name", "unit", "value", "range"]));
     assert_eq!(entries[0]["value"], cases[0].number("games_per_second"));
     assert_says(&folder.read("out/bench.md"), &["### ladders bench", "| two-dice |"]);
+}
+
+#[test]
+fn a_board_and_rules_of_ones_own_are_timed_and_gated() {
+    let folder = Folder::new();
+    let command = "bench three.toml --dice d2 --players 1 --max-time 0.01 --format csv";
+    let own = rows(&folder.ok(&format!("{command} --save base.json")).out);
+    assert_eq!(pick(&own, "group answer"), ["own right"]);
+    // The first turn leaves square 0, and each later one wins with a chance of a half.
+    own[0].assert_near("expected_turns_mean", 3.0, 1e-12);
+    let this = shlex::try_quote(env!("CARGO_BIN_EXE_ladders")).unwrap();
+    for rival in ["base.json", &this] {
+        let gated = rows(&folder.ok(&format!("{command} --against {rival}")).out);
+        assert_eq!(pick(&gated, "verdict"), ["inconclusive"]);
+    }
+    let other_rules = folder.run(&format!("{command} --end finish --against base.json"));
+    assert_says(&other_rules.err, &["no case is left"]);
+    assert_says(&folder.run("bench three.toml --dice faces:2").err, &["no game of it can finish"]);
 }
 
 #[test]

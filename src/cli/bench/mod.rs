@@ -5,14 +5,15 @@ mod rounds;
 mod tables;
 
 use std::collections::HashSet;
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::flags::{EngineFlags, FormatFlag, positive};
+use super::flags::{self, BoardFlags, EngineFlags, FormatFlag, RuleFlags, SizeFlag, positive};
 use super::{Console, Error, Result, Status};
 use crate::bench::{Baseline, Case, Figures, Order, SUITE, Setting, Verdict, measure};
-use crate::output::{Table, row};
-use crate::text::nearest;
+use crate::output::Table;
+use crate::text::did_you_mean;
 use files::Destination;
 use rounds::{Rival, Rounds};
 
@@ -24,10 +25,16 @@ The exit code is 1 for a regression or a wrong answer.
 Examples:
   ladders bench
   ladders bench --against base/ladders --out bench-results
+  ladders bench board.csv --players 4 --end bounce
   ladders bench --case plain --kernel scalar --format csv")]
 pub struct Args {
-    /// Cases or groups of cases, or `all`; see --list
-    #[arg(long, value_name = "NAME", value_delimiter = ',', default_value = SUITE)]
+    /// Time this board in place of the suite; a rule flag alone times `classic`
+    #[arg(value_hint = clap::ValueHint::FilePath)]
+    board: Option<OsString>,
+    #[command(flatten)]
+    size: SizeFlag,
+    /// Cases or groups of cases, or `all`; see --list [default: suite]
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
     case: Vec<String>,
     /// List the cases
     #[arg(long, conflicts_with_all = ["case", "against", "save", "out"])]
@@ -57,6 +64,8 @@ pub struct Args {
     /// Keep this run as a baseline for --against
     #[arg(long, value_name = "FILE", help_heading = "Gate")]
     save: Option<PathBuf>,
+    #[command(flatten)]
+    rules: RuleFlags,
     #[command(flatten)]
     engine: EngineFlags,
     #[command(flatten)]
@@ -103,8 +112,11 @@ pub fn run(args: Args, console: &Console) -> Result<Status> {
     }
     let format = args.format.format;
     if args.list {
-        let rows = Case::all().into_iter().map(|c| row![&*c.name, c.group, c.description()]);
-        let table = Table::new(["case", "group", "workload"], rows);
+        let table = Table::of(Case::all())
+            .column("case", |case| case.name.clone())
+            .column("group", |case| case.group)
+            .column("workload", Case::description)
+            .build();
         return console.print(|out| table.write(format, out)).map(|()| Status::Done);
     }
 
@@ -112,9 +124,15 @@ pub fn run(args: Args, console: &Console) -> Result<Status> {
     let setting =
         Setting { kernel: args.engine.kernel, threads: args.engine.threads(), detail: args.detail };
     let mut cases = chosen(&args.case)?;
+    if args.board.is_some() || !args.rules.lists().is_empty() {
+        let board = BoardFlags::new(args.board.unwrap_or("classic".into()), args.size);
+        cases.push(Case::own(flags::scenario(&board, &args.rules, console)?)?);
+    } else if cases.is_empty() {
+        cases = Case::named(SUITE);
+    }
     let rival = args.against.as_deref().map(|path| Rival::open(path, setting)).transpose()?;
     if let Some(rival) = &rival {
-        rival.keep_shared(&mut cases, console)?;
+        rival.keep_shared(&mut cases, setting, console)?;
     }
     let saved = args.save.map(|path| Destination::baseline(path, args.force)).transpose()?;
     let folder = args.out.map(|path| Destination::folder(&path, args.force)).transpose()?;
@@ -140,8 +158,7 @@ pub fn run(args: Args, console: &Console) -> Result<Status> {
 }
 
 fn answer(order: &Order, console: &Console) -> Result<Status> {
-    let case = Case::all().into_iter().find(|case| case.name == order.case);
-    let sample = measure(&case.ok_or(Error::new("there is no such case"))?, order)?;
+    let sample = measure(&order.case()?, order)?;
     console.print(|out| writeln!(out, "{}", serde_json::to_string(&sample)?))?;
     Ok(Status::Done)
 }
@@ -152,11 +169,9 @@ fn chosen(names: &[String]) -> Result<Vec<Case>> {
         let named = Case::named(name);
         if named.is_empty() {
             let all = Case::all();
-            let guess = nearest(name, all.iter().flat_map(|case| [&case.name, case.group]));
-            let guess = guess.map(|name| format!("did you mean {name}? ")).unwrap_or_default();
-            return Err(Error::new(format!(
-                "--case {name} is unknown; {guess}--list shows the cases"
-            )));
+            let known = all.iter().flat_map(|case| [&case.name, case.group]);
+            let advice = did_you_mean(name, known, "--list shows the cases");
+            return Err(Error::new(format!("--case {name} is unknown; {advice}")));
         }
         cases.extend(named.into_iter().filter(|case| seen.insert(case.name.clone())));
     }

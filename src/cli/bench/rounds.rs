@@ -38,12 +38,21 @@ impl Rival {
     }
 
     /// Leaves out the cases that the rival lacks.
-    pub fn keep_shared(&self, cases: &mut Vec<Case>, console: &Console) -> Result<()> {
-        let known = match self {
+    pub fn keep_shared(
+        &self,
+        cases: &mut Vec<Case>,
+        setting: Setting,
+        console: &Console,
+    ) -> Result<()> {
+        let listed = match self {
             Self::Binary(other) => other.cases()?,
             Self::Saved(baseline) => baseline.times_textbook.keys().cloned().collect(),
         };
-        for case in cases.extract_if(.., |case| !known.contains(&case.name)) {
+        let is_known = |case: &Case| match self {
+            Self::Binary(other) => Runs::is_known_to(case, setting, other, &listed),
+            Self::Saved(_) => listed.contains(&case.name),
+        };
+        for case in cases.extract_if(.., |case| !is_known(case)) {
             console.warn(format!("{} is left out: --against has no such case", case.name));
         }
         match cases[..] {

@@ -2,9 +2,10 @@
 
 use std::io::{self, Write};
 
-use crate::bench::{Figures, Judgement, SUITE_VERSION, Verdict};
-use crate::output::{Cell, Format, Table, counted, row, write_paragraph};
+use crate::bench::{Figures, Judgement, SUITE_VERSION, Task, Verdict};
+use crate::output::{Cell, Format, Table, write_paragraph};
 use crate::simulate::cpu_name;
+use crate::text::{NO_FIGURE, abbreviated, counted};
 
 pub const HEADING: &str = "### ladders bench";
 
@@ -13,19 +14,14 @@ pub struct Report<'a> {
     pub threshold: f64,
 }
 
-/// A heading and rows of text.
-type Sheet = (Vec<&'static str>, Vec<Vec<String>>);
-
 impl Report<'_> {
     pub fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
         match format {
             Format::Csv => self.in_full().write(format, out),
             Format::Json => self.for_github().write(format, out),
             Format::Table => {
-                for (columns, rows) in self.sheets() {
-                    let rows =
-                        rows.into_iter().map(|row| row.into_iter().map(Cell::from).collect());
-                    Table::new(columns, rows).write(format, out)?;
+                for table in self.summaries() {
+                    table.write(format, out)?;
                     writeln!(out)?;
                 }
                 write_paragraph(&self.footnote(), out)
@@ -35,108 +31,106 @@ impl Report<'_> {
 
     pub fn write_markdown(&self, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "{HEADING}: {}\n", self.conclusion())?;
-        for (columns, rows) in self.sheets().into_iter().rev() {
-            writeln!(out, "| {} |\n|{}", columns.join(" | "), "---|".repeat(columns.len()))?;
-            rows.iter().try_for_each(|row| writeln!(out, "| {} |", row.join(" | ")))?;
+        for table in self.summaries().into_iter().rev() {
+            let names: Vec<&str> = table.columns().iter().map(|column| column.name()).collect();
+            writeln!(out, "| {} |\n|{}", names.join(" | "), "---|".repeat(names.len()))?;
+            for row in table.into_rows() {
+                let cells: Vec<String> = row.iter().map(Cell::in_short).collect();
+                writeln!(out, "| {} |", cells.join(" | "))?;
+            }
             writeln!(out)?;
         }
         writeln!(out, "{}", self.footnote())
     }
 
     pub fn samples(&self) -> Table<'_> {
-        let rows = self.figures.iter().flat_map(|case| {
-            let runs = &case.runs;
-            [("this", &runs.ours), ("other", &runs.theirs)].into_iter().flat_map(
-                |(binary, samples)| {
-                    let name = runs.case.name.as_str();
-                    samples.iter().zip(1_u64..).map(move |(s, number)| {
-                        row![name, binary, number, s.nanoseconds, s.textbook, s.dice, s.turns_mean]
-                    })
-                },
-            )
+        let rows = self.figures.iter().flat_map(|Figures { runs, .. }| {
+            let binaries = [("this", &runs.ours), ("other", &runs.theirs)].into_iter();
+            binaries.flat_map(move |(binary, samples)| {
+                samples
+                    .iter()
+                    .zip(1_u64..)
+                    .map(move |(sample, number)| (runs, binary, number, sample))
+            })
         });
-        Table::new("case binary sample ns textbook_ns dice_ns turns_mean".split(' '), rows)
+        Table::of(rows)
+            .column("case", |(runs, ..)| runs.case.name.as_str())
+            .column("binary", |&(_, binary, ..)| binary)
+            .column("sample", |&(.., number, _)| number)
+            .column("ns", |(.., sample)| sample.nanoseconds)
+            .column("textbook_ns", |(.., sample)| sample.textbook)
+            .column("dice_ns", |(.., sample)| sample.dice)
+            .column("turns_mean", |(.., sample)| sample.turns_mean)
+            .build()
     }
 
     fn in_full(&self) -> Table<'_> {
-        const COLUMNS: &str = "case group kernel threads detail samples games_per_second \
-            rolls_per_second ns textbook_ns dice_ns times_textbook times_dice turns_mean \
-            expected_turns_mean expected_is_exact answer time_ratio ratio_low ratio_high verdict \
-            cpu suite version";
         let cpu = cpu_name();
-        let rows = self.figures.iter().map(move |case| {
-            let (runs, interval) = (&case.runs, case.judgement.and_then(|j| j.interval));
-            let first = runs.ours.first();
-            row![
-                runs.case.name.as_str(),
-                runs.case.group,
-                first.map(|sample| sample.kernel.name()),
-                first.map(|sample| sample.threads as u64),
-                runs.setting().detail,
-                runs.ours.len() as u64,
-                1e9 / case.nanoseconds,
-                1e9 / case.nanoseconds * case.rolls_mean,
-                case.nanoseconds,
-                case.textbook,
-                case.dice,
-                case.times_textbook,
-                case.times_dice,
-                case.turns_mean,
-                case.expected.turns_mean,
-                case.expected.is_exact(),
-                answer(case),
-                case.judgement.map(|judgement| judgement.ratio),
-                interval.map(|interval| interval.0),
-                interval.map(|interval| interval.1),
-                case.judgement.map(verdict),
-                cpu.as_str(),
-                u64::from(SUITE_VERSION),
-                env!("CARGO_PKG_VERSION"),
-            ]
-        });
-        Table::new(COLUMNS.split_whitespace(), rows)
+        Table::of(self.figures)
+            .column("case", |case| case.runs.case.name.as_str())
+            .column("group", |case| case.runs.case.group)
+            .column("kernel", |case| Some(case.runs.ours.first()?.kernel.name()))
+            .column("threads", |case| Some(case.runs.ours.first()?.threads))
+            .column("detail", |case| {
+                case.runs.setting().detail || case.runs.case.task == Task::Detail
+            })
+            .column("samples", |case| case.runs.ours.len())
+            .column("games_per_second", |case| rate(case))
+            .column("rolls_per_second", |case| if_played(case, rate(case) * case.rolls_mean))
+            .column("ns", |case| case.nanoseconds)
+            .column("textbook_ns", |case| case.textbook)
+            .column("dice_ns", |case| if_played(case, case.dice))
+            .column("times_textbook", |case| case.times_textbook)
+            .column("times_dice", |case| if_played(case, case.times_dice))
+            .column("turns_mean", |case| case.turns_mean)
+            .column("expected_turns_mean", |case| case.expected.turns_mean)
+            .column("expected_is_exact", |case| case.expected.is_exact())
+            .column("answer", |case| answer(case))
+            .column("time_ratio", |case| Some(case.judgement?.ratio))
+            .column("ratio_low", |case| Some(case.judgement?.interval?.0))
+            .column("ratio_high", |case| Some(case.judgement?.interval?.1))
+            .column("verdict", |case| case.judgement.map(verdict))
+            .column("cpu", move |_| cpu.clone())
+            .column("suite", |_| SUITE_VERSION)
+            .column("version", |_| env!("CARGO_PKG_VERSION"))
+            .build()
     }
 
     fn for_github(&self) -> Table<'_> {
-        let rows = self.figures.iter().map(|case| {
-            let rate = 1e9 / case.nanoseconds;
-            row![
-                case.runs.case.name.as_str(),
-                "games/s",
-                rate,
-                format!("± {:.0}", rate * case.spread)
-            ]
-        });
-        Table::new(["name", "unit", "value", "range"], rows)
+        Table::of(self.figures)
+            .column("name", |case| case.runs.case.name.as_str())
+            .column("unit", |case| if_played(case, "games/s").unwrap_or("solutions/s"))
+            .column("value", |case| rate(case))
+            .column("range", |case| format!("± {:.0}", rate(case) * case.spread))
+            .build()
     }
 
-    fn sheets(&self) -> Vec<Sheet> {
-        let speeds = self.figures.iter().map(|case| {
-            vec![
-                case.runs.case.name.clone(),
-                rate(1e9 / case.nanoseconds),
-                rate(1e9 / case.nanoseconds * case.rolls_mean),
-                format!("{:.1}×", case.times_textbook),
-                format!("{:.1}×", case.times_dice),
-                answer(case).into(),
-            ]
-        });
-        let columns = vec!["case", "games/s", "rolls/s", "speed/textbook", "time/dice", "answer"];
-        let changes = self.figures.iter().filter_map(|case| {
-            let judgement = case.judgement?;
-            let span = judgement.interval.map(|(low, high)| change(low) + " to " + &change(high));
-            Some(vec![
-                case.runs.case.name.clone(),
-                change(judgement.ratio),
-                span.unwrap_or("too few pairs".into()),
-                verdict(judgement).into(),
-            ])
-        });
-        let sheets = [
-            (columns, speeds.collect()),
-            (vec!["case", "time", "interval", "verdict"], changes.collect()),
-        ];
-        sheets.into_iter().filter(|sheet: &Sheet| !sheet.1.is_empty()).collect()
+    /// The speeds and, beside a rival, the changes.
+    fn summaries(&self) -> Vec<Table<'_>> {
+        let played =
+            |case: &Figures, text: String| if_played(case, text).unwrap_or(NO_FIGURE.into());
+        let speeds = Table::of(self.figures)
+            .column("case", |case| case.runs.case.name.as_str())
+            .formatted("games/s", |case| abbreviated(rate(case)))
+            .formatted("rolls/s", move |case| {
+                played(case, abbreviated(rate(case) * case.rolls_mean))
+            })
+            .formatted("speed/textbook", move |case| {
+                played(case, format!("{:.1}×", case.times_textbook))
+            })
+            .formatted("time/dice", move |case| played(case, format!("{:.1}×", case.times_dice)))
+            .column("answer", |case| answer(case));
+        let span = |(low, high)| format!("{} to {}", change(low), change(high));
+        let changes =
+            Table::of(self.figures.iter().filter_map(|case| Some((case, case.judgement?))))
+                .column("case", |(case, _)| case.runs.case.name.as_str())
+                .formatted("time", |(_, judgement)| change(judgement.ratio))
+                .formatted("interval", move |(_, judgement)| {
+                    judgement.interval.map_or("too few pairs".into(), span)
+                })
+                .column("verdict", |&(_, judgement)| verdict(judgement));
+        let has_rival = self.figures.iter().any(|case| case.judgement.is_some());
+        [speeds.build()].into_iter().chain(has_rival.then(|| changes.build())).collect()
     }
 
     fn conclusion(&self) -> String {
@@ -182,11 +176,14 @@ fn verdict(judgement: Judgement) -> &'static str {
 }
 
 fn change(ratio: f64) -> String {
-    if ratio.is_finite() { format!("{:+.1}%", (ratio - 1.0) * 100.0) } else { "-".into() }
+    if ratio.is_finite() { format!("{:+.1}%", (ratio - 1.0) * 100.0) } else { NO_FIGURE.into() }
 }
 
-fn rate(each_second: f64) -> String {
-    let units = [(1e9, "B"), (1e6, "M"), (1e3, "k")];
-    let (unit, letter) = units.into_iter().find(|unit| each_second >= unit.0).unwrap_or((1.0, ""));
-    format!("{:.1}{letter}", each_second / unit)
+/// Games, or solutions, a second.
+fn rate(case: &Figures) -> f64 {
+    1e9 / case.nanoseconds
+}
+
+fn if_played<T>(case: &Figures, value: T) -> Option<T> {
+    (case.runs.case.task != Task::Solve).then_some(value)
 }

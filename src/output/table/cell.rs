@@ -157,19 +157,13 @@ impl<T: Into<Cell>> From<Option<T>> for Cell {
     }
 }
 
-/// A row from values of any types that make cells.
-macro_rules! row {
-    ($($value:expr),* $(,)?) => { vec![$($crate::output::Cell::from($value)),*] };
-}
-pub(crate) use row;
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn reals_keep_their_digits_and_are_always_numbers() {
-        let cells = row![1.0 / 3.0, 2.5e-7, -0.0, f64::NAN, f64::INFINITY];
+        let cells = [1.0 / 3.0, 2.5e-7, -0.0, f64::NAN, f64::INFINITY].map(Cell::from);
         let texts: Vec<String> = cells.iter().map(Cell::in_full).collect();
         assert_eq!(texts, ["0.3333333333333333", "2.5e-7", "0", "", ""]);
     }

@@ -10,8 +10,8 @@ mod ranking;
 use std::io::{self, Write};
 
 pub(crate) use builder::TableBuilder;
+pub(crate) use cell::Value;
 pub use cell::{Cell, ColumnType};
-pub(crate) use cell::{Value, row};
 pub use ranking::{Ranking, TableError};
 
 /// How a table is written.
@@ -57,15 +57,6 @@ impl Column {
 }
 
 impl<'a> Table<'a> {
-    /// A table of untyped rows, each with a cell for each column. Prefer [`Table::of`].
-    pub(crate) fn new(
-        columns: impl IntoIterator<Item = impl AsRef<str>>,
-        rows: impl Iterator<Item = Vec<Cell>> + 'a,
-    ) -> Self {
-        let columns = columns.into_iter().map(|name| Column::new(name.as_ref(), ColumnType::Mixed));
-        Self { columns: columns.collect(), rows: Box::new(rows) }
-    }
-
     /// The columns, in order.
     pub fn columns(&self) -> &[Column] {
         &self.columns
