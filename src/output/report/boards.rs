@@ -4,19 +4,19 @@ use std::collections::HashSet;
 
 use maud::{Markup, html};
 
-use super::chart::{BoardPicture, Frame, Row, Rows, Style, Unit};
+use super::chart::{BoardPicture, Frame, Legend, Row, Rows, Shading, Steps, Style, Unit, described, ranked_jumps};
 use super::page;
 use super::selection::Selection;
 use crate::analysis::{Entry, Study};
-use crate::board::{Jump, Square};
+use crate::board::{Board, Square};
 use crate::exact;
 use crate::scenario::Scenario;
 use crate::text::{counted, rounded, thousands};
 
 const MOST_PICTURES: usize = 8;
-const MOST_JUMPS: usize = 50;
-const MOST_NAMED_TRAPS: usize = 8;
+const MOST_NAMED: usize = 8;
 const MOST_USES: usize = 10;
+const RESTS: Legend = Legend { caption: "rolls a game that end on a square", show: rounded, steps: Steps::Ratios };
 
 /// A board under one scenario's rules.
 struct View<'a> {
@@ -84,61 +84,32 @@ impl<'a> View<'a> {
             && (other.is_bare() || (&self.traps, &self.rests) == (&other.traps, &other.rests))
     }
 
-    /// The board's jumps with their uses, the most used first, or else the longest.
-    fn ranked_jumps(&self) -> Vec<(Jump, Option<f64>)> {
-        let uses = self.entry.jump_uses().unwrap_or_default();
-        let jumps = self.entry.setup().board().jumps().iter().enumerate();
-        let mut jumps: Vec<_> = jumps.map(|(i, &jump)| (jump, uses.get(i).copied())).collect();
-        let weight = |&(jump, uses): &(Jump, Option<f64>)| {
-            uses.unwrap_or_else(|| jump.from.abs_diff(jump.to).into())
-        };
-        jumps.sort_by(|a, b| weight(b).total_cmp(&weight(a)));
-        jumps
-    }
-
     fn picture(&self, index: usize, selection: &Selection) -> Markup {
-        let board = self.entry.setup().board();
-        let count = board.jumps().len();
-        let ladders = board.jumps().iter().filter(|jump| jump.is_ladder()).count();
+        let (board, rules) = (self.entry.setup().board(), self.entry.setup().rules());
         let scenario = selection.key(self.entry);
-
+        let traps = match rules.shields.iter().any(|&shields| shields > 0) {
+            true => "Traps, for a token with some number of shields left",
+            false => "Traps, from which a lone token cannot win",
+        };
         let frame = Frame::new(&format!("board-{}", index + 1), board.name())
-            .note(&format!(
-                "{}, {} and {}.",
-                counted(board.size().into(), "square"),
-                counted(ladders as u64, "ladder"),
-                counted((count - ladders) as u64, "snake"),
-            ))
+            .note(&contents(board))
             .note_if(
                 !self.is_bare() && !scenario.is_empty() && scenario != board.name(),
                 &format!("As played in {scenario}."),
             )
-            .note_if(!self.traps.is_empty(), &self.named_traps())
-            .note_if(count > MOST_JUMPS, &{
-                let which = if self.rests.is_some() { "most used" } else { "longest" };
-                format!("Only the {MOST_JUMPS} {which} jumps are drawn.")
-            });
-        let jumps: Vec<Jump> = self.ranked_jumps().iter().take(MOST_JUMPS).map(|j| j.0).collect();
-        let (traps, rests) = (&self.traps, self.rests.as_deref());
-        BoardPicture { size: board.size(), jumps: &jumps, traps, rests }.draw(frame)
-    }
-
-    fn named_traps(&self) -> String {
-        let named = self.traps.iter().take(MOST_NAMED_TRAPS).map(Square::to_string);
-        let more = match self.traps.len().saturating_sub(MOST_NAMED_TRAPS) {
-            0 => String::new(),
-            count => format!(" and {} more", thousands(count as u64)),
-        };
-        format!(
-            "Traps, from which a token cannot win: {}{more}.",
-            named.collect::<Vec<_>>().join(", ")
-        )
+            .note_if(!self.traps.is_empty(), &format!("{traps}: {}.", first_few(&self.traps)));
+        let shading = self.rests.as_ref().map(|rests| Shading {
+            values: rests.iter().copied().map(Some).collect(),
+            legend: RESTS,
+        });
+        let (uses, traps) = (self.entry.jump_uses(), &self.traps);
+        BoardPicture { board, start: rules.start, uses: uses.as_deref(), traps, shading }.draw(frame)
     }
 
     fn uses(&self, selection: &Selection) -> Option<Markup> {
-        let rows = self.ranked_jumps().into_iter().take(MOST_USES).map(|(jump, uses)| {
-            let label = format!("{} from {} to {}", jump.kind(), jump.from, jump.to);
-            uses.map(|uses| Row::new(&label, rounded(uses), Style::NEUTRAL, uses))
+        let jumps = ranked_jumps(self.entry.setup().board(), self.entry.jump_uses().as_deref());
+        let rows = jumps.into_iter().take(MOST_USES).map(|(jump, uses)| {
+            uses.map(|uses| Row::new(&described(jump), rounded(uses), Style::NEUTRAL, uses))
         });
         let rows = rows.collect::<Option<Vec<Row>>>().filter(|rows| !rows.is_empty())?;
         let scenario = selection.key(self.entry);
@@ -146,5 +117,31 @@ impl<'a> View<'a> {
             .note("Uses in a finished game, by all seats together.")
             .note_if(!scenario.is_empty(), &format!("As played in {scenario}."));
         Some(Rows::bars(rows, 0.0, Unit::Number).draw(frame))
+    }
+}
+
+/// What is on a board, in a few sentences.
+pub fn contents(board: &Board) -> String {
+    let ladders = board.jumps().iter().filter(|jump| jump.is_ladder()).count();
+    let mut words = format!(
+        "{}, {} and {}.",
+        counted(board.size().into(), "square"),
+        counted(ladders as u64, "ladder"),
+        counted((board.jumps().len() - ladders) as u64, "snake"),
+    );
+    words.extend(board.layout().goal.map(|goal| format!(" The goal is square {goal}.")));
+    let misses = board.layout().miss_turns.iter().map(|(square, turns)| format!("{turns} on {square}"));
+    if misses.len() > 0 {
+        words += &format!(" Turns to miss: {}.", first_few(&misses.collect::<Vec<_>>()));
+    }
+    words
+}
+
+/// `1, 2, 3 and 40 more`.
+pub fn first_few(items: &[impl ToString]) -> String {
+    let named: Vec<String> = items.iter().take(MOST_NAMED).map(ToString::to_string).collect();
+    match items.len() - named.len() {
+        0 => named.join(", "),
+        more => format!("{} and {} more", named.join(", "), thousands(more as u64)),
     }
 }

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::page;
-use super::selection::Selection;
+use super::selection::{Selection, is_unsolved};
 use crate::analysis::{Entry, Measure, Study};
 use crate::output::Table;
 use crate::output::{Digits, UNFINISHED};
@@ -12,7 +12,8 @@ use crate::text::{counted, percent, thousands};
 pub fn section(study: &Study, selection: &Selection) -> Markup {
     let entries = &selection.listed;
     let digits = Digits::of(entries.iter().copied());
-    let has_unfinished = entries.iter().any(|entry| !entry.all_finish());
+    let solved = || entries.iter().filter(|entry| !is_unsolved(entry));
+    let has_unfinished = solved().any(|entry| !entry.all_finish());
     let share = |entry: &Entry, measure| entry.value(measure).map(percent);
     let within = counted(study.request().within.unwrap_or(0), "turn");
     let table = Table::of(entries.clone())
@@ -33,10 +34,11 @@ pub fn section(study: &Study, selection: &Selection) -> Markup {
         .optional(1);
     let body = html! {
         (page::table(table.build()))
-        @if entries.len() > 1 && !entries.iter().all(|entry| entry.can_be_ranked()) { (page::aside(UNFINISHED)) }
+        @if entries.len() > 1 && !solved().all(|entry| entry.can_be_ranked()) { (page::aside(UNFINISHED)) }
         @if entries.iter().any(|entry| entry.was_capped() && entry.solution().is_some()) {
             (page::aside("Exact means know no cap on rolls."))
         }
+        @if solved().count() < entries.len() { (page::aside("A row without figures was not solved.")) }
         (selection.note_omitted(entries.len(), "summary.csv"))
     };
     page::section("figures", "Figures", body)

@@ -6,7 +6,7 @@ use super::chart::{Frame, Plot, Point, Scale, Series, Style, Unit};
 use super::curve::{Curve, SMALLEST_SHARE, sample_points};
 use super::page;
 use super::selection::Selection;
-use crate::analysis::{Entry, Study};
+use crate::analysis::{Entry, Measure, Study};
 use crate::tally::Histogram;
 
 /// The share of finished games that the distribution's axis leaves out at its far end.
@@ -52,8 +52,10 @@ pub fn section(study: &Study, selection: &Selection) -> Markup {
         Some(_) => lengths.played.is_some(),
         None => lengths.exact.is_some(),
     });
+    let has_mean = |lengths: &&Lengths| lengths.entry.value(Measure::Turns).is_some();
     let asides = [
-        remark(missing.iter(), "There is no finished game to draw for"),
+        remark(missing.iter().filter(|l| !has_mean(l)), "There is no finished game to draw for"),
+        remark(missing.iter().filter(has_mean), "The distribution was not solved for"),
         remark(
             all.iter().filter(|lengths| lengths.exact.is_some() && lengths.entry.was_capped()),
             "Exact curves know no cap on rolls, which cut games short in",
@@ -201,7 +203,7 @@ fn tail(id: &str, all: &[&Lengths]) -> Markup {
     let x = Scale::tight([start as f64, end as f64], Unit::Count);
     let y = Scale::log(Series::heights(&series).into_iter().chain([1.0]), Unit::Odds);
     let has_unfinished = all.iter().any(|lengths| !lengths.entry.all_finish());
-    let frame = frame(id, "The tail", "Games not yet won after each turn, on a log scale.", all)
+    let frame = frame(id, "The tail", "Games not yet over after each turn, on a log scale.", all)
         .note_if(has_unfinished, "A curve levels off at its share of unfinished games.");
     Plot { x, x_title: TURNS.into(), y, series }.draw(frame)
 }
@@ -222,6 +224,6 @@ fn cumulative(all: &[&Lengths]) -> Markup {
     let x = Scale::log(all.iter().flat_map(|l| [l.first() as f64, l.reach() as f64]), Unit::Count);
     let y = Scale::linear([0.0, 1.0], Unit::Percent);
     let frame =
-        frame("cumulative", "Games that are over", "The share of all games won by each turn.", all);
+        frame("cumulative", "Games that are over", "The share of all games over by each turn.", all);
     Plot { x, x_title: TURNS.into(), y, series: series.collect() }.draw(frame)
 }

@@ -4,6 +4,7 @@ use maud::{Markup, html};
 
 use super::chart::{Frame, Plot, Row, Rows, Scale, Series, Unit};
 use super::curve::{Curve, SMALLEST_SHARE, sample_points};
+use super::findings::STUCK;
 use super::page;
 use super::selection::Selection;
 use crate::analysis::{Entry, Measure};
@@ -12,6 +13,9 @@ use crate::text::{percent, rounded, thousands};
 
 pub fn section(selection: &Selection) -> Markup {
     let entries: Vec<&Entry> = selection.entries().collect();
+    if entries.is_empty() {
+        return html! {};
+    }
     let table = Table::of(entries.clone())
         .column("scenario", |e| e.label())
         .formatted("stuck", |e| e.stuck_share().map(percent))
@@ -28,8 +32,8 @@ pub fn section(selection: &Selection) -> Markup {
         .optional(1);
     let body = html! {
         (page::table(table.build()))
-        (page::aside("A game is stuck once nobody can win it, and capped when it is given up at the \
-                      limit on rolls. The other figures are of finished games."))
+        (page::aside(&format!("{STUCK} It is capped when it is given up at the limit on rolls. The \
+                               other figures are of finished games.")))
         (page::charts([finishing(selection), stalls(selection), mean_stalls(selection)]))
         (selection.note_omitted(entries.len(), "liveness.csv"))
     };

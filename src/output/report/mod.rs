@@ -2,6 +2,7 @@
 //! decides what to show, and [`chart`] draws it.
 
 mod boards;
+#[allow(dead_code, reason = "for `boards --format svg`")]
 mod chart;
 mod curve;
 mod differences;
@@ -19,6 +20,8 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use crate::analysis::Study;
 use crate::output::heading;
 use crate::text::printable;
+#[allow(unused_imports, reason = "for `boards --format svg`")]
+pub(crate) use chart::printable_svg;
 use selection::Selection;
 
 /// Even if users' text did get out of its place, it could neither run nor fetch anything.
@@ -48,7 +51,7 @@ pub fn render(study: &Study) -> String {
                 (liveness::section(&selection))
                 (seats::section(&selection))
                 (boards::section(study, &selection))
-                (reproduce(study))
+                (reproduce(&study.command()))
             }
         }
         "\n"
@@ -56,11 +59,18 @@ pub fn render(study: &Study) -> String {
     page.into_string()
 }
 
-fn reproduce(study: &Study) -> Markup {
+fn reproduce(command: &str) -> Markup {
     let body = html! {
-        p { "This command gives the same figures on any machine. Add " code { "--out DIR" } " for the files." }
+        @if command.starts_with("ladders verify ") {
+            p {
+                "No flag can give this run's own rules. This command checks its figures on any \
+                 machine, where " code { "DIR" } " is the folder that it was saved in."
+            }
+        } @else {
+            p { "This command gives the same figures on any machine. Add " code { "--out DIR" } " for the files." }
+        }
         pre { code {
-            @for word in printable(&study.command()).split_inclusive(' ') { span { (word) } }
+            @for word in printable(command).split_inclusive(' ') { span { (word) } }
         } }
     };
     page::section("reproduce", "Reproduce", body)

@@ -3,6 +3,7 @@
 use maud::{Markup, html};
 
 use super::chart::{Frame, Plot, Row, Rows, Scale, Series, Style, Unit};
+use super::findings::{WINNER, is_for_places};
 use super::page;
 use super::selection::Selection;
 use crate::analysis::{Entry, Estimate};
@@ -33,7 +34,8 @@ pub fn section(selection: &Selection) -> Markup {
         @if let Some(first) = all.first() {
             @let players = first.shares.len();
             @let is_alike = all.iter().all(|seats| seats.shares.len() == players);
-            @let frame = Frame::new("seat-shares", "Who wins").note("Each seat's share of the finished games.");
+            @let frame = Frame::new("seat-shares", "Who wins").note("Each seat's share of the finished games.")
+                .note_if(all.iter().any(|seats| is_for_places(seats.entry)), WINNER);
             @let fits = is_alike && players * all.len() <= MOST_ROWS;
             (page::charts([Some(if fits { rows(&all, players, frame) } else { lines(&all, frame) })]))
             (selection.note_omitted(all.len(), "seats.csv"))

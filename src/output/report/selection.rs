@@ -15,6 +15,7 @@ pub struct Selection<'a> {
     /// Those of them that are overlaid in charts, each in the style that it has throughout.
     pub drawn: Vec<(&'a Entry, Style)>,
     all: usize,
+    solved: usize,
 }
 
 impl<'a> Selection<'a> {
@@ -29,13 +30,15 @@ impl<'a> Selection<'a> {
             baseline.map(|c| c.baseline).into_iter().chain(unfinished).collect();
         listed.dedup();
         add_most_unlike(&mut listed, entries);
-        let mut drawn = listed[..listed.len().min(Style::ALL.len())].to_vec();
+        let solved = listed.iter().copied().filter(|&index| !is_unsolved(&entries[index]));
+        let mut drawn: Vec<usize> = solved.take(Style::ALL.len()).collect();
         listed.sort_unstable();
         drawn.sort_unstable();
         Self {
             listed: listed.iter().map(|&index| &entries[index]).collect(),
             drawn: drawn.iter().map(|&index| &entries[index]).zip(Style::ALL).collect(),
             all: entries.len(),
+            solved: entries.iter().filter(|entry| !is_unsolved(entry)).count(),
         }
     }
 
@@ -60,8 +63,13 @@ impl<'a> Selection<'a> {
              {file} has them all.",
             thousands(self.all as u64)
         );
-        html! { @if shown < self.all { (page::aside(&text)) } }
+        html! { @if shown < self.solved { (page::aside(&text)) } }
     }
+}
+
+/// Whether it has no figures at all, since it was beyond the solver.
+pub fn is_unsolved(entry: &Entry) -> bool {
+    entry.tally().is_none() && entry.solution().is_none()
 }
 
 /// At most `most` of `items`, at even steps from the first to the last.

@@ -3,16 +3,23 @@
 
 mod board;
 mod frame;
+mod grid;
+mod heat;
 mod jumps;
 mod plot;
+mod printable;
 mod rows;
 mod scale;
+mod signs;
 mod style;
 mod text;
 
-pub use board::BoardPicture;
+pub use board::{BoardPicture, Shading, ranked_jumps};
 pub use frame::Frame;
+pub use heat::{Legend, Steps};
+pub use jumps::described;
 pub use plot::{Mark, Plot, Series};
+pub use printable::printable_svg;
 pub use rows::{Row, Rows};
 pub use scale::{Scale, Unit};
 pub use style::Style;
@@ -32,4 +39,10 @@ fn polyline(points: impl IntoIterator<Item = Point>) -> String {
         points.into_iter().map(|(x, y)| format!("{} {}", tenths(x), tenths(y))).collect();
     points.dedup();
     if points.is_empty() { String::new() } else { format!("M{}", points.join(" ")) }
+}
+
+/// Path data for a box, from its top left corner.
+fn boxed(corner: Point, width: f64, height: f64) -> String {
+    let (width, height) = (tenths(width), tenths(height));
+    format!("{}h{width}v{height}h-{width}z", polyline([corner]))
 }

@@ -47,7 +47,7 @@ fn contrast(pair: Pair) -> Option<Finding> {
         };
         return Some(Finding(
             format!(
-                "{our_share} of games end in a win with {ours}, and {their_share} with {theirs}."
+                "{our_share} of games finish with {ours}, and {their_share} with {theirs}."
             ),
             format!(
                 "{why}Means leave out unfinished games, so they cannot rank the two.{}",

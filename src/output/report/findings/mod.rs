@@ -6,21 +6,32 @@ mod single;
 
 use maud::{Markup, html};
 
+use super::boards::first_few;
 use super::page;
+use super::selection::is_unsolved;
 use crate::analysis::{Axis, Entry, Study};
-use crate::rules::Rule;
+use crate::board::Jump;
+use crate::dice::Chance;
+use crate::rules::{End, EndRule, Rule};
 use crate::text::counted;
 
-const STALL: &str = "A stall is a roll that passes the last square and is refused or bounced.";
+const STALL: &str =
+    "A stall is a roll that passes the last square and is refused, bounced or wrapped.";
+pub const STUCK: &str =
+    "A game is stuck once too few tokens can get home, or a turn can never end.";
+pub const WINNER: &str = "The winner is the first seat home.";
 
 /// A claim, and the figures behind it.
 struct Finding(String, String);
 
 pub fn section(study: &Study) -> Markup {
+    let (unsolved, solved): (Vec<&Entry>, Vec<_>) =
+        study.entries().iter().partition(|entry| is_unsolved(entry));
+    let unsolved: Vec<&str> = unsolved.into_iter().map(Entry::label).collect();
     let (natural, unnatural): (Vec<&Entry>, Vec<_>) =
-        study.entries().iter().partition(|entry| !begins_on_a_jump(study, entry));
+        solved.into_iter().partition(|entry| !begins_on_a_jump(study, entry));
     let findings: Vec<Finding> = match study.entries() {
-        [entry] => single::findings(study, entry).collect(),
+        [entry] if unsolved.is_empty() => single::findings(study, entry).collect(),
         _ => {
             let [turns, first_seat, stalls] = ranges::findings(&natural);
             turns
@@ -35,9 +46,18 @@ pub fn section(study: &Study) -> Markup {
         @if !findings.is_empty() {
             ul { @for Finding(claim, figures) in findings { li { strong { (claim) } " " (figures) } } }
         }
+        @if study.entries().iter().any(is_for_places) {
+            (page::aside(&format!(
+                "{WINNER} A game with several finishers goes on until they are all home, and its \
+                 length counts the turns of seats that already are."
+            )))
+        }
+        @if !unsolved.is_empty() {
+            p.warning { "Not solved, and so in no finding or chart: " (first_few(&unsolved)) "." }
+        }
         @if !unnatural.is_empty() {
             (page::aside(&format!(
-                "No token can rest where a jump starts, so ranges and largest differences leave \
+                "No token can rest where a jump is always taken, so ranges and largest differences leave \
                  out {} in which one is put there.",
                 counted(unnatural.len() as u64, "scenario")
             )))
@@ -50,12 +70,22 @@ pub fn section(study: &Study) -> Markup {
     page::section("findings", "Findings", body)
 }
 
+/// Whether its games go on after the first token is home.
+pub fn is_for_places(entry: &Entry) -> bool {
+    entry.setup().rules().finisher_count() > 1
+}
+
 /// Whether a grid of positions puts a token where no move could leave it.
 fn begins_on_a_jump(study: &Study, entry: &Entry) -> bool {
     let (board, rules) = (entry.setup().board(), entry.setup().rules());
+    let is_always_taken = |jump: Jump| match jump.is_ladder() {
+        _ if rules.end.name() == End::SafeBounce.name() => false,
+        true => rules.ladder_chance == Chance::ALWAYS,
+        false => rules.snake_chance == Chance::ALWAYS && rules.shields.iter().all(|&n| n == 0),
+    };
     let is_on_a_jump = |&square: &u32| {
         square != rules.start
-            && board.jump_from(square).is_some()
+            && board.jump_from(square).is_some_and(is_always_taken)
             && !board.resting_squares(rules.chains).contains(&square)
     };
     study.axes().contains(&Axis::Rule(Rule::Positions))

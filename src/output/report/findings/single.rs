@@ -1,6 +1,6 @@
 //! One scenario alone.
 
-use super::{Finding, STALL, games};
+use super::{Finding, STALL, STUCK, games};
 use crate::analysis::{Entry, Estimate, Measure, Study};
 use crate::stats::Interval;
 use crate::stats::evidence::Finishing;
@@ -26,7 +26,7 @@ fn outcome(entry: &Entry) -> Option<Finding> {
             thousands(tally.stuck),
             thousands(tally.capped),
         ),
-        None => "A game is stuck once nobody can win it.".into(),
+        None => STUCK.into(),
     };
     Some(Finding(claim, figures))
 }

@@ -18,7 +18,7 @@ pub struct Line<'a> {
     /// Their values on the other axes.
     pub label: String,
     /// In rising order.
-    pub points: Vec<(u64, &'a Entry)>,
+    pub points: Vec<(f64, &'a Entry)>,
 }
 
 pub struct Sweep<'a> {
@@ -38,7 +38,9 @@ impl<'a> Sweep<'a> {
     }
 
     fn over(rule: Rule, study: &'a Study) -> Option<Self> {
-        let spellings: Vec<String> = study.entries().iter().map(|e| spelling(e, rule)).collect();
+        let entries = study.entries();
+        let is_by_seat = entries.iter().any(|entry| entry.setup().rules().shields.len() > 1);
+        let spellings: Vec<String> = entries.iter().map(|e| spelling(e, rule, is_by_seat)).collect();
         let (pattern, numbers) = commonest_pattern(&spellings)?;
         let mut lines: Vec<Line> = Vec::new();
         let mut places = BTreeMap::new();
@@ -53,7 +55,7 @@ impl<'a> Sweep<'a> {
             });
             lines[place].points.push((number, entry));
         }
-        lines.iter_mut().for_each(|line| line.points.sort_by_key(|point| point.0));
+        lines.iter_mut().for_each(|line| line.points.sort_by(|a, b| a.0.total_cmp(&b.0)));
         Some(Self { rule, lines, pattern, values: numbers.len() })
     }
 
@@ -69,6 +71,14 @@ impl<'a> Sweep<'a> {
             (Rule::Positions, before, _) => {
                 format!("starting square of seat {}", before.matches(':').count() + 1)
             }
+            (Rule::OtherDice, "1d", "") => "sides of the other die".into(),
+            (Rule::OtherDiceFrom, ..) => "first square with the other dice".into(),
+            (Rule::Finishers, ..) => "tokens home when the game ends".into(),
+            (Rule::LadderChance, ..) => "chance that a ladder is taken".into(),
+            (Rule::SnakeChance, ..) => "chance that a snake is taken".into(),
+            (Rule::Shields, before, after) if !(before.is_empty() && after.is_empty()) => {
+                format!("shields of seat {}", before.matches(':').count() + 1)
+            }
             (rule, "", "") => rule.flag().into(),
             (rule, ..) => format!("the number that varies in {}", rule.flag()),
         }
@@ -76,20 +86,26 @@ impl<'a> Sweep<'a> {
 }
 
 /// A rule's value with the numbers that its usual spelling leaves out.
-fn spelling(entry: &Entry, rule: Rule) -> String {
+fn spelling(entry: &Entry, rule: Rule, is_by_seat: bool) -> String {
     let rules = entry.setup().rules();
     match (rule, rules.get(rule)) {
-        (Rule::Dice, dice) if dice.starts_with('d') => format!("1{dice}"),
+        (Rule::Dice | Rule::OtherDice, dice) if dice.starts_with('d') => format!("1{dice}"),
         (Rule::Positions, _) => {
             rules.starting_squares().iter().map(u32::to_string).collect::<Vec<_>>().join(":")
         }
+        (Rule::Shields, shields) if is_by_seat && !shields.contains(':') => {
+            vec![shields; rules.players as usize].join(":")
+        }
+        (Rule::Finishers, _) => rules.finisher_count().to_string(),
+        (Rule::LadderChance, _) => rules.ladder_chance.value().to_string(),
+        (Rule::SnakeChance, _) => rules.snake_chance.value().to_string(),
         (_, value) => value,
     }
 }
 
 /// The pattern that most of the spellings fit, with the number in each of those.
-fn commonest_pattern(spellings: &[String]) -> Option<(Pattern, BTreeMap<&str, u64>)> {
-    let mut patterns: BTreeMap<(&str, &str), BTreeMap<&str, u64>> = BTreeMap::new();
+fn commonest_pattern(spellings: &[String]) -> Option<(Pattern, BTreeMap<&str, f64>)> {
+    let mut patterns: BTreeMap<(&str, &str), BTreeMap<&str, f64>> = BTreeMap::new();
     let distinct: BTreeSet<&str> = spellings.iter().map(String::as_str).collect();
     // A long list of faces is no sweep, and would cost the square of its length.
     for spelling in distinct.into_iter().filter(|spelling| spelling.len() <= 512) {

@@ -6,7 +6,7 @@ use maud::{Markup, html};
 
 use super::chart::{Frame, Mark, Plot, Scale, Series, Style, Unit};
 use super::page;
-use super::selection::{MOST_LISTED, spread};
+use super::selection::{MOST_LISTED, is_unsolved, spread};
 use crate::analysis::{Entry, Estimate, Measure, Study};
 use crate::rules::Rule;
 use crate::text::thousands;
@@ -30,7 +30,7 @@ fn charts(sweep: &Sweep, study: &Study) -> Markup {
     let lines = spread(&sweep.lines, Style::ALL.len());
     let entries = || lines.iter().flat_map(|line| &line.points).map(|point| point.1);
     let chart = |title, measure| chart(title, measure, sweep, &lines);
-    let has_unfinished = entries().any(|entry| !entry.all_finish());
+    let has_unfinished = entries().any(|entry| !entry.all_finish() && !is_unsolved(entry));
     let has_rivals = entries().any(|entry| entry.setup().rules().players > 1);
     let charts = page::charts([
         chart("Mean turns", Measure::Turns),
@@ -88,21 +88,22 @@ fn chart(title: &str, measure: Measure, sweep: &Sweep, lines: &[Line]) -> Option
 
 /// Logarithmic for numbers that multiply, such as 100, 1k, 10k, 100k.
 fn across(lines: &[Line]) -> Scale {
-    let mut numbers: Vec<u64> = lines.iter().flat_map(|l| &l.points).map(|point| point.0).collect();
-    numbers.sort_unstable();
+    let mut numbers: Vec<f64> = lines.iter().flat_map(|l| &l.points).map(|point| point.0).collect();
+    numbers.sort_by(f64::total_cmp);
     numbers.dedup();
-    let is_skewed = numbers[numbers.len() / 2] < numbers[numbers.len() - 1] / 8 && numbers[0] > 0;
+    let is_skewed = numbers[numbers.len() / 2] < numbers[numbers.len() - 1] / 8.0 && numbers[0] > 0.0;
     let scale = if is_skewed { Scale::log } else { Scale::tight };
-    scale(numbers.into_iter().map(|number| number as f64), Unit::Count)
+    let are_whole = numbers.iter().all(|number| number.fract() == 0.0);
+    scale(numbers, if are_whole { Unit::Count } else { Unit::Number })
 }
 
 fn series(line: &Line, style: Style, measure: Measure, most_marks: usize) -> Series {
     let counts_every_game = matches!(measure, Measure::Finish | Measure::Within);
-    let stop = |&(number, entry): &(u64, &Entry)| {
+    let stop = |&(number, entry): &(f64, &Entry)| {
         let is_hollow = !counts_every_game && !entry.can_be_ranked();
         let is_alone = measure == Measure::FirstSeat && entry.setup().rules().players == 1;
         let estimate = entry.estimate(measure).filter(|_| !is_alone)?;
-        Some(LinePoint { x: number as f64, estimate, is_hollow })
+        Some(LinePoint { x: number, estimate, is_hollow })
     };
     let stops = thinned(line.points.iter().map(stop).collect());
     let at = |stop: &LinePoint| (stop.x, stop.estimate.value);
@@ -139,7 +140,7 @@ fn thinned(stops: Vec<Option<LinePoint>>) -> Vec<Option<LinePoint>> {
         if known().next().is_some() {
             kept.retain(Option::is_some);
         }
-        kept.sort_by_key(|stop| stop.map(|stop| stop.x as u64));
+        kept.sort_by_key(|stop| stop.map(|stop| stop.x.to_bits()));
         kept
     });
     kept.collect()

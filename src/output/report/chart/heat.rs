@@ -1,0 +1,81 @@
+//! From values to shades, with their key.
+
+use maud::html;
+
+use super::frame::{INNER_WIDTH, LEFT, RIGHT};
+use super::style::FAINT_INK;
+use super::text::{self, Anchor, LINE};
+use super::{Frame, boxed};
+
+/// Ever darker, so that their order shows without their hue.
+const BLUES: &[&str] =
+    &["#eef5fc", "#d9e8f6", "#bfd9ee", "#9fc6e4", "#7ab0d9", "#5599cc", "#3380bd"];
+
+/// What shades stand for.
+#[derive(Clone, Copy)]
+pub struct Legend {
+    pub caption: &'static str,
+    pub show: fn(f64) -> String,
+    pub steps: Steps,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Steps {
+    /// For values of which a few would otherwise leave all others pale.
+    Ratios,
+}
+
+/// The shades of some cells.
+pub struct Heat {
+    cells: Vec<Option<f64>>,
+    legend: Legend,
+    low: f64,
+    high: f64,
+}
+
+impl Heat {
+    /// None if no cell has a shade.
+    pub fn new(mut cells: Vec<Option<f64>>, legend: Legend) -> Option<Self> {
+        for cell in &mut cells {
+            cell.take_if(|value| legend.steps == Steps::Ratios && *value <= 0.0);
+        }
+        let mut values: Vec<f64> = cells.iter().flatten().copied().collect();
+        values.sort_by(f64::total_cmp);
+        let high = *values.last()?;
+        // A least range keeps mere noise from filling the scale.
+        let (low, high) = match legend.steps {
+            Steps::Ratios => (values[values.len() / 20].clamp(high / 1e4, high / 2.0), high),
+        };
+        Some(Self { cells, legend, low, high })
+    }
+
+    pub fn colours(&self) -> &'static [&'static str] {
+        BLUES
+    }
+
+    pub fn colour(&self, cell: usize) -> Option<&'static str> {
+        let (value, colours) = (self.cells[cell]?, self.colours());
+        let share = match self.legend.steps {
+            Steps::Ratios => libm::log(value / self.low) / libm::log(self.high / self.low),
+        };
+        Some(colours[((share * colours.len() as f64) as usize).min(colours.len() - 1)])
+    }
+
+    pub fn add_key(&self, frame: &mut Frame) {
+        let Legend { caption, show, steps } = self.legend;
+        let (top, width) = (frame.top + 6.0, INNER_WIDTH / self.colours().len() as f64);
+        let y = top + LINE + 8.0;
+        let low = format!("{}{}", if steps == Steps::Ratios { "≤" } else { "" }, show(self.low));
+        let key = html! {
+            @for (index, colour) in self.colours().iter().enumerate() {
+                path d=(boxed((LEFT + width * index as f64, top), width, 10.0)) fill=(colour) {}
+            }
+            g fill=(FAINT_INK) {
+                (text::at((LEFT, y), Anchor::Start, &low))
+                (text::at(((LEFT + RIGHT) / 2.0, y), Anchor::Middle, caption))
+                (text::at((RIGHT, y), Anchor::End, &show(self.high)))
+            }
+        };
+        frame.add(key, 4.0 + 2.0 * LINE);
+    }
+}
