@@ -4,7 +4,9 @@ use std::collections::HashSet;
 
 use maud::{Markup, html};
 
-use super::chart::{BoardPicture, Frame, Legend, Row, Rows, Shading, Steps, Style, Unit, described, ranked_jumps};
+use super::chart::{
+    BoardPicture, Frame, Legend, Row, Rows, Shading, Steps, Style, Unit, described, ranked_jumps,
+};
 use super::page;
 use super::selection::Selection;
 use crate::analysis::{Entry, Study};
@@ -16,7 +18,8 @@ use crate::text::{counted, rounded, thousands};
 const MOST_PICTURES: usize = 8;
 const MOST_NAMED: usize = 8;
 const MOST_USES: usize = 10;
-const RESTS: Legend = Legend { caption: "rolls a game that end on a square", show: rounded, steps: Steps::Ratios };
+const RESTS: Legend =
+    Legend { caption: "rolls a game that end on a square", show: rounded, steps: Steps::Ratios };
 
 /// A board under one scenario's rules.
 struct View<'a> {
@@ -101,9 +104,11 @@ impl<'a> View<'a> {
         let shading = self.rests.as_ref().map(|rests| Shading {
             values: rests.iter().copied().map(Some).collect(),
             legend: RESTS,
+            is_written: false,
         });
         let (uses, traps) = (self.entry.jump_uses(), &self.traps);
-        BoardPicture { board, start: rules.start, uses: uses.as_deref(), traps, shading }.draw(frame)
+        BoardPicture { board, start: rules.start, uses: uses.as_deref(), traps, shading }
+            .draw(frame)
     }
 
     fn uses(&self, selection: &Selection) -> Option<Markup> {
@@ -130,7 +135,8 @@ pub fn contents(board: &Board) -> String {
         counted((board.jumps().len() - ladders) as u64, "snake"),
     );
     words.extend(board.layout().goal.map(|goal| format!(" The goal is square {goal}.")));
-    let misses = board.layout().miss_turns.iter().map(|(square, turns)| format!("{turns} on {square}"));
+    let misses =
+        board.layout().miss_turns.iter().map(|(square, turns)| format!("{turns} on {square}"));
     if misses.len() > 0 {
         words += &format!(" Turns to miss: {}.", first_few(&misses.collect::<Vec<_>>()));
     }

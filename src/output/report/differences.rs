@@ -3,12 +3,13 @@
 use maud::{Markup, html};
 
 use super::chart::{Frame, Row, Rows, Unit};
+use super::findings::has_own_rolls;
 use super::page;
 use super::selection::{Selection, spread};
 use crate::analysis::{Measure, Study};
 use crate::output::Pair;
 use crate::stats::Interval;
-use crate::text::{counted, rounded, signed_to, thousands};
+use crate::text::{rounded, signed_to, thousands};
 
 const MOST_ROWS: usize = 10;
 
@@ -24,15 +25,18 @@ pub fn section(study: &Study, selection: &Selection) -> Markup {
         (!pairs.is_empty()).then(|| chart(title, measure, &pairs, selection))
     };
     let within =
-        format!("Games over within {}", counted(study.request().within.unwrap_or(0), "turn"));
+        format!("Games over within {}", study.request().within_words().unwrap_or_default());
     let charts = page::charts([
         chart("Mean turns", Measure::Turns, |_| true),
+        chart("Mean rolls", Measure::Rolls, |&pair| has_own_rolls(pair)),
         chart("Games that finish", Measure::Finish, |pair| !pair.both_finish()),
         chart("Mean rounds", Measure::Rounds, |pair| pair.players_differ()),
         chart(&within, Measure::Within, |_| true),
         chart("Wins of seat 1", Measure::FirstSeat, |pair| {
             !pair.players_differ() && pair.ours.setup().rules().players > 1
         }),
+        chart("Mean changes of the lead", Measure::LeadChanges, |_| true),
+        chart("Games with a stranded player", Measure::Stranded, |_| true),
     ]);
     let count = study.contrasts().len();
     let body = html! {

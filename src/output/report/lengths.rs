@@ -223,7 +223,11 @@ fn cumulative(all: &[&Lengths]) -> Markup {
     });
     let x = Scale::log(all.iter().flat_map(|l| [l.first() as f64, l.reach() as f64]), Unit::Count);
     let y = Scale::linear([0.0, 1.0], Unit::Percent);
-    let frame =
-        frame("cumulative", "Games that are over", "The share of all games over by each turn.", all);
+    let frame = frame(
+        "cumulative",
+        "Games that are over",
+        "The share of all games over by each turn.",
+        all,
+    );
     Plot { x, x_title: TURNS.into(), y, series: series.collect() }.draw(frame)
 }

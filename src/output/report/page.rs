@@ -1,9 +1,52 @@
-//! The parts that sections are made of.
+//! A page, and the parts that its sections are made of.
 
-use maud::{Markup, html};
+use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::output::{Cell, Table};
-use crate::text::NO_FIGURE;
+use crate::text::{NO_FIGURE, printable};
+
+/// Even if users' text did get out of its place, it could neither run nor fetch anything.
+const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
+
+/// The sections under a heading, and last the command that gives their figures.
+pub fn whole(subject: &str, sampling: &str, sections: Markup, command: &str) -> String {
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta http-equiv="Content-Security-Policy" content=(POLICY);
+                title { "Snakes and Ladders: " (subject) }
+                style { (PreEscaped(include_str!("style.css"))) }
+            }
+            body {
+                header { h1 { "Snakes and Ladders" } p { (subject) ". " (sampling) "." } }
+                (sections)
+                (reproduce(command))
+            }
+        }
+        "\n"
+    };
+    page.into_string()
+}
+
+fn reproduce(command: &str) -> Markup {
+    let body = html! {
+        @if command.starts_with("ladders verify ") {
+            p {
+                "No flag can give this run's own rules. This command checks its figures on any \
+                 machine, where " code { "DIR" } " is the folder that it was saved in."
+            }
+        } @else {
+            p { "This command gives the same figures on any machine. Add " code { "--out DIR" } " for the files." }
+        }
+        pre { code {
+            @for word in printable(command).split_inclusive(' ') { span { (word) } }
+        } }
+    };
+    section("reproduce", "Reproduce", body)
+}
 
 /// Nothing if the body is empty.
 pub fn section(id: &str, title: &str, body: Markup) -> Markup {

@@ -42,6 +42,8 @@ pub struct Shading {
     /// For each square from 0.
     pub values: Vec<Option<f64>>,
     pub legend: Legend,
+    /// Whether each value also stands in its cell, where it fits.
+    pub is_written: bool,
 }
 
 /// A board's jumps with their uses, the most used first, or else the longest.
@@ -68,6 +70,7 @@ impl BoardPicture<'_> {
         let leaves_board = self.start == 0 && jumps.iter().any(|jump| jump.to == 0);
         let half_width = (grid.side / 11.0).clamp(2.0, 4.5);
         let signs = self.signs();
+        let written = self.shading.as_ref().filter(|s| s.is_written && is_numbered(&grid));
         let body = html! {
             @if let Some(heat) = &heat {
                 @for &colour in heat.colours() {
@@ -80,12 +83,14 @@ impl BoardPicture<'_> {
             @if !traps.is_empty() {
                 g.traps { (trap_marks(traps.iter().map(|&cell| grid.corner(cell)), grid.side)) }
             }
-            @for &jump in &jumps {
-                @let (from, to) = (self.spot(&grid, jump.from), self.spot(&grid, jump.to));
-                (jumps::titled(jump, from, to, half_width, SNAKE))
+            g opacity=[written.map(|_| "0.4")] {
+                @for &jump in &jumps {
+                    @let (from, to) = (self.spot(&grid, jump.from), self.spot(&grid, jump.to));
+                    (jumps::titled(jump, from, to, half_width, SNAKE))
+                }
             }
             @for sign in &signs { (self.sign(*sign, &grid)) }
-            (numbers(&grid, self.board.size()))
+            (numbers(&grid, written))
         };
         frame.add(body, 12.0 + grid.span(grid.rows) + if leaves_board { START.1 } else { 0.0 });
         add_key(&mut frame, &signs, !traps.is_empty());
@@ -127,7 +132,7 @@ impl BoardPicture<'_> {
 
     fn sign(&self, sign: Sign, grid: &Grid) -> Markup {
         let (centre, radius) =
-            if is_numbered(grid) { ((0.27, 0.71), 0.22) } else { ((0.5, 0.5), 0.45) };
+            if is_numbered(grid) { ((0.5, 0.62), 0.26) } else { ((0.5, 0.5), 0.45) };
         let squares = sign.squares(self.board).into_iter().take(MOST_SIGNS);
         let centres = squares.map(|square| grid.within(grid.cell_of(square), centre));
         sign.draw(centres, radius * grid.side)
@@ -147,6 +152,23 @@ impl BoardPicture<'_> {
 }
 
 impl Shading {
+    /// All of them, or none if one is too long.
+    fn figures(&self, grid: &Grid, font: f64) -> Markup {
+        let values = (0..).zip(&self.values[1..]);
+        let figures: Vec<(u32, String)> =
+            values.filter_map(|(cell, &value)| Some((cell, (self.legend.show)(value?)))).collect();
+        let fits = |figure: &str| 1.1 * text::width(figure) * font / text::SIZE <= grid.side;
+        html! {
+            @if figures.iter().all(|(_, figure)| fits(figure)) {
+                g.figures font-weight="600" {
+                    @for (cell, figure) in &figures {
+                        (text::at(grid.within(*cell, (0.96, 0.88)), Anchor::End, figure))
+                    }
+                }
+            }
+        }
+    }
+
     /// A cell has the mean of its squares.
     fn heat(&self, grid: &Grid) -> Option<Heat> {
         let mean = |squares: &[Option<f64>]| {
@@ -178,17 +200,18 @@ fn is_numbered(grid: &Grid) -> bool {
     grid.side >= LEAST_NUMBERED_SIDE
 }
 
-fn numbers(grid: &Grid, size: Square) -> Markup {
+fn numbers(grid: &Grid, written: Option<&Shading>) -> Markup {
     let font = tenths((grid.side * 0.3).clamp(10.0, text::SIZE));
     html! {
         @if is_numbered(grid) {
             g font-size=(font) stroke=(PAPER) stroke-width="2" stroke-opacity="0.8"
                 stroke-linejoin="round" paint-order="stroke"
             {
-                @for cell in 0..size {
+                @for cell in 0..grid.cells {
                     @let (x, y) = grid.corner(cell);
                     (text::at((x + 2.0, y + font), Anchor::Start, &(cell + 1).to_string()))
                 }
+                @if let Some(shading) = written { (shading.figures(grid, font)) }
             }
         } @else {
             // Rows that run to the right, with the square that each begins on.

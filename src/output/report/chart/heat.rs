@@ -11,6 +11,11 @@ use super::{Frame, boxed};
 const BLUES: &[&str] =
     &["#eef5fc", "#d9e8f6", "#bfd9ee", "#9fc6e4", "#7ab0d9", "#5599cc", "#3380bd"];
 
+const ORANGE_TO_BLUE: &[&str] = &[
+    "#b34700", "#d9742b", "#eba266", "#f5cca6", "#e3e3e3", "#bfd9ee", "#8dbbdf", "#5599cc",
+    "#1f66a3",
+];
+
 /// What shades stand for.
 #[derive(Clone, Copy)]
 pub struct Legend {
@@ -23,6 +28,10 @@ pub struct Legend {
 pub enum Steps {
     /// For values of which a few would otherwise leave all others pale.
     Ratios,
+    /// From the least value to the greatest.
+    Even,
+    /// For shares, with a hue for each side of a half.
+    FromEven,
 }
 
 /// The shades of some cells.
@@ -45,18 +54,21 @@ impl Heat {
         // A least range keeps mere noise from filling the scale.
         let (low, high) = match legend.steps {
             Steps::Ratios => (values[values.len() / 20].clamp(high / 1e4, high / 2.0), high),
+            Steps::Even => (values[0], high),
+            Steps::FromEven => (0.0, 1.0),
         };
         Some(Self { cells, legend, low, high })
     }
 
     pub fn colours(&self) -> &'static [&'static str] {
-        BLUES
+        if self.legend.steps == Steps::FromEven { ORANGE_TO_BLUE } else { BLUES }
     }
 
     pub fn colour(&self, cell: usize) -> Option<&'static str> {
         let (value, colours) = (self.cells[cell]?, self.colours());
         let share = match self.legend.steps {
             Steps::Ratios => libm::log(value / self.low) / libm::log(self.high / self.low),
+            _ => (value - self.low) / (self.high - self.low).max(1e-6 * self.high),
         };
         Some(colours[((share * colours.len() as f64) as usize).min(colours.len() - 1)])
     }

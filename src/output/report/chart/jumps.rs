@@ -86,7 +86,9 @@ pub fn snake(from: Point, to: Point, half_width: f64, colour: &str) -> Markup {
         })
     };
     // In half-widths from the middle of the head.
-    let on_head = |ahead: f64, aside: f64| segment.at(-ahead * half_width / segment.length, aside * half_width);
+    let on_head = |ahead: f64, aside: f64| {
+        segment.at(-ahead * half_width / segment.length, aside * half_width)
+    };
     let dots = |centres: &[Point], width: f64, colour: &str| {
         let path: String = centres.iter().map(|&centre| polyline([centre]) + "h0").collect();
         html! { path d=(path) stroke=(colour) stroke-width=(tenths(width * half_width)) stroke-linecap="round" {} }

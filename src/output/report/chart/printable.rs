@@ -116,7 +116,8 @@ fn snakes_and_ladders(board: &Board, grid: &Grid) -> Markup {
 
 /// All that must be read, over the jumps.
 fn lettering(board: &Board, grid: &Grid) -> Markup {
-    let misses = board.layout().miss_turns.iter().map(|&(square, turns)| (square, format!("miss {turns}")));
+    let misses =
+        board.layout().miss_turns.iter().map(|&(square, turns)| (square, format!("miss {turns}")));
     let others = [(Sign::RollAgain, "roll again"), (Sign::Goal, "finish")].map(|(sign, words)| {
         sign.squares(board).into_iter().map(move |square| (square, words.to_string()))
     });

@@ -3,11 +3,11 @@
 use std::cmp::Ordering;
 use std::collections::HashSet;
 
-use super::{Finding, begins_on_a_jump};
+use super::{Finding, begins_on_a_jump, has_own_rolls};
 use crate::analysis::{Measure, Study};
 use crate::output::Pair;
 use crate::stats::evidence::Finishing;
-use crate::text::{counted, percent, rounded, signed_to};
+use crate::text::{percent, rounded, signed_to};
 
 /// With more contrasts than this, only the largest along a few axes are put in words.
 const MOST_CONTRASTS: usize = 6;
@@ -21,7 +21,7 @@ pub fn findings(study: &Study) -> Vec<Finding> {
     let pairs = Pair::all(study).filter(|pair| is_natural(pair.ours) && is_natural(pair.theirs));
     let (finishing, unfinished) = pairs.partition(|pair| pair.both_finish());
     let mut axes = HashSet::new();
-    let largest = by_size(finishing, Measure::Turns).filter(|pair| axes.insert(pair.axes()));
+    let largest = by_size(finishing, Measure::Rolls).filter(|pair| axes.insert(pair.axes()));
     let pairs = largest.take(MOST_AXES).chain(by_size(unfinished, Measure::Finish).next());
     pairs.filter_map(contrast).collect()
 }
@@ -46,52 +46,62 @@ fn contrast(pair: Pair) -> Option<Finding> {
             "A token can reach a trap, though none of these games got stuck. "
         };
         return Some(Finding(
-            format!(
-                "{our_share} of games finish with {ours}, and {their_share} with {theirs}."
-            ),
+            format!("{our_share} of games finish with {ours}, and {their_share} with {theirs}."),
             format!(
                 "{why}Means leave out unfinished games, so they cannot rank the two.{}",
                 within(pair)
             ),
         ));
     }
-    let turns = pair.difference(Measure::Turns)?;
+    let (measure, unit) = length(pair);
+    let means = pair.difference(measure)?;
     let mut figures = format!(
-        "The means are {} and {} turns",
-        rounded(turns.value),
-        rounded(turns.baseline_value)
+        "The means are {} and {} {unit}",
+        rounded(means.value),
+        rounded(means.baseline_value)
     );
-    if let Some(interval) = turns.interval {
+    if let Some(interval) = means.interval {
         let show = |value| signed_to(value, interval.margin());
         figures += &format!("; the 95% interval of the difference is {}", interval.span(show));
-        figures.extend(turns.exact.map(|exact| format!(", and its solved value {}", show(exact))));
+        figures.extend(means.exact.map(|exact| format!(", and its solved value {}", show(exact))));
     }
-    figures += &format!(".{}", within(pair));
-    let by = |difference: f64, unit: &str| {
-        let way = if difference > 0.0 { "longer" } else { "shorter" };
-        format!("{} {unit} {way}", rounded(difference.abs()))
-    };
+    figures += ".";
+    for (other, unit) in [(Measure::Turns, "turns"), (Measure::Minutes, "minutes")] {
+        figures.extend(pair.difference(other).filter(|_| other != measure).map(|means| {
+            let (ours, theirs) = (rounded(means.value), rounded(means.baseline_value));
+            format!(" In {unit} they are {ours} and {theirs}.")
+        }));
+    }
+    figures += &within(pair);
     if pair.players_differ() && pair.order(Measure::Rounds).is_some_and(Ordering::is_ne) {
         let rounds = pair.difference(Measure::Rounds)?.difference;
-        figures += &format!(" Turns count every seat: its games are {}.", by(rounds, "rounds"));
+        let (size, way) = (rounded(rounds.abs()), if rounds > 0.0 { "more" } else { "fewer" });
+        figures += &format!(" Turns count every seat: its games have {size} {way} rounds.");
     }
-    let claim = match pair.order(Measure::Turns) {
-        Some(Ordering::Equal) => format!("{ours} and {theirs} have the same mean length."),
-        Some(_) => format!("{ours} makes games {} than {theirs}.", by(turns.difference, "turns")),
-        None => format!("These games are too few to tell {ours} from {theirs} in length."),
+    let size = rounded(means.difference.abs());
+    let scope = if has_own_rolls(pair) { " in rolls" } else { "" };
+    let claim = match pair.order(measure) {
+        Some(Ordering::Equal) => format!("{ours} and {theirs} have the same mean length{scope}."),
+        Some(Ordering::Less) => format!("{ours} makes games {size} {unit} shorter than {theirs}."),
+        Some(Ordering::Greater) => {
+            format!("{ours} makes games {size} {unit} longer than {theirs}.")
+        }
+        None => format!("These games are too few to tell {ours} from {theirs} in length{scope}."),
     };
     Some(Finding(claim, figures))
 }
 
+/// What the two are judged by, and its unit.
+fn length(pair: Pair) -> (Measure, &'static str) {
+    if has_own_rolls(pair) { (Measure::Rolls, "rolls") } else { (Measure::Turns, "turns") }
+}
+
 /// Shares of all games, which are fair to unfinished ones too.
 fn within(pair: Pair) -> String {
-    let words =
-        pair.study.request().within.zip(pair.difference(Measure::Within)).map(|(turns, shares)| {
-            let (ours, theirs) = (percent(shares.value), percent(shares.baseline_value));
-            format!(
-                " Of all games, {ours} and {theirs} are over within {}.",
-                counted(turns, "turn")
-            )
-        });
+    let limit = pair.study.request().within_words();
+    let words = limit.zip(pair.difference(Measure::Within)).map(|(limit, shares)| {
+        let (ours, theirs) = (percent(shares.value), percent(shares.baseline_value));
+        format!(" Of all games, {ours} and {theirs} are over within {limit}.")
+    });
     words.unwrap_or_default()
 }

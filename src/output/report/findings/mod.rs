@@ -12,7 +12,8 @@ use super::selection::is_unsolved;
 use crate::analysis::{Axis, Entry, Study};
 use crate::board::Jump;
 use crate::dice::Chance;
-use crate::rules::{End, EndRule, Rule};
+use crate::output::Pair;
+use crate::rules::Rule;
 use crate::text::counted;
 
 const STALL: &str =
@@ -22,7 +23,15 @@ pub const STUCK: &str =
 pub const WINNER: &str = "The winner is the first seat home.";
 
 /// A claim, and the figures behind it.
-struct Finding(String, String);
+pub struct Finding(pub String, pub String);
+
+pub fn list(findings: Vec<Finding>) -> Markup {
+    html! {
+        @if !findings.is_empty() {
+            ul { @for Finding(claim, figures) in findings { li { strong { (claim) } " " (figures) } } }
+        }
+    }
+}
 
 pub fn section(study: &Study) -> Markup {
     let (unsolved, solved): (Vec<&Entry>, Vec<_>) =
@@ -33,19 +42,12 @@ pub fn section(study: &Study) -> Markup {
     let findings: Vec<Finding> = match study.entries() {
         [entry] if unsolved.is_empty() => single::findings(study, entry).collect(),
         _ => {
-            let [turns, first_seat, stalls] = ranges::findings(&natural);
-            turns
-                .into_iter()
-                .chain(contrasts::findings(study))
-                .chain(first_seat)
-                .chain(stalls)
-                .collect()
+            let others = ranges::others(&natural);
+            ranges::lengths(&natural).chain(contrasts::findings(study)).chain(others).collect()
         }
     };
     let body = html! {
-        @if !findings.is_empty() {
-            ul { @for Finding(claim, figures) in findings { li { strong { (claim) } " " (figures) } } }
-        }
+        (list(findings))
         @if study.entries().iter().any(is_for_places) {
             (page::aside(&format!(
                 "{WINNER} A game with several finishers goes on until they are all home, and its \
@@ -70,6 +72,11 @@ pub fn section(study: &Study) -> Markup {
     page::section("findings", "Findings", body)
 }
 
+/// Whether either's rolls are not its turns. Only rolls then tell which game is the shorter.
+pub fn has_own_rolls(pair: Pair) -> bool {
+    !pair.ours.rolls_are_turns() || !pair.theirs.rolls_are_turns()
+}
+
 /// Whether its games go on after the first token is home.
 pub fn is_for_places(entry: &Entry) -> bool {
     entry.setup().rules().finisher_count() > 1
@@ -79,7 +86,7 @@ pub fn is_for_places(entry: &Entry) -> bool {
 fn begins_on_a_jump(study: &Study, entry: &Entry) -> bool {
     let (board, rules) = (entry.setup().board(), entry.setup().rules());
     let is_always_taken = |jump: Jump| match jump.is_ladder() {
-        _ if rules.end.name() == End::SafeBounce.name() => false,
+        _ if !rules.end.takes_jump() => false,
         true => rules.ladder_chance == Chance::ALWAYS,
         false => rules.snake_chance == Chance::ALWAYS && rules.shields.iter().all(|&n| n == 0),
     };

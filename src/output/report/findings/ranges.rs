@@ -4,10 +4,24 @@ use std::cmp::Ordering::Less;
 
 use super::{Finding, STALL, games};
 use crate::analysis::{Entry, Measure};
+use crate::output::report::race::{LEAD, STRANDED};
 use crate::text::{counted, percent, rounded};
 
-pub fn findings(entries: &[&Entry]) -> [Option<Finding>; 3] {
-    [turns(entries), first_seat(entries), stalls(entries)]
+pub fn lengths(entries: &[&Entry]) -> impl Iterator<Item = Finding> {
+    let has_own_rolls = entries.iter().any(|entry| !entry.rolls_are_turns());
+    let rolls = length(entries, Measure::Rolls, "rolls").filter(|_| has_own_rolls);
+    [
+        length(entries, Measure::Minutes, "minutes").or(rolls),
+        length(entries, Measure::Turns, "turns"),
+    ]
+    .into_iter()
+    .flatten()
+}
+
+pub fn others(entries: &[&Entry]) -> impl Iterator<Item = Finding> {
+    [first_seat(entries), lead_changes(entries), stranded(entries), stalls(entries)]
+        .into_iter()
+        .flatten()
 }
 
 struct Range {
@@ -35,17 +49,17 @@ impl Range {
 }
 
 /// Three means or fewer are all in the contrasts.
-fn turns(entries: &[&Entry]) -> Option<Finding> {
+fn length(entries: &[&Entry], measure: Measure, unit: &str) -> Option<Finding> {
     let finishing: Vec<&Entry> =
         entries.iter().copied().filter(|entry| entry.can_be_ranked()).collect();
-    let range = Range::of(&finishing, Measure::Turns, rounded).filter(|_| finishing.len() > 3)?;
+    let range = Range::of(&finishing, measure, rounded).filter(|_| finishing.len() > 3)?;
     let scope = match (entries.len() - finishing.len()) as u64 {
         0 => String::new(),
         count => {
             format!("That leaves out {} whose games may not finish.", counted(count, "scenario"))
         }
     };
-    Some(Finding(format!("Games take {} turns on average.", range.values), range.ends + &scope))
+    Some(Finding(format!("Games take {} {unit} on average.", range.values), range.ends + &scope))
 }
 
 fn first_seat(entries: &[&Entry]) -> Option<Finding> {
@@ -58,6 +72,16 @@ fn first_seat(entries: &[&Entry]) -> Option<Finding> {
         format!("Of {fewest} players, seat 1 wins {values} of {games}."),
         format!("{ends}An even share is {}.", percent(1.0 / f64::from(fewest))),
     ))
+}
+
+fn lead_changes(entries: &[&Entry]) -> Option<Finding> {
+    let Range { values, ends, games } = Range::of(entries, Measure::LeadChanges, rounded)?;
+    Some(Finding(format!("On average, {games} have {values} changes of the lead."), ends + LEAD))
+}
+
+fn stranded(entries: &[&Entry]) -> Option<Finding> {
+    let Range { values, ends, games } = Range::of(entries, Measure::Stranded, percent)?;
+    Some(Finding(format!("{values} of {games} leave a player stranded."), ends + STRANDED))
 }
 
 fn stalls(entries: &[&Entry]) -> Option<Finding> {

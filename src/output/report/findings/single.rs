@@ -2,14 +2,14 @@
 
 use super::{Finding, STALL, STUCK, games};
 use crate::analysis::{Entry, Estimate, Measure, Study};
+use crate::output::report::race::{CLOSE, COMEBACK, LEAD, STRANDED};
 use crate::stats::Interval;
 use crate::stats::evidence::Finishing;
 use crate::text::{counted, percent, rounded, thousands};
 
 pub fn findings(study: &Study, entry: &Entry) -> impl Iterator<Item = Finding> {
-    [outcome(entry), length(entry), within(study, entry), seats(entry), stalls(entry)]
-        .into_iter()
-        .flatten()
+    let lengths = [outcome(entry), length(entry), at_the_table(entry), within(study, entry)];
+    lengths.into_iter().chain([seats(entry), lead(entry), finish(entry), stalls(entry)]).flatten()
 }
 
 fn outcome(entry: &Entry) -> Option<Finding> {
@@ -50,15 +50,50 @@ fn length(entry: &Entry) -> Option<Finding> {
     ))
 }
 
+fn at_the_table(entry: &Entry) -> Option<Finding> {
+    let rolls = rounded(entry.value(Measure::Rolls)?);
+    let (mean, most) = match entry.value(Measure::Minutes) {
+        Some(minutes) => (
+            format!("{rolls} rolls, or {} minutes at the table", rounded(minutes)),
+            entry.minutes_percentile(900).map(|minutes| format!("{} minutes", rounded(minutes))),
+        ),
+        None if entry.rolls_are_turns() => return None,
+        None => (format!("{rolls} rolls"), entry.rolls_percentile(900).map(|n| counted(n, "roll"))),
+    };
+    let most = most.map(|most| format!("90% of all games are over within {most}."));
+    Some(Finding(format!("That is {mean}."), most.unwrap_or_default()))
+}
+
+fn lead(entry: &Entry) -> Option<Finding> {
+    let (changes, comebacks) =
+        (entry.value(Measure::LeadChanges)?, entry.value(Measure::ComebackShare)?);
+    let (changes, comebacks, games) =
+        (rounded(changes), percent(comebacks), games(entry.all_finish()));
+    Some(Finding(
+        format!(
+            "The lead changes {changes} times on average, and {comebacks} of {games} have a comeback."
+        ),
+        format!("{LEAD} {COMEBACK}"),
+    ))
+}
+
+fn finish(entry: &Entry) -> Option<Finding> {
+    let (close, stranded) = (entry.value(Measure::Close)?, entry.value(Measure::Stranded)?);
+    let (close, stranded, games) = (percent(close), percent(stranded), games(entry.all_finish()));
+    Some(Finding(
+        format!("{close} of {games} have a close finish, and {stranded} leave a player stranded."),
+        format!("{CLOSE} {STRANDED}"),
+    ))
+}
+
 fn interval_of(share: Estimate) -> String {
     let words = |interval: Interval| format!("The 95% interval is {}.", interval.span(percent));
     share.interval.map(words).unwrap_or_default()
 }
 
 fn within(study: &Study, entry: &Entry) -> Option<Finding> {
-    let (turns, share) =
-        (counted(study.request().within?, "turn"), entry.estimate(Measure::Within)?);
-    let claim = format!("{} of all games are over within {turns}.", percent(share.value));
+    let (limit, share) = (study.request().within_words()?, entry.estimate(Measure::Within)?);
+    let claim = format!("{} of all games are over within {limit}.", percent(share.value));
     Some(Finding(claim, interval_of(share)))
 }
 

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::analysis::{Axis, Entry, Study, label_part};
+use crate::dice::Chance;
 use crate::rules::Rule;
 
 /// Fewer values than this make no line.
@@ -40,7 +41,8 @@ impl<'a> Sweep<'a> {
     fn over(rule: Rule, study: &'a Study) -> Option<Self> {
         let entries = study.entries();
         let is_by_seat = entries.iter().any(|entry| entry.setup().rules().shields.len() > 1);
-        let spellings: Vec<String> = entries.iter().map(|e| spelling(e, rule, is_by_seat)).collect();
+        let spellings: Vec<String> =
+            entries.iter().map(|e| spelling(e, rule, is_by_seat)).collect();
         let (pattern, numbers) = commonest_pattern(&spellings)?;
         let mut lines: Vec<Line> = Vec::new();
         let mut places = BTreeMap::new();
@@ -88,6 +90,7 @@ impl<'a> Sweep<'a> {
 /// A rule's value with the numbers that its usual spelling leaves out.
 fn spelling(entry: &Entry, rule: Rule, is_by_seat: bool) -> String {
     let rules = entry.setup().rules();
+    let decimal = |c: Chance| (c.numerator() as f64 / c.denominator() as f64).to_string();
     match (rule, rules.get(rule)) {
         (Rule::Dice | Rule::OtherDice, dice) if dice.starts_with('d') => format!("1{dice}"),
         (Rule::Positions, _) => {
@@ -97,8 +100,8 @@ fn spelling(entry: &Entry, rule: Rule, is_by_seat: bool) -> String {
             vec![shields; rules.players as usize].join(":")
         }
         (Rule::Finishers, _) => rules.finisher_count().to_string(),
-        (Rule::LadderChance, _) => rules.ladder_chance.value().to_string(),
-        (Rule::SnakeChance, _) => rules.snake_chance.value().to_string(),
+        (Rule::LadderChance, _) => decimal(rules.ladder_chance),
+        (Rule::SnakeChance, _) => decimal(rules.snake_chance),
         (_, value) => value,
     }
 }

@@ -31,16 +31,21 @@ fn charts(sweep: &Sweep, study: &Study) -> Markup {
     let entries = || lines.iter().flat_map(|line| &line.points).map(|point| point.1);
     let chart = |title, measure| chart(title, measure, sweep, &lines);
     let has_unfinished = entries().any(|entry| !entry.all_finish() && !is_unsolved(entry));
+    let has_own_rolls = entries().any(|entry| !entry.rolls_are_turns());
+    let within =
+        format!("Games over within {}", study.request().within_words().unwrap_or_default());
     let has_rivals = entries().any(|entry| entry.setup().rules().players > 1);
     let charts = page::charts([
         chart("Mean turns", Measure::Turns),
+        has_own_rolls.then(|| chart("Mean rolls", Measure::Rolls)).flatten(),
+        chart("Mean minutes", Measure::Minutes),
         has_unfinished.then(|| chart("Games that finish", Measure::Finish)).flatten(),
         match sweep.rule {
             Rule::Players => chart("Mean rounds", Measure::Rounds),
             _ if has_rivals => chart("Wins of seat 1", Measure::FirstSeat),
             _ => chart("Mean stalls", Measure::Stalls),
         },
-        chart("Games over within the turns asked for", Measure::Within),
+        chart(&within, Measure::Within),
     ]);
     let (shown, all) = (entries().count(), study.entries().len());
     html! {
@@ -91,7 +96,8 @@ fn across(lines: &[Line]) -> Scale {
     let mut numbers: Vec<f64> = lines.iter().flat_map(|l| &l.points).map(|point| point.0).collect();
     numbers.sort_by(f64::total_cmp);
     numbers.dedup();
-    let is_skewed = numbers[numbers.len() / 2] < numbers[numbers.len() - 1] / 8.0 && numbers[0] > 0.0;
+    let is_skewed =
+        numbers[numbers.len() / 2] < numbers[numbers.len() - 1] / 8.0 && numbers[0] > 0.0;
     let scale = if is_skewed { Scale::log } else { Scale::tight };
     let are_whole = numbers.iter().all(|number| number.fract() == 0.0);
     scale(numbers, if are_whole { Unit::Count } else { Unit::Number })
