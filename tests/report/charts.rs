@@ -120,6 +120,9 @@ fn a_sweep_over_a_number_is_a_line_for_each_other_value() {
         ("--dice d2-d30,2d6 --end finish,bounce", "dice", "sides of the die", (2, 29)),
         ("--dice d6-4d6 --end finish", "dice", "number of d6 dice", (1, 4)),
         ("--players 4,1,2", "players", "players", (1, 3)),
+        ("--snake-chance 0,1/3,0.5,1", "snake-chance", "chance that a snake is taken", (1, 4)),
+        ("--shields 0,0:1,0:2", "shields", "shields of seat 2", (1, 3)),
+        ("--players 3 --finishers 1,2,all", "finishers", "tokens home when the game ends", (1, 3)),
         ("--positions 0:0-20", "positions", "starting square of seat 2", (1, 21)),
     ] {
         let page = Page::of(&format!("solve small-30 {flags}"));

@@ -32,7 +32,51 @@ fn one_scenario_gets_its_length_and_its_winner() {
 fn more_players_make_more_turns_but_fewer_rounds() {
     let words = Page::of("solve --players 2,4").words("findings");
     assert_has(&words, "turns longer than 2p");
-    assert_has(&words, "rounds shorter");
+    assert_has(&words, "fewer rounds");
+}
+
+/// Rolling again after a six changes no roll of a lone token, and only groups them into turns:
+/// 39.2 rolls either way.
+#[test]
+fn fewer_turns_for_as_many_rolls_are_not_called_shorter() {
+    for command in ["solve", "compare --end exact --games 20k"] {
+        let page = Page::of(&format!("{command} --players 1 --again none,6"));
+        let words = page.words("findings");
+        assert_no_ranking(&words);
+        assert_has(&words, "have the same mean length in rolls.");
+        assert_has(&words, "In turns they are 3");
+        assert_has(&page.words("figures"), "mean rolls");
+        page.chart("difference-rolls_mean");
+    }
+    assert!(!Page::of("solve --players 1,2").0.contains("ean rolls"));
+}
+
+/// With a d1 on ten empty squares two players make 19 rolls, which at 30 s are 9.5 minutes.
+#[test]
+fn minutes_follow_from_the_time_of_a_roll() {
+    let files = [("ten.json", &*board("ten", 10, []))];
+    let page =
+        Page::with_boards("solve ten.json --dice d1 --roll-seconds 30 --within 10min", &files);
+    assert_has(&page.words("findings"), "That is 19.0 rolls, or 9.5 minutes at the table.");
+    assert_has(&page.words("findings"), "100% of all games are over within 10 minutes.");
+    assert_has(&page.words("figures"), "mean minutes");
+}
+
+#[test]
+fn a_game_for_places_says_who_the_winner_is() {
+    let says = |flags: &str| {
+        let page = Page::of(&format!("solve small-30 {flags}"));
+        [page.words("findings"), page.words("seats")].map(|w| w.contains("the first seat home"))
+    };
+    assert_eq!((says("--finishers all"), says("")), ([true; 2], [false; 2]));
+}
+
+#[test]
+fn a_token_may_rest_on_a_jump_that_is_not_always_taken() {
+    for (flags, left_out) in [("--ladder-chance 0.5", 10), ("--shields 1", 9)] {
+        let page = Page::of(&format!("solve --players 1 --positions 0-99 {flags}"));
+        assert_has(&page.words("findings"), &format!("leave out {left_out} scenarios"));
+    }
 }
 
 #[test]

@@ -17,7 +17,7 @@ use crate::text::{counted, fixed, percent, printable, rounded};
 
 const MOST_POINTS: usize = 120;
 /// The map of the spread ends when this share of the tokens that get home are there.
-const MOSTLY_HOME: f64 = 0.99;
+const MOSTLY_HOME: f64 = 0.9;
 
 /// The rows of [`Odds`](crate::exact::Odds). A table that was refused, or not asked for, is none.
 #[derive(Clone, Copy, Default)]
@@ -185,7 +185,7 @@ fn over_time(setup: &Setup, rows: &[(u64, Square, f64)]) -> Markup {
         is_sparse: true,
     };
     let frame = Frame::new("whereabouts", "Where a token is")
-        .note("After each turn, until it is home. Shades go by ratios.")
+        .note("After each turn, if it is not yet home. Shades go by ratios.")
         .note("The axis skips squares on which it never rests.");
     let map = map.draw(playing().map(|&(turn, square, share)| (turn, square.into(), share)), frame);
 

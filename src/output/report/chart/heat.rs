@@ -61,7 +61,12 @@ impl Heat {
     }
 
     pub fn colours(&self) -> &'static [&'static str] {
-        if self.legend.steps == Steps::FromEven { ORANGE_TO_BLUE } else { BLUES }
+        match self.legend.steps {
+            Steps::Ratios => BLUES,
+            // Figures are written on these.
+            Steps::Even => &BLUES[..6],
+            Steps::FromEven => ORANGE_TO_BLUE,
+        }
     }
 
     pub fn colour(&self, cell: usize) -> Option<&'static str> {
@@ -77,7 +82,10 @@ impl Heat {
         let Legend { caption, show, steps } = self.legend;
         let (top, width) = (frame.top + 6.0, INNER_WIDTH / self.colours().len() as f64);
         let y = top + LINE + 8.0;
-        let low = format!("{}{}", if steps == Steps::Ratios { "≤" } else { "" }, show(self.low));
+        let mut low = show(self.low);
+        if steps == Steps::Ratios && !low.starts_with('<') {
+            low.insert(0, '≤');
+        }
         let key = html! {
             @for (index, colour) in self.colours().iter().enumerate() {
                 path d=(boxed((LEFT + width * index as f64, top), width, 10.0)) fill=(colour) {}
