@@ -63,9 +63,22 @@ fn explain(scenario: &Scenario, check: &Check, out: &mut dyn Write) -> io::Resul
         ),
         format!("With {} and end {}, {verdict}.", rules.dice, rules.end.name()),
         String::new(),
+    ];
+    let layout = board.layout();
+    lines.extend(layout.goal.map(|goal| format!("Goal: {goal}")));
+    if !layout.miss_turns.is_empty() {
+        let miss = |&(square, turns): &(Square, u32)| {
+            format!("{square} ({})", counted(turns.into(), "turn"))
+        };
+        lines.push(format!("Miss turns: {}", listed(layout.miss_turns.iter().map(miss))));
+    }
+    if !layout.roll_again.is_empty() {
+        lines.push(format!("Roll again: {}", in_ranges(&layout.roll_again)));
+    }
+    lines.extend([
         format!("Traps: {}", in_ranges(&check.traps)),
         format!("Unreachable squares: {}", in_ranges(&check.unreachable)),
-    ];
+    ]);
     if let Some(rolls) = check.fewest_rolls {
         let route = listed(check.route.iter().map(u32::to_string));
         lines.push(format!("Shortest game: {} ({route})", counted(rolls, "roll")));

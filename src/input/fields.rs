@@ -1,6 +1,7 @@
 //! Jumps in named fields: the columns under a header, and the keys of a record.
 
 use super::draft::Draft;
+use super::key::Special;
 use super::messages::shorten;
 use super::words::{self, Kind, is_among};
 
@@ -81,7 +82,9 @@ struct Pair {
 /// Where the jumps are among some named fields. Snakes and ladders may stand side by side.
 pub(super) struct Fields {
     pairs: Vec<Pair>,
-    kind: Option<usize>,
+    pub kind: Option<usize>,
+    /// The turns that a square of the kind `miss_turns` costs.
+    turns: Option<usize>,
 }
 
 impl Fields {
@@ -97,6 +100,7 @@ impl Fields {
 
     fn paired<'a>(names: impl Iterator<Item = &'a str> + Clone, allows_rare: bool) -> Option<Self> {
         let kind = names.clone().position(|name| names_kind(name, allows_rare));
+        let turns = kind.and_then(|_| names.clone().position(|name| is_among(name, &["turns"])));
         let names = names.enumerate();
         let square = |(index, name)| {
             Some((role(name, allows_rare)?, Kind::named_by(words::name_parts(name)), index))
@@ -118,7 +122,7 @@ impl Fields {
             is_pair.then_some(Pair { from, to, named, implied })
         };
         let pairs: Vec<Pair> = squares.chunks(2).map(pair).collect::<Option<_>>()?;
-        (!pairs.is_empty()).then_some(Self { pairs, kind })
+        (!pairs.is_empty()).then_some(Self { pairs, kind, turns })
     }
 
     /// Gives pairs that stand side by side the kinds of the headings over their columns.
@@ -144,7 +148,7 @@ impl Fields {
     /// Whether each of `count` fields is read.
     pub fn used(&self, count: usize) -> Vec<bool> {
         let mut used = vec![false; count];
-        self.squares().chain(self.kind).for_each(|index| used[index] = true);
+        self.squares().chain(self.kind).chain(self.turns).for_each(|index| used[index] = true);
         used
     }
 
@@ -153,6 +157,21 @@ impl Fields {
         let value = |index: usize| values.get(index).copied().unwrap_or_default();
         let kind_text = self.kind.map_or("", value);
         let stated = Kind::from_value(kind_text);
+        let turns = self.turns.map_or("", value);
+        if let ([pair], None) = (&self.pairs[..], stated)
+            && let Some(special) = Special::named(kind_text)
+        {
+            let (from, to) = (value(pair.from), value(pair.to));
+            if turns.is_empty() {
+                return draft.special(at, special, from, to);
+            } else if !to.is_empty() && to != from {
+                return draft.fault(at, "this square has both an end and turns; remove one");
+            }
+            return draft.special(at, special, from, turns);
+        }
+        if !turns.is_empty() {
+            draft.warn(at, "the turns of a jump are passed over");
+        }
         if stated.is_none() && !kind_text.is_empty() {
             let text = shorten(kind_text);
             let message =

@@ -8,7 +8,7 @@ use super::file::BoardFile;
 use super::messages::{InputError, MOST_FAULTS, Note, merge_repeats};
 use super::words::{self, Kind, is_among};
 use super::{Loaded, ReadOptions};
-use crate::board::{self, Board};
+use crate::board::{Board, Jump, Layout};
 
 const EXTENSIONS: &[&str] = &["toml", "json", "jsonc", "yaml", "yml", "csv", "tsv", "txt"];
 const MOST_FILES_NAMED: usize = 10;
@@ -91,21 +91,34 @@ fn read_halves(
     }
     let name = folder.to_string_lossy();
     let message = format!("{} and {} are read as one board", file_name(first), file_name(second));
-    let (mut jumps, mut notes, mut size) = (Vec::new(), vec![Note::about(&name, &message)], 0);
+    let mut notes = vec![Note::about(&name, &message)];
+    let (mut layout, mut columns) = (Layout::new(0, [] as [Jump; 0]), None);
+    let goal = halves.iter().find_map(|(_, draft)| draft.goal);
     let stated = halves.iter().find_map(|(_, draft)| draft.size.stated);
     for (file, mut draft) in halves {
         if let Some((stated, _)) = stated {
             let at = draft.size.stated.map_or(0, |(_, at)| at);
             draft.set_size(at, &stated.to_string());
         }
+        if let Some((goal, _)) = goal {
+            draft.set_goal(draft.goal.map_or(0, |(_, at)| at), goal);
+        }
         let half = draft.finish(&file.name, &file.text, options)?;
-        size = half.board.size();
-        jumps.extend(half.board.jumps());
+        let part = half.board.layout();
+        (layout.size, layout.goal) = (part.size, part.goal);
+        layout.jumps.extend(&part.jumps);
+        layout.miss_turns.extend(&part.miss_turns);
+        layout.roll_again.extend(&part.roll_again);
+        columns = columns.or(half.board.columns());
         notes.extend(half.details);
     }
-    let board = board::validate(size, &jumps, options.chains)
-        .and_then(|()| Board::new(size, jumps))
+    let mut board = layout
+        .validate(options.chains)
+        .and_then(|()| Board::from_layout(layout))
         .map_err(|error| InputError::about(&name, &error.problems()[0]))?;
+    if let Some(columns) = columns {
+        board = board.with_columns(columns);
+    }
     let path = folder.canonicalize().map_err(|error| InputError::unreadable(&name, &error))?;
     Ok(Some(Loaded::new(board.named(&file_name(&path)), merge_repeats(notes))))
 }

@@ -8,6 +8,7 @@ mod draft;
 mod fields;
 mod file;
 mod folder;
+mod key;
 mod messages;
 mod program;
 mod sources;

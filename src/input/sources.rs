@@ -7,7 +7,7 @@ use std::path::Path;
 use super::file::BoardFile;
 use super::messages::{InputError, Note, merge_repeats};
 use super::{Loaded, ReadOptions, folder};
-use crate::board::{self, Board};
+use crate::board::Board;
 use crate::text::did_you_mean;
 
 /// The boards that some arguments name.
@@ -64,7 +64,9 @@ pub fn load(argument: &OsStr, options: &ReadOptions) -> Result<Vec<Loaded>, Inpu
 
 fn builtin(board: Board, path: &Path, options: &ReadOptions) -> Result<Loaded, InputError> {
     let (name, size) = (path.to_string_lossy(), board.size());
-    board::validate(size, board.jumps(), options.chains)
+    board
+        .layout()
+        .validate(options.chains)
         .map_err(|error| InputError::about(board.name(), error))?;
     let mut notes = Vec::new();
     if path.exists() {

@@ -146,6 +146,9 @@ pub(super) enum Side {
     Columns,
     Height,
     Width,
+    /// The two numbers of `board 6x5`, which may be in either order.
+    First,
+    Second,
 }
 
 impl Side {

@@ -13,6 +13,9 @@ pub fn to_toml(board: &Board) -> String {
         text += &format!("about = {}\n", quoted(board.about()));
     }
     text += &format!("size = {}\n", board.size());
+    for (key, value) in beyond_jumps(board) {
+        text += &format!("{key} = {value}\n");
+    }
     if !board.source().is_empty() {
         text += &format!("source = {}\n", quoted(board.source()));
     }
@@ -28,6 +31,19 @@ pub fn to_toml(board: &Board) -> String {
     text + "]\n"
 }
 
+/// The keys that a plain board lacks, with values that are both TOML and JSON.
+fn beyond_jumps(board: &Board) -> impl Iterator<Item = (&'static str, String)> {
+    let layout = board.layout();
+    let misses: Vec<_> = layout.miss_turns.iter().map(|&(square, turns)| [square, turns]).collect();
+    let values = [
+        ("goal", layout.goal.map(|goal| goal.to_string())),
+        ("columns", board.columns().map(|columns| columns.to_string())),
+        ("miss_turns", (!misses.is_empty()).then(|| format!("{misses:?}"))),
+        ("roll_again", (!layout.roll_again.is_empty()).then(|| format!("{:?}", layout.roll_again))),
+    ];
+    values.into_iter().filter_map(|(key, value)| Some((key, value?)))
+}
+
 /// A row for each board, to be written in `format`. A terminal has no room for the sources.
 pub fn to_table(boards: &[Board], format: Format) -> Table<'_> {
     let ladders = |board: &Board| board.jumps().iter().filter(|jump| jump.is_ladder()).count();
@@ -39,6 +55,7 @@ pub fn to_table(boards: &[Board], format: Format) -> Table<'_> {
         .column("about", |board| board.about().to_owned())
         .column("source", |board| board.source().to_owned())
         .only_if(format != Format::Table)
+        .column("goal", |board| board.goal())
         .build()
 }
 

@@ -5,7 +5,7 @@ use ladders::input::ReadOptions;
 
 use crate::read;
 
-fn assert_refused(name: &str, cases: &[(&str, &str)]) {
+pub fn assert_refused(name: &str, cases: &[(&str, &str)]) {
     for (text, cause) in cases {
         match read(name, text) {
             Ok(loaded) => panic!("{text}\nis read as {:?}", loaded.board),

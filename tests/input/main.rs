@@ -6,6 +6,7 @@ mod limits;
 mod properties;
 mod shapes;
 mod sources;
+mod special;
 #[path = "../support/mod.rs"]
 mod support;
 mod unused;

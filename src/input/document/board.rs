@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::jumps;
-use super::keys::{Key, WIDEST_RECORD, holds_jumps, is_square, pass_over, sounds_like_jumps};
+use super::keys::{WIDEST_RECORD, holds_jumps, pass_over, sounds_like_jumps};
 use super::tree::{Shape, Tree, Value};
+use super::{jumps, special};
 use crate::input::draft::Draft;
 use crate::input::fields::{Fields, names_part, names_square};
+use crate::input::key::{Key, is_square};
 use crate::input::messages::{several_boards, shorten};
 use crate::input::words;
 
@@ -134,6 +135,9 @@ fn read_keys<'a>(value: Value<'a>, unknown: &mut Vec<Value<'a>>, draft: &mut Dra
             Some(Key::Size) if entry.text().is_empty() => {}
             Some(Key::Size) if has_sides(entry) => read_keys(entry, unknown, draft),
             Some(Key::Size) => draft.set_size(at, entry.text()),
+            Some(Key::Special(special)) if special::lists_squares(entry) => {
+                special::read(entry, special, draft);
+            }
             Some(Key::Board) if !is_scalar => read_keys(entry, unknown, draft),
             // `snakes: 10` is a count beside the jumps, or a wish for random ones.
             Some(Key::Jumps(kind)) if !entry.is_number() => {

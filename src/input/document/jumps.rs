@@ -3,10 +3,11 @@
 use std::cmp::Reverse;
 
 use super::grid;
-use super::keys::{self, Key, WIDEST_RECORD};
+use super::keys::{self, WIDEST_RECORD};
 use super::tree::{Shape, Value};
 use crate::input::draft::Draft;
 use crate::input::fields::{Fields, names_part, names_square};
+use crate::input::key::{Key, is_square};
 use crate::input::messages::shorten;
 use crate::input::words::{self, Kind, is_among};
 
@@ -41,7 +42,7 @@ fn each(value: Value, draft: &mut Draft, mut visit: impl FnMut(Value, &mut Draft
 fn keyed(entry: Value, kind: Option<Kind>, draft: &mut Draft) {
     let key = entry.key();
     match Key::new(key) {
-        _ if keys::is_square(key) && !is_record(entry) => {
+        _ if is_square(key) && !is_record(entry) => {
             draft.jump(entry.at(), key, entry.text(), kind);
         }
         Some(Key::Jumps(named)) if !is_pair(entry) => read(entry, named.or(kind), draft),
@@ -123,7 +124,7 @@ fn fields(entries: &[Value], draft: &mut Draft) -> Option<Fields> {
     let first = entries[fields.squares().next()?];
     let used = fields.used(entries.len());
     for (index, &entry) in entries.iter().enumerate() {
-        if keys::is_square(entry.key()) {
+        if is_square(entry.key()) {
             draft.fault(entry.at(), "a record cannot also be a map of jumps; use one form");
         } else if used[index] {
             continue;

@@ -1,12 +1,13 @@
-//! What a key means, and whether an unknown one may be passed over.
+//! Whether an unknown key may be passed over.
 
 use super::grid;
 use super::tree::{Shape, Value};
 use crate::input::draft::Draft;
 use crate::input::fields::Fields;
+use crate::input::key::{is_close, is_square};
 use crate::input::messages::shorten;
-use crate::input::words::{self, Kind, Side};
-use crate::text::{did_you_mean, nearest};
+use crate::input::words;
+use crate::text::did_you_mean;
 
 const JUMP_KEYS: [&str; 4] = ["jumps", "snakes", "chutes", "ladders"];
 /// How far into an unknown list a pair is looked for.
@@ -14,45 +15,11 @@ const ITEMS_LOOKED_AT: usize = 1000;
 /// More keys than a record of a jump has.
 pub(super) const WIDEST_RECORD: usize = 64;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Key {
-    Name,
-    About,
-    Source,
-    Size,
-    Side(Side),
-    Board,
-    Jumps(Option<Kind>),
-}
-
-impl Key {
-    pub fn new(name: &str) -> Option<Self> {
-        if words::names_size(name) {
-            return Some(Self::Size);
-        } else if let Some(side) = Side::named(name) {
-            return Some(Self::Side(side));
-        }
-        Some(match words::name_parts(name).collect::<String>().to_lowercase().as_str() {
-            "name" => Self::Name,
-            "about" => Self::About,
-            "source" => Self::Source,
-            "board" | "grid" => Self::Board,
-            "jumps" | "jump" | "snakesandladders" | "chutesandladders" => Self::Jumps(None),
-            word => Self::Jumps(Some(Kind::from_word(word)?)),
-        })
-    }
-}
-
-/// Whether a key is meant as a square, even if it is mistyped.
-pub(super) fn is_square(key: &str) -> bool {
-    key.starts_with(|first: char| first.is_ascii_digit() || first == '-') || words::is_number(key)
-}
-
 /// Passes over a key that means nothing here, unless that would lose jumps.
 pub(super) fn pass_over(entry: Value, draft: &mut Draft) {
     let name = shorten(entry.key());
     if holds_jumps(entry) {
-        let mut advice = did_you_mean(&name, JUMP_KEYS, "");
+        let mut advice = did_you_mean(&name, JUMP_KEYS.into_iter().chain(["miss_turns"]), "");
         if advice.is_empty() {
             advice += "call it jumps, snakes or ladders, at the top of the file, or remove it";
         }
@@ -97,11 +64,4 @@ pub(super) fn holds_jumps(value: Value) -> bool {
 
 pub(super) fn sounds_like_jumps(key: &str) -> bool {
     words::name_parts(key).any(|part| JUMP_KEYS.iter().any(|known| is_close(part, known)))
-}
-
-/// Stricter than a suggestion needs to be, as `players` is no slip for `ladders`.
-fn is_close(word: &str, known: &str) -> bool {
-    word.len().abs_diff(known.len()) <= 2
-        && word.get(..1).is_some_and(|initial| initial.eq_ignore_ascii_case(&known[..1]))
-        && nearest(word, [known]).is_some()
 }

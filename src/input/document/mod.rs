@@ -6,6 +6,7 @@ mod grid;
 mod json;
 mod jumps;
 mod keys;
+mod special;
 mod toml;
 mod tree;
 mod yaml;

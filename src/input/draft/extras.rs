@@ -1,8 +1,11 @@
 //! The fields beside a jump's own, in the rows of a table or in records. What one means shows only
 //! once all its values are seen: a size, the names of boards, row numbers, or nothing.
 
+use std::collections::BTreeSet;
+
 use super::Draft;
 use crate::board::Square;
+use crate::input::key::{Key, Special, is_square};
 use crate::input::messages::{several_boards, shorten};
 use crate::input::words::{self, Kind, Side, names_row};
 
@@ -15,7 +18,10 @@ pub(super) struct Extra {
     at: usize,
     order: usize,
     last: String,
+    key: Option<Key>,
     largest: Option<Square>,
+    /// The lists of special squares that have been read, which every row may repeat.
+    lists: BTreeSet<String>,
     holds_numbers: bool,
     varies: bool,
     repeats: bool,
@@ -29,12 +35,21 @@ impl Draft {
         let extras = &mut self.extras;
         if !extras.contains_key(name) && (extras.len() < MOST_EXTRAS || words::names_board(name)) {
             let (order, holds_numbers) = (extras.len(), words::number(name).is_some());
-            extras.insert(name.into(), Extra { at, order, holds_numbers, ..Extra::default() });
+            let key = Key::new(name);
+            extras.insert(name.into(), Extra { at, order, key, holds_numbers, ..Extra::default() });
         }
         let Some(extra) = extras.get_mut(name) else {
             return self.warn(at, format!("fields past the first {MOST_EXTRAS} are passed over"));
         };
         if value.is_empty() {
+            return;
+        }
+        if let Some(Key::Special(special)) =
+            extra.key.filter(|_| is_square(value.trim_start_matches('[')))
+        {
+            if extra.lists.insert(value.into()) {
+                self.specials_in(at, special, value);
+            }
             return;
         }
         let number = words::number(value);
@@ -53,6 +68,10 @@ impl Draft {
         extra.holds_numbers |= words::holds_number(value);
         extra.largest = extra.largest.max(number);
         value.clone_into(&mut extra.last);
+        if number.is_none() && Special::named(value).is_some() {
+            let advice = "to give such a square, name it in a column `kind`";
+            self.warn(at, format!("this row is read as a jump, not as `{value}`; {advice}"));
+        }
     }
 
     /// Uses the extras that give a size, and says which are passed over. `noun` is what the file's
@@ -80,6 +99,9 @@ impl Draft {
         if name.eq_ignore_ascii_case("name") && extra.varies && extra.repeats {
             let advice = "if they name boards, give each its own file";
             self.warn(extra.at, format!("jumps of several names are read as one board; {advice}"));
+            return true;
+        }
+        if !extra.lists.is_empty() && !extra.holds_numbers {
             return true;
         }
         let is_size = words::names_size(name);

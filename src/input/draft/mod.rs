@@ -2,14 +2,17 @@
 
 mod extras;
 mod size;
+mod special;
 
 use std::collections::HashMap;
+use std::num::NonZeroU32;
 use std::path::Path;
 
+use super::key::Special;
 use super::messages::{Fault, InputError, MOST_FAULTS, Note, shorten};
 use super::words::{self, Kind, TextJump};
 use super::{Loaded, ReadOptions};
-use crate::board::{self, Board, Jump, MAX_SQUARES, Problem};
+use crate::board::{Board, Jump, Layout, MAX_SQUARES, Problem, Square};
 
 const MOST_NOTES: usize = 20;
 
@@ -24,6 +27,10 @@ pub(super) struct Draft {
     /// Whether the file has a place for jumps, so that having none is meant.
     pub lists_jumps: bool,
     pub size: size::Size,
+    /// The goal, and where it stands.
+    pub goal: Option<(Square, usize)>,
+    columns: Option<NonZeroU32>,
+    specials: Vec<special::SpecialSquare>,
     extras: HashMap<String, extras::Extra>,
     is_aborted: bool,
     jumps: Vec<Jump>,
@@ -176,9 +183,11 @@ impl Draft {
             }
         }
         let size = self.resolve_size(options.size);
+        let layout = self.layout(size);
+        self.explain_jumps_to_start();
         let mut has_unlisted = false;
         if !self.should_stop()
-            && let Err(error) = board::validate(size, &self.jumps, options.chains)
+            && let Err(error) = layout.validate(options.chains)
         {
             error.problems().iter().for_each(|problem| self.problem(problem, text));
             has_unlisted = error.unlisted() > 0;
@@ -195,12 +204,25 @@ impl Draft {
             return Err(InputError { faults, has_more, notes });
         }
         let stem = Path::new(file).file_stem().unwrap_or_default().to_string_lossy();
-        let board = Board::new(size, self.jumps)
+        let mut board = Board::from_layout(layout)
             .map_err(|error| InputError::about(file, error))?
             .named(self.name.as_deref().unwrap_or(&stem))
             .with_about(&self.about)
             .with_source(&self.source);
+        if let Some(columns) = self.columns {
+            board = board.with_columns(columns);
+        }
         Ok(Loaded::new(board, notes))
+    }
+
+    fn layout(&self, size: Square) -> Layout {
+        let misses = self.squares_that(Special::MissTurns);
+        Layout {
+            goal: self.goal.map(|(goal, _)| goal),
+            miss_turns: misses.map(|miss| (miss.square, miss.turns)).collect(),
+            roll_again: self.squares_that(Special::RollAgain).map(|again| again.square).collect(),
+            ..Layout::new(size, self.jumps.iter().copied())
+        }
     }
 
     /// Records one of the validator's problems, in the terms of a file.
@@ -225,7 +247,13 @@ impl Draft {
             }
             _ => problem.to_string(),
         };
-        let at = problem.index().map_or(self.size.stated.map(|(_, at)| at), place);
+        let at = match *problem {
+            Problem::Goal { .. } => self.goal.map(|(_, at)| at),
+            Problem::Square { key, square, .. } => (self.specials.iter())
+                .rfind(|listed| listed.special.key() == key && listed.square == square)
+                .map(|listed| listed.at),
+            _ => problem.index().map_or(self.size.stated.map(|(_, at)| at), place),
+        };
         self.faults.push((at, message));
     }
 }

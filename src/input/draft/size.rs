@@ -1,5 +1,7 @@
 //! A board's size, which a file gives as a number of squares or as rows and columns.
 
+use std::num::NonZeroU32;
+
 use super::Draft;
 use crate::board::{MAX_SQUARES, MIN_SQUARES, Square};
 use crate::input::messages::shorten;
@@ -13,7 +15,7 @@ pub(in crate::input) struct Size {
     pub stated: Option<(Square, usize)>,
     /// Whether a size is given that cannot be read, so that there is none to judge jumps by.
     is_unreadable: bool,
-    sides: [Option<(Square, usize)>; 4],
+    sides: [Option<(Square, usize)>; 6],
 }
 
 impl Draft {
@@ -31,7 +33,11 @@ impl Draft {
             let squares = height.saturating_mul(width);
             highest.is_some_and(|highest| (squares / 3..=squares).contains(&highest))
         };
-        pair(Side::Rows, Side::Columns).or(pair(Side::Height, Side::Width).filter(is_filled))
+        pair(Side::Rows, Side::Columns).or(pair(Side::First, Side::Second)).or(pair(
+            Side::Height,
+            Side::Width,
+        )
+        .filter(is_filled))
     }
 
     /// Sets the size from text such as `30` or `6x5`.
@@ -55,6 +61,9 @@ impl Draft {
     }
 
     pub fn set_side(&mut self, at: usize, side: Side, length: Square) {
+        if side == Side::Columns && length == 0 {
+            return self.fault(at, "columns is 0; give the number of squares in a row");
+        }
         let (first, _) = *self.size.sides[side as usize].get_or_insert((length, at));
         if first != length {
             self.warn(at, format!("{length} is passed over, as this side is already {first}"));
@@ -94,6 +103,8 @@ impl Draft {
             let (size, _) = *self.size.stated.get_or_insert((squares, at));
             used = used.filter(|_| size == squares);
         }
+        let columns = self.size.sides[Side::Columns as usize].take();
+        self.columns = columns.and_then(|(columns, _)| NonZeroU32::new(columns));
         for side @ (length, at) in std::mem::take(&mut self.size.sides).into_iter().flatten() {
             if !used.is_some_and(|used| used.contains(&side)) {
                 let why = "it does not give the size with another side";

@@ -60,6 +60,17 @@ impl Header {
         is_label && row.cells.len() > 1 && words::is_colour(&format!("#{}", row.cells[0]))
     }
 
+    /// Whether a row's first cell stands in the column of kinds or of boards.
+    pub fn explains_label(&self, row: &Row) -> bool {
+        let column = row.cells.iter().take_while(|cell| cell.is_empty()).count();
+        let name = self.extras.get(column).and_then(Option::as_deref);
+        let has_square =
+            self.fields.squares().any(|at| row.cells.get(at).is_some_and(|cell| has_digit(cell)));
+        let has_two_squares = self.fields.squares().all(|at| at < row.cells.len());
+        (self.fields.kind == Some(column) && has_square && row.cells.len() <= self.extras.len())
+            || (name.is_some_and(words::names_board) && has_two_squares)
+    }
+
     /// Whether this is a comment that explains rows such as `ladder 4 14`, and heads no columns.
     pub fn is_legend_of(&self, row: &Row) -> bool {
         let has_label = row.words().next().is_some_and(|first| Kind::from_value(first).is_some());

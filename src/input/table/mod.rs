@@ -1,6 +1,6 @@
 //! Tables: one jump a row, with or without a header.
 //!
-//! A row is a size, a header, a heading such as `Snakes`, a number alone, a jump or a remark.
+//! A row is a size, a special square, a header, a heading such as `Snakes`, a number alone, a jump or a remark.
 
 mod counts;
 mod header;
@@ -8,6 +8,7 @@ mod headerless;
 mod plain_row;
 mod remarks;
 mod rows;
+mod special;
 
 use super::draft::Draft;
 use super::messages::shorten;
@@ -56,6 +57,8 @@ struct Table {
     section: Option<Kind>,
     /// The columns and kinds of headings that stand side by side.
     headings: Vec<(usize, Kind)>,
+    /// Whether the last heading was one such as `Miss turns`, under which no jump is meant.
+    is_under_special: bool,
     count: Option<Count>,
     headerless: Headerless,
     jump_rows: usize,
@@ -79,11 +82,27 @@ impl Table {
         } else if let Some(sides) = row.sides().filter(|_| !is_headed || row.cells.len() <= 2) {
             return sides.iter().for_each(|&(side, length)| draft.set_side(row.at, side, length));
         }
+        let is_data = || self.header.as_ref().is_some_and(|header| header.explains_label(row));
+        let special = special::named_by(row).filter(|_| !is_data());
         let (label, numbers) = row.tokens.split_at(row.first_number);
         let heading = match label {
             [word] if word.text.ends_with(['s', 'S']) => Kind::from_word(word.text),
             _ => None,
         };
+        if special.is_some() && numbers.is_empty() {
+            self.is_under_special = true;
+            return;
+        } else if let Some(special) = special {
+            return special::read(row, special, draft);
+        } else if heading.is_some() {
+            self.is_under_special = false;
+        } else if self.is_under_special && label.is_empty() {
+            let advice = "put the name in each row, as in miss_turns,19,2, or remove the heading";
+            return draft.fault(
+                row.at,
+                format!("this row is under a heading of special squares; {advice}"),
+            );
+        }
         if let [number] = numbers
             && let Some(number) = words::number(number.text)
             && (heading.is_some() || (label.is_empty() && self.header.is_none()))
@@ -108,6 +127,7 @@ impl Table {
             .or(self.section.filter(|_| self.header.as_ref().is_none_or(|old| old.kind.is_none())));
         self.header = Some(header);
         self.awaits_header = false;
+        self.is_under_special = false;
     }
 
     /// Adds the row's jumps and counts them, unless it shows none.

@@ -60,8 +60,8 @@ impl<'a> Row<'a> {
         let words: Vec<_> = self.words().collect();
         if self.first_number == 1 && is_among(words[0], &["board", "grid", "dimensions"]) {
             let sign = if words.len() == 3 { "x" } else { "" };
-            let [rows, columns] = words::factors(&words[1..].join(sign))?;
-            return Some(vec![(Side::Rows, rows), (Side::Columns, columns)]);
+            let [first, second] = words::factors(&words[1..].join(sign))?;
+            return Some(vec![(Side::First, first), (Side::Second, second)]);
         }
         let side = |named: &[&str]| {
             let (length, name) = named.split_last()?;
