@@ -1,138 +1,100 @@
 //! Plays one batch of games into a tally.
 //!
-//! A batch starts its games in lane order at the ends of bursts, and plays every one to its end:
-//! stopping once enough had *finished* would favour short games. Since idle lanes get dice too, a
-//! game is the same however many games follow it.
+//! # The plain algorithm
+//!
+//! A batch plays 256 games side by side, one in each *lane*. A *row* is one roll for every lane,
+//! and a *burst* is the rows between two looks at which games have ended.
+//!
+//! ```text
+//! until every game of the batch has ended:
+//!     give each free lane the next game, in lane order
+//!     for each row of the burst:
+//!         for each lane whose game goes on:
+//!             target = the mover's square + the lane's roll
+//!             the mover's square = rest[target]
+//!             count the turn, and the stall if it is one
+//!             if that square is the goal, the game is won
+//!     count the games that are won, stuck or capped, and free their lanes
+//! ```
+//!
+//! This defines a seed's games. Idle lanes get rolls too, so a game is the same however many follow
+//! it. Each is played to its end, as stopping once enough had *finished* would favour short games.
+//!
+//! # The tricks
+//!
+//! 1. **The loop over lanes is a vector** (`vector/rows.rs`). Every `if` becomes a choice between
+//!    two vectors, so nothing branches on the dice. A lane whose game has ended moves on, and only
+//!    stops counting. Lanes are as narrow as the board allows: 8, 16 or 32 bits.
+//! 2. **`rest` is read in registers** (`simd`), whole or by the few targets that jump.
+//! 3. **All lanes have the same mover**, since a burst is whole rounds. Extra rolls spoil that, and
+//!    then each lane rotates its seats so that its mover is the first.
+//! 4. **The usual rules have copies of the loop** that leave out all others (`vector/features.rs`).
+//! 5. **Counts are bytes** (`vector/refill.rs`). Those of a long game are carried over into memory
+//!    before they can overflow, which is also when the cap on rolls is looked at.
+//! 6. **Most games are counted in bulk** (`short_games.rs`). Only one that is long, unfinished or
+//!    may set a record is handled alone, and only then is its number worked out.
+//! 7. **Detail is counted as the games are played** (`vector/detail.rs`), in the hope that all
+//!    finish. If some do not, the batch is played again without counting those.
 
-mod ledger;
-mod observers;
-mod ordinary;
+mod batch;
 mod prepared;
+mod record;
 mod shape;
+mod short_games;
+mod tally_builder;
 mod vector;
 mod walk;
 
 use std::ops::{ControlFlow, Range};
 
-use bytemuck::zeroed_box;
-
-pub use observers::GameRecord;
 pub(crate) use prepared::PreparedScenario;
+pub use record::GameRecord;
 pub(crate) use shape::Shape;
 
 use crate::dice::Throw;
-use crate::rules::Again;
-use crate::stream::{Burst, Stream};
+use crate::simd::LANES;
 use crate::tally::Tally;
-use ledger::Ledger;
-use observers::{Inspector, Recorder, Replay};
+use batch::{Batch, Throws};
+use tally_builder::{GameSet, TallyBuilder};
+use vector::BatchInPlay;
 
 /// Hears now and then how many games of a batch have ended and how many were capped, and may
 /// break to cancel it.
-pub(crate) type Watch<'a> = &'a mut dyn FnMut(u32, u64) -> ControlFlow<()>;
-
-struct Pulse<'a> {
-    watch: Watch<'a>,
-    bursts: u32,
-}
-
-impl<'a> Pulse<'a> {
-    /// At most some milliseconds of play, even with 64 players and capture.
-    const BURSTS_BETWEEN_CALLS: u32 = 128;
-
-    fn new(watch: Watch<'a>) -> Self {
-        Self { watch, bursts: 0 }
-    }
-
-    #[inline(always)]
-    fn beat(&mut self, ended: u32, capped: u64) -> ControlFlow<()> {
-        self.bursts = (self.bursts + 1) % Self::BURSTS_BETWEEN_CALLS;
-        if self.bursts == 0 { (self.watch)(ended, capped) } else { ControlFlow::Continue(()) }
-    }
-}
-
-/// What a kernel is given.
-struct Batch<'a> {
-    prepared: &'a PreparedScenario,
-    stream: Stream<'a>,
-    burst: &'a mut Burst,
-    /// The first row of `burst` that has not been played.
-    next_row: usize,
-    games: u32,
-}
-
-impl<'a> Batch<'a> {
-    /// The batch that holds `last_game`, an index from 0, played up to that game.
-    fn up_to(prepared: &'a PreparedScenario, last_game: u64, burst: &'a mut Burst) -> Self {
-        let (number, place) = (last_game / prepared.shape.batch, last_game % prepared.shape.batch);
-        let stream = Stream::new(&prepared.thrower, prepared.backend, &prepared.key, number);
-        Self { prepared, stream, burst, next_row: prepared.shape.throw, games: place as u32 + 1 }
-    }
-
-    /// The rows of the next burst, thrown now if need be.
-    #[inline]
-    fn next_burst(&mut self, mark_alike: bool) -> Range<usize> {
-        let shape = self.prepared.shape;
-        if self.next_row == shape.throw {
-            self.stream.throw(self.burst, shape.throw, mark_alike);
-            self.next_row = 0;
-        }
-        self.next_row += shape.burst;
-        self.next_row - shape.burst..self.next_row
-    }
-}
+pub(crate) type OnProgress<'a> = &'a mut dyn FnMut(u32, u64) -> ControlFlow<()>;
 
 /// The memory in which one thread plays. Each range of games that it takes is a range of indexes
 /// from 0, not empty and within one batch.
 pub(crate) struct Workspace {
-    burst: Box<Burst>,
-    ledger: Ledger,
-    vector: Box<vector::Memory>,
+    throws: Throws,
+    tally: TallyBuilder,
+    /// Whether the last batch had games that did not finish. The next is likely to as well.
+    had_unfinished: bool,
 }
 
 impl Workspace {
     pub fn new() -> Self {
-        Self { burst: zeroed_box(), ledger: Ledger::new(), vector: zeroed_box() }
+        Self { throws: Throws::default(), tally: TallyBuilder::new(), had_unfinished: false }
     }
 
-    /// Counts these games; none if cancelled. Detail takes a second pass over the same games.
+    /// Counts these games; none if cancelled.
     pub fn tally(
         &mut self,
         prepared: &PreparedScenario,
         games: Range<u64>,
         detail: bool,
-        watch: Watch<'_>,
+        on_progress: OnProgress<'_>,
     ) -> Option<Tally> {
-        let played = self.play(prepared, games.clone(), watch);
-        let mut tally = self.ledger.close(prepared.scenario.setup().has_extra_rolls());
-        played.continue_value()?;
-        if detail {
-            let mut inspector = Inspector::new(&prepared.scenario, &self.ledger);
-            let batch = Batch::up_to(prepared, games.end - 1, &mut self.burst);
-            walk::play(batch, &mut inspector, &mut Pulse::new(watch)).continue_value()?;
-            tally.detail = Some(inspector.into_detail());
+        let hopes_all_finish = detail && !self.had_unfinished;
+        self.tally.open(prepared, &games, false);
+        let left_out = hopes_all_finish.then(|| self.tally.left_out());
+        let tally = self.play(prepared, &games, left_out, on_progress)?;
+        self.had_unfinished = tally.finished < tally.games();
+        if !detail || (hopes_all_finish && !self.had_unfinished) {
+            return Some(tally);
         }
-        Some(tally)
-    }
-
-    fn play(
-        &mut self,
-        prepared: &PreparedScenario,
-        games: Range<u64>,
-        watch: Watch<'_>,
-    ) -> ControlFlow<()> {
-        let rules = prepared.scenario.rules();
-        let skipped = games.start % prepared.shape.batch;
-        self.ledger.open(rules.players, rules.max_rolls, games.start - skipped + 1, skipped as u32);
-        let batch = Batch::up_to(prepared, games.end - 1, &mut self.burst);
-        let (ledger, pulse) = (&mut self.ledger, &mut Pulse::new(watch));
-        match &prepared.tables {
-            // Only the walk can leave out the games that an earlier run has counted.
-            Some(tables) if skipped == 0 => {
-                vector::play(batch, tables, &mut self.vector, ledger, pulse)
-            }
-            _ => walk::play(batch, ledger, pulse),
-        }
+        let left_out = self.tally.left_out();
+        self.tally.open(prepared, &games, false);
+        self.play(prepared, &games, Some(left_out), on_progress)
     }
 
     /// A record of each of these games, in order; none if cancelled.
@@ -140,40 +102,55 @@ impl Workspace {
         &mut self,
         prepared: &PreparedScenario,
         games: Range<u64>,
-        watch: Watch<'_>,
+        on_progress: OnProgress<'_>,
     ) -> Option<Vec<GameRecord>> {
-        let skipped = games.start % prepared.shape.batch;
-        let numbers = games.start - skipped + 1..=games.end;
-        let mut records: Vec<GameRecord> = numbers.map(GameRecord::unplayable).collect();
+        self.tally.open(prepared, &games, true);
         if !prepared.is_unplayable() {
-            let mut recorder = Recorder { records: &mut records };
-            let batch = Batch::up_to(prepared, games.end - 1, &mut self.burst);
-            walk::play(batch, &mut recorder, &mut Pulse::new(watch)).continue_value()?;
+            self.play(prepared, &games, None, on_progress)?;
         }
-        records.drain(..skipped as usize);
-        Some(records)
+        self.tally.records.take()
     }
 
-    /// The throws of the game with this index.
+    /// Plays into the open tally. Given a set of games, it counts the detail of all others.
+    fn play(
+        &mut self,
+        prepared: &PreparedScenario,
+        games: &Range<u64>,
+        detail_without: Option<GameSet>,
+        on_progress: OnProgress<'_>,
+    ) -> Option<Tally> {
+        let batch = Batch::up_to(prepared, games.end - 1, &mut self.throws);
+        let mut in_play = BatchInPlay::new(batch, &mut self.tally, detail_without);
+        let played = in_play.play(on_progress);
+        let detail = in_play.into_detail();
+        let tally = self.tally.close();
+        played.continue_value()?;
+        Some(Tally {
+            detail: detail.map(|detail| detail.finish(&prepared.scenario, &tally)),
+            ..tally
+        })
+    }
+
+    /// The throws of the game with this index. The kernel plays up to its start, to find its lane.
     pub fn throws(&mut self, prepared: &PreparedScenario, game: u64) -> Vec<Throw> {
-        let batch = Batch::up_to(prepared, game, &mut self.burst);
-        let mut replay = Replay::of(batch.games - 1);
-        if !prepared.is_unplayable() {
-            let never_cancel = &mut |_, _| ControlFlow::Continue(());
-            // It breaks as soon as the game has ended.
-            let _ = walk::play(batch, &mut replay, &mut Pulse::new(never_cancel));
+        if prepared.is_unplayable() {
+            return Vec::new();
         }
-        replay.throws
+        self.tally.open(prepared, &(game - game % prepared.shape.batch..game + 1), false);
+        let batch = Batch::up_to(prepared, game, &mut self.throws).marking_alike();
+        let (batch, lane) = BatchInPlay::new(batch, &mut self.tally, None).start_last_game();
+        let throws = walk::throws_of_game(batch, lane);
+        self.tally.close();
+        throws
     }
 
-    /// Throws at least `rolls` rolls of the prepared's dice and plays nothing: the floor under a
+    /// Throws at least `rolls` rolls of the scenario's dice and plays nothing: the floor under a
     /// kernel's time. Gives the number thrown.
     pub fn throw_only(&mut self, prepared: &PreparedScenario, rolls: u64) -> u64 {
-        let mut batch = Batch::up_to(prepared, 0, &mut self.burst);
-        let mark_alike = prepared.scenario.rules().again == Again::Doubles;
-        let in_burst = (prepared.shape.burst * crate::stream::LANES) as u64;
+        let mut batch = Batch::up_to(prepared, 0, &mut self.throws);
+        let in_burst = (prepared.shape.burst * LANES) as u64;
         for _ in 0..rolls.div_ceil(in_burst) {
-            std::hint::black_box(&mut batch).next_burst(mark_alike);
+            std::hint::black_box(&mut batch).next_burst();
         }
         rolls.next_multiple_of(in_burst)
     }
@@ -182,12 +159,13 @@ impl Workspace {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::simd::{Backend, Kernel};
+    use crate::simd::backends_to_test;
     use crate::{Board, Scenario};
 
     #[test]
     fn playing_a_batch_allocates_nothing() {
         let bare = |size| Board::new(size, [(5, 2)]).unwrap();
+        let backends = backends_to_test();
         for (board, flags) in [
             (Board::classic(), "--players 4"),
             (Board::classic(), "--dice 2d6 --again doubles --capture yes --max-rolls 300"),
@@ -195,17 +173,20 @@ mod tests {
             (bare(70_000), "--dice d2 --players 1"),
         ] {
             let scenario = Scenario::new(board, flags.parse().unwrap()).unwrap();
-            for backend in Kernel::available().into_iter().filter_map(Backend::of) {
-                let (prepared, mut workspace) =
-                    (PreparedScenario::new(&scenario, 1, backend), Workspace::new());
-                let go_on = &mut |_, _| ControlFlow::Continue(());
-                // A thread's first batch makes room for the longest games.
+            for &backend in &backends {
+                let prepared = PreparedScenario::new(&scenario, 1, backend);
+                let (mut workspace, go_on) =
+                    (Workspace::new(), &mut |_, _| ControlFlow::Continue(()));
+                // A thread's first batch makes room for the rolls and the longest games.
                 workspace.tally(&prepared, 0..1, false, go_on).unwrap();
-                let counted = allocation_counter::measure(|| {
-                    assert!(workspace.play(&prepared, 0..600, go_on).is_continue());
-                });
+                workspace.tally.open(&prepared, &(0..600), false);
+                let batch = Batch::up_to(&prepared, 599, &mut workspace.throws);
+                let detail = Some(workspace.tally.left_out());
+                let mut in_play = BatchInPlay::new(batch, &mut workspace.tally, detail);
+                let counted =
+                    allocation_counter::measure(|| assert!(in_play.play(go_on).is_continue()));
                 assert_eq!(counted.count_total, 0, "{flags} on {backend:?}");
-                assert_eq!(workspace.ledger.close(true).games(), 600);
+                assert_eq!(workspace.tally.close().games(), 600);
             }
         }
     }

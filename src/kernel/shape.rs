@@ -7,9 +7,9 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use crate::dice::RandomDice;
 use crate::game::Position;
 use crate::scenario::Scenario;
-use crate::stream::MAX_BURST;
 
-pub(crate) const MAX_BATCH: u64 = 65_536;
+pub(super) const MAX_BURST: usize = 64;
+pub(super) const MAX_BATCH: u64 = 65_536;
 const MIN_BATCH: u64 = 4_096;
 /// Batches of long games shrink to about this many rolls, so that all cores get some.
 const ROLLS_IN_BATCH: u64 = 1 << 26;
@@ -21,7 +21,7 @@ const PILOT_ROLLS: u64 = 1 << 14;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Shape {
-    /// The rolls between two looks at which games have ended.
+    /// The rows between two looks at which games have ended.
     pub burst: usize,
     /// The rows of dice that are made at once: whole bursts.
     pub throw: usize,

@@ -1,121 +1,109 @@
-//! Walks the same rows as the kernels one game at a time, for those who must see each roll.
+//! Plays the rolls of a single lane through [`Position`], one at a time.
 
-use std::ops::ControlFlow;
-
-use rand_xoshiro::Xoshiro256PlusPlus;
-
-use super::ledger::Ended;
-use super::{Batch, Pulse};
-use crate::dice::{Chance, DiceSet, RandomDice, Roll, Roller, Throw};
+use super::batch::Batch;
+use crate::dice::Throw;
 use crate::game::Position;
-use crate::rules::Again;
-use crate::scenario::{Outcome, Played};
-use crate::stream::{LANES, rows};
+use crate::scenario::{Scenario, Token};
 
-/// One roll, as an observer sees it.
-pub(super) struct Seen {
-    pub lane: usize,
-    pub throw: Throw,
-    pub seat: usize,
-    pub turn: u64,
-    pub played: Played,
-}
-
-/// Hears of the games, which come interleaved.
-pub(super) trait Observer {
-    /// What it remembers of each game in play.
-    type Notes: Copy + Default;
-
-    /// Whether it needs `alike`, and a stuck game ended on the very roll that made it so.
-    const EXACTING: bool = false;
-
-    fn start(&mut self, _lane: usize, _number: u32) -> Self::Notes {
-        Self::Notes::default()
-    }
-    fn roll(&mut self, _notes: &mut Self::Notes, _seen: Seen) {}
-    fn end(&mut self, notes: Self::Notes, outcome: Outcome, game: Ended);
-
-    /// The capped games so far, or a break when it has heard enough.
-    fn status(&self) -> ControlFlow<(), u64> {
-        ControlFlow::Continue(0)
-    }
-}
-
-/// A game in play.
-struct Lane<Notes> {
-    number: u32,
+/// A game in one lane.
+struct Walk {
     position: Position,
-    notes: Notes,
+    /// The position passes over a turn without a roll at once, but here it takes a row. So this is
+    /// the seat that has the row, and each token as its last row left it.
+    seat: usize,
+    tokens: Vec<Token>,
 }
 
-/// A lane's roll of the main dice, and a generator of its own for all else.
-struct LaneDice {
-    roll: Roll,
-    others: RandomDice<Xoshiro256PlusPlus>,
+impl Walk {
+    fn new(scenario: &Scenario) -> Self {
+        let tokens = scenario.machine().starting_tokens().collect();
+        Self { position: Position::new(scenario), seat: 0, tokens }
+    }
+
+    /// Gives the throw, if the row had one.
+    fn play_row(&mut self, batch: &Batch<'_>, row: usize, lane: usize) -> Option<Throw> {
+        let (scenario, seat) = (&batch.prepared.scenario, self.seat);
+        let next_seat = (seat + 1) % self.tokens.len();
+        if let Some(token) = scenario.machine().skip(self.tokens[seat]) {
+            (self.tokens[seat], self.seat) = (token, next_seat);
+            return None;
+        }
+        let throw = batch.throw_for(self.position.token(seat), row, lane);
+        let (played, _) = self.position.play(scenario, throw);
+        self.tokens[seat] = played.token;
+        self.seat = if played.ends_turn { next_seat } else { seat };
+        Some(throw)
+    }
 }
 
-impl Roller for LaneDice {
-    fn roll(&mut self) -> Roll {
-        self.roll
-    }
-
-    fn roll_other(&mut self, dice: &DiceSet) -> Roll {
-        self.others.roll_other(dice)
-    }
-
-    fn takes_jump(&mut self, chance: Chance) -> bool {
-        self.others.takes_jump(chance)
-    }
-}
-
-/// Plays a batch, or breaks when the pulse or the observer does.
-pub(super) fn play<O: Observer>(
-    mut batch: Batch<'_>,
-    observer: &mut O,
-    pulse: &mut Pulse<'_>,
-) -> ControlFlow<()> {
-    let (course, scenario) = (batch.prepared, &batch.prepared.scenario);
-    let (rules, start) = (scenario.rules(), Position::new(scenario));
-    let lane_dice = |_| {
-        let others = RandomDice::new(&rules.dice, batch.stream.fork());
-        (None, LaneDice { roll: Roll::from(0), others })
-    };
-    let mut lanes: Vec<(Option<Lane<O::Notes>>, LaneDice)> = (0..LANES).map(lane_dice).collect();
-    let (mut started, mut ended) = (0, 0);
-    while ended < batch.games {
-        pulse.beat(ended, observer.status()?)?;
-        let indexes = batch.next_burst(rules.again == Again::Doubles || O::EXACTING);
-        for (place, (slot, dice)) in lanes.iter_mut().enumerate() {
-            if slot.is_none() && started < batch.games {
-                let notes = observer.start(place, started);
-                *slot = Some(Lane { number: started, position: start.clone(), notes });
-                started += 1;
+/// The throws of the game that begins in `lane` with the batch's next burst.
+pub(super) fn throws_of_game(mut batch: Batch<'_>, lane: usize) -> Vec<Throw> {
+    let scenario = &batch.prepared.scenario;
+    let (mut walk, mut throws) = (Walk::new(scenario), Vec::new());
+    loop {
+        for row in batch.next_burst() {
+            throws.extend(walk.play_row(&batch, row, lane));
+            if walk.position.outcome(scenario).is_some() {
+                return throws;
             }
-            let Some(Lane { number, position, notes }) = slot else { continue };
-            for index in indexes.clone() {
-                let mut total = u32::from(rows(&batch.burst.totals.low)[index][place]);
-                if course.thrower.is_wide() {
-                    total |= u32::from(rows(&batch.burst.totals.high)[index][place]) << 8;
-                }
-                dice.roll = Roll { total, alike: rows(&batch.burst.alike)[index][place] != 0 };
-                let (seat, throw) = (position.seat() - 1, position.draw(scenario, dice));
-                let (played, _) = position.play(scenario, throw);
-                observer
-                    .roll(notes, Seen { lane: place, throw, seat, turn: position.turns(), played });
-                if let Some(outcome) = position.outcome(scenario) {
-                    let (turns, rolls, stalls) =
-                        (position.turns(), position.rolls(), position.stalls());
-                    let winner = position.winner().unwrap_or(0) as u32;
-                    observer.end(
-                        *notes,
-                        outcome,
-                        Ended { number: *number, winner, turns, rolls, stalls },
-                    );
-                    (*slot, ended) = (None, ended + 1);
-                    break;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::ops::ControlFlow;
+
+    use super::*;
+    use crate::Board;
+    use crate::kernel::{PreparedScenario, Throws, Workspace};
+    use crate::simd::{Backend, LANES};
+
+    /// The plain algorithm, as the kernel's opening comment gives it.
+    fn play_plainly(mut batch: Batch<'_>) -> Vec<Walk> {
+        let (scenario, in_batch) = (&batch.prepared.scenario, batch.games as usize);
+        let (mut games, mut lanes) = (Vec::new(), [None; LANES]);
+        loop {
+            for lane in lanes.iter_mut().filter(|lane| lane.is_none()).take(in_batch - games.len())
+            {
+                *lane = Some(games.len());
+                games.push(Walk::new(scenario));
+            }
+            if lanes == [None; LANES] {
+                return games;
+            }
+            for row in batch.next_burst() {
+                for (lane, game) in lanes.iter_mut().enumerate() {
+                    let Some(walk) = game.map(|game| &mut games[game]) else { continue };
+                    walk.play_row(&batch, row, lane);
+                    game.take_if(|_| walk.position.outcome(scenario).is_some());
                 }
             }
         }
     }
-    ControlFlow::Continue(())
+
+    #[test]
+    fn the_kernel_plays_the_games_of_the_plain_algorithm() {
+        for flags in [
+            "--players 3",
+            "--dice 2d6 --again doubles",
+            "--capture yes --max-rolls 40",
+            "--players 3 --finishers 2 --snake-chance 1/3 --dice 2d6 --other-dice d4 --other-dice-from 60",
+        ] {
+            let scenario = Scenario::new(Board::classic(), flags.parse().unwrap()).unwrap();
+            let prepared = PreparedScenario::new(&scenario, 1, Backend::best());
+            let go_on = &mut |_, _| ControlFlow::Continue(());
+            let records = Workspace::new().records(&prepared, 0..2_000, go_on).unwrap();
+            let plain = play_plainly(Batch::up_to(&prepared, 1_999, &mut Throws::default()));
+            assert_eq!(plain.len(), records.len());
+            for (game, record) in plain.iter().map(|walk| &walk.position).zip(records) {
+                assert_eq!(
+                    (game.outcome(&scenario), game.turns(), game.rolls(), game.stalls()),
+                    (Some(record.outcome), record.turns, record.rolls, record.stalls),
+                    "{flags}, game {}",
+                    record.game
+                );
+            }
+        }
+    }
 }

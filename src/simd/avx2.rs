@@ -3,15 +3,23 @@
 use std::arch::x86_64::*;
 
 use bytemuck::cast;
-use fearless_simd::{Avx2, SimdBase, kernel, u8x64, u16x32};
+use fearless_simd::prelude::*;
+use fearless_simd::{Avx2, i8x64, kernel, u8x64, u16x32};
 
-use super::table::{Layer, SHORT_LAYERS};
-use super::{ByteTable, SPARSE, SPARSE_LONG, Vectors};
+use super::byte_table::{Layer, Reading};
+use super::registers::{ByteVector, LongVector, WordVector, each};
+use super::{Block, ByteTable, InstructionSet};
 
 type Pair = [__m256i; 2];
 
-impl Vectors for Avx2 {
-    const READS_SPARSE: bool = true;
+impl InstructionSet for Avx2 {
+    type Bytes = ByteVector<Self, 1>;
+    type FewerBytes = ByteVector<Self, 1>;
+    type Words = WordVector<Self, 2>;
+    type Longs = LongVector<Self, 4>;
+
+    const COLUMNS: usize = 16;
+    const MOST_LAYERS: usize = 16;
 
     #[inline(always)]
     fn mul_high(self, a: u16x32<Self>, b: u16x32<Self>) -> u16x32<Self> {
@@ -24,12 +32,91 @@ impl Vectors for Avx2 {
     }
 
     #[inline(always)]
-    fn look_up<const ROWS: usize>(self, table: &ByteTable, index: u8x64<Self>) -> u8x64<Self> {
-        let [first, second]: Pair = cast(*index);
-        let found = [look_up::<ROWS>(self, table, first), look_up::<ROWS>(self, table, second)];
-        u8x64::load_array(self, cast(found))
+    fn unpack(self, first: u8x64<Self>, second: u8x64<Self>) -> [u16x32<Self>; 2] {
+        let [a, b] = unpack(self, cast(*first), cast(*second));
+        [u16x32::load_array(self, cast(a)), u16x32::load_array(self, cast(b))]
+    }
+
+    #[inline(always)]
+    fn choose(self, bytes: &[Block; 2], columns: u8x64<Self>) -> u8x64<Self> {
+        choose(&bytes[0].0.as_chunks().0[0], columns)
+    }
+
+    #[inline(always)]
+    fn look_up<const N: usize>(
+        self,
+        table: &ByteTable,
+        indexes: [u8x64<Self>; N],
+    ) -> [u8x64<Self>; N] {
+        let (shifts, layers) = (&table.shifts, &table.layers);
+        // The usual boards get no loop.
+        match table.unrolled {
+            1 => return by_layers(&layers[..2], indexes, rotate(shifts, indexes)),
+            2 => return by_layers(&layers[..2], indexes, indexes),
+            _ => {}
+        }
+        let (count, columns) = match table.reading {
+            Reading::Lines => return by_lines(&table.differences[..table.lines], indexes),
+            Reading::Layers(count) => (count, indexes),
+            Reading::RotatedLayers(count) => (count, rotate(shifts, indexes)),
+        };
+        by_layers(&layers[..count.into()], indexes, columns)
     }
 }
+
+#[inline(always)]
+fn rotate<const N: usize>(shifts: &[u8; 16], indexes: [u8x64<Avx2>; N]) -> [u8x64<Avx2>; N] {
+    each!(indexes, i => indexes[i] + choose(shifts, indexes[i] >> 4))
+}
+
+/// Each layer replaces the indexes that it lists.
+#[inline(always)]
+fn by_layers<const N: usize>(
+    layers: &[Layer],
+    indexes: [u8x64<Avx2>; N],
+    columns: [u8x64<Avx2>; N],
+) -> [u8x64<Avx2>; N] {
+    let mut found = indexes;
+    for layer in layers {
+        found = each!(found, i => {
+            let is_listed = choose(&layer.indexes, columns[i]).simd_eq(indexes[i]);
+            is_listed.select(choose(&layer.bytes, columns[i]), found[i])
+        });
+    }
+    found
+}
+
+/// With the index lowered by 16 for each line, only the lines up to its own contribute, and their
+/// differences telescope to that line's byte.
+#[inline(always)]
+fn by_lines<const N: usize>(lines: &[[u8; 16]], mut indexes: [u8x64<Avx2>; N]) -> [u8x64<Avx2>; N] {
+    let mut found = [u8x64::splat(indexes[0].simd, 0); N];
+    for half in lines.chunks(8) {
+        let mut lowered = indexes;
+        for line in half {
+            found = each!(found, i => found[i] ^ choose(line, lowered[i]));
+            lowered = each!(lowered, i => {
+                lowered[i].bitcast::<i8x64<Avx2>>().saturating_sub(16).bitcast()
+            });
+        }
+        indexes = each!(indexes, i => indexes[i] ^ 0x80);
+    }
+    found
+}
+
+/// The byte in each index's column, or 0 if its top bit is set.
+#[inline(always)]
+fn choose(line: &[u8; 16], index: u8x64<Avx2>) -> u8x64<Avx2> {
+    u8x64::load_array(index.simd, cast(shuffle(index.simd, cast(*line), cast(*index))))
+}
+
+kernel!(
+    #[inline(always)]
+    fn shuffle(_simd: Avx2, line: __m128i, index: Pair) -> Pair {
+        let line = _mm256_broadcastsi128_si256(line);
+        [_mm256_shuffle_epi8(line, index[0]), _mm256_shuffle_epi8(line, index[1])]
+    }
+);
 
 kernel!(
     #[inline(always)]
@@ -45,75 +132,12 @@ kernel!(
     }
 );
 
-// A shuffle gives 0 for a negative index. So with the index lowered by 32 for each pair of rows,
-// only the pairs up to its own contribute, and their differences telescope to that pair's bytes.
-#[inline(always)]
-fn look_up<const ROWS: usize>(simd: Avx2, table: &ByteTable, index: __m256i) -> __m256i {
-    if ROWS == SPARSE || ROWS == SPARSE_LONG {
-        let (layers, column) = match ROWS {
-            SPARSE => (&table.exceptions[..SHORT_LAYERS], index),
-            _ => (&table.exceptions[..], clear_top_bit(simd, index)),
-        };
-        let mut found = index;
-        for layer in layers {
-            found = apply_exceptions(simd, layer, found, [index, column]);
-        }
-        return found;
-    }
-    let mut found: Pair = cast([0_u8; 64]);
-    let mut lowered = index;
-    for (row, &bytes) in table.differences.as_chunks::<16>().0[..ROWS].iter().enumerate() {
-        if row == 8 {
-            lowered = flip_top_bit(simd, index);
-        } else if row > 0 && row % 2 == 0 {
-            lowered = lower(simd, lowered);
-        }
-        found[row % 2] = add_row(simd, cast(bytes), found[row % 2], lowered);
-    }
-    if ROWS == 1 { found[0] } else { even_or_odd_row(simd, found, index) }
-}
-
 kernel!(
     #[inline(always)]
-    fn apply_exceptions(_simd: Avx2, layer: &Layer, found: __m256i, place: Pair) -> __m256i {
-        let [index, column] = place;
-        let indexes = _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(cast(layer.indexes)), column);
-        let bytes = _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(cast(layer.bytes)), column);
-        _mm256_blendv_epi8(found, bytes, _mm256_cmpeq_epi8(indexes, index))
-    }
-);
-
-kernel!(
-    #[inline(always)]
-    fn add_row(_simd: Avx2, row: __m128i, found: __m256i, index: __m256i) -> __m256i {
-        _mm256_xor_si256(found, _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(row), index))
-    }
-);
-
-kernel!(
-    #[inline(always)]
-    fn lower(_simd: Avx2, index: __m256i) -> __m256i {
-        _mm256_subs_epi8(index, _mm256_set1_epi8(32))
-    }
-);
-
-kernel!(
-    #[inline(always)]
-    fn flip_top_bit(_simd: Avx2, index: __m256i) -> __m256i {
-        _mm256_xor_si256(index, _mm256_set1_epi8(i8::MIN))
-    }
-);
-
-kernel!(
-    #[inline(always)]
-    fn even_or_odd_row(_simd: Avx2, rows: Pair, index: __m256i) -> __m256i {
-        _mm256_blendv_epi8(rows[0], rows[1], _mm256_slli_epi16::<3>(index))
-    }
-);
-
-kernel!(
-    #[inline(always)]
-    fn clear_top_bit(_simd: Avx2, index: __m256i) -> __m256i {
-        _mm256_and_si256(index, _mm256_set1_epi8(i8::MAX))
+    fn unpack(_simd: Avx2, a: Pair, b: Pair) -> [Pair; 2] {
+        [
+            [_mm256_unpacklo_epi8(a[0], b[0]), _mm256_unpacklo_epi8(a[1], b[1])],
+            [_mm256_unpackhi_epi8(a[0], b[0]), _mm256_unpackhi_epi8(a[1], b[1])],
+        ]
     }
 );

@@ -2,12 +2,21 @@
 
 use std::arch::x86_64::*;
 
-use fearless_simd::{Avx512, SimdInto, kernel, u8x64, u16x32};
+use fearless_simd::prelude::*;
+use fearless_simd::{Avx512, kernel, u8x64, u16x32};
 
-use super::{ByteTable, Vectors};
+use super::registers::{ByteVector, LongVector, WordVector, each};
+use super::{Block, ByteTable, InstructionSet};
 
-impl Vectors for Avx512 {
-    const COMPRESSES: bool = true;
+impl InstructionSet for Avx512 {
+    type Bytes = ByteVector<Self, 4>;
+    type FewerBytes = ByteVector<Self, 2>;
+    type Words = WordVector<Self, 4>;
+    type Longs = LongVector<Self, 4>;
+
+    const COLUMNS: usize = 128;
+    const MOST_LAYERS: usize = 12;
+    const PERMUTES: bool = true;
 
     #[inline(always)]
     fn mul_high(self, a: u16x32<Self>, b: u16x32<Self>) -> u16x32<Self> {
@@ -20,8 +29,31 @@ impl Vectors for Avx512 {
     }
 
     #[inline(always)]
-    fn look_up<const ROWS: usize>(self, table: &ByteTable, index: u8x64<Self>) -> u8x64<Self> {
-        look_up::<ROWS>(self, bytemuck::cast(table.bytes), index.into()).simd_into(self)
+    fn unpack(self, first: u8x64<Self>, second: u8x64<Self>) -> [u16x32<Self>; 2] {
+        let [a, b] = unpack(self, first.into(), second.into());
+        [a.simd_into(self), b.simd_into(self)]
+    }
+
+    #[inline(always)]
+    fn choose(self, bytes: &[Block; 2], columns: u8x64<Self>) -> u8x64<Self> {
+        permute(self, bytemuck::cast(*bytes), columns.into()).simd_into(self)
+    }
+
+    #[inline(always)]
+    fn look_up<const N: usize>(
+        self,
+        table: &ByteTable,
+        indexes: [u8x64<Self>; N],
+    ) -> [u8x64<Self>; N] {
+        let halves: [[__m512i; 2]; 2] = bytemuck::cast(table.bytes);
+        let low = each!(indexes, i => permute(self, halves[0], indexes[i].into()).simd_into(self));
+        if table.lines <= 8 {
+            return low;
+        }
+        each!(low, i => {
+            let high: u8x64<Self> = permute(self, halves[1], indexes[i].into()).simd_into(self);
+            indexes[i].simd_gt(127).select(high, low[i])
+        })
     }
 }
 
@@ -41,15 +73,14 @@ kernel!(
 
 kernel!(
     #[inline(always)]
-    fn look_up<const ROWS: usize>(_simd: Avx512, table: [__m512i; 4], index: __m512i) -> __m512i {
-        if ROWS <= 4 {
-            return _mm512_permutexvar_epi8(index, table[0]);
-        }
-        let low = _mm512_permutex2var_epi8(table[0], index, table[1]);
-        if ROWS <= 8 {
-            return low;
-        }
-        let high = _mm512_permutex2var_epi8(table[2], index, table[3]);
-        _mm512_mask_blend_epi8(_mm512_movepi8_mask(index), low, high)
+    fn permute(_simd: Avx512, table: [__m512i; 2], index: __m512i) -> __m512i {
+        _mm512_permutex2var_epi8(table[0], index, table[1])
+    }
+);
+
+kernel!(
+    #[inline(always)]
+    fn unpack(_simd: Avx512, a: __m512i, b: __m512i) -> [__m512i; 2] {
+        [_mm512_unpacklo_epi8(a, b), _mm512_unpackhi_epi8(a, b)]
     }
 );

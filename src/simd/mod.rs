@@ -1,36 +1,51 @@
-//! The instruction sets, and the few operations that `fearless_simd` has no fast portable form of.
+//! The instruction sets, and the vectors and tables that the kernel is written in.
 //!
-//! Code that is generic over [`Vectors`] must be `#[inline(always)]` all the way down from a call
-//! of [`Vectors::enable`], which is what turns the instruction set on.
+//! Code that is generic over [`InstructionSet`] must be `#[inline(always)]` all the way down from
+//! a call of [`InstructionSet::enable`], which is what turns the instructions on.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod byte_table;
 mod choice;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod plain;
-mod table;
+mod registers;
+mod spread;
+mod vector;
+mod word_table;
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{Simd, SimdBase, u8x64, u16x32};
 
+pub(crate) use byte_table::ByteTable;
 pub(crate) use choice::{Backend, on_backend};
 pub use choice::{Kernel, UnknownKernel, cpu_name};
-pub(crate) use table::{ByteTable, SPARSE, SPARSE_LONG};
+pub(crate) use vector::{BLOCKS_IN_ROW, LANES, Lane, LaneSet, Row, Vector, is_empty, set_bits};
 
-/// What one instruction set must provide.
-pub(crate) trait Vectors: Simd {
-    /// Whether a [sparse](ByteTable::sparse_form) table is quicker to read as such.
-    const READS_SPARSE: bool = false;
-    /// Whether `compress` of 32 words is one instruction.
-    const COMPRESSES: bool = false;
-    /// Whether it is arrays and loops, with no instruction set.
+/// What one instruction set must provide: the few operations that `fearless_simd` has no fast
+/// portable form of, and how many lanes keep it busy.
+pub(crate) trait InstructionSet: Simd {
+    type Bytes: Vector<Self, Lane = u8>;
+    /// For a loop with so many values that they would not fit the registers as `Bytes`.
+    type FewerBytes: Vector<Self, Lane = u8>;
+    type Words: Vector<Self, Lane = u16>;
+    type Longs: Vector<Self, Lane = u32>;
+
+    /// Among how many bytes `choose` chooses: a power of two from 16 to 128.
+    const COLUMNS: usize;
+    /// The most layers of a table of words that are quicker to read than one lane at a time.
+    const MOST_LAYERS: usize;
+    /// Whether it has one instruction for `compress`, and one for a table of 128 bytes.
+    const PERMUTES: bool = false;
+    /// Whether it is arrays and loops, with no vector instructions.
     const IS_PLAIN: bool = false;
 
-    /// Runs `work` with the instruction set on.
-    #[inline(always)]
+    /// Runs `work` with the instructions on. Never inlined, so that each instruction set's code is
+    /// compiled in a unit of its own.
+    #[inline(never)]
     fn enable<T>(self, work: impl FnOnce() -> T) -> T {
         self.vectorize(
             #[inline(always)]
@@ -48,9 +63,18 @@ pub(crate) trait Vectors: Simd {
     /// Narrows words that are all below 256: eight of `a`, then eight of `b`, and so on.
     fn pack(self, a: u16x32<Self>, b: u16x32<Self>) -> u8x64<Self>;
 
-    /// Looks each index up in the first `ROWS` 16-byte rows of a table. An index beyond them
-    /// gives any byte. Where it reads sparse tables, `ROWS` may be a table's sparse form.
-    fn look_up<const ROWS: usize>(self, table: &ByteTable, index: u8x64<Self>) -> u8x64<Self>;
+    /// Joins the first and second bytes of words, and puts them where `pack` took them from.
+    fn unpack(self, first: u8x64<Self>, second: u8x64<Self>) -> [u16x32<Self>; 2];
+
+    /// The byte in each column, modulo `COLUMNS`. A column must be below twice that.
+    fn choose(self, bytes: &[Block; 2], columns: u8x64<Self>) -> u8x64<Self>;
+
+    /// Looks each index up. One beyond the table gives any byte.
+    fn look_up<const N: usize>(
+        self,
+        table: &ByteTable,
+        indexes: [u8x64<Self>; N],
+    ) -> [u8x64<Self>; N];
 }
 
 /// 64 bytes that never straddle a cache line.
@@ -70,24 +94,50 @@ impl Block {
     }
 }
 
+/// The backends of this CPU, for a test. It says which it has to leave out.
+#[cfg(test)]
+pub(crate) fn backends_to_test() -> Vec<Backend> {
+    use std::io::Write;
+
+    let kernels = [Kernel::Avx512, Kernel::Avx2, Kernel::Neon, Kernel::Scalar];
+    let test = std::thread::current();
+    for kernel in kernels.into_iter().filter(|&kernel| Backend::of(kernel).is_none()) {
+        // Unlike `eprintln!`, this is shown for a test that passes.
+        let name = test.name().unwrap_or_default();
+        writeln!(std::io::stderr(), "{name}: skipping {kernel}, which this CPU lacks").unwrap();
+    }
+    kernels.into_iter().filter_map(Backend::of).collect()
+}
+
 #[cfg(test)]
 mod tests {
-    use fearless_simd::SimdBase;
     use rand::{RngExt, SeedableRng};
     use rand_xoshiro::Xoshiro256PlusPlus;
 
     use super::*;
 
-    fn check_look_up<S: Vectors, const ROWS: usize>(simd: S, bytes: [u8; 256]) {
-        let table = ByteTable::new(bytes);
-        for first in 0..ROWS * 16 {
-            let index = u8x64::from_fn(simd, |lane| ((first + lane * 7) % (ROWS * 16)) as u8);
-            let expected = index.map(|index| bytes[usize::from(index)]);
-            assert_eq!(*simd.look_up::<ROWS>(&table, index), expected, "{simd:?}, {ROWS} rows");
+    /// Tables of this length, in which ever more entries differ from their index.
+    fn check_look_ups<S: InstructionSet, V: Vector<S>>(simd: S, length: u32) {
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(length.into());
+        for exceptions in [0, 1, 12, 25, 40, 70, 255, 256, 257].map(|count| length.min(count)) {
+            let mut values: Vec<u32> = (0..length).collect();
+            for index in rand::seq::index::sample(&mut rng, values.len(), exceptions as usize) {
+                values[index] ^= rng.random_range(1..=V::Lane::of(u32::MAX).into());
+            }
+            let table = V::Lane::table::<S>(&values);
+            for first in (0..length).step_by(V::LEN) {
+                let indexes: Row<V::Lane> =
+                    std::array::from_fn(|lane| Lane::of((first + lane as u32) % length));
+                let mut found = indexes;
+                V::load(simd, &indexes, 0).look_up(&table).store(&mut found, 0);
+                for (&index, &found) in indexes.iter().zip(&found).take(V::LEN) {
+                    assert_eq!(found.into(), values[index.into() as usize], "{simd:?}, {length}");
+                }
+            }
         }
     }
 
-    fn check<S: Vectors>(simd: S) {
+    fn check<S: InstructionSet>(simd: S) {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
         let [a, b] = [(); 2].map(|()| u16x32::from_fn(simd, |_| rng.random()));
         for (lane, &high) in simd.mul_high(a, b).iter().enumerate() {
@@ -97,34 +147,18 @@ mod tests {
             let source = if lane % 16 < 8 { a } else { b };
             assert_eq!(u16::from(byte), source[lane / 16 * 8 + lane % 8] >> 8);
         }
-        let bytes = std::array::from_fn(|_| rng.random());
-        check_look_up::<S, 1>(simd, bytes);
-        check_look_up::<S, 7>(simd, bytes);
-        check_look_up::<S, 8>(simd, bytes);
-        check_look_up::<S, 16>(simd, bytes);
-        if S::READS_SPARSE {
-            check_sparse::<S, SPARSE>(simd, 128, &[0, 5, 21, 117, 127]);
-            check_sparse::<S, SPARSE_LONG>(simd, 256, &[0, 5, 21, 117, 133, 245, 255]);
+        for length in [1, 16, 17, 64, 65, 128, 129, 255, 256] {
+            check_look_ups::<S, S::Bytes>(simd, length);
         }
-    }
-
-    /// The exceptions fill the column of 5, so that one more there is too many.
-    fn check_sparse<S: Vectors, const FORM: usize>(simd: S, length: usize, exceptions: &[usize]) {
-        let mut bytes: Vec<u8> = (0..length).map(|index| index as u8).collect();
-        exceptions.iter().for_each(|&index| bytes[index] ^= 0xa7);
-        let table = ByteTable::new(bytes.clone());
-        assert_eq!(table.sparse_form(), Some(FORM));
-        for (chunk, expected) in bytes.chunks(64).enumerate() {
-            let index = u8x64::from_fn(simd, |lane| (64 * chunk + lane) as u8);
-            assert_eq!(simd.look_up::<FORM>(&table, index).as_slice(), expected);
+        for length in [7, 257, 1_024, 2_049, 4_096, 4_097] {
+            check_look_ups::<S, S::Words>(simd, length);
         }
-        bytes[37] = 2;
-        assert_eq!(ByteTable::new(bytes).sparse_form(), None);
+        check_look_ups::<S, S::Longs>(simd, 300);
     }
 
     #[test]
     fn every_instruction_set_matches_plain_arithmetic() {
-        for backend in Kernel::available().into_iter().filter_map(Backend::of) {
+        for backend in backends_to_test() {
             on_backend!(backend, simd => check(simd), plain => check(plain));
         }
     }

@@ -5,9 +5,20 @@ use std::arch::aarch64::*;
 use bytemuck::cast;
 use fearless_simd::{Neon, SimdBase, kernel, u8x64, u16x32};
 
-use super::{ByteTable, Vectors};
+use super::registers::{ByteVector, LongVector, WordVector, each};
+use super::{Block, ByteTable, InstructionSet};
 
-impl Vectors for Neon {
+type Quad = [uint8x16_t; 4];
+
+impl InstructionSet for Neon {
+    type Bytes = ByteVector<Self, 1>;
+    type FewerBytes = ByteVector<Self, 1>;
+    type Words = WordVector<Self, 2>;
+    type Longs = LongVector<Self, 4>;
+
+    const COLUMNS: usize = 64;
+    const MOST_LAYERS: usize = 4;
+
     #[inline(always)]
     fn mul_high(self, a: u16x32<Self>, b: u16x32<Self>) -> u16x32<Self> {
         let (mut a, b): ([uint16x8_t; 4], [uint16x8_t; 4]) = (cast(*a), cast(*b));
@@ -27,12 +38,37 @@ impl Vectors for Neon {
     }
 
     #[inline(always)]
-    fn look_up<const ROWS: usize>(self, table: &ByteTable, index: u8x64<Self>) -> u8x64<Self> {
-        let mut parts: [uint8x16_t; 4] = cast(*index);
-        for part in &mut parts {
-            *part = look_up::<ROWS>(self, cast(table.bytes), *part);
+    fn unpack(self, first: u8x64<Self>, second: u8x64<Self>) -> [u16x32<Self>; 2] {
+        let (mut a, mut b): (Quad, Quad) = (cast(*first), cast(*second));
+        for part in 0..4 {
+            [a[part], b[part]] = zip(self, a[part], b[part]);
         }
-        u8x64::load_array(self, cast(parts))
+        [u16x32::load_array(self, cast(a)), u16x32::load_array(self, cast(b))]
+    }
+
+    #[inline(always)]
+    fn choose(self, bytes: &[Block; 2], columns: u8x64<Self>) -> u8x64<Self> {
+        let columns: Quad = cast(*(columns & 63));
+        let found = each!(columns, i => replace(self, columns[i], cast(bytes[0].0), columns[i]));
+        u8x64::load_array(self, cast(found))
+    }
+
+    #[inline(always)]
+    fn look_up<const N: usize>(
+        self,
+        table: &ByteTable,
+        indexes: [u8x64<Self>; N],
+    ) -> [u8x64<Self>; N] {
+        let (mut found, mut lowered) = (indexes, indexes);
+        for &quarter in &table.bytes.as_chunks::<64>().0[..table.lines.div_ceil(4)] {
+            found = each!(found, i => {
+                let (old, index): (Quad, Quad) = (cast(*found[i]), cast(*lowered[i]));
+                let new = each!(old, part => replace(self, old[part], cast(quarter), index[part]));
+                u8x64::load_array(self, cast(new))
+            });
+            lowered = each!(lowered, i => lowered[i] - 64);
+        }
+        found
     }
 }
 
@@ -53,16 +89,15 @@ kernel!(
 
 kernel!(
     #[inline(always)]
-    fn look_up<const ROWS: usize>(
-        _simd: Neon,
-        table: [uint8x16x4_t; 4],
-        index: uint8x16_t,
-    ) -> uint8x16_t {
-        let mut found = vqtbl4q_u8(table[0], index);
-        // `tbx` leaves a lane alone when its index is outside the 64 bytes.
-        for (quarter, &bytes) in table.iter().enumerate().take(ROWS.div_ceil(4)).skip(1) {
-            found = vqtbx4q_u8(found, bytes, vsubq_u8(index, vdupq_n_u8(64 * quarter as u8)));
-        }
-        found
+    fn replace(_simd: Neon, old: uint8x16_t, table: uint8x16x4_t, index: uint8x16_t) -> uint8x16_t {
+        // It leaves a lane alone when its index is outside the 64 bytes.
+        vqtbx4q_u8(old, table, index)
+    }
+);
+
+kernel!(
+    #[inline(always)]
+    fn zip(_simd: Neon, a: uint8x16_t, b: uint8x16_t) -> [uint8x16_t; 2] {
+        [vzip1q_u8(a, b), vzip2q_u8(a, b)]
     }
 );

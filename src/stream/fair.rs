@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::hint::black_box;
+use std::sync::LazyLock;
 
 use fearless_simd::prelude::*;
 use fearless_simd::u16x32;
@@ -9,7 +10,7 @@ use rand::Rng;
 
 use super::generators::Generators;
 use crate::dice::uniform_below;
-use crate::simd::{Block, Vectors};
+use crate::simd::{Block, ByteTable, InstructionSet, set_bits};
 
 /// The most dice that one 16-bit word gives.
 pub(super) const MAX_DIGITS: usize = 8;
@@ -51,7 +52,7 @@ impl Digits {
     ///
     /// Two loops, because the generators alone fill half of AVX2's registers.
     #[inline(always)]
-    pub fn fill<S: Vectors>(
+    pub fn fill<S: InstructionSet>(
         self,
         simd: S,
         generators: &mut Generators<S>,
@@ -65,6 +66,24 @@ impl Digits {
         let outcomes = u16x32::splat(simd, self.sides.wrapping_pow(self.per_word as u32));
         let least_remainder = u16x32::splat(simd, self.least_remainder);
         let mut kept = 0;
+        if !S::IS_PLAIN && draws.len() > 2 {
+            // A draw is stored two steps late, when its test is done and its place is known.
+            let (mut oldest, mut older) = (generators.next(), generators.next());
+            let mut is_oldest_fair = (oldest * outcomes).simd_ge(least_remainder).all_true();
+            let mut is_older_fair = (older * outcomes).simd_ge(least_remainder).all_true();
+            while kept + 2 < draws.len() {
+                let words = generators.next();
+                let is_fair = (words * outcomes).simd_ge(least_remainder).all_true();
+                draws[kept].store(oldest.bitcast());
+                kept += usize::from(is_oldest_fair);
+                (oldest, is_oldest_fair) = (older, is_older_fair);
+                (older, is_older_fair) = (words, is_fair);
+            }
+            for (words, is_fair) in [(oldest, is_oldest_fair), (older, is_older_fair)] {
+                draws[kept].store(words.bitcast());
+                kept += usize::from(is_fair);
+            }
+        }
         while let Some(draw) = draws.get_mut(kept) {
             let words = generators.next();
             draw.store(words.bitcast());
@@ -72,6 +91,7 @@ impl Digits {
         }
         // The common counts are constants, so that their loops are unrolled.
         match self.per_word {
+            3 if S::PERMUTES && self.sides == 6 => read_d6(simd, pairs, blocks),
             2 => self.read_digits(simd, 2, pairs, blocks),
             3 => self.read_digits(simd, 3, pairs, blocks),
             per_word => self.read_digits(simd, per_word, pairs, blocks),
@@ -79,7 +99,13 @@ impl Digits {
     }
 
     #[inline(always)]
-    fn read_digits<S: Vectors>(self, simd: S, per_word: usize, pairs: usize, room: &mut [Block]) {
+    fn read_digits<S: InstructionSet>(
+        self,
+        simd: S,
+        per_word: usize,
+        pairs: usize,
+        room: &mut [Block],
+    ) {
         let sides = u16x32::splat(simd, self.sides);
         let room = Cell::from_mut(room).as_slice_of_cells();
         let draws = room[room.len() - 2 * pairs..].as_chunks().0;
@@ -96,10 +122,33 @@ impl Digits {
     }
 }
 
+/// By half of an outcome of three d6: the first die, the second, and what the outcome exceeds the
+/// third by. Halves fit a table of 128 bytes.
+static D6_TABLES: LazyLock<[ByteTable; 3]> = LazyLock::new(|| {
+    let table = |entry: fn(u8) -> u8| ByteTable::new((0..216).step_by(2).map(entry));
+    [table(|n| n / 36 + 1), table(|n| n / 6 % 6 + 1), table(|n| (n - n % 6).wrapping_sub(1))]
+});
+
+/// The same dice as `read_digits` gives, with a fifth of its multiplications.
+#[inline(always)]
+fn read_d6<S: InstructionSet>(simd: S, pairs: usize, room: &mut [Block]) {
+    let ([first, second, excess], factor) = (&*D6_TABLES, u16x32::splat(simd, 216));
+    let room = Cell::from_mut(room).as_slice_of_cells();
+    let draws = room[room.len() - 2 * pairs..].as_chunks().0;
+    for ([a, b], blocks) in draws.iter().zip(room.as_chunks::<3>().0) {
+        let (a, b) = (a.get().load(simd).bitcast(), b.get().load(simd).bitcast());
+        let outcome = simd.pack(simd.mul_high(a, factor), simd.mul_high(b, factor));
+        let half = [outcome >> 1];
+        blocks[0].set(Block(*simd.look_up(first, half)[0]));
+        blocks[1].set(Block(*simd.look_up(second, half)[0]));
+        blocks[2].set(Block(*(outcome - simd.look_up(excess, half)[0])));
+    }
+}
+
 /// Dice of more sides take 32 bits each, by Lemire's method. The rare unfair value is drawn again
 /// from the spare generator.
 #[inline(always)]
-pub(super) fn large_dice<S: Vectors>(
+pub(super) fn large_dice<S: InstructionSet>(
     simd: S,
     sides: u32,
     generators: &mut Generators<S>,
@@ -126,8 +175,7 @@ pub(super) fn large_dice<S: Vectors>(
     let unsure = middle.simd_eq(u16x32::splat(simd, 0));
     if unsure.any_true() {
         let least_remainder = least_remainder as u16;
-        for lane in super::set_bits((unsure & (low * factor).simd_lt(least_remainder)).to_bitmask())
-        {
+        for lane in set_bits([(unsure & (low * factor).simd_lt(least_remainder)).to_bitmask()]) {
             faces[lane] = uniform_below(sides.into(), spare) as u16 + 1;
         }
     }

@@ -78,7 +78,7 @@ mod tests {
     use rand::Rng;
 
     use super::*;
-    use crate::simd::{Backend, Kernel, on_backend};
+    use crate::simd::{backends_to_test, on_backend};
 
     fn check<S: Simd>(simd: S) {
         let key = Key::new(7, [1; 32]);
@@ -94,7 +94,7 @@ mod tests {
 
     #[test]
     fn each_generator_is_that_of_rand_xoshiro() {
-        for backend in Kernel::available().into_iter().filter_map(Backend::of) {
+        for backend in backends_to_test() {
             on_backend!(backend, simd => check(simd), plain => check(plain));
         }
     }

@@ -33,51 +33,55 @@ fn a_scripted_streak_is_counted_as_worked_by_hand() {
     assert_eq!((counts.streak_sum, counts.streak_max, counts.endgame_turns_sum), (12, 4, 24));
 }
 
+/// The detail of the first games of seed 1, counted from their moves.
+pub fn detail_of_replays(scenario: &Scenario, games: u64) -> Detail {
+    let (board, rules) = (scenario.board(), scenario.rules());
+    let mut expected = Detail::default();
+    expected.rests = vec![0; board.size() as usize + 1];
+    expected.jump_uses = vec![0; board.jumps().len()];
+    for game in 1..=games {
+        let mut position = Position::new(scenario);
+        let rolls = replay_throws(scenario, 1, game).unwrap().into_iter();
+        let moves: Vec<_> =
+            rolls.map(|roll| position.apply_throw(scenario, roll).unwrap()).collect();
+        if position.outcome(scenario) != Some(Outcome::Finished) {
+            continue;
+        }
+        let mut streak = 0;
+        for seat in 1..=rules.players as usize {
+            let stalls: Vec<bool> =
+                moves.iter().filter(|m| m.seat == seat).map(|m| m.stall).collect();
+            streak = stalls.split(|stall| !stall).map(<[bool]>::len).fold(streak, usize::max);
+        }
+        expected.streak_sum += streak as u128;
+        expected.streak_max = expected.streak_max.max(streak as u64);
+        let near =
+            |square: u32| square < board.goal() && square + rules.dice.max_total() >= board.goal();
+        let began =
+            moves.iter().find(|played| near(played.to)).map_or(position.turns(), |m| m.turn);
+        let began = if rules.starting_squares().into_iter().any(near) { 0 } else { began };
+        expected.endgame_turns_sum += u128::from(position.turns() - began);
+        for played in moves {
+            expected.rests[played.to as usize] += 1;
+            let jumped = played.event == Event::Snake || played.landed != Some(played.to);
+            let mut square = played.landed.filter(|_| jumped);
+            while let Some(index) = board.jumps().iter().position(|jump| Some(jump.from) == square)
+            {
+                expected.jump_uses[index] += 1;
+                square = (rules.chains == Chains::Follow).then_some(board.jumps()[index].to);
+            }
+        }
+    }
+    expected
+}
+
 #[test]
 fn detail_is_that_of_the_replayed_finished_games() {
     let mut rng = rng(5);
     for case in 0..100 {
         let scenario = with_cap(&random_scenario(&mut rng, 25, 3), 120);
-        let (board, rules) = (scenario.board(), scenario.rules());
         let games = if case % 10 == 0 { 300 } else { 20 };
-        let mut expected = Detail::default();
-        expected.rests = vec![0; board.size() as usize + 1];
-        expected.jump_uses = vec![0; board.jumps().len()];
-        for game in 1..=games {
-            let mut position = Position::new(&scenario);
-            let rolls = replay_throws(&scenario, 1, game).unwrap().into_iter();
-            let moves: Vec<_> =
-                rolls.map(|roll| position.apply_throw(&scenario, roll).unwrap()).collect();
-            if position.outcome(&scenario) != Some(Outcome::Finished) {
-                continue;
-            }
-            let mut streak = 0;
-            for seat in 1..=rules.players as usize {
-                let stalls: Vec<bool> =
-                    moves.iter().filter(|m| m.seat == seat).map(|m| m.stall).collect();
-                streak = stalls.split(|stall| !stall).map(<[bool]>::len).fold(streak, usize::max);
-            }
-            expected.streak_sum += streak as u128;
-            expected.streak_max = expected.streak_max.max(streak as u64);
-            let near = |square: u32| {
-                square < board.goal() && square + rules.dice.max_total() >= board.goal()
-            };
-            let began =
-                moves.iter().find(|played| near(played.to)).map_or(position.turns(), |m| m.turn);
-            let began = if rules.starting_squares().into_iter().any(near) { 0 } else { began };
-            expected.endgame_turns_sum += u128::from(position.turns() - began);
-            for played in moves {
-                expected.rests[played.to as usize] += 1;
-                let jumped = played.event == Event::Snake || played.landed != Some(played.to);
-                let mut square = played.landed.filter(|_| jumped);
-                while let Some(index) =
-                    board.jumps().iter().position(|jump| Some(jump.from) == square)
-                {
-                    expected.jump_uses[index] += 1;
-                    square = (rules.chains == Chains::Follow).then_some(board.jumps()[index].to);
-                }
-            }
-        }
+        let expected = detail_of_replays(&scenario, games);
         assert_eq!(detail(&scenario, games), expected, "{:?}", scenario.setup());
     }
 }

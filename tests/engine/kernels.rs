@@ -1,21 +1,40 @@
 //! Every kernel against the scalar one, and the scalar one against `Position`.
 
+use std::io::{Write, stderr};
 use std::ops::ControlFlow;
+use std::sync::Once;
 
+use ladders::board::Layout;
 use ladders::simulate::{GameRecord, Kernel, replay, replay_throws};
 use ladders::{Board, EndRule, Outcome, Position, Rules, Scenario, Simulation, Square, Tally};
 use rand::RngExt;
 
+use crate::detail::detail_of_replays;
 use crate::support::{board, random_scenario, rng, scenario};
 
-/// The tally on which all kernels agree. Each must really have run, unless `vector` is false.
-fn agreed_tally(scenario: &Scenario, simulation: &Simulation, vector: bool) -> Tally {
-    let mut tallies = Kernel::available().into_iter().map(|kernel| {
+/// The kernels of this CPU. Those that it lacks are named, once.
+pub fn kernels() -> Vec<Kernel> {
+    static TOLD: Once = Once::new();
+    let available = Kernel::available();
+    TOLD.call_once(|| {
+        for kernel in [Kernel::Avx512, Kernel::Avx2, Kernel::Neon] {
+            if !available.contains(&kernel) {
+                // Unlike `eprintln!`, this is shown for a test that passes.
+                writeln!(stderr(), "skipping the {kernel} kernel, which this CPU lacks").unwrap();
+            }
+        }
+    });
+    available
+}
+
+/// The tally on which all kernels agree. Each must really have run.
+pub fn agreed_tally(scenario: &Scenario, simulation: &Simulation) -> Tally {
+    let mut tallies = kernels().into_iter().map(|kernel| {
         let mut parts = Vec::new();
         let simulation = simulation.clone().kernel(kernel).threads(1);
         let setups = [scenario.setup().clone()];
         let ran = simulation.run_grid(&setups, &mut parts, |_| ControlFlow::Continue(())).unwrap();
-        assert_eq!(ran, [if vector { kernel } else { Kernel::Scalar }], "{:?}", scenario.setup());
+        assert_eq!(ran, [kernel], "{:?}", scenario.setup());
         (kernel, parts.remove(0).into_tally())
     });
     let (_, scalar) = tallies.next_back().unwrap();
@@ -69,43 +88,106 @@ fn all_kernels_agree_on_random_boards_and_rules() {
         let (size, players) = [(12, 4), (125, 4), (260, 9), (700, 3), (110, 64)][case % 5];
         let cap = [rng.random_range(1..40), rng.random_range(200..600), 2_000][case % 3];
         let scenario = with_cap(&random_scenario(&mut rng, size, players), cap);
-        let simulation = Simulation::new(rng.random_range(1..1_500)).seed(rng.random());
-        let tally = agreed_tally(&scenario, &simulation, true);
-        // The records come from the walk, which shares no code with the kernels' rolls.
-        check_tally(&tally, &records(&scenario, &simulation), scenario.rules());
+        let simulation =
+            Simulation::new(rng.random_range(1..1_500)).seed(rng.random()).detail(case % 2 == 0);
+        let tally = agreed_tally(&scenario, &simulation);
+        let records = records(&scenario, &simulation);
+        check_tally(&tally, &records, scenario.rules());
+        check_replays(&scenario, &simulation, &records[records.len().saturating_sub(3)..]);
         seen.merge(&tally).unwrap();
     }
     assert!(seen.finished > 100_000 && seen.stuck > 10_000 && seen.capped > 10_000);
 }
 
+/// Holds a few games of every kernel, with and without detail, to the same games replayed.
+fn check_against_replays(scenario: &Scenario, games: u64) -> Tally {
+    let simulation = Simulation::new(games);
+    let (records, mut tally) =
+        (records(scenario, &simulation), agreed_tally(scenario, &simulation));
+    check_tally(&tally, &records, scenario.rules());
+    check_replays(scenario, &simulation, &records);
+    tally.detail = Some(detail_of_replays(scenario, games));
+    assert_eq!(agreed_tally(scenario, &simulation.detail(true)), tally, "{:?}", scenario.setup());
+    tally
+}
+
 #[test]
 fn all_kernels_agree_at_each_table_size_where_the_code_changes() {
-    for size in [58, 59, 106, 107, 122, 123, 250, 251, 65_530, 65_531] {
+    let d6 = [122, 123, 250, 251, 4_090, 4_091, 65_530, 65_531].map(|size| (size, "d6"));
+    for (size, dice) in d6.into_iter().chain([254, 255, 65_534, 65_535].map(|size| (size, "d1"))) {
         let layout = board(size, &[(3, size - 30), (size - 2, size - 20), (size - 9, size - 1)]);
-        for end in ["exact", "finish", "bounce"] {
-            let flags = format!("--players 1 --end {end} --positions {}", size - 50);
-            let (scenario, simulation) = (scenario(layout.clone(), &flags), Simulation::new(3_000));
-            let tally = agreed_tally(&scenario, &simulation, true);
-            check_tally(&tally, &records(&scenario, &simulation), scenario.rules());
+        for rules in ["exact", "finish", "bounce", "exact --again 6 --enter 1 --capture yes"] {
+            let flags =
+                format!("--dice {dice} --end {rules} --positions {}:0 --max-rolls 200", size - 50);
+            let scenario = scenario(layout.clone(), &flags);
+            assert!(check_against_replays(&scenario, 8).finished > 0, "{size} {flags}");
+            agreed_tally(&scenario, &Simulation::new(2_000).detail(true));
         }
     }
 }
 
 #[test]
-fn every_house_rule_is_played_alike_in_the_widest_lanes() {
-    let layout = board(70_000, &[(3, 69_950), (69_960, 69_990), (69_995, 69_940), (69_998, 1)]);
-    for flags in [
-        "--again 6 --capture yes",
-        "--again 1or6 --again-on-stay no --again-limit 2 --again-penalty undo --end bounce",
-        "--again 6 --again-limit 2 --again-penalty home --enter 3",
-        "--dice 2d6 --again doubles",
-        "--dice faces:0:3:4 --capture yes",
-    ] {
-        let flags = format!("--positions 69930:0 --max-rolls 300 {flags}");
-        let (scenario, simulation) = (scenario(layout.clone(), &flags), Simulation::new(2_000));
-        let tally = agreed_tally(&scenario, &simulation, true);
-        assert!(tally.finished > 100, "{flags}");
-        check_tally(&tally, &records(&scenario, &simulation), scenario.rules());
+fn every_rule_is_played_alike_in_lanes_of_every_width() {
+    for size in [90, 240, 900, 5_000, 70_000] {
+        let near = |below: u32| size - below;
+        let jumps = [(3, near(50)), (near(40), near(10)), (near(5), near(60)), (near(2), 0)];
+        let plain = Layout::new(size, jumps);
+        let [mut misses, mut agains, mut goal] = [(); 3].map(|()| plain.clone());
+        misses.miss_turns = vec![(near(10), 9), (near(20), 1), (near(30), 2)];
+        agains.roll_again = vec![near(10), near(20), near(33)];
+        goal.goal = Some(near(12));
+        let alone = [
+            "--again 6",
+            "--again 6 --capture yes",
+            "--capture yes",
+            "--enter 3",
+            "--again 1or6 --again-on-stay no --again-limit 2 --again-penalty undo --end bounce",
+            "--again 6 --again-limit 2 --again-penalty home",
+            "--dice 2d6 --again doubles",
+            "--dice faces:0:3:4 --capture swap",
+            "--end wrap",
+            "--end safe-bounce",
+            "--again-on-ladder yes",
+            "--finishers 2",
+            "--ladder-chance 0.5 --snake-chance 0.123456789 --end bounce",
+            "--shields 1:0:2",
+        ];
+        let all = format!(
+            "--again max --finishers 2 --shields 1 --snake-chance 2/3 --capture swap --other-dice d3 \
+             --other-dice-from {}",
+            near(15)
+        );
+        let boards = [&misses, &agains, &goal].map(|layout| [(layout, ""), (layout, &all[..])]);
+        for (layout, rules) in
+            alone.map(|rules| (&plain, rules)).iter().chain(boards.as_flattened())
+        {
+            let flags = format!("--positions {}:0:{} --max-rolls 300 {rules}", near(70), near(45));
+            let scenario = scenario(Board::from_layout((*layout).clone()).unwrap(), &flags);
+            assert!(check_against_replays(&scenario, 40).finished > 0, "{size} {flags}");
+        }
+    }
+}
+
+#[test]
+fn dice_that_are_chosen_by_more_than_the_square_are_played_alike() {
+    let limit = "--again max --again-limit 2 --again-penalty";
+    for rules in
+        ["--shields 2".into(), format!("{limit} undo"), format!("{limit} home --shields 1")]
+    {
+        let flags = format!("--dice d3 --other-dice 2d6 {rules}");
+        assert_eq!(check_against_replays(&scenario(Board::classic(), &flags), 100).finished, 100);
+    }
+}
+
+#[test]
+fn long_streaks_of_stalls_are_counted_exactly() {
+    // On square 1 every roll but the rare 1 stalls. A 0 ends the streak, and the game goes on.
+    for rules in
+        ["--players 1", "--players 3", "--players 3 --again 3", "--players 3 --finishers all"]
+    {
+        let flags = format!("--dice faces:0:0:1{} --start 1 {rules}", ":2:3".repeat(400));
+        let tally = check_against_replays(&scenario(board(2, &[]), &flags), 280);
+        assert!(tally.detail.unwrap().streak_max > 500, "{rules}");
     }
 }
 
@@ -118,7 +200,7 @@ fn all_kernels_throw_the_same_large_and_weighted_dice() {
         let scenario =
             scenario(board(20_000, &[]), &format!("--dice {dice} --end finish --again {again}"));
         let simulation = Simulation::new(600);
-        let tally = agreed_tally(&scenario, &simulation, true);
+        let tally = agreed_tally(&scenario, &simulation);
         check_tally(&tally, &records(&scenario, &simulation), scenario.rules());
     }
 }
@@ -128,7 +210,7 @@ fn counts_do_not_overflow_in_very_long_games() {
     // Only the rare 1 wins from square 1, and every 2 is a stall.
     let scenario = scenario(board(2, &[]), "--players 1 --start 1 --dice weights:1:30000");
     let simulation = Simulation::new(300);
-    let tally = agreed_tally(&scenario, &simulation, true);
+    let tally = agreed_tally(&scenario, &simulation);
     let longest = tally.longest.unwrap();
     assert!(longest.turns > 65_535);
     assert_eq!(tally.stalls_max, longest.turns - 1);
@@ -148,7 +230,7 @@ fn counts_do_not_overflow_in_very_long_games() {
 }
 
 #[test]
-fn an_end_rule_whose_stalls_follow_no_threshold_is_played_by_the_scalar_kernel() {
+fn an_end_rule_whose_stalls_follow_no_threshold_is_played_by_every_kernel() {
     struct EvenSurplusWins;
     impl EndRule for EvenSurplusWins {
         fn name(&self) -> &str {
@@ -160,7 +242,7 @@ fn an_end_rule_whose_stalls_follow_no_threshold_is_played_by_the_scalar_kernel()
     }
     let rules = Rules::default().with_players(1).with_end(EvenSurplusWins);
     let scenario = Scenario::new(board(2, &[]), rules).unwrap();
-    let tally = agreed_tally(&scenario, &Simulation::new(100_000), false);
+    let tally = agreed_tally(&scenario, &Simulation::new(100_000));
     // On either square half the rolls win; from 0 a third stall, from 1 a half.
     // So the stalls are s1 = 1 and s0 = (s0 + 1) / 3 + s1 / 6 = 3/4.
     let stalls = tally.stalls_mean().unwrap();
@@ -176,25 +258,8 @@ fn the_kernels_rolls_give_the_same_games_and_tallies_in_the_reference() {
         // More games than lanes, so that some begin in a lane that another has left.
         let simulation = Simulation::new(if case % 5 == 0 { 330 } else { 25 }).seed(case as u64);
         let records = records(&scenario, &simulation);
-        for record in &records {
-            let mut position = Position::new(&scenario);
-            for throw in replay_throws(&scenario, case as u64, record.game).unwrap() {
-                assert!(position.dice(&scenario).rolls().contains(&throw.roll));
-                assert_eq!(position.outcome(&scenario), None, "{:?}", scenario.setup());
-                position.apply_throw(&scenario, throw).unwrap();
-            }
-            assert_eq!(
-                (position.outcome(&scenario), position.turns(), position.rolls()),
-                (Some(record.outcome), record.turns, record.rolls),
-                "{:?}",
-                scenario.setup()
-            );
-            assert_eq!(
-                (position.stalls(), position.winner().filter(|_| position.is_finished())),
-                (record.stalls, record.winner)
-            );
-        }
-        check_tally(&agreed_tally(&scenario, &simulation, true), &records, scenario.rules());
+        check_replays(&scenario, &simulation, &records);
+        check_tally(&agreed_tally(&scenario, &simulation), &records, scenario.rules());
     }
 }
 
@@ -202,8 +267,33 @@ fn the_kernels_rolls_give_the_same_games_and_tallies_in_the_reference() {
 fn tallies_match_the_records_over_several_batches() {
     for flags in ["--players 3", "--dice 2d6", "--again 6 --capture yes --max-rolls 90"] {
         let (scenario, simulation) = (scenario(Board::classic(), flags), Simulation::new(150_001));
-        let tally = agreed_tally(&scenario, &simulation, true);
+        let tally = agreed_tally(&scenario, &simulation);
         check_tally(&tally, &records(&scenario, &simulation), scenario.rules());
+    }
+}
+
+/// Plays each of these games through `Position`, which shares no rule with the kernel.
+fn check_replays(scenario: &Scenario, simulation: &Simulation, records: &[GameRecord]) {
+    for record in records {
+        let mut position = Position::new(scenario);
+        for throw in replay_throws(scenario, simulation.plan().seed, record.game).unwrap() {
+            assert!(position.dice(scenario).rolls().contains(&throw.roll));
+            assert_eq!(position.outcome(scenario), None, "{:?}", scenario.setup());
+            position.apply_throw(scenario, throw).unwrap();
+        }
+        let winner = position.winner().filter(|_| position.is_finished());
+        assert_eq!(
+            (
+                position.outcome(scenario),
+                position.turns(),
+                position.rolls(),
+                position.stalls(),
+                winner
+            ),
+            (Some(record.outcome), record.turns, record.rolls, record.stalls, record.winner),
+            "{:?}",
+            scenario.setup()
+        );
     }
 }
 

@@ -1,9 +1,10 @@
 //! A seed keeps its numbers for good. These values are the definition of stream version 1: if one
 //! changes, mend the code, not the value.
 
-use ladders::simulate::{Kernel, STREAM_VERSION, replay};
+use ladders::simulate::{STREAM_VERSION, replay};
 use ladders::{Board, Simulation};
 
+use crate::kernels::kernels;
 use crate::support::{board, scenario};
 
 /// The squares of a bare board or 0 for classic, the rules, the games, and then their summed turns
@@ -34,7 +35,7 @@ fn a_seed_keeps_its_numbers_on_every_kernel() {
     assert_eq!(STREAM_VERSION, 1);
     for (size, flags, games, turns, longest) in PINNED {
         let scenario = scenario(if size == 0 { Board::classic() } else { board(size, &[]) }, flags);
-        for kernel in Kernel::available() {
+        for kernel in kernels() {
             let tally = Simulation::new(games).seed(2026).kernel(kernel).run(&scenario).unwrap();
             let found = (tally.turns.sum, tally.longest.unwrap().game);
             assert_eq!(found, (turns, longest), "{flags} on {kernel}");

@@ -1,244 +1,159 @@
-//! The kernel: one algorithm for every rule and instruction set, and for none.
-//!
-//! The lanes are split into `N` *parts* of one vector each, and a set of a part's lanes is a `u64`.
-//! Counts stay below 256; those of a longer game are carried over into [`Memory`].
+//! The vector kernel: one algorithm for every rule and instruction set, and for none.
 
-mod cells;
-mod harvest;
-mod packing;
-mod rolls;
-mod starts;
+mod code;
+mod compress;
+mod detail;
+mod features;
+mod game_numbers;
+mod lanes;
+mod measures;
+mod refill;
+mod rows;
+mod rules;
+mod seats;
+mod square_counts;
+mod state;
+mod step;
+mod stuck;
 mod tables;
 
-use std::ops::{ControlFlow, Range};
+use std::ops::ControlFlow;
 
-use fearless_simd::{u8x64, u16x32, u32x16};
+pub(super) use code::VectorCode;
+pub(super) use rules::VectorRules;
 
-pub(super) use tables::AnyTables;
+use super::OnProgress;
+use super::batch::Batch;
+use super::tally_builder::{GameSet, TallyBuilder};
+use crate::rules::MAX_PLAYERS;
+use crate::scenario::{Outcome, Token};
+use crate::simd::{is_empty, set_bits};
+use detail::DetailCounter;
+use features::DETAIL;
+use refill::Games;
+use rows::RowsToPlay;
+use state::State;
 
-use super::ledger::{Ended, Ledger};
-use super::{Batch, PreparedScenario, Pulse};
-use crate::rules::{Again, MAX_PLAYERS};
-use crate::simd::{SPARSE, SPARSE_LONG, Vectors, on_backend};
-use crate::stream::LANES;
-use cells::Cells;
-use starts::Starts;
-use tables::{ANY_RULES, NO_STALLS, ONE_AGAIN, STALLS_MOVE, STALLS_STAY, Tables};
+/// At most some milliseconds of play, even with 64 players and capture.
+const BURSTS_BETWEEN_REPORTS: u32 = 128;
 
-/// The part of the kernel's state that is not held in vectors.
-#[derive(Clone, Copy, bytemuck::Zeroable)]
-pub(super) struct Memory {
-    starts: Starts,
-    /// The counts carried over, in the lanes that are `carried`.
-    carried: [Ended; LANES],
-}
-
-/// The order of the fields matters: a CPU confuses vectors that lie a multiple of 4 KiB apart, so
-/// the counts come just before the first seats.
-#[repr(C)]
-struct Lanes<S, V, const N: usize> {
-    /// During a burst, all ones in the lanes whose game goes on, so that subtracting it counts.
-    counting: [V; N],
-    rolls: [V; N],
-    stalls: [V; N],
-    // These three are used only with extra rolls.
-    turns: [V; N],
-    rolls_this_turn: [V; N],
-    turn_began_on: [V; N],
-    tokens: [[V; N]; MAX_PLAYERS as usize],
-    simd: S,
-    /// The lanes that had a game when the burst began.
-    busy: [u64; N],
-    /// Those whose game goes on.
-    playing: [u64; N],
-    /// Those whose game was given up, and is counted already.
-    given_up: [u64; N],
-    carried: [u64; N],
-    /// Those that may reach the cap before they are next carried over.
-    near_cap: [u64; N],
-    /// The games started so far.
-    started: u32,
-    burst: u32,
-}
-
-/// Plays a batch, or breaks when the pulse does.
-pub(super) fn play(
-    batch: Batch<'_>,
-    tables: &AnyTables,
-    memory: &mut Memory,
-    ledger: &mut Ledger,
-    pulse: &mut Pulse<'_>,
-) -> ControlFlow<()> {
-    let backend = batch.prepared.backend;
-    let job = Job { batch, memory, ledger };
-    on_backend!(backend, simd => job.run_any(simd, tables, pulse), plain => job.run_any(plain, tables, pulse))
-}
-
-struct Job<'a> {
+pub(super) struct BatchInPlay<'a> {
     batch: Batch<'a>,
-    memory: &'a mut Memory,
-    ledger: &'a mut Ledger,
+    tally: &'a mut TallyBuilder,
+    games: Games,
+    state: State,
+    tokens: stuck::Tokens,
+    detail: Option<DetailCounter>,
 }
 
-impl Job<'_> {
-    fn run_any<S: Vectors>(
-        self,
-        simd: S,
-        tables: &AnyTables,
-        pulse: &mut Pulse<'_>,
-    ) -> ControlFlow<()> {
-        let rows = self.batch.prepared.scenario.moves().rest.len().div_ceil(16);
-        let tables = match tables {
-            AnyTables::Bytes(tables) => tables,
-            AnyTables::Words(tables) => return self.run::<S, u16x32<S>, 8, 0>(simd, tables, pulse),
-            AnyTables::Wide(tables) => return self.run::<S, u32x16<S>, 16, 0>(simd, tables, pulse),
-        };
-        // An instruction set gets only the copies of the code that make it quicker.
-        let run = match (tables.rest.sparse_form(), rows) {
-            (Some(SPARSE), _) if S::READS_SPARSE => Self::run::<S, u8x64<S>, 4, SPARSE>,
-            (Some(SPARSE_LONG), _) if S::READS_SPARSE => Self::run::<S, u8x64<S>, 4, SPARSE_LONG>,
-            (_, ..=7) if S::READS_SPARSE => Self::run::<S, u8x64<S>, 4, 7>,
-            (_, ..=8) if !S::IS_PLAIN => Self::run::<S, u8x64<S>, 4, 8>,
-            _ => Self::run::<S, u8x64<S>, 4, 16>,
-        };
-        run(self, simd, tables, pulse)
-    }
-
-    fn run<S: Vectors, V: Cells<S>, const N: usize, const ROWS: usize>(
-        mut self,
-        simd: S,
-        tables: &Tables<V::Table>,
-        pulse: &mut Pulse<'_>,
-    ) -> ControlFlow<()> {
-        let prepared = self.batch.prepared;
-        let (rules, burst) = (prepared.scenario.rules(), prepared.shape.burst);
-        // Games begin with a burst, so they all meet the cap on the same row of one.
-        let row_of_cap = ((rules.max_rolls - 1) % burst as u64) as usize + 1;
-        let mut lanes = Lanes::<S, V, N>::new(simd, burst);
-        self.memory.starts.reset(burst, N);
-        loop {
-            let expiring = lanes.harvest(prepared, self.batch.games, self.memory, self.ledger);
-            let busy: u32 = lanes.busy.iter().map(|lanes| lanes.count_ones()).sum();
-            if busy == 0 {
-                return ControlFlow::Continue(());
-            }
-            pulse.beat(lanes.started - busy, self.ledger.capped())?;
-            let rows = self.batch.next_burst(rules.again == Again::Doubles);
-            if expiring == [0; N] {
-                self.roll::<S, V, N, ROWS>(&mut lanes, tables, rows, 0);
-            } else {
-                let (cap, seat) = (rows.start + row_of_cap, row_of_cap % rules.players as usize);
-                self.roll::<S, V, N, ROWS>(&mut lanes, tables, rows.start..cap, 0);
-                for (part, expiring) in expiring.into_iter().enumerate() {
-                    lanes.give_up(prepared, part, expiring, true, self.memory, self.ledger);
-                }
-                self.roll::<S, V, N, ROWS>(&mut lanes, tables, cap..rows.end, seat);
-            }
-            if let Some(dead_ends) = &tables.dead_ends {
-                simd.enable(
-                    #[inline(always)]
-                    || {
-                        for part in 0..N {
-                            let suspects = lanes.on_dead_ends(prepared, dead_ends, part);
-                            lanes.give_up(
-                                prepared,
-                                part,
-                                suspects,
-                                false,
-                                self.memory,
-                                self.ledger,
-                            );
-                        }
-                    },
-                );
-            }
-        }
-    }
-
-    #[inline(never)]
-    fn roll<S: Vectors, V: Cells<S>, const N: usize, const ROWS: usize>(
-        &self,
-        lanes: &mut Lanes<S, V, N>,
-        tables: &Tables<V::Table>,
-        rows: Range<usize>,
-        seat: usize,
-    ) {
-        let (prepared, burst) = (self.batch.prepared, &*self.batch.burst);
-        macro_rules! roll {
-            ($form:ident) => {
-                lanes.simd.enable(
-                    #[inline(always)]
-                    || lanes.roll::<ROWS, $form>(prepared, tables, burst, rows, seat),
-                )
-            };
-        }
-        // Plain loops come out quicker with the branches left in, which keep their steps apart.
-        match tables.form {
-            _ if S::IS_PLAIN && V::LEN == 32 => roll!(ANY_RULES),
-            NO_STALLS => roll!(NO_STALLS),
-            STALLS_MOVE => roll!(STALLS_MOVE),
-            STALLS_STAY => roll!(STALLS_STAY),
-            ONE_AGAIN if !S::IS_PLAIN => roll!(ONE_AGAIN),
-            _ => roll!(ANY_RULES),
-        }
-    }
-}
-
-impl<S: Vectors, V: Cells<S>, const N: usize> Lanes<S, V, N> {
-    fn new(simd: S, burst: usize) -> Self {
-        let zeros = [V::fill(simd, 0); N];
-        // Every lane begins as if its game had been counted, so the first harvest fills them.
-        let all = [u64::MAX >> (64 - V::LEN); N];
+impl<'a> BatchInPlay<'a> {
+    /// Given a set of games, it counts the detail of all others.
+    pub fn new(
+        batch: Batch<'a>,
+        tally: &'a mut TallyBuilder,
+        detail_without: Option<GameSet>,
+    ) -> Self {
+        let prepared = batch.prepared;
         Self {
-            simd,
-            tokens: [zeros; MAX_PLAYERS as usize],
-            counting: zeros,
-            rolls: zeros,
-            stalls: zeros,
-            turns: zeros,
-            rolls_this_turn: zeros,
-            turn_began_on: zeros,
-            busy: all,
-            playing: [0; N],
-            given_up: all,
-            carried: [0; N],
-            near_cap: [0; N],
-            started: 0,
-            burst: burst as u32,
+            games: Games::new(prepared, batch.games),
+            state: State::new(
+                &prepared.rules.layout,
+                prepared.rules.lane_bytes,
+                detail_without.is_some(),
+            ),
+            detail: detail_without.map(|left_out| DetailCounter::new(&prepared.rules, left_out)),
+            tokens: [Token::at_rest(0, 0); MAX_PLAYERS as usize],
+            batch,
+            tally,
         }
     }
 
-    /// The squares by which a seat is judged to be stuck.
-    #[inline(always)]
-    fn judged_squares(&self, prepared: &PreparedScenario, seat: usize) -> &[V; N] {
-        if seat == 0 && prepared.scenario.machine().can_take_back() {
-            &self.turn_began_on
-        } else {
-            &self.tokens[seat]
+    /// Plays every game to its end, or breaks when `on_progress` does.
+    pub fn play(&mut self, on_progress: OnProgress<'_>) -> ControlFlow<()> {
+        loop {
+            for _ in 0..BURSTS_BETWEEN_REPORTS {
+                self.refill();
+                if is_empty(self.games.busy) {
+                    return ControlFlow::Continue(());
+                }
+                self.play_burst();
+            }
+            let busy: u32 = self.games.busy.iter().map(|lanes| lanes.count_ones()).sum();
+            on_progress(self.games.started - busy, self.tally.capped())?;
         }
     }
 
-    /// A lane's game with all its counts so far. `between` says that the next burst's games have
-    /// been started, and none of its rows played.
-    #[inline(always)]
-    fn game(
-        &self,
-        extra_rolls: bool,
-        between: bool,
-        memory: &Memory,
-        part: usize,
-        lane: usize,
-    ) -> Ended {
-        let rolls = self.rolls[part].get(lane);
-        let mut game = if self.carried[part] >> lane & 1 == 1 {
-            memory.carried[part * V::LEN + lane]
-        } else {
-            let bursts = (rolls + u32::from(between)).div_ceil(self.burst) as usize;
-            Ended { number: memory.starts.number(bursts * N - part, lane), ..Ended::default() }
-        };
-        game.rolls += u64::from(rolls);
-        game.turns += u64::from(if extra_rolls { self.turns[part].get(lane) } else { rolls });
-        game.stalls += u64::from(self.stalls[part].get(lane));
-        game
+    pub fn into_detail(self) -> Option<DetailCounter> {
+        self.detail
+    }
+
+    /// Plays until the last game has a lane. Gives the batch before that game's first burst.
+    pub fn start_last_game(mut self) -> (Batch<'a>, usize) {
+        self.refill();
+        while self.games.started < self.batch.games {
+            self.play_burst();
+            self.refill();
+        }
+        (self.batch, set_bits(self.games.just_started().lanes).last().unwrap_or(0))
+    }
+
+    fn refill(&mut self) {
+        self.batch.prepared.code.refill(&mut self.state, &mut self.games, self.tally);
+        if let Some(detail) = &self.detail {
+            detail.leave_out(self.games.just_started(), &mut self.state);
+        }
+    }
+
+    fn play_burst(&mut self) {
+        let (prepared, burst) = (self.batch.prepared, self.batch.next_burst());
+        let (rules, can_get_stuck) = (&prepared.rules, prepared.scenario.stuck().is_possible());
+        let features = rules.features | if self.detail.is_some() { DETAIL } else { 0 };
+        // A record counts a stuck game up to the very roll that made it so.
+        let most_rows = if can_get_stuck && self.tally.records.is_some() { 1 } else { burst.len() };
+        let (mut played, mut rows_to_cap) = (0, self.give_up_at_cap());
+        while played < burst.len() {
+            let rows = played..burst.len().min(played + most_rows.min(rows_to_cap));
+            played = rows.end;
+            prepared.code.play_rows(&mut RowsToPlay {
+                batch: &self.batch,
+                features,
+                burst_start: burst.start,
+                rows,
+                counters: &mut self.games.counters,
+                state: &mut self.state,
+            });
+            if can_get_stuck {
+                self.give_up_if_stuck();
+            }
+            rows_to_cap = self.give_up_at_cap();
+        }
+        if let Some(detail) = &mut self.detail {
+            prepared.code.count_detail(detail, &self.games.counters, &mut self.state);
+        }
+    }
+
+    /// Gives the rows that can be played before another game reaches the cap.
+    #[inline]
+    fn give_up_at_cap(&mut self) -> usize {
+        let mut rows = usize::MAX;
+        if !is_empty(self.games.near_cap) {
+            for lane in set_bits(self.games.near_cap) {
+                match self.games.rolls_left(lane) {
+                    Some(0) => self.games.give_up(lane, Outcome::Capped, self.tally),
+                    Some(left) => rows = rows.min(left as usize),
+                    None => {}
+                }
+            }
+        }
+        rows
+    }
+
+    fn give_up_if_stuck(&mut self) {
+        let (scenario, code) = (&self.batch.prepared.scenario, &self.batch.prepared.code);
+        for lane in set_bits(code.suspects(scenario, &self.state, &self.games.counters)) {
+            if stuck::is_stuck(scenario, &self.state, lane, &mut self.tokens) {
+                self.games.give_up(lane, Outcome::Stuck, self.tally);
+            }
+        }
     }
 }

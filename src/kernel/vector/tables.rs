@@ -1,129 +1,115 @@
-//! The move tables in the widths that vectors read.
+//! The machine's tables in the width that the vectors read.
 
-use super::super::PreparedScenario;
+use super::features::*;
+use super::rules::VectorRules;
 use crate::board::Square;
-use crate::rules::{Again, Enter};
-use crate::scenario::NO_MOVE;
-use crate::simd::ByteTable;
+use crate::dice::Roll;
+use crate::scenario::{Scenario, Token};
+use crate::simd::{InstructionSet, Lane};
 
-pub(in crate::kernel) type WordTable = Box<[u16; 65_536]>;
+/// In `rest`: the token does not move.
+pub(super) const NOWHERE: u32 = u32::MAX;
 
-/// The tables in the narrowest lanes that hold every target and total.
-pub(in crate::kernel) enum AnyTables {
-    Bytes(Box<Tables<ByteTable>>),
-    Words(Tables<WordTable>),
-    Wide(Tables<Vec<u32>>),
+// The bits of `effects`. Those of the rest hold if the jump is taken.
+pub(super) const IS_STALL: u32 = 1;
+pub(super) const IS_LADDER: u32 = 2;
+pub(super) const IS_SNAKE: u32 = 4;
+pub(super) const EARNS_ROLL: u32 = 8;
+pub(super) const ONE_MISSED_TURN: u32 = 16;
+pub(super) const MISSED_TURNS: u32 = 15 * ONE_MISSED_TURN;
+
+// The bits of `dice`.
+pub(super) const ROLLS_OTHER_DICE: u32 = 1;
+pub(super) const CHOICE_VARIES: u32 = 2;
+
+// The bits of `suspects`, which hold for a token with some number of shields.
+pub(super) const IS_DEAD_END: u32 = 1;
+pub(super) const TURN_IS_ENDLESS: u32 = 2;
+
+/// A table that the rules do not need is none. In a table of *flags*, each entry is XORed with its
+/// index, since a table is quickest to read if most entries equal their index.
+pub(super) struct Tables<L: Lane> {
+    /// By target: where the token rests if it takes its jump.
+    pub rest: L::Table,
+    /// By target: where it rests if it does not. Without this table that is the target.
+    pub landings: Option<L::Table>,
+    /// By total: its target from square 0.
+    pub entry: Option<L::Table>,
+    /// Flags by target.
+    pub effects: Option<L::Table>,
+    /// Flags by total: all ones if it earns a roll.
+    pub earning: Option<L::Table>,
+    /// Flags by square.
+    pub dice: Option<L::Table>,
+    pub suspects: Option<L::Table>,
 }
 
-pub(in crate::kernel) struct Tables<T> {
-    /// By target: where the token rests.
-    pub rest: T,
-    /// By square: 1 for a dead end.
-    pub dead_ends: Option<T>,
-    pub earning: Earning<T>,
-    /// By target: 1 if its landing earns another roll.
-    pub landing_earns: Option<T>,
-    /// By total: its target from square 0, under an entry rule.
-    pub entry: Option<T>,
-    pub stalls_above: Square,
-    /// The least code that plays these rules: one of the constants below.
-    pub form: u8,
-}
-
-/// The rolls that earn another, if the rules have extra rolls.
-pub(in crate::kernel) enum Earning<T> {
-    Total(u32),
-    /// By total: 1 if it does.
-    Totals(T),
-    Alike,
-}
-
-/// No roll stalls.
-pub(super) const NO_STALLS: u8 = 0;
-/// A roll that stalls moves like any other.
-pub(super) const STALLS_MOVE: u8 = 1;
-/// A roll that stalls is refused, and no other is.
-pub(super) const STALLS_STAY: u8 = 2;
-/// One total always earns another roll, with or without capture.
-pub(super) const ONE_AGAIN: u8 = 3;
-/// Anything: limits, penalties, entry, zeros, totals beyond a byte.
-pub(super) const ANY_RULES: u8 = 4;
-
-impl AnyTables {
-    /// None for rules that only the walk can play.
-    pub fn new(prepared: &PreparedScenario) -> Option<Self> {
-        let (scenario, rules) = (&prepared.scenario, prepared.scenario.rules());
-        let (machine, board) = (scenario.machine(), scenario.board());
-        let has_no_form = machine.has_chances()
-            || machine.sets.len() > 1
-            || machine.ranges.shields * machine.ranges.misses > 1
-            || rules.swap
-            || rules.finisher_count() > 1
-            || board.goal() < board.size()
-            || board.jumps().iter().any(|jump| jump.to == 0)
-            || prepared.starting_squares.iter().any(|&square| square < rules.start)
-            || !scenario.stuck().endless_turns.is_empty();
-        if has_no_form {
-            return None;
+impl<L: Lane> Tables<L> {
+    pub fn new<S: InstructionSet>(scenario: &Scenario, rules: &VectorRules) -> Self {
+        let (machine, moves) = (scenario.machine(), scenario.moves());
+        let has = |features: Features| rules.features & features != 0;
+        let by_target = |entry: &dyn Fn(Square) -> u32| {
+            let mut entries: Vec<u32> = (0..rules.targets as Square).map(entry).collect();
+            // Only a token that is home aims further. Narrower lanes read any entry for it.
+            entries.extend((rules.lane_bytes == 4).then_some(0));
+            L::table::<S>(&entries)
+        };
+        let flags = |flags: Vec<u32>| {
+            L::table::<S>(
+                &flags.into_iter().zip(0..).map(|(flags, i)| flags ^ i).collect::<Vec<_>>(),
+            )
+        };
+        let rest = |target: Square| match moves.land(target) {
+            Some(landing) => landing.rest.square,
+            None if has(STAYS) => NOWHERE,
+            None => target,
+        };
+        let jump_start = |target| moves.land(target).filter(|l| l.jump.is_some()).map(|l| l.square);
+        let overshoots_jump =
+            (moves.last + 1..rules.targets as Square).any(|t| jump_start(t).is_some());
+        let earns = |total| if machine.earns(0, Roll::from(total)) { u32::MAX } else { 0 };
+        Self {
+            rest: by_target(&rest),
+            landings: (has(CHANCES | SHIELDS) && overshoots_jump)
+                .then(|| by_target(&|target| jump_start(target).unwrap_or(target))),
+            entry: has(ENTRY).then(|| L::table::<S>(&moves.entry)),
+            effects: has(EFFECTS)
+                .then(|| by_target(&|t| t ^ effects(scenario, t, has(CHANCES | SHIELDS)))),
+            earning: has(EARNING_TABLE)
+                .then(|| flags((0..=moves.max_total()).map(earns).collect())),
+            dice: has(OTHER_DICE).then(|| flags(choices_of_dice(scenario))),
+            suspects: scenario.stuck().is_possible().then(|| flags(suspects(scenario))),
         }
-        let targets = prepared.scenario.moves().rest.len();
-        Some(if targets > 65_536 {
-            // A token that has won moves on, so it can aim one past the last target.
-            Self::Wide(Tables::new(prepared, |values| [values, &[NO_MOVE]].concat())?)
-        } else if targets > 256 {
-            Self::Words(Tables::new(prepared, word_table)?)
-        } else {
-            let byte_table = |values: &[u32]| ByteTable::new(values.iter().map(|&v| v as u8));
-            Self::Bytes(Box::new(Tables::new(prepared, byte_table)?))
-        })
     }
 }
 
-impl<T> Tables<T> {
-    fn new(prepared: &PreparedScenario, table: impl Fn(&[u32]) -> T) -> Option<Self> {
-        let (scenario, moves) = (&prepared.scenario, prepared.scenario.moves());
-        let (rules, stalls_above) = (scenario.rules(), prepared.stalls_above?);
-        let flags = |flags: &[bool]| table(&flags.iter().map(|&on| on.into()).collect::<Vec<_>>());
-        let stalling = &moves.rest[stalls_above as usize + 1..];
-        let refused = stalling.iter().filter(|&&square| square == NO_MOVE).count();
-        let mut earning_totals = (0..).zip(&prepared.earning_totals).filter(|total| *total.1);
-        let earning = match (&rules.again, earning_totals.next(), earning_totals.next()) {
-            (Again::Doubles, ..) => Earning::Alike,
-            (_, Some((total, _)), None) => Earning::Total(total),
-            _ => Earning::Totals(flags(&prepared.earning_totals)),
-        };
-        let always_earns = rules.again_limit.is_none() && rules.again_on_stay;
-        let targets = 0..moves.rest.len() as Square;
-        let landing_earns: Vec<bool> = targets
-            .map(|target| moves.land(target).is_some_and(|landing| landing.rest.earns))
-            .collect();
-        let landing_earns = landing_earns.contains(&true).then(|| flags(&landing_earns));
-        let form = match refused {
-            _ if prepared.has_unusual_moves() || landing_earns.is_some() => ANY_RULES,
-            _ if matches!(earning, Earning::Total(_)) && always_earns => ONE_AGAIN,
-            _ if scenario.setup().has_extra_rolls() || rules.capture => ANY_RULES,
-            0 if stalling.is_empty() => NO_STALLS,
-            0 => STALLS_MOVE,
-            _ if refused == stalling.len() => STALLS_STAY,
-            _ => ANY_RULES,
-        };
-        Some(Self {
-            rest: table(&moves.rest),
-            dead_ends: scenario
-                .stuck()
-                .is_possible()
-                .then(|| flags(&scenario.stuck().dead_ends.flags)),
-            earning,
-            landing_earns,
-            entry: (rules.enter != Enter::Any).then(|| table(&moves.entry)),
-            stalls_above,
-            form,
-        })
-    }
+fn effects(scenario: &Scenario, target: Square, tells_jumps: bool) -> u32 {
+    let stall = u32::from(scenario.moves().stalls(target)) * IS_STALL;
+    let Some(landing) = scenario.moves().land(target) else { return stall };
+    let jump = landing
+        .jump
+        .filter(|_| tells_jumps)
+        .and_then(|_| scenario.board().jump_from(landing.square));
+    stall
+        + jump.map_or(0, |jump| if jump.is_ladder() { IS_LADDER } else { IS_SNAKE })
+        + u32::from(landing.rest.earns) * EARNS_ROLL
+        + u32::from(landing.rest.misses) * ONE_MISSED_TURN
 }
 
-fn word_table(values: &[u32]) -> WordTable {
-    let mut table: WordTable = bytemuck::zeroed_box();
-    table.iter_mut().zip(values).for_each(|(word, &value)| *word = value as u16);
-    table
+fn choices_of_dice(scenario: &Scenario) -> Vec<u32> {
+    let choice = &scenario.machine().choice;
+    let mut flags: Vec<u32> =
+        choice.by_square.iter().map(|&other| u32::from(other) * ROLLS_OTHER_DICE).collect();
+    flags.resize(scenario.moves().last as usize + 1, 0);
+    choice.exceptions.iter().for_each(|token| flags[token.square as usize] |= CHOICE_VARIES);
+    flags
+}
+
+fn suspects(scenario: &Scenario) -> Vec<u32> {
+    let (stuck, mut flags) = (scenario.stuck(), vec![0; scenario.moves().last as usize + 1]);
+    for token @ Token { square, .. } in scenario.machine().tokens_at_rest() {
+        flags[square as usize] |= u32::from(stuck.dead_ends.has(token)) * IS_DEAD_END
+            + u32::from(stuck.endless_turns.has(token)) * TURN_IS_ENDLESS;
+    }
+    flags
 }

@@ -2,10 +2,10 @@
 //! `compress` is not one instruction, a table for eight lanes at a time is several times quicker.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{mask16x32, u8x16, u16x8, u16x32};
+use fearless_simd::{mask16x32, u8x16, u8x64, u16x8, u16x32};
 
-use crate::kernel::ordinary::{List, ROOM};
-use crate::simd::Vectors;
+use crate::kernel::short_games::{List, ROOM};
+use crate::simd::{InstructionSet, set_bits};
 
 /// By set of eight lanes, the bytes of its members' words, in order.
 static GATHERING: [[u8; 16]; 256] = {
@@ -20,23 +20,25 @@ static GATHERING: [[u8; 16]; 256] = {
     table
 };
 
-/// Writes these lanes' words to the list from place `next`, and spoils up to 32 after them.
+/// For each of these lanes, writes a word of its two bytes to the list from place `next`. It spoils
+/// up to 32 places after them.
 #[inline(always)]
-pub(super) fn list<S: Vectors>(
+pub(super) fn list<S: InstructionSet>(
     simd: S,
-    words: &[u16],
+    [low, high]: [&[u8; 64]; 2],
     lanes: u64,
     list: &mut List,
     mut next: usize,
 ) {
-    if S::IS_PLAIN {
-        for (lane, &word) in words.iter().enumerate() {
-            list[next % ROOM] = word;
-            next += (lanes >> lane) as usize & 1;
+    if S::IS_PLAIN || cfg!(target_endian = "big") {
+        for (word, lane) in list[next..].iter_mut().zip(set_bits([lanes])) {
+            *word = u16::from_le_bytes([low[lane], high[lane]]);
         }
         return;
     }
-    if S::COMPRESSES && words.len() >= 32 {
+    let (first, second) = u8x64::load_array_ref(simd, low).interleave(*high);
+    let words: [u16; 64] = bytemuck::cast([*first, *second]);
+    if S::PERMUTES {
         for (half, words) in words.as_chunks::<32>().0.iter().enumerate() {
             let set = (lanes >> (32 * half)) as u32;
             let members = u16x32::load_array_ref(simd, words)
