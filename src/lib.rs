@@ -32,6 +32,7 @@ pub mod layout;
 mod markov;
 mod output;
 pub mod progress;
+pub mod requirements;
 pub mod rules;
 pub mod run;
 pub mod scenario;

@@ -33,6 +33,10 @@ pub struct Request {
     pub fraction: bool,
     /// Without a plan: also solve the squares and jumps.
     pub detail: bool,
+    /// What each scenario must meet, such as `within_share>=0.95`; see [`crate::requirements`].
+    pub requirements: Vec<String>,
+    /// The column, such as `board`, whose values are ranked by how they meet them.
+    pub by: Option<String>,
     /// The unit of `within`; turns by default.
     pub within_unit: Unit,
     /// How long a roll takes at the table. Minutes need it.
@@ -51,6 +55,8 @@ impl Request {
             baseline: None,
             fraction: false,
             detail: false,
+            requirements: Vec::new(),
+            by: None,
             within_unit: Unit::Turns,
             roll_seconds: None,
         }
@@ -119,6 +125,8 @@ impl Request {
         add("within", self.within_flag());
         add("roll-seconds", self.roll_seconds.map(|seconds| seconds.to_string()));
         add("baseline", self.baseline.clone());
+        self.requirements.iter().for_each(|text| add("require", Some(text.clone())));
+        add("by", self.by.clone());
         words.extend(self.has_detail().then(|| "--detail".into()));
         words.extend(self.fraction.then(|| "--fraction".into()));
         words.join(" ")

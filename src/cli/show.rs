@@ -1,12 +1,33 @@
-//! What standard output gets of a study.
+//! What standard output gets of a study, and what is required of it.
 
 use super::flags::{FormatFlag, RankFlags};
-use super::{Console, Result};
-use crate::analysis::Study;
-use crate::output::{ResultFile, View};
+use super::{Console, Result, Status};
+use crate::analysis::{Request, Study};
+use crate::output::{ResultFile, Selection, View};
+
+#[derive(Clone, Debug, clap::Args)]
+pub struct RequireFlags {
+    /// Exit with 1 unless every scenario meets this, such as 'within_share>=0.95'; may be repeated
+    #[arg(long, value_name = "CONDITION", help_heading = "Choosing")]
+    require: Vec<String>,
+    /// Print a row for each value of this column, such as board, with its worst figures; exit
+    /// with 0 if one meets everything
+    #[arg(long, value_name = "COLUMN", help_heading = "Choosing")]
+    by: Option<String>,
+}
+
+impl RequireFlags {
+    pub fn add_to(&self, request: &mut Request) {
+        request.requirements.clone_from(&self.require);
+        request.by.clone_from(&self.by);
+    }
+}
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct ShowFlags {
+    /// Print only the rows that meet this, such as 'players=4'; may be repeated
+    #[arg(long = "where", value_name = "CONDITION", help_heading = "Choosing")]
+    filters: Vec<String>,
     #[command(flatten)]
     format: FormatFlag,
     /// Print this result file in place of the summary
@@ -22,21 +43,25 @@ impl ShowFlags {
         self.view(study).map(drop)
     }
 
-    /// Prints the results, and then what a reader of them must know.
-    pub fn print(&self, study: &Study, console: &Console) -> Result<()> {
-        let view = self.view(study)?;
-        let printed = console.print(|out| view.write(self.format.format, out));
+    /// Prints the results, and then what a reader of them must know. Says whether the
+    /// requirements are met.
+    pub fn print(&self, study: &Study, console: &Console) -> Result<Status> {
+        let (view, format) = (self.view(study)?, self.format.format);
+        let printed = console.print(|out| view.write(format, out));
         study.tail_note().into_iter().for_each(|note| console.note(note));
-        study.warnings().into_iter().chain(view.warning()).for_each(|text| console.warn(text));
-        printed
+        let warnings = study.warnings().into_iter().chain(view.warnings(format));
+        warnings.for_each(|text| console.warn(text));
+        printed.map(|()| if view.passes() { Status::Done } else { Status::No })
     }
 
-    /// Whether what is printed rests on the distribution of stalls.
-    pub fn shows_stalls(&self) -> bool {
-        matches!(self.table, Some(ResultFile::Stalls | ResultFile::Liveness))
+    /// Whether what is printed or required rests on the distribution of stalls.
+    pub fn shows_stalls(&self, study: &Study) -> bool {
+        let reads = |view: View| view.reads(ResultFile::Stalls) || view.reads(ResultFile::Liveness);
+        self.view(study).is_ok_and(reads)
     }
 
     fn view<'a>(&self, study: &'a Study) -> Result<View<'a>> {
-        Ok(View::new(study, self.table, self.rank.sort.as_deref(), self.rank.top)?)
+        let (sort, top) = (self.rank.sort.as_deref(), self.rank.top);
+        Ok(View::new(study, Selection { file: self.table, filters: &self.filters, sort, top })?)
     }
 }

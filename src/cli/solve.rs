@@ -42,7 +42,7 @@ pub fn run(args: Args, console: &Console) -> Result<Status> {
     if args.fraction && study.entries().iter().all(|entry| entry.setup().rules().players > 1) {
         return Err(Error::new("--fraction is for one player: add --players 1"));
     }
-    study.wants_stalls = args.folder.out.is_some() || args.study.show.shows_stalls();
+    study.wants_stalls = args.folder.out.is_some() || args.study.show.shows_stalls(&study);
     let runner = Runner::new(&MONITOR).threads(args.threads.count());
     let output = Output::open(&args.folder, runner, false, console)?;
     output.finish(Run::new(study), &args.study.show, console)

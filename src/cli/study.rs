@@ -2,7 +2,7 @@
 
 use super::flags::{self, BoardsFlags, EngineFlags, RuleFlags, Seed};
 use super::run::{FolderFlags, MONITOR, Output};
-use super::show::ShowFlags;
+use super::show::{RequireFlags, ShowFlags};
 use super::{Console, Error, Result, Status};
 use crate::analysis::{Request, Study, Unit};
 use crate::run::Run;
@@ -47,6 +47,8 @@ pub struct StudyFlags {
     #[arg(long, help_heading = "Measures")]
     detail: bool,
     #[command(flatten)]
+    require: RequireFlags,
+    #[command(flatten)]
     pub show: ShowFlags,
 }
 
@@ -58,6 +60,7 @@ impl StudyFlags {
         }
         request.roll_seconds = self.roll_seconds;
         request.baseline.clone_from(&self.baseline);
+        self.require.add_to(&mut request);
         match &mut request.plan {
             Some(plan) => plan.detail = self.detail,
             None => request.detail = self.detail,

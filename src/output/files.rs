@@ -3,8 +3,9 @@
 use std::io::{self, Write};
 use std::ops::Range;
 
+use super::requirements::with_meets;
 use super::table::{TableBuilder, csv};
-use super::{Cell, Format, Pair, Table, summary};
+use super::{Cell, Format, Pair, Table, boards, summary};
 use crate::analysis::{Bin, Entry, Measure, Study, map_parallel};
 use crate::tally::Tally;
 
@@ -32,6 +33,8 @@ pub enum ResultFile {
     Squares,
     #[value(alias = "jumps.csv")]
     Jumps,
+    #[value(alias = "boards.csv")]
+    Boards,
     #[value(alias = "rolls.csv")]
     Rolls,
     #[value(alias = "race.csv")]
@@ -39,7 +42,7 @@ pub enum ResultFile {
 }
 
 impl ResultFile {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 11] = [
         Self::Summary,
         Self::Histogram,
         Self::Liveness,
@@ -48,6 +51,7 @@ impl ResultFile {
         Self::Comparison,
         Self::Squares,
         Self::Jumps,
+        Self::Boards,
         Self::Rolls,
         Self::Race,
     ];
@@ -74,6 +78,7 @@ impl ResultFile {
             Self::Comparison => "comparison.csv",
             Self::Squares => "squares.csv",
             Self::Jumps => "jumps.csv",
+            Self::Boards => "boards.csv",
             Self::Rolls => "rolls.csv",
             Self::Race => "race.csv",
         }
@@ -86,6 +91,10 @@ impl ResultFile {
 
     /// A large grid's rows take as long to format as its games to play, so threads share them.
     pub fn write_csv(self, study: &Study, out: &mut dyn Write) -> io::Result<()> {
+        let has_verdicts = self == Self::Summary && !study.request().requirements.is_empty();
+        if self == Self::Boards || has_verdicts {
+            return self.table(study).write(Format::Csv, out);
+        }
         self.table_of(study, 0..0).write(Format::Csv, out)?;
         let scenarios: Vec<usize> = (0..study.entries().len()).collect();
         let runs: Vec<&[usize]> = scenarios.chunks(SCENARIOS_IN_TASK).collect();
@@ -102,10 +111,11 @@ impl ResultFile {
 
     /// Its columns are known before any game is played.
     pub fn table(self, study: &Study) -> Table<'_> {
-        self.table_of(study, 0..study.entries().len())
+        let table = self.table_of(study, 0..study.entries().len());
+        if self == Self::Summary { with_meets(table, study) } else { table }
     }
 
-    fn table_of(self, study: &Study, scenarios: Range<usize>) -> Table<'_> {
+    pub(super) fn table_of(self, study: &Study, scenarios: Range<usize>) -> Table<'_> {
         let entries = &study.entries()[scenarios.clone()];
         match self {
             Self::Summary => summary::table(study, entries),
@@ -120,6 +130,7 @@ impl ResultFile {
             Self::Comparison => comparison(study, scenarios),
             Self::Squares => squares(entries),
             Self::Jumps => jumps(entries),
+            Self::Boards => boards::table(study),
             Self::Rolls => lengths(entries, "rolls", Entry::rolls_histogram),
             Self::Race => race(entries),
         }

@@ -1,9 +1,11 @@
 //! Results as CSV, JSON and terminal tables.
 
+mod boards;
 mod files;
 mod games;
 mod pair;
 pub(crate) mod report;
+pub(crate) mod requirements;
 mod screen;
 mod summary;
 mod table;
@@ -15,6 +17,6 @@ pub use games::GamesCsv;
 pub use pair::Pair;
 pub use screen::digits::Digits;
 pub use screen::{UNFINISHED, describe, heading};
-pub use table::{Cell, Column, ColumnType, Format, Ranking, Table};
-pub use view::View;
+pub use table::{Cell, Column, ColumnType, Format, Ranking, Table, TableError};
+pub use view::{Selection, View};
 pub use wrap::write_paragraph;

@@ -61,6 +61,8 @@ fn settings(run: &Run) -> Settings {
         ("--within", given(request.within_flag())),
         ("--roll-seconds", given(request.roll_seconds)),
         ("--baseline", given(request.baseline.as_ref())),
+        ("--require", given(Some(request.requirements.join(" ")).filter(|all| !all.is_empty()))),
+        ("--by", given(request.by.as_ref())),
     ];
     settings.into_iter().map(|(name, value)| (name.into(), value)).collect()
 }

@@ -1,6 +1,7 @@
 //! Why a run was not carried out.
 
 use crate::analysis::{Unsolved, at_most_a_few};
+use crate::output::TableError;
 use crate::run::store::error::StoreError;
 use crate::simulate::SimulateError;
 
@@ -14,6 +15,9 @@ pub enum RunError {
     /// The plan, threads or kernel cannot be played.
     #[error(transparent)]
     Simulate(#[from] SimulateError),
+    /// A requirement cannot be read, or names a column that the study lacks.
+    #[error(transparent)]
+    Requirement(#[from] TableError),
     /// These scenarios are beyond the solver. Any others that were solved keep their figures.
     #[error("{}", at_most_a_few(.0.iter().map(Unsolved::to_string).collect()).join("\n"))]
     Unsolved(Vec<Unsolved>),

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::error::RunError;
 use super::precision::precision_warning;
 use crate::analysis::Study;
+use crate::output::requirements::Assessment;
 use crate::progress::Monitor;
 use crate::run::store::folder::Folder;
 use crate::run::store::record::{self, Stored};
@@ -65,6 +66,7 @@ impl<'a> Runner<'a> {
     /// would, and then gets checkpoints that [`resume`](Self::resume) can go on from.
     pub fn compute(&self, run: &mut Run, folder: Option<&Folder>) -> Result<(), RunError> {
         run.plan().map(|plan| self.simulation(plan).check()).transpose()?;
+        Assessment::of(&run.study)?;
         if let Some(folder) = folder {
             self.check_folder(run, folder)?;
             run.home = Some(folder.path().into());

@@ -9,6 +9,7 @@ mod harness;
 mod one_game;
 mod published;
 mod repeatable;
+mod requirements;
 #[path = "../support/mod.rs"]
 mod support;
 mod terminal;

@@ -2,8 +2,8 @@
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct RankFlags {
-    /// Rank the printed rows by this column; COLUMN:desc reverses it
-    #[arg(long, value_name = "COLUMN", help_heading = "Output")]
+    /// Rank the printed rows by these columns, such as a,b:desc
+    #[arg(long, value_name = "COLUMNS", help_heading = "Output")]
     pub sort: Option<String>,
     /// Print only the first N rows
     #[arg(long, value_name = "N", value_parser = super::count, help_heading = "Output")]

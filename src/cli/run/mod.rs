@@ -58,8 +58,9 @@ impl Output {
     pub fn finish(&self, mut run: Run, show: &ShowFlags, console: &Console) -> Result<Status> {
         let computed = self.runner.compute(&mut run, self.folder.as_ref());
         MONITOR.start("making the table", 0);
-        let print =
-            || if run.shard().is_none() { show.print(run.study(), console) } else { Ok(()) };
+        let print = || {
+            if run.shard().is_none() { show.print(run.study(), console) } else { Ok(Status::Done) }
+        };
         let is_cancelled = matches!(computed, Err(RunError::Cancelled));
         if is_cancelled && run.stage == Stage::Played {
             // Only exact means are missing.
@@ -85,7 +86,7 @@ impl Output {
             ))),
             saved => {
                 saved.and(computed)?;
-                printed.map(|()| Status::Done)
+                printed
             }
         }
     }

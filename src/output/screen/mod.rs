@@ -3,12 +3,15 @@
 mod bars;
 mod differences;
 pub mod digits;
+mod requirements;
 mod side_by_side;
 mod single;
 
 use std::io::{self, Write};
 
-use super::{Ranking, write_paragraph};
+pub use requirements::{write_standings, write_verdict};
+
+use super::{Cell, write_paragraph};
 use crate::analysis::{Axis, Entry, Study};
 use crate::rules::{Rule, Rules};
 use crate::scenario::Setup;
@@ -16,13 +19,24 @@ use crate::tally::Tally;
 use crate::text::counted;
 
 /// One scenario with its histogram, or several side by side with their differences.
-pub fn write_study(study: &Study, ranking: Ranking, out: &mut dyn Write) -> io::Result<()> {
-    heading(study).iter().try_for_each(|line| write_paragraph(line, out))?;
-    writeln!(out)?;
+/// `order` has the scenarios to show, and `asked` the columns that a flag names, each with the cell
+/// of every scenario.
+pub fn write_study(
+    study: &Study,
+    order: &[usize],
+    asked: &[(String, Vec<Cell>)],
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    write_heading(study, out)?;
     match study.entries() {
-        [entry] => single::write(study, entry, out),
-        _ => side_by_side::write(study, ranking, out),
+        [entry] if !order.is_empty() => single::write(study, entry, out),
+        _ => side_by_side::write(study, order, asked, out),
     }
+}
+
+fn write_heading(study: &Study, out: &mut dyn Write) -> io::Result<()> {
+    heading(study).iter().try_for_each(|line| write_paragraph(line, out))?;
+    writeln!(out)
 }
 
 /// What the scenarios have in common, and how their figures were got.

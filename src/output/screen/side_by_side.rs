@@ -1,23 +1,28 @@
 //! A row for each scenario.
 
+use std::collections::HashMap;
 use std::io::{self, Write};
 
 use super::digits::{Digits, whole};
 use super::{UNFINISHED, differences};
 use crate::analysis::{Entry, Measure, Study};
-use crate::output::{Format, Ranking, ResultFile, Table, summary, write_paragraph};
+use crate::output::{Cell, Format, Table, write_paragraph};
 use crate::tally::Tally;
 use crate::text::{NO_FIGURE, counted};
 
-pub fn write(study: &Study, ranking: Ranking, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(
+    study: &Study,
+    order: &[usize],
+    asked: &[(String, Vec<Cell>)],
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let entries = study.entries();
-    let order = ranking.order(ResultFile::Summary.table(study));
     let shown: Vec<&Entry> = order.iter().map(|&index| &entries[index]).collect();
-    table(study, &shown, ranking.column).write(Format::Table, out)?;
+    table(study, &shown, asked).write(Format::Table, out)?;
     if shown.len() < entries.len() {
         writeln!(out, "({} of {})", shown.len(), counted(entries.len() as u64, "scenario"))?;
     }
-    differences::write(study, &order, out)?;
+    differences::write(study, order, out)?;
     if !entries.iter().all(Entry::can_be_ranked) {
         writeln!(out)?;
         write_paragraph(UNFINISHED, out)?;
@@ -30,11 +35,8 @@ pub fn write(study: &Study, ranking: Ranking, out: &mut dyn Write) -> io::Result
     Ok(())
 }
 
-/// The columns that have something to say. The `sorted` column of `summary.csv` is among them.
-fn table<'a>(study: &'a Study, shown: &'a [&Entry], sorted: Option<usize>) -> Table<'a> {
-    let summary = |entry: &'a Entry| summary::table(study, std::slice::from_ref(entry));
-    let name =
-        sorted.map(|column| summary(&study.entries()[0]).columns()[column].name().to_owned());
+/// The columns that have something to say. Those that were `asked` for are among them.
+fn table<'a>(study: &'a Study, shown: &'a [&Entry], asked: &'a [(String, Vec<Cell>)]) -> Table<'a> {
     let digits = Digits::of(shown.iter().copied());
     let any = |test: fn(&Entry) -> bool| shown.iter().any(|entry| test(entry));
     let measure = |measure: Measure, digits: Digits| {
@@ -42,16 +44,15 @@ fn table<'a>(study: &'a Study, shown: &'a [&Entry], sorted: Option<usize>) -> Ta
         move |entry: &Entry| Some(entry.value(measure).map_or(NO_FIGURE.into(), show))
     };
     let mut table = Table::of(shown.iter().copied()).column("scenario", |entry| entry.label());
-    let mut is_sorted_shown = name.as_deref().is_none_or(|name| {
-        name == "scenario" || study.axes().iter().any(|axis| axis.name() == name)
-    });
+    let mut missing: Vec<_> = asked.iter().filter(|(name, _)| name != "scenario").collect();
+    missing.retain(|(name, _)| study.axes().iter().all(|axis| axis.name() != *name));
     // Each column comes with its name in `summary.csv`, and its rank where room is short.
     macro_rules! add {
         ($heading:expr, $name:expr, $rank:expr, $cell:expr) => {
-            let (cell, is_sorted) = ($cell, name.as_deref() == Some($name));
-            is_sorted_shown |= is_sorted;
+            let (cell, is_asked) = ($cell, asked.iter().any(|(name, _)| name == $name));
+            missing.retain(|(name, _)| name != $name);
             table = table.formatted($heading, move |entry| cell(entry));
-            table = table.optional(if is_sorted { 0 } else { $rank });
+            table = table.optional(if is_asked { 0 } else { $rank });
         };
     }
     if any(|entry| !entry.all_finish()) {
@@ -80,9 +81,9 @@ fn table<'a>(study: &'a Study, shown: &'a [&Entry], sorted: Option<usize>) -> Ta
     if let Some(length) = study.request().within_flag() {
         add!(&format!("within {length}"), "within_share", 0, measure(Measure::Within, digits));
     }
-    if let Some((name, column)) = name.zip(sorted).filter(|_| !is_sorted_shown) {
-        let row = move |entry| summary(entry).into_rows().next();
-        table = table.column(&name, move |&entry| Some(row(entry)?.swap_remove(column))).at(1);
+    for (name, cells) in missing.into_iter().rev() {
+        let cells: HashMap<_, _> = study.entries().iter().map(Entry::label).zip(cells).collect();
+        table = table.column(name, move |entry| cells[entry.label()].clone()).at(1);
     }
     table.build()
 }

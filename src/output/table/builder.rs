@@ -68,7 +68,7 @@ impl<'a, T: 'a> TableBuilder<'a, T> {
 }
 
 impl Column {
-    pub(super) fn new(name: &str, column_type: ColumnType) -> Self {
+    pub(crate) fn new(name: &str, column_type: ColumnType) -> Self {
         Self { name: name.into(), column_type, is_formatted: false, rank: 0 }
     }
 }

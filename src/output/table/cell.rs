@@ -57,7 +57,7 @@ impl<V: Value> Value for Option<V> {
 
 impl Cell {
     /// The value with every digit that it has.
-    pub(super) fn in_full(&self) -> String {
+    pub(crate) fn in_full(&self) -> String {
         match self {
             Self::Empty => String::new(),
             Self::Whole(number) => number.to_string(),
@@ -76,8 +76,18 @@ impl Cell {
         }
     }
 
+    /// The value as a number, if it is one or spells one.
+    pub fn number(&self) -> Option<f64> {
+        match self {
+            Self::Whole(number) => Some(*number as f64),
+            Self::Real(number) => Some(*number),
+            Self::Text(text) => text.trim().parse().ok().filter(|number: &f64| number.is_finite()),
+            Self::Empty | Self::Truth(_) => None,
+        }
+    }
+
     /// The order of one column's cells. Digits inside text count as numbers: `d4` precedes `d10`.
-    pub(super) fn compare(&self, other: &Self) -> Ordering {
+    pub(crate) fn compare(&self, other: &Self) -> Ordering {
         match (self, other) {
             (Self::Whole(a), Self::Whole(b)) => a.cmp(b),
             (Self::Real(a), Self::Real(b)) => a.total_cmp(b),

@@ -13,6 +13,7 @@ pub(crate) use builder::TableBuilder;
 pub(crate) use cell::Value;
 pub use cell::{Cell, ColumnType};
 pub use ranking::{Ranking, TableError};
+pub(crate) use ranking::{SortKey, find_column, same_name};
 
 /// How a table is written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]

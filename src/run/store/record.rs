@@ -97,6 +97,10 @@ struct StoredRequest {
     fraction: bool,
     detail: bool,
     per_game: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    requirements: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    by: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     within_unit: Option<Unit>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -293,6 +297,8 @@ impl StoredRequest {
             per_game,
             within_unit: Some(request.within_unit).filter(|&unit| unit != Unit::Turns),
             roll_seconds: request.roll_seconds,
+            requirements: request.requirements.clone(),
+            by: request.by.clone(),
         }
     }
 
@@ -309,6 +315,8 @@ impl StoredRequest {
         request.baseline = self.baseline;
         request.fraction = self.fraction;
         request.detail = self.detail;
+        request.requirements = self.requirements;
+        request.by = self.by;
         Ok(request)
     }
 }

@@ -1,0 +1,13 @@
+//! Conditions on the columns of a study's tables, and how its scenarios fare by them.
+
+mod assessment;
+mod columns;
+mod condition;
+mod intervals;
+mod standings;
+
+pub(crate) use assessment::with_meets;
+pub use assessment::{Assessment, Check};
+pub(crate) use columns::{MEETS, ScenarioColumns};
+pub use condition::Condition;
+pub use standings::{Standing, Standings};
