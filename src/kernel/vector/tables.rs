@@ -50,10 +50,11 @@ impl<L: Lane> Tables<L> {
         let has = |features: Features| rules.features & features != 0;
         let by_target = |entry: &dyn Fn(Square) -> u32| {
             let mut entries: Vec<u32> = (0..rules.targets as Square).map(entry).collect();
-            // Only a token that is home aims further. Narrower lanes read any entry for it.
+            // Only a token that is home aims further. Narrower lanes may read any entry for it.
             entries.extend((rules.lane_bytes == 4).then_some(0));
-            L::table::<S>(&entries)
+            entries
         };
+        let table = |entries: Vec<u32>| L::table::<S>(&entries);
         let flags = |flags: Vec<u32>| {
             L::table::<S>(
                 &flags.into_iter().zip(0..).map(|(flags, i)| flags ^ i).collect::<Vec<_>>(),
@@ -69,12 +70,12 @@ impl<L: Lane> Tables<L> {
             (moves.last + 1..rules.targets as Square).any(|t| jump_start(t).is_some());
         let earns = |total| if machine.earns(0, Roll::from(total)) { u32::MAX } else { 0 };
         Self {
-            rest: by_target(&rest),
+            rest: table(by_target(&rest)),
             landings: (has(CHANCES | SHIELDS) && overshoots_jump)
-                .then(|| by_target(&|target| jump_start(target).unwrap_or(target))),
+                .then(|| table(by_target(&|target| jump_start(target).unwrap_or(target)))),
             entry: has(ENTRY).then(|| L::table::<S>(&moves.entry)),
             effects: has(EFFECTS)
-                .then(|| by_target(&|t| t ^ effects(scenario, t, has(CHANCES | SHIELDS)))),
+                .then(|| flags(by_target(&|t| effects(scenario, t, has(CHANCES | SHIELDS))))),
             earning: has(EARNING_TABLE)
                 .then(|| flags((0..=moves.max_total()).map(earns).collect())),
             dice: has(OTHER_DICE).then(|| flags(choices_of_dice(scenario))),
