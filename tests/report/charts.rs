@@ -4,17 +4,17 @@ use std::collections::BTreeSet;
 
 use crate::page::{Page, assert_has, between, board};
 
-fn points(path: &str) -> Vec<(f64, f64)> {
+pub fn points(path: &str) -> Vec<(f64, f64)> {
     let numbers: Vec<f64> = path[1..].split(' ').map(|number| number.parse().unwrap()).collect();
     numbers.chunks(2).map(|pair| (pair[0], pair[1])).collect()
 }
 
-fn lines(chart: &str) -> Vec<Vec<(f64, f64)>> {
+pub fn lines(chart: &str) -> Vec<Vec<(f64, f64)>> {
     between(chart, "<g class=\"line\"><path d=\"", "\"").into_iter().map(points).collect()
 }
 
 /// Where a text is anchored.
-fn place_of(chart: &str, text: &str) -> (f64, f64) {
+pub fn place_of(chart: &str, text: &str) -> (f64, f64) {
     let (before, _) = chart.split_once(&format!(">{text}</text>")).expect(text);
     let tag = before.rsplit_once("<text").unwrap().1;
     let number = |name: &str| between(tag, &format!(" {name}=\""), "\"")[0].parse().unwrap();
@@ -83,7 +83,7 @@ fn stuck_games_level_the_tail_off_and_their_trap_is_drawn() {
 #[test]
 fn a_board_is_drawn_again_only_to_show_something_new() {
     let pictures =
-        |flags: &str| Page::of(&format!("solve {flags}")).0.matches("<svg id=\"board-").count();
+        |flags: &str| Page::of(&format!("solve {flags}")).0.matches(">ladder</text>").count();
     assert_eq!(pictures("classic vintage --end exact,bounce"), 2);
     assert_eq!(pictures("--end exact,bounce --detail"), 2);
     let page = Page::of("solve --dice 2d6 --end bounce,exact");

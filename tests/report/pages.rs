@@ -7,8 +7,9 @@ fn every_kind_of_run_gives_a_small_whole_page_that_needs_nothing_else() {
     for (command, Page(html)) in gallery() {
         assert!(html.len() < 300_000, "{command}: {} bytes", html.len());
         let sections = between(&html, "<section id=\"", "\"");
-        assert_eq!((sections[0], sections[sections.len() - 1]), ("findings", "reproduce"));
-        assert!(sections.contains(&"boards") && html.ends_with("</html>\n"), "{command}");
+        assert!(["standings", "findings"].contains(&sections[0]), "{command}");
+        assert_eq!(sections[sections.len() - 1], "reproduce");
+        assert!(html.contains(">ladder</text>") && html.ends_with("</html>\n"), "{command}");
         let html = html.replace("xmlns=\"http://www.w3.org/2000/svg\"", "");
         for banned in ["NaN", "<script", "href", "src=", "url(", "@import", "://"] {
             assert!(!html.contains(banned), "{command} has {banned}");

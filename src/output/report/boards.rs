@@ -8,15 +8,17 @@ use super::chart::{
     BoardPicture, Frame, Legend, Row, Rows, Shading, Steps, Style, Unit, described, ranked_jumps,
 };
 use super::page;
+use super::ranking::Leader;
 use super::selection::Selection;
 use crate::analysis::{Entry, Study};
 use crate::board::{Board, Square};
 use crate::exact;
 use crate::scenario::Scenario;
-use crate::text::{counted, rounded, thousands};
+use crate::text::{counted, printable, rounded, thousands};
 
 const MOST_PICTURES: usize = 8;
 const MOST_NAMED: usize = 8;
+const LONGEST_ATTRIBUTE: usize = 40;
 const MOST_USES: usize = 10;
 const RESTS: Legend =
     Legend { caption: "rolls a game that end on a square", show: rounded, steps: Steps::Ratios };
@@ -28,26 +30,41 @@ struct View<'a> {
     rests: Option<Vec<f64>>,
 }
 
-pub fn section(study: &Study, selection: &Selection) -> Markup {
-    let views = views(selection);
+/// The pictures of the leaders, and the section with the other boards.
+pub fn pictures(study: &Study, selection: &Selection, leaders: &[Leader]) -> (Markup, Markup) {
+    let first: Vec<View> = leaders.iter().map(|leader| View::of(leader.entry)).collect();
+    let ranked = (1..).zip(leaders).zip(&first).map(|((rank, leader), view)| {
+        let title = format!("{rank}. {}", view.entry.board_name());
+        let frame = Frame::new(&format!("leader-{rank}"), &title).note(&leader.verdict);
+        Some(view.picture(frame, selection))
+    });
+
+    let mut others = views(selection);
+    others.retain(|view| !first.iter().any(|leader| leader.covers(view)));
+    others.truncate(MOST_PICTURES - first.len());
     let names = |entries: &mut dyn Iterator<Item = &Entry>| {
         entries.map(Entry::board_name).collect::<HashSet<_>>().len()
     };
-    let (shown, all) =
-        (names(&mut views.iter().map(|v| v.entry)), names(&mut study.entries().iter()));
-    let pictures =
-        views.iter().enumerate().map(|(index, view)| Some(view.picture(index, selection)));
-    let uses = views.first().filter(|_| views.len() % 2 == 1).and_then(|view| view.uses(selection));
+    let shown = names(&mut first.iter().chain(&others).map(|view| view.entry));
+    let all = names(&mut study.entries().iter());
+    let pictures = (1..).zip(&others).map(|(number, view)| {
+        let frame = Frame::new(&format!("board-{number}"), view.entry.board_name());
+        Some(view.picture(frame, selection))
+    });
+    let uses =
+        others.first().filter(|_| others.len() % 2 == 1).and_then(|view| view.uses(selection));
     let body = html! {
-        (page::charts(pictures.chain([uses])))
-        @if shown < all {
-            (page::aside(&format!("{shown} of the {} boards are drawn.", thousands(all as u64))))
-        }
-        @if !study.request().has_detail() {
-            p.aside { code { "--detail" } " adds a heat map of where tokens rest." }
+        @if !others.is_empty() {
+            (page::charts(pictures.chain([uses])))
+            @if shown < all {
+                (page::aside(&format!("{shown} of the {} boards are drawn on this page.", thousands(all as u64))))
+            }
+            @if !study.request().has_detail() {
+                p.aside { code { "--detail" } " adds a heat map of where tokens rest." }
+            }
         }
     };
-    page::section("boards", if all == 1 { "Board" } else { "Boards" }, body)
+    (page::charts(ranked), page::section("boards", if all == 1 { "Board" } else { "Boards" }, body))
 }
 
 /// A view of each board, then one for each drawn scenario that shows something new.
@@ -87,15 +104,16 @@ impl<'a> View<'a> {
             && (other.is_bare() || (&self.traps, &self.rests) == (&other.traps, &other.rests))
     }
 
-    fn picture(&self, index: usize, selection: &Selection) -> Markup {
+    fn picture(&self, frame: Frame, selection: &Selection) -> Markup {
         let (board, rules) = (self.entry.setup().board(), self.entry.setup().rules());
         let scenario = selection.key(self.entry);
         let traps = match rules.shields.iter().any(|&shields| shields > 0) {
             true => "Traps, for a token with some number of shields left",
             false => "Traps, from which a lone token cannot win",
         };
-        let frame = Frame::new(&format!("board-{}", index + 1), board.name())
+        let frame = frame
             .note(&contents(board))
+            .note(&attributes(board))
             .note_if(
                 !self.is_bare() && !scenario.is_empty() && scenario != board.name(),
                 &format!("As played in {scenario}."),
@@ -141,6 +159,17 @@ pub fn contents(board: &Board) -> String {
         words += &format!(" Turns to miss: {}.", first_few(&misses.collect::<Vec<_>>()));
     }
     words
+}
+
+/// The first few of a board's own columns, each cut short.
+fn attributes(board: &Board) -> String {
+    let short = |text: &str| match printable(text) {
+        text if text.chars().count() <= LONGEST_ATTRIBUTE => text,
+        text => text.chars().take(LONGEST_ATTRIBUTE).chain(['…']).collect(),
+    };
+    let pairs =
+        board.attributes().iter().map(|(key, value)| format!("{}: {}", short(key), short(value)));
+    first_few(&pairs.collect::<Vec<_>>())
 }
 
 /// `1, 2, 3 and 40 more`.

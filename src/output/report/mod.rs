@@ -14,6 +14,7 @@ mod liveness;
 mod odds;
 mod page;
 mod race;
+mod ranking;
 mod seats;
 mod selection;
 mod sweep;
@@ -22,6 +23,7 @@ use maud::html;
 
 use crate::analysis::Study;
 use crate::output::heading;
+use ranking::Ranking;
 use selection::Selection;
 #[allow(unused_imports, reason = "for `boards --format svg` and `odds`")]
 pub(crate) use {
@@ -33,7 +35,11 @@ pub(crate) use {
 pub fn render(study: &Study) -> String {
     let selection = Selection::of(study);
     let [subject, sampling] = heading(study);
+    let ranking = Ranking::of(study);
+    let (leaders, boards) = boards::pictures(study, &selection, &ranking.leaders);
     let body = html! {
+        (ranking.section(leaders))
+        (ranking::features(study))
         (findings::section(study))
         (sweep::section(study))
         (figures::section(study, &selection))
@@ -42,7 +48,7 @@ pub fn render(study: &Study) -> String {
         (race::section(&selection))
         (liveness::section(&selection))
         (seats::section(&selection))
-        (boards::section(study, &selection))
+        (boards)
     };
     page::whole(&subject, &sampling, body, &study.command())
 }

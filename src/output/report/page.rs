@@ -8,6 +8,12 @@ use crate::text::{NO_FIGURE, printable};
 /// Even if users' text did get out of its place, it could neither run nor fetch anything.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
 
+/// Stands before a figure that fails a requirement.
+pub const FAILS: &str = "✗ ";
+/// A command that names thousands of boards would be most of the page.
+const LONGEST_COMMAND: usize = 10_000;
+const VERIFY: &str = "ladders verify DIR";
+
 /// The sections under a heading, and last the command that gives their figures.
 pub fn whole(subject: &str, sampling: &str, sections: Markup, command: &str) -> String {
     let page = html! {
@@ -32,11 +38,11 @@ pub fn whole(subject: &str, sampling: &str, sections: Markup, command: &str) -> 
 }
 
 fn reproduce(command: &str) -> Markup {
+    let command = if command.len() > LONGEST_COMMAND { VERIFY } else { command };
     let body = html! {
-        @if command.starts_with("ladders verify ") {
+        @if command == VERIFY {
             p {
-                "No flag can give this run's own rules. This command checks its figures on any \
-                 machine, where " code { "DIR" } " is the folder that it was saved in."
+                "This command checks the figures on any machine, where " code { "DIR" } " is the folder that the run was saved in."
             }
         } @else {
             p { "This command gives the same figures on any machine. Add " code { "--out DIR" } " for the files." }
@@ -77,7 +83,7 @@ pub fn table(table: Table) -> Markup {
             } }
             tbody { @for row in &rows { tr {
                 th scope="row" { @for part in row[0].in_short().split_inclusive('/') { (part) wbr; } }
-                @for &i in &shown { td.wide[columns[i].is_optional()] {
+                @for &i in &shown { td.wide[columns[i].is_optional()].fails[row[i].in_short().starts_with(FAILS)] {
                     @if row[i] == Cell::Empty { (NO_FIGURE) } @else { (row[i].in_short()) }
                 } }
             } } }

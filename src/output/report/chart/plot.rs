@@ -99,7 +99,7 @@ impl Plot {
                 @for (y, label) in self.y.ticks() {
                     (text::at((left - 6.0, up(y) + 4.0), Anchor::End, label))
                 }
-                (text::at(((left + right) / 2.0, bottom + 2.0 * LINE + 4.0), Anchor::Middle, &x_title))
+                (text::at(((left + right) / 2.0, bottom + 2.0 * LINE + 4.0), Anchor::Middle, &text::fitted(&x_title, right - left)))
             }
             (self.x.labels_along((left, right), bottom + LINE + 3.0))
             @for series in self.series.iter().filter(|series| !series.areas.is_empty()) {

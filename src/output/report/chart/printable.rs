@@ -116,8 +116,11 @@ fn snakes_and_ladders(board: &Board, grid: &Grid) -> Markup {
 
 /// All that must be read, over the jumps.
 fn lettering(board: &Board, grid: &Grid) -> Markup {
-    let misses =
-        board.layout().miss_turns.iter().map(|&(square, turns)| (square, format!("miss {turns}")));
+    let misses = board
+        .layout()
+        .miss_turns
+        .iter()
+        .map(|&(square, turns)| (square, format!("miss {}", counted(turns.into(), "turn"))));
     let others = [(Sign::RollAgain, "roll again"), (Sign::Goal, "finish")].map(|(sign, words)| {
         sign.squares(board).into_iter().map(move |square| (square, words.to_string()))
     });
@@ -136,7 +139,7 @@ fn lettering(board: &Board, grid: &Grid) -> Markup {
                 (text::at(grid.within(cell, (0.06, 0.27)), Anchor::Start, &first.to_string()))
             }
             (text::at(grid.within(0, (0.12, 1.39)), Anchor::Start, "start ↑"))
-            g font-size="16" {
+            g font-size="13.5" {
                 @for (square, words) in captions {
                     (text::at(grid.within(grid.cell_of(square), (0.5, 0.92)), Anchor::Middle, &words))
                 }

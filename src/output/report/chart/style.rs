@@ -29,6 +29,8 @@ impl Style {
     ];
     /// For what belongs to no series.
     pub const NEUTRAL: Self = Self::new(FAINT_INK, None, Self::ALL[0].shape);
+    /// For a cloud of points.
+    pub const DOT: Self = Self::new("#5599cc", None, "m-1.3-1.3h2.6v2.6h-2.6");
     /// What a hollow mark means in every chart.
     pub const HOLLOW: &str =
         "A hollow mark leaves out unfinished games, so it cannot rank scenarios.";
