@@ -14,6 +14,8 @@ const MOST_STATES_IN_BLOCKS: usize = 1 << 16;
 pub(super) struct Layers {
     /// By layer and then by state; or, in [`Turns::InBlocks`], by state and then a 0 and the layers.
     mass: Vec<Vec<f64>>,
+    /// In blocks, the most layers that it has had.
+    begun: usize,
     /// By count: the chances that it got home in its last turn, and that it was not home and was
     /// home, before that turn and now.
     pub won: Vec<f64>,
@@ -64,7 +66,7 @@ impl<'a> Turns<'a> {
                 (0..arrivals.len()).map(|state| vec![0.0, f64::from(state == start)]).collect()
             }
         };
-        Layers { mass, going: vec![1.0], ..Layers::default() }
+        Layers { mass, begun: 1, going: vec![1.0], ..Layers::default() }
     }
 
     /// Plays a turn of the first `rows` layers, without the mass that is `floor` or less.
@@ -161,6 +163,13 @@ impl Layers {
             steps += arrivals.len() * layers;
         }
         mem::swap(&mut self.mass, next);
+        // As above, a faint layer is not begun.
+        let is_faint = |state: &Vec<f64>| state.get(layers).is_none_or(|&mass| mass <= floor);
+        if layers <= self.begun || !self.mass.iter().all(is_faint) {
+            self.begun = self.begun.max(layers);
+        } else {
+            self.mass.iter_mut().for_each(|state| state.truncate(layers));
+        }
 
         self.won = self.mass.last_mut().map(|won| won.split_off(1)).unwrap_or_default();
         self.going = vec![0.0; self.won.len()];

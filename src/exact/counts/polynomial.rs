@@ -9,7 +9,7 @@ pub(super) fn add_block(sums: &mut [f64; BLOCK], scale: f64, terms: &[f64]) {
     sums.iter_mut().zip(&terms[..BLOCK]).for_each(|(sum, term)| *sum += scale * term);
 }
 
-/// The first `rows` terms of a sum of products, without its faint ends.
+/// The first `rows` terms of a sum of products, without a faint end.
 pub(super) fn sum_of_products(pairs: &[(&[f64], &[f64])], rows: usize, faint: f64) -> Vec<f64> {
     let pairs = || pairs.iter().filter(|(a, b)| !a.is_empty() && !b.is_empty());
     let terms = pairs().map(|(a, b)| a.len() + b.len()).max().unwrap_or(0).min(rows);
@@ -31,6 +31,5 @@ pub(super) fn sum_of_products(pairs: &[(&[f64], &[f64])], rows: usize, faint: f6
     let mut sum = sum.into_flattened();
     sum.truncate(terms);
     while sum.pop_if(|term| *term <= faint).is_some() {}
-    sum.iter_mut().take_while(|term| **term <= faint).for_each(|term| *term = 0.0);
     sum
 }
