@@ -1,9 +1,10 @@
-//! Results as rows of typed cells. A study's are given by [`Run::table`](crate::run::Run::table).
+//! Results as rows of typed cells. A study's are given by
+//! [`Study::table`](crate::analysis::Study::table).
 
-use crate::dice::Roll;
+use crate::dice::Throw;
 use crate::exact::Check;
 use crate::game::Position;
-pub use crate::output::{Cell, Column, ColumnType, Format, Table};
+pub use crate::output::{Cell, Column, ColumnType, Format, OddsTable, OddsTables, Table};
 use crate::scenario::Scenario;
 
 /// The one row that `ladders check` prints.
@@ -18,23 +19,37 @@ pub fn of_check(check: &Check) -> Table<'_> {
         .build()
 }
 
-/// The rows that `ladders play` prints. Each roll is played from `position` as its row is read,
-/// up to a win.
+/// The rows that `ladders play` prints. Each roll or throw is played from `position` as its row is
+/// read, until the game has finished. The columns of a rule that is not in play are empty.
 pub fn of_game<'a>(
     scenario: &'a Scenario,
     position: &'a mut Position,
-    rolls: Vec<Roll>,
+    throws: Vec<impl Into<Throw> + 'a>,
 ) -> Table<'a> {
-    Table::of(rolls.into_iter().map_while(|roll| position.apply(scenario, roll)))
-        .column("turn", |played| played.turn)
-        .column("seat", |played| played.seat)
-        .column("roll", |played| played.roll.total)
-        .column("from", |played| played.from)
-        .column("landed", |played| played.landed)
-        .column("to", |played| played.to)
-        .column("event", |played| played.event.name())
-        .column("stall", |played| played.stall)
-        .column("captured", |played| spaced(&played.captured))
+    let rules = scenario.rules();
+    let has_misses = !scenario.board().layout().miss_turns.is_empty();
+    let has_shields = rules.shields.iter().any(|&shields| shields > 0);
+    let moves = throws.into_iter().map_while(move |throw| {
+        let played = position.apply_throw(scenario, throw.into())?;
+        let shields = has_shields.then(|| position.shields()[played.seat - 1]);
+        Some((played, shields))
+    });
+    Table::of(moves)
+        .column("turn", |(played, _)| played.turn)
+        .column("seat", |(played, _)| played.seat)
+        .column("roll", |(played, _)| played.roll.total)
+        .column("from", |(played, _)| played.from)
+        .column("landed", |(played, _)| played.landed)
+        .column("to", |(played, _)| played.to)
+        .column("event", |(played, _)| played.event.name())
+        .column("stall", |(played, _)| played.stall)
+        .column("captured", |(played, _)| spaced(&played.captured))
+        .column("dice", |(played, _)| {
+            let other = rules.other_dice.as_ref()?;
+            Some(if played.other_dice { other } else { &rules.dice }.to_string())
+        })
+        .column("misses", move |(played, _)| has_misses.then_some(played.misses))
+        .column("shields", |&(_, shields)| shields)
         .build()
 }
 

@@ -43,7 +43,7 @@ impl Grid {
             let mut seen = HashMap::new();
             for index in 0..values.combinations() {
                 let rules = values.rules(index)?;
-                highest_roll = highest_roll.max(rules.dice.max_total());
+                highest_roll = highest_roll.max(rules.max_total());
                 let setup = match Setup::new(board.clone(), rules) {
                     Ok(setup) => setup,
                     Err(reason) => {
@@ -142,6 +142,7 @@ impl Values {
             match &list[combination % list.len()] {
                 Value::Spelt(_, text) => rules.set(*rule, text)?,
                 Value::Dice(dice) => rules.dice = dice.clone(),
+                Value::OtherDice(dice) => rules.other_dice = Some(dice.clone()),
                 Value::End(end) => rules.end = end.clone(),
             }
             combination /= list.len();

@@ -1,11 +1,11 @@
-//! Lists and ranges of a rule's values: `exact,bounce`, `1-4`, `d2-d20`, `0:0-20`.
+//! Lists and ranges of a rule's values: `exact,bounce`, `1-4`, `d2-d20`, `0:0-20`, `0.1-0.9`.
 
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
 use super::{GridError, MAX_SCENARIOS};
 use crate::rules::{MAX_PLAYERS, Rule, Rules};
-use crate::text::parse_count;
+use crate::text::{Decimal, parse_count};
 
 /// The values of a comma-separated list with ranges, each once and in its usual spelling.
 ///
@@ -20,6 +20,15 @@ pub fn expand(rule: Rule, list: &str) -> Result<Vec<String>, GridError> {
     List::read(rule, list)?.values()
 }
 
+/// The list with every end rule of this release in place of `--end all`.
+pub(super) fn spelt_out(rule: Rule, list: &str) -> String {
+    let items = list.split(',').map(|item| match rule {
+        Rule::End if item.trim().eq_ignore_ascii_case("all") => rule.spec().offered.join(","),
+        _ => item.into(),
+    });
+    items.collect::<Vec<_>>().join(",")
+}
+
 /// A list whose length is known, though its values are not yet made.
 pub(super) struct List {
     rule: Rule,
@@ -28,6 +37,7 @@ pub(super) struct List {
 
 impl List {
     pub fn read(rule: Rule, list: &str) -> Result<Self, GridError> {
+        let list = spelt_out(rule, list);
         let patterns = list.split(',').map(|item| {
             let pattern = Pattern::read(rule, &item.trim().to_ascii_lowercase());
             let value = || item.chars().take(60).collect();
@@ -74,8 +84,14 @@ enum Part {
 
 impl Pattern {
     fn read(rule: Rule, item: &str) -> Result<Self, &'static str> {
-        if rule == Rule::Dice && item.contains('-') && !item.contains(':') {
+        if matches!(rule, Rule::Dice | Rule::OtherDice) && item.contains('-') && !item.contains(':')
+        {
             return Self::of_fair_dice(item);
+        }
+        if matches!(rule, Rule::LadderChance | Rule::SnakeChance)
+            && let Some(part) = Part::of_chances(item)
+        {
+            return Ok(Self { parts: part?.into(), separator: "e-" });
         }
         let parts: Vec<Part> = item.split(':').map(Part::read).collect::<Result<_, _>>()?;
         let pattern = Self { parts, separator: ":" };
@@ -129,6 +145,16 @@ impl Part {
         ends.map_or_else(|| Ok(Self::Text(text.into())), Self::range)
     }
 
+    /// `0.1-0.9`, in steps of the last decimal place: the digits, and that place.
+    fn of_chances(text: &str) -> Option<Result<[Self; 2], &'static str>> {
+        let (low, high) = text.split_once('-')?;
+        let (low, high) = (Decimal::parse(low.trim())?, Decimal::parse(high.trim())?);
+        let places = -low.exponent.min(high.exponent).min(0);
+        let digits = |end: Decimal| end.times_ten_to(places)?.try_into().ok();
+        let range = Self::range((digits(low)?, digits(high)?));
+        Some(range.map(|range| [range, Self::Text(places.to_string())]))
+    }
+
     fn range((low, high): (u64, u64)) -> Result<Self, &'static str> {
         if low <= high { Ok(Self::Range(low..=high)) } else { Err("a range runs from low to high") }
     }
@@ -156,6 +182,11 @@ mod tests {
             (Rule::Positions, "0-1:5-6,start", "0:5 0:6 1:5 1:6 start"),
             (Rule::AgainLimit, "none,2-3", "none 2 3"),
             (Rule::Again, "6or1,5-6", "1or6 5 6"),
+            (Rule::End, "bounce, All", "bounce exact finish wrap safe-bounce"),
+            (Rule::Finishers, "1-2,all-but-one,all", "1 2 all-but-one all"),
+            (Rule::OtherDice, "none,d2-d3", "none d2 d3"),
+            (Rule::SnakeChance, "0.8-1,1/3,1e-2,0-0.02", "0.8 0.9 1 1/3 0.01 0 0.02"),
+            (Rule::Shields, "0:0-1,2", "0:0 0:1 2"),
             (Rule::MaxRolls, "999-1k", "999 1000"),
         ] {
             assert_eq!(expand(rule, list).unwrap().join(" "), values, "{list}");

@@ -25,6 +25,7 @@ pub use measure::{Axis, Estimate, Measure};
 pub(crate) use notes::{at_most_a_few, first_few};
 pub(crate) use own_rules::Value;
 pub use request::Request;
+pub(crate) use request::quoted;
 pub use results::Unsolved;
 pub use study::Study;
 pub use unit::Unit;

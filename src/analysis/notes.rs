@@ -39,7 +39,7 @@ impl Notes {
         let mut first_of_layout = HashMap::new();
         let mut twins: BTreeMap<usize, Vec<&str>> = BTreeMap::new();
         for (index, board) in boards.iter().enumerate() {
-            let first = *first_of_layout.entry((board.size(), board.jumps())).or_insert(index);
+            let first = *first_of_layout.entry(board.layout()).or_insert(index);
             twins.entry(first).or_default().push(board.name());
         }
         let notes = twins.into_values().filter(|names| names.len() > 1).map(|names| {

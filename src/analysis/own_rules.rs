@@ -11,6 +11,7 @@ use crate::rules::{EndRule, Rule, Rules};
 pub(crate) enum Value {
     Spelt(Rule, String),
     Dice(DiceSet),
+    OtherDice(DiceSet),
     End(Arc<dyn EndRule>),
 }
 
@@ -19,6 +20,7 @@ impl Value {
         match self {
             Self::Spelt(rule, _) => *rule,
             Self::Dice(_) => Rule::Dice,
+            Self::OtherDice(_) => Rule::OtherDice,
             Self::End(_) => Rule::End,
         }
     }
@@ -27,7 +29,7 @@ impl Value {
     fn is_same(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Spelt(_, a), Self::Spelt(_, b)) => a == b,
-            (Self::Dice(a), Self::Dice(b)) => a == b,
+            (Self::Dice(a), Self::Dice(b)) | (Self::OtherDice(a), Self::OtherDice(b)) => a == b,
             (Self::End(a), Self::End(b)) => Arc::ptr_eq(a, b),
             _ => false,
         }
@@ -38,11 +40,16 @@ impl Value {
         let (text, mut read) = (rules.get(rule), Rules::default());
         let is_spelling = read.set(rule, &text).is_ok() && read.get(rule) == text;
         let lands_alike = |size| {
-            (1..MAX_TOTAL).all(|by| read.end.landing(size, by) == rules.end.landing(size, by))
+            read.end.takes_jump() == rules.end.takes_jump()
+                && (1..=MAX_TOTAL)
+                    .all(|by| read.end.landing(size, by) == rules.end.landing(size, by))
         };
         match rule {
             Rule::Dice if !(is_spelling && read.dice == rules.dice) => {
                 Self::Dice(rules.dice.clone())
+            }
+            Rule::OtherDice if !(is_spelling && read.other_dice == rules.other_dice) => {
+                rules.other_dice.clone().map_or(Self::Spelt(rule, text), Self::OtherDice)
             }
             Rule::End if !(is_spelling && request.boards.iter().all(|b| lands_alike(b.size()))) => {
                 Self::End(rules.end.clone())

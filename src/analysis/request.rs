@@ -139,7 +139,7 @@ impl Request {
 }
 
 /// `shlex` would also quote the commas and equals signs of lists and labels, which no shell needs.
-fn quoted(word: &str) -> String {
+pub(crate) fn quoted(word: &str) -> String {
     let is_plain = |c: char| c.is_ascii_alphanumeric() || ",:=./_-".contains(c);
     if word.chars().all(is_plain) && !word.is_empty() && !word.starts_with('=') {
         word.into()

@@ -1,6 +1,7 @@
 //! The one result type that every exporter reads.
 
 use super::grid::Grid;
+use super::lists::spelt_out;
 use super::notes::first_few;
 use super::own_rules::{Value, add_values};
 use super::{Axis, Contrast, Difference, Entry, GridError, Measure, Request, contrast};
@@ -60,10 +61,12 @@ impl Study {
     }
 
     pub(crate) fn with_own_values(
-        request: Request,
+        mut request: Request,
         own_values: Vec<Value>,
     ) -> Result<Self, GridError> {
         request.check_minutes()?;
+        // A later release may have more end rules, and must still read this run.
+        request.rules.iter_mut().for_each(|(&rule, list)| *list = spelt_out(rule, list));
         let mut grid = Grid::new(&request.boards, &request.rules, &own_values)?;
         grid.entries.iter_mut().for_each(|entry| entry.asked = request.asked_of(entry));
         let contrasts = match &request.baseline {

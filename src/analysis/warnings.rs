@@ -3,7 +3,8 @@
 use std::f64::consts::SQRT_2;
 
 use super::notes::first_few;
-use super::{Entry, Measure, Study, map_parallel};
+use super::unit::Limit;
+use super::{Entry, Measure, Study, Unit, map_parallel};
 use crate::exact;
 use crate::progress::Monitor;
 use crate::scenario::Scenario;
@@ -71,6 +72,30 @@ impl Study {
         })
     }
 
+    /// What was asked of the solver that only games can give.
+    pub(crate) fn unsolved_notes(&self) -> Vec<String> {
+        let lacks_rolls = |entry: &Entry| {
+            let Some(solution) = entry.solution().filter(|_| self.solves_rolls(entry)) else {
+                return false;
+            };
+            let is_limited = matches!(entry.asked.within, Some(Limit::Rolls(_)));
+            solution.rolls.is_none() || is_limited && solution.within_share.is_none()
+        };
+        let rolls = self.first(lacks_rolls).map(|(label, others)| {
+            format!(
+                "games of {label} have too many rolls to solve for{others}, so figures of their \
+                 distribution are left empty; `ladders simulate` has them"
+            )
+        });
+        let has_race = self.entries().iter().any(|entry| entry.setup().rules().players > 1);
+        let race = (has_race && self.request().detail).then(|| {
+            "lead changes, comebacks and margins are not solved, and are left empty; `ladders \
+             simulate --detail` has them"
+                .into()
+        });
+        rolls.into_iter().chain(race).filter(|_| self.plan().is_none()).collect()
+    }
+
     fn unwinnable(&self) -> Option<String> {
         let (label, others) = self.first(|e| e.stuck_share() > Some(0.0) && is_unwinnable(e))?;
         Some(format!(
@@ -106,14 +131,25 @@ impl Study {
     }
 
     fn within_a_bucket(&self) -> Option<String> {
-        let turns = self.request().within?;
-        let was_played = |entry: &Entry| entry.tally().is_some_and(|tally| tally.games() > 0);
-        let (label, others) =
-            self.first(|e| was_played(e) && e.value(Measure::Within).is_none())?;
+        let split = |entry: &Entry| {
+            let tally = entry.tally().filter(|tally| tally.games() > 0)?;
+            let limit = match entry.asked.within? {
+                Limit::Turns(turns) => (turns, Unit::Turns),
+                Limit::Rolls(rolls) => {
+                    tally.rolls_histogram.as_ref().map(|_| (rolls, Unit::Rolls))?
+                }
+            };
+            entry.value(Measure::Within).is_none().then_some(limit)
+        };
+        let (_, entry, others) = self.worst(|entry| split(entry).map(|_| 1.0))?;
+        let (count, unit) = split(entry)?;
         Some(format!(
-            "--within {turns} has no share in {label}{others}. Past 32,767 turns games are counted \
-             in buckets, and it splits one; give --within {}, or use `ladders solve`",
-            Histogram::bucket(turns)
+            "--within {} has no share in {}{others}. Past 32,767 {} games are counted in buckets, \
+             and it splits one; give --within {}, or use `ladders solve`",
+            self.request().within_flag()?,
+            entry.label(),
+            unit.name(),
+            unit.spell(Histogram::bucket(count))
         ))
     }
 

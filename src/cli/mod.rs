@@ -11,6 +11,7 @@ mod error;
 mod flags;
 mod impact;
 mod merge;
+mod odds;
 mod play;
 mod run;
 mod show;
@@ -40,7 +41,7 @@ struct Cli {
 
 const AFTER_HELP: &str = "\
 Examples:
-  ladders compare --out results/end-rules   the three end rules side by side
+  ladders compare --out results/end-rules   three end rules side by side
   ladders simulate board.csv --players 4    one scenario, with a histogram
   ladders solve --players 1 --dice d2-d20   exact figures, with no sampling
 
@@ -53,6 +54,7 @@ enum Command {
     Simulate(simulate::Args),
     Compare(compare::Args),
     Solve(solve::Args),
+    Odds(odds::Args),
     Check(check::Args),
     Play(play::Args),
     Boards(boards::Args),
@@ -70,6 +72,7 @@ impl Command {
             Self::Simulate(args) => simulate::run(args, console),
             Self::Compare(args) => compare::run(args, console),
             Self::Solve(args) => solve::run(args, console),
+            Self::Odds(args) => odds::run(args, console),
             Self::Check(args) => check::run(args, console),
             Self::Play(args) => play::run(args, console),
             Self::Impact(args) => impact::run(args, console),

@@ -40,7 +40,7 @@ pub struct StudyFlags {
     #[arg(long, value_name = "S", help_heading = "Measures")]
     roll_seconds: Option<f64>,
     /// Set every scenario against the one with this label
-    #[arg(long, value_name = "LABEL", help_heading = "Measures")]
+    #[arg(long, value_name = "LABEL", hide_short_help = true, help_heading = "Measures")]
     baseline: Option<String>,
     /// Also give where tokens rest, how often jumps fire and, of games played, lead changes,
     /// comebacks, stall streaks and endgames
@@ -90,13 +90,19 @@ pub struct SamplingFlags {
     #[command(flatten)]
     folder: FolderFlags,
     /// Also write games.csv, with a row for each game
-    #[arg(long, requires = "out", help_heading = "Output")]
+    #[arg(long, requires = "out", hide_short_help = true, help_heading = "Output")]
     per_game: bool,
     /// Go on with the run in --out, or extend it to more --games
     #[arg(long, requires = "out", help_heading = "Long runs")]
     resume: bool,
     /// Play only part I of N, for `ladders merge` to join
-    #[arg(long, value_name = "I/N", requires = "out", help_heading = "Long runs")]
+    #[arg(
+        long,
+        value_name = "I/N",
+        requires = "out",
+        hide_short_help = true,
+        help_heading = "Long runs"
+    )]
     shard: Option<Shard>,
     #[command(flatten)]
     study: StudyFlags,

@@ -3,6 +3,7 @@
 mod boards;
 mod files;
 mod games;
+mod odds;
 mod pair;
 pub(crate) mod report;
 pub(crate) mod requirements;
@@ -14,6 +15,7 @@ mod wrap;
 
 pub use files::ResultFile;
 pub use games::GamesCsv;
+pub use odds::{OddsTable, OddsTables};
 pub use pair::Pair;
 pub use screen::digits::Digits;
 pub use screen::{UNFINISHED, describe, heading};

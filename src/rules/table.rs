@@ -62,6 +62,8 @@ pub(crate) struct Spec {
     pub flag: &'static str,
     pub placeholder: &'static str,
     pub help: &'static str,
+    /// Where `--help` lists it. `-h` has only the [`COMMON`] ones.
+    pub heading: &'static str,
     /// Values for a shell to offer.
     pub offered: &'static [&'static str],
     /// Whether its column holds whole numbers, not text.
@@ -75,11 +77,24 @@ pub(crate) struct Spec {
     pub no_effect: fn(&Rules, &Board) -> Option<&'static str>,
 }
 
+const COMMON: &str = "Rules";
+const OF_THE_START: &str = "Rules of the start";
+const OF_EXTRA_ROLLS: &str = "Rules of extra rolls";
+const OF_JUMPS: &str = "Rules of snakes and ladders";
+const OF_THE_END: &str = "Rules of the end";
+
+impl Spec {
+    pub fn is_common(&self) -> bool {
+        self.heading == COMMON
+    }
+}
+
 /// The parts that most entries leave out.
 const USUAL: Spec = Spec {
     flag: "",
     placeholder: "",
     help: "",
+    heading: COMMON,
     offered: &[],
     is_count: false,
     read: |_, _| Ok(()),
@@ -108,6 +123,7 @@ const START: Spec = Spec {
     flag: "start",
     placeholder: "SQUARE",
     help: "The start square, 0 or 1",
+    heading: OF_THE_START,
     offered: &["0", "1"],
     is_count: true,
     read: |rules, text| number(text, 0..=1).map(|square| rules.start = square),
@@ -120,6 +136,7 @@ const POSITIONS: Spec = Spec {
     flag: "positions",
     placeholder: "SQUARES",
     help: "Where each seat begins, such as 0:7",
+    heading: OF_THE_START,
     read: |rules, text| {
         let advice =
             format!("give start, or one square a seat for up to {MAX_PLAYERS} seats, such as 0:7");
@@ -207,6 +224,7 @@ const AGAIN_ON_STAY: Spec = Spec {
     flag: "again-on-stay",
     placeholder: "YES|NO",
     help: "Whether a refused roll still earns another",
+    heading: OF_EXTRA_ROLLS,
     offered: &["yes", "no"],
     read: |rules, text| word(text, SWITCHES).map(|is_on| rules.again_on_stay = is_on),
     write: |rules| spell(&rules.again_on_stay, SWITCHES),
@@ -222,6 +240,7 @@ const AGAIN_LIMIT: Spec = Spec {
     flag: "again-limit",
     placeholder: "N",
     help: "The most rolls in a turn, 1 to 100",
+    heading: OF_EXTRA_ROLLS,
     read: |rules, text| {
         let limit = (text != "none").then(|| number(text, 1..=MAX_AGAIN_LIMIT)).transpose();
         limit.map(|limit| rules.again_limit = limit).map_err(|advice| advice + ", or none")
@@ -249,6 +268,7 @@ const AGAIN_PENALTY: Spec = Spec {
     flag: "again-penalty",
     placeholder: "KIND",
     help: "For earning a roll at the limit: void, undo or home",
+    heading: OF_EXTRA_ROLLS,
     offered: &["none", "void", "undo", "home"],
     read: |rules, text| word(text, PENALTIES).map(|penalty| rules.again_penalty = penalty),
     write: |rules| spell(&rules.again_penalty, PENALTIES),
@@ -265,6 +285,7 @@ const ENTER: Spec = Spec {
     flag: "enter",
     placeholder: "ROLLS",
     help: "Rolls that leave square 0, such as 6 or 1or6",
+    heading: OF_THE_START,
     offered: &["any", "6", "1or6"],
     read: |rules, text| word_or_totals(text, ENTERS, Enter::Totals).map(|e| rules.enter = e),
     write: |rules| match &rules.enter {
@@ -283,6 +304,7 @@ const ENTER_MOVE: Spec = Spec {
     flag: "enter-move",
     placeholder: "MOVE",
     help: "The entering roll moves its total (roll) or to square 1 (one)",
+    heading: OF_THE_START,
     offered: &["roll", "one"],
     read: |rules, text| word(text, ENTER_MOVES).map(|how| rules.enter_move = how),
     write: |rules| spell(&rules.enter_move, ENTER_MOVES),
@@ -315,6 +337,7 @@ const CHAINS: Spec = Spec {
     flag: "chains",
     placeholder: "POLICY",
     help: "A jump that ends on another: follow, once or refuse",
+    heading: OF_JUMPS,
     offered: &["follow", "once", "refuse"],
     read: |rules, text| word(text, POLICIES).map(|policy| rules.chains = policy),
     write: |rules| spell(&rules.chains, POLICIES),
@@ -326,6 +349,7 @@ const MAX_ROLLS: Spec = Spec {
     flag: "max-rolls",
     placeholder: "N",
     help: "Give a game up after this many rolls",
+    heading: OF_THE_END,
     is_count: true,
     read: |rules, text| number(text, 1..=MAX_ROLL_CAP).map(|rolls| rules.max_rolls = rolls),
     write: |rules| rules.max_rolls.to_string(),
@@ -348,6 +372,7 @@ const AGAIN_ON_LADDER: Spec = Spec {
     flag: "again-on-ladder",
     placeholder: "YES|NO",
     help: "Whether climbing a ladder earns another roll",
+    heading: OF_EXTRA_ROLLS,
     offered: &["yes", "no"],
     read: |rules, text| word(text, SWITCHES).map(|is_on| rules.again_on_ladder = is_on),
     write: |rules| spell(&rules.again_on_ladder, SWITCHES),
@@ -361,6 +386,7 @@ const FINISHERS: Spec = Spec {
     flag: "finishers",
     placeholder: "N",
     help: "Play on until so many tokens are home: a number, all-but-one or all",
+    heading: OF_THE_END,
     offered: &["1", "2", "all-but-one", "all"],
     read: |rules, text| {
         let count = number(text, 1..=MAX_PLAYERS).map(Finishers::Count);
@@ -385,6 +411,7 @@ const OTHER_DICE: Spec = Spec {
     flag: "other-dice",
     placeholder: "DICE",
     help: "A second set of dice, such as one d6 beside --dice 2d6",
+    heading: OF_THE_END,
     offered: &["none", "d2", "d4", "d6", "2d6"],
     read: |rules, text| {
         (text != "none").then(|| parsed(text)).transpose().map(|dice| rules.other_dice = dice)
@@ -400,6 +427,7 @@ const OTHER_DICE_FROM: Spec = Spec {
     flag: "other-dice-from",
     placeholder: "SQUARE",
     help: "Roll the other dice from this square up, or where that is the best play",
+    heading: OF_THE_END,
     offered: &["best"],
     read: |rules, text| {
         let square = (text != "best").then(|| number(text, 0..=MAX_SQUARES)).transpose();
@@ -418,6 +446,7 @@ const LADDER_CHANCE: Spec = Spec {
     flag: "ladder-chance",
     placeholder: "CHANCE",
     help: "The chance that landing on a ladder climbs it, such as 0.5 or 1/3",
+    heading: OF_JUMPS,
     read: |rules, text| parsed(text).map(|chance| rules.ladder_chance = chance),
     write: |rules| rules.ladder_chance.to_string(),
     no_effect: without_ladders,
@@ -428,6 +457,7 @@ const SNAKE_CHANCE: Spec = Spec {
     flag: "snake-chance",
     placeholder: "CHANCE",
     help: "The chance that landing on a snake slides down it",
+    heading: OF_JUMPS,
     read: |rules, text| parsed(text).map(|chance| rules.snake_chance = chance),
     write: |rules| rules.snake_chance.to_string(),
     no_effect: without_snakes,
@@ -438,6 +468,7 @@ const SHIELDS: Spec = Spec {
     flag: "shields",
     placeholder: "N",
     help: "How many snakes a token ignores, 0 to 9, or for each seat, such as 0:2",
+    heading: OF_JUMPS,
     read: |rules, text| {
         let advice = format!("give 0 to {MAX_SHIELDS}, or one such number a seat, as in 0:2");
         per_seat(text, MAX_SHIELDS).map(|shields| rules.shields = shields).ok_or(advice)

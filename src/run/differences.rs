@@ -1,10 +1,12 @@
 //! What sets two runs apart, in the words of the command line.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use super::Run;
 use crate::analysis::Entry;
+use crate::board::{Board, Layout, Square};
 use crate::rules::Rule;
+use crate::text::counted;
 
 /// A setting that has another value in each of two runs.
 pub struct Difference {
@@ -83,17 +85,26 @@ fn grid(run: &Run) -> Settings {
 fn layouts(a: &Run, b: &Run) -> Option<Difference> {
     let mut boards = a.study.request().boards.iter().zip(&b.study.request().boards);
     let (a, b) = boards.find(|(a, b)| !a.same_layout(b))?;
-    if a.size() != b.size() {
-        let values = [a, b].map(|board| board.size().to_string());
-        return Some(Difference { setting: format!("the size of {}", a.name()), values });
+    let whole = [("size", Board::size as fn(&Board) -> Square), ("goal", Board::goal)];
+    if let Some((name, of)) = whole.into_iter().find(|(_, of)| of(a) != of(b)) {
+        let values = [a, b].map(|board| of(board).to_string());
+        return Some(Difference { setting: format!("the {name} of {}", a.name()), values });
     }
-    let mut starts = a.jumps().iter().chain(b.jumps()).map(|jump| jump.from);
-    let square = starts.find(|&square| a.jump_from(square) != b.jump_from(square))?;
-    let values = [a, b].map(|board| match board.jump_from(square) {
-        Some(jump) => format!("a {} to {}", jump.kind(), jump.to),
-        None => "plain".into(),
-    });
+    let [ours, theirs] = [a, b].map(special_squares);
+    let square = ours.keys().chain(theirs.keys()).find(|s| ours.get(s) != theirs.get(s))?;
+    let values = [&ours, &theirs].map(|all| all.get(square).cloned().unwrap_or("plain".into()));
     Some(Difference { setting: format!("square {square} of {}", a.name()), values })
+}
+
+/// What each square is that is not plain.
+fn special_squares(board: &Board) -> BTreeMap<Square, String> {
+    let Layout { jumps, miss_turns, roll_again, .. } = board.layout();
+    let jumps = jumps.iter().map(|jump| (jump.from, format!("a {} to {}", jump.kind(), jump.to)));
+    let misses = miss_turns
+        .iter()
+        .map(|&(square, turns)| (square, format!("a miss of {}", counted(turns.into(), "turn"))));
+    let agains = roll_again.iter().map(|&square| (square, "another roll".into()));
+    jumps.chain(misses).chain(agains).collect()
 }
 
 /// Grids with the same values can still combine them differently.

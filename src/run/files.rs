@@ -4,14 +4,18 @@ use std::io::{self, Write};
 use std::ops::ControlFlow;
 
 use super::{Folder, Run, RunError, Runner};
-use crate::output::GamesCsv;
+use crate::exact::SolveError;
+use crate::output::{Format, GamesCsv, OddsTable, OddsTables};
 use crate::progress::{Level, Monitor};
 use crate::run::store::error::StoreError;
 use crate::run::store::names::{RECORD, REPORT};
 use crate::run::store::record::{self, Machine, Stored};
 use crate::run::store::run::Stage;
 use crate::scenario::Scenario;
-use crate::simulate::cpu_name;
+use crate::simulate::{Shard, cpu_name};
+
+/// The files that look like results but are not ours, and so were left where they are.
+type Left = Vec<&'static str>;
 
 impl Runner<'_> {
     /// Writes what `--out` does. An earlier run in the folder is replaced as a whole, or not at all.
@@ -20,7 +24,44 @@ impl Runner<'_> {
             return Err(RunError::NotComputed);
         }
         self.check_nothing_is_lost(run, folder)?;
-        let left = self.write_files(run, folder);
+        self.tell_of_files(self.write_files(run, folder), folder, run.shard())
+    }
+
+    /// Writes what `ladders odds --out` does, in the same way. A table that the solver refuses is
+    /// left out, with a note.
+    pub fn save_odds(&self, tables: &OddsTables, folder: &Folder) -> Result<(), RunError> {
+        if folder.has_checkpoint() && !self.force {
+            return Err(StoreError::WouldLoseProgress(folder.path().into()).into());
+        }
+        self.tell_of_files(self.write_odds(tables, folder), folder, None)
+    }
+
+    fn write_odds(&self, tables: &OddsTables, folder: &Folder) -> Result<Left, StoreError> {
+        let mut staging = folder.stage()?;
+        for &table in OddsTable::ALL {
+            let name = table.file_name();
+            match tables.table(table) {
+                Ok(rows) => staging.write(name, |out| {
+                    rows.write(Format::Csv, &mut Cancellable(out, self.monitor))
+                })?,
+                Err(SolveError::Cancelled) => {}
+                Err(reason) => {
+                    self.monitor.say(Level::Note, format!("{name} is left out: {reason}"))
+                }
+            }
+        }
+        staging.write(REPORT, |out| out.write_all(tables.report().as_bytes()))?;
+        let text = record::of_odds(tables, staging.digests.clone());
+        staging.write(RECORD, |out| Cancellable(out, self.monitor).write_all(text.as_bytes()))?;
+        staging.commit(self.force, self.monitor)
+    }
+
+    fn tell_of_files(
+        &self,
+        left: Result<Left, StoreError>,
+        folder: &Folder,
+        shard: Option<Shard>,
+    ) -> Result<(), RunError> {
         let path = folder.path().display();
         for name in left.map_err(|error| self.check_cancelled().err().unwrap_or(error.into()))? {
             self.monitor.warn(format!(
@@ -30,7 +71,7 @@ impl Runner<'_> {
         }
         self.monitor.say(
             Level::Info,
-            match run.shard() {
+            match shard {
                 Some(shard) => {
                     format!("wrote shard {shard} to {path}; `ladders merge` joins the shards")
                 }
@@ -74,8 +115,7 @@ impl Runner<'_> {
         }
     }
 
-    /// Gives the files that look like results but are not ours, and so were left where they are.
-    fn write_files(&self, run: &Run, folder: &Folder) -> Result<Vec<&'static str>, StoreError> {
+    fn write_files(&self, run: &Run, folder: &Folder) -> Result<Left, StoreError> {
         let seconds = folder.opened.elapsed().as_millis() as f64 / 1000.0;
         let machine = Machine {
             cpu: cpu_name(),

@@ -98,6 +98,27 @@ impl Runner<'_> {
     }
 }
 
+/// Names what a run will lack because of the games that it took over.
+pub(super) fn old_games_warning(run: &Run) -> Option<String> {
+    let played = || run.scenarios().filter(|(_, part)| part.tally().finished > 0);
+    let lacks_rolls =
+        played().any(|(e, part)| !e.rolls_are_turns() && part.tally().rolls_histogram.is_none());
+    let lacks_race = played().any(|(entry, part)| {
+        let detail = part.tally().detail.as_ref();
+        entry.setup().rules().players > 1 && detail.is_some_and(|detail| detail.race.is_none())
+    });
+    let lacking = match (lacks_rolls, lacks_race) {
+        (false, false) => return None,
+        (true, false) => "the distribution of rolls",
+        (false, true) => "the race",
+        (true, true) => "the distribution of rolls or the race",
+    };
+    Some(format!(
+        "ladders 0.1.0 played some of these games, and did not count {lacking}. Those figures \
+         are left empty; a fresh run of the same command has them"
+    ))
+}
+
 /// Takes the games of `stored`, which must be `run` but for `--games`, and says whether those are
 /// the same too.
 fn take_over(

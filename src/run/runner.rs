@@ -4,9 +4,10 @@ use std::path::Path;
 
 use super::error::RunError;
 use super::precision::precision_warning;
+use super::resume::old_games_warning;
 use crate::analysis::Study;
 use crate::output::requirements::Assessment;
-use crate::progress::Monitor;
+use crate::progress::{Level, Monitor};
 use crate::run::store::folder::Folder;
 use crate::run::store::record::{self, Stored};
 use crate::run::store::run::{Run, Stage};
@@ -71,6 +72,7 @@ impl<'a> Runner<'a> {
             self.check_folder(run, folder)?;
             run.home = Some(folder.path().into());
         }
+        old_games_warning(run).into_iter().for_each(|text| self.monitor.warn(text));
         if run.plan().is_some() && run.stage == Stage::Planned {
             if let Some(folder) = folder {
                 folder.save_checkpoint(&record::checkpoint(run, &run.parts))?;
@@ -81,6 +83,7 @@ impl<'a> Runner<'a> {
         }
         self.work_out(run, folder)?;
         precision_warning(&run.study).into_iter().for_each(|text| self.monitor.warn(text));
+        run.study.unsolved_notes().iter().for_each(|note| self.monitor.say(Level::Note, note));
         Ok(())
     }
 

@@ -6,6 +6,7 @@ use std::path::Path;
 use super::board_files::changed_board_files;
 use super::compare::{CsvCheck, Match, in_tallies};
 use super::{Run, RunError, Runner};
+use crate::analysis::Entry;
 use crate::progress::Level;
 use crate::run::store::disk;
 use crate::run::store::envelope::TOOL_VERSION;
@@ -73,7 +74,13 @@ impl Runner<'_> {
         for &name in &names {
             let found = self.in_file(&run, folder, name, closeness, files.get(name));
             self.check_cancelled()?;
-            if let Some(found) = found? {
+            if let Some(mut found) = found? {
+                let is_as_written =
+                    || disk::digest(&folder.join(name)).ok().as_ref() == files.get(name);
+                if release == "0.1.0" && has_long_games(&run) && is_as_written() {
+                    found += ". The tallies are right and the file matches its checksum, but \
+                              ladders 0.1.0 could get figures wrong past 32,767 turns; run it again";
+                }
                 return verdict(Some((name, found)));
             }
         }
@@ -104,6 +111,12 @@ impl Runner<'_> {
         let is_unchanged = digest == Some(&disk::digest(&path)?);
         Ok((!is_unchanged).then(|| "it has changed since it was written".into()))
     }
+}
+
+/// Whether some games are so long that they are counted in buckets.
+fn has_long_games(run: &Run) -> bool {
+    let is_long = |entry: &Entry| entry.histogram().last().is_some_and(|bin| bin.value > 32_767);
+    run.study.entries().iter().any(is_long)
 }
 
 /// Leaves out what a run lacks because release 0.1.0 played some of its games.

@@ -6,6 +6,7 @@
 mod games;
 mod plan;
 mod schedule;
+mod script;
 
 use std::ops::{ControlFlow, Range};
 use std::sync::atomic::Ordering::Relaxed;
@@ -13,6 +14,7 @@ use std::sync::atomic::Ordering::Relaxed;
 pub use games::{replay, replay_throws};
 pub(crate) use plan::half_width;
 pub use plan::{Part, Plan, Shard};
+pub use script::{ScriptError, read_script};
 
 pub use crate::kernel::GameRecord;
 use crate::scenario::{Scenario, Setup};

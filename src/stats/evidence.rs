@@ -4,11 +4,13 @@
 //! that happened to go one way. Which of two figures is the greater must be beyond chance.
 
 use std::cmp::Ordering;
+use std::collections::BTreeMap;
 use std::f64::consts::SQRT_2;
 
 use super::FEWEST_GAMES;
 use crate::board::Square;
 use crate::exact::{self, Solution};
+use crate::rules::Finishers;
 use crate::scenario::Scenario;
 use crate::tally::Tally;
 
@@ -23,7 +25,7 @@ pub enum Finishing {
     Always,
     /// No token can reach a trap. Only the solver can rule out that captures go on for ever.
     NoTrap,
-    /// A token can reach a trap. Only the solver can tell whether a capture always frees it.
+    /// A token can reach a trap. Only the solver can tell whether that ever stops a game.
     Unknown,
     NotAlways,
     Never,
@@ -32,21 +34,33 @@ pub enum Finishing {
 impl Finishing {
     /// By a search of the board.
     pub fn of(scenario: &Scenario) -> Self {
-        let rules = scenario.rules();
+        let (rules, stuck) = (scenario.rules(), scenario.stuck());
         let mut starts = rules.starting_squares();
         if scenario.is_stuck(&starts) {
             return Self::Never;
         }
-        starts.extend(rules.capture.then_some(rules.start));
-        starts.sort_unstable();
-        starts.dedup();
-        let can_be_trapped = |&square: &Square| can_be_trapped(scenario, square);
-        match rules.capture {
-            true if starts.iter().any(can_be_trapped) => Self::Unknown,
-            true => Self::NoTrap,
-            // One token that cannot be trapped is enough to end every game.
-            false if starts.iter().all(can_be_trapped) => Self::NotAlways,
-            false => Self::Always,
+        let mut known = BTreeMap::new();
+        let mut can_be_trapped = |square, shields| {
+            *known
+                .entry((square, shields))
+                .or_insert_with(|| can_be_trapped(scenario, square, shields))
+        };
+        if rules.capture {
+            // A token is sent back with the shields that it has left. A swap can put it where it
+            // could never have come with so many.
+            let most = rules.shields.iter().copied().max().unwrap_or(0);
+            starts.push(rules.start);
+            let is_in_doubt = rules.swap && most > 0 && !stuck.traps.is_empty()
+                || starts.iter().any(|&square| (0..=most).any(|left| can_be_trapped(square, left)));
+            return if is_in_doubt { Self::Unknown } else { Self::NoTrap };
+        }
+        let seats = starts.iter().enumerate();
+        let safe = seats.filter(|&(seat, &s)| !can_be_trapped(s, rules.shields_of(seat).into()));
+        match safe.count() {
+            safe if safe < stuck.finishers => Self::NotAlways,
+            // A turn that never ends would keep the safe tokens from moving.
+            safe if safe < starts.len() && !stuck.endless_turns.is_empty() => Self::Unknown,
+            _ => Self::Always,
         }
     }
 
@@ -69,12 +83,13 @@ impl Finishing {
     }
 }
 
-fn can_be_trapped(scenario: &Scenario, from: Square) -> bool {
-    if !(0..scenario.board().size()).any(|square| scenario.is_trap(square)) {
+fn can_be_trapped(scenario: &Scenario, from: Square, shields: u32) -> bool {
+    if scenario.stuck().traps.is_empty() {
         return false;
     }
     let mut rules = scenario.rules().clone().with_players(1);
-    rules.positions = Some(vec![from]);
+    (rules.positions, rules.shields) = (Some(vec![from]), vec![shields]);
+    rules.finishers = Finishers::Count(1);
     let alone = Scenario::new(scenario.board().clone(), rules);
     alone.map_or(true, |alone| exact::check(&alone).can_get_stuck)
 }

@@ -3,11 +3,15 @@
 mod bad_input;
 mod bench;
 mod coverage;
+mod editions;
 mod files;
 mod grids;
 mod harness;
+mod lengths;
+mod odds;
 mod one_game;
 mod published;
+mod race;
 mod repeatable;
 mod requirements;
 #[path = "../support/mod.rs"]

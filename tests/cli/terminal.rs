@@ -21,6 +21,8 @@ fn everything_printed_fits_80_columns() {
     let mut commands: Vec<String> = [
         "--help",
         "boards",
+        "odds long.json --table pairs --top 3",
+        "compare --again none,6 --detail --roll-seconds 6 --within 20min --games 1000",
         "check wall.toml",
         "check long.json --dice d1",
         "play wide.json --players 30 --capture yes",
@@ -34,7 +36,9 @@ fn everything_printed_fits_80_columns() {
     .into();
     let flags = ["", "--sort dice", "--sort turns_se", "--table comparison"];
     commands.extend(flags.map(|flags| format!("{crowded} {flags}")));
-    for command in ["simulate", "compare", "solve", "check", "play", "boards", "completions"] {
+    for command in
+        ["simulate", "compare", "solve", "odds", "check", "play", "boards", "completions"]
+    {
         assert_says(&folder.ok(&format!("{command} --help")).out, &["Examples:"]);
         commands.push(format!("{command} --help"));
     }

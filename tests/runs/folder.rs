@@ -271,6 +271,8 @@ fn what_was_solved_is_kept_beside_what_could_not_be() {
     let rows: Vec<&str> = printed.lines().collect();
     assert!(rows[1].contains(&",".repeat(32)) && rows[2].contains(",39.2251"), "{printed}");
     sandbox.run("verify out").gave(0, &["verified", "cannot solve hard"]);
+    let screen = sandbox.run("solve hard.txt classic --players 1").gave(2, &["not solved"]).stdout;
+    assert!(!screen.contains("finish"), "{screen}");
     sandbox.run("solve hard.txt --players 1 --out nothing").refused(&["cannot solve hard"]);
     assert!(sandbox.files("nothing").is_empty());
 }

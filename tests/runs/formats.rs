@@ -66,6 +66,52 @@ fn the_fixtures_of_version_1_open_and_can_be_built_on() {
 }
 
 #[test]
+fn games_of_version_1_leave_empty_what_they_did_not_count() {
+    let sandbox = with_fixtures();
+    let more = PLAYED.replace("140k", "150k");
+    // The second shard is of this release, so half of the merged games have a race.
+    sandbox.run(&format!("{PLAYED} --shard 2/2 --out shard-2")).succeeded();
+    for (command, folder) in [
+        ("merge shard-1 shard-2".into(), "merged"),
+        (format!("{PLAYED} --resume"), "unfinished"),
+        (format!("{more} --resume"), "run"),
+    ] {
+        sandbox.run(&format!("{command} --out {folder}")).gave(0, &["did not count the race"]);
+        let race = sandbox.read(&format!("{folder}/race.csv"));
+        assert!(race.contains("\nexact,,,,,,,") && race.contains("\nbounce,,,,,,,"), "{race}");
+        assert!(!sandbox.read(&format!("{folder}/comparison.csv")).contains("lead_changes"));
+        sandbox.run(&format!("verify {folder}")).succeeded();
+    }
+}
+
+#[test]
+fn rolls_are_never_given_from_only_some_of_the_games() {
+    let sandbox = Sandbox::new();
+    let command = "simulate small-30 --again 6 --within 20rolls --resume --out run --games";
+    sandbox.run(&format!("{command} 1000")).succeeded();
+    reseal(&sandbox, "run/run.json", |record| {
+        let tally = record["scenarios"][0]["played"]["tally"].as_object_mut().unwrap();
+        tally.remove("rolls_histogram");
+    });
+    let ended = sandbox.run(&format!("{command} 2000 --format json"));
+    let ended = ended.gave(0, &["did not count the distribution of rolls"]);
+    let summary: Value = serde_json::from_str(&ended.stdout).unwrap();
+    assert!(summary[0]["rolls_p50"].is_null() && summary[0]["within_share"].is_null());
+    assert_eq!(sandbox.read("run/rolls.csv").lines().count(), 1);
+    sandbox.run("verify run").succeeded();
+}
+
+#[test]
+fn only_a_record_that_the_first_release_would_misread_has_version_2() {
+    let sandbox = Sandbox::new();
+    sandbox.write("goal.toml", "size = 20\njumps = [[20, 3]]\ngoal = 18\n");
+    for (flags, version) in [("--within 9", 1), ("--within 9rolls", 2), ("goal.toml", 2)] {
+        sandbox.run(&format!("solve {flags} --out run")).succeeded();
+        assert_eq!(sandbox.json("run/run.json")["format_version"], version, "{flags}");
+    }
+}
+
+#[test]
 fn a_newer_format_or_another_stream_is_named() {
     for (name, command) in readers() {
         let sandbox = with_fixtures();
@@ -73,9 +119,9 @@ fn a_newer_format_or_another_stream_is_named() {
             reseal(&sandbox, name, |record| record["stream_version"] = 77.into());
             sandbox.run(&command).refused(&[name, "version 77 of the random stream"]);
         }
-        let newer = json!({"format": "ladders next", "format_version": 2, "tool_version": "9.1.0"});
+        let newer = json!({"format": "ladders next", "format_version": 3, "tool_version": "9.1.0"});
         sandbox.write(name, newer.to_string());
-        sandbox.run(&command).refused(&[name, "format version 2", "newer", "9.1.0"]);
+        sandbox.run(&command).refused(&[name, "format version 3", "newer", "9.1.0"]);
     }
 }
 

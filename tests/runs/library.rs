@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 
 use ladders::analysis::{Request, Study};
+use ladders::board::Layout;
 use ladders::progress::Monitor;
 use ladders::run::{Run, RunError, Runner};
 use ladders::simulate::{Plan, Shard};
@@ -76,6 +77,47 @@ fn own_rules_are_solved_simulated_saved_loaded_and_verified_by_the_command() {
         assert!(loaded.report() == Some(sandbox.read("out/report.html")));
         sandbox.run("verify out").gave(0, &["verified"]);
     }
+}
+
+/// A safe bounce under the plain one's name.
+struct Safe;
+
+impl EndRule for Safe {
+    fn name(&self) -> &str {
+        "bounce"
+    }
+
+    fn landing(&self, last: Square, surplus: u32) -> Option<Square> {
+        End::Bounce.landing(last, surplus)
+    }
+
+    fn takes_jump(&self) -> bool {
+        false
+    }
+}
+
+/// Tokens rest on the last square, and pass it by as much as the higher of the two sets of dice.
+#[test]
+fn a_stored_run_keeps_attributes_own_other_dice_and_all_of_an_own_end_rule() {
+    let (sandbox, monitor) = (Sandbox::new(), Monitor::new());
+    let mut layout = Layout::new(7, [(6, 1)]);
+    layout.goal = Some(5);
+    let board = Board::from_layout(layout).unwrap().with_attributes([("theme", "sea")]);
+    let turns = |run: &Run| run.study().column("turns_mean").unwrap();
+    let rules =
+        |flags: &str| format!("--dice d1 --positions 4:7 {flags}").parse::<Rules>().unwrap();
+    let built_in = rules("--end safe-bounce --other-dice weights:1:3 --other-dice-from 3");
+    let mut own = rules("--other-dice-from 3").with_end(Safe);
+    own.other_dice = Some(DiceSet::new(&Coin).unwrap());
+
+    let runner = Runner::new(&monitor);
+    let expected = turns(&runner.run(study(board.clone(), None, &[built_in])).unwrap());
+    let run = runner.run(study(board.clone(), None, &[own])).unwrap();
+    runner.save(&run, &runner.open(sandbox.path("out")).unwrap()).unwrap();
+    let loaded = runner.load(sandbox.path("out")).unwrap();
+    assert_eq!(turns(&loaded), expected);
+    assert_eq!(loaded.study().request().boards, [board]);
+    assert!(all_cells(&loaded) == all_cells(&run));
 }
 
 #[test]

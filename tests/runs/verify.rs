@@ -168,6 +168,28 @@ fn another_release_must_have_the_same_figures_and_unchanged_files() {
 }
 
 #[test]
+fn a_figure_that_the_first_release_could_get_wrong_is_not_blamed_on_the_file() {
+    let sandbox = Sandbox::new();
+    for (size, release, is_excused) in
+        [(40_000, "0.1.0", true), (400, "0.1.0", false), (40_000, "0.0.1", false)]
+    {
+        sandbox.write("long.txt", format!("size {size}"));
+        sandbox
+            .run("simulate long.txt --players 1 --dice d1 --games 2 --force --out out")
+            .succeeded();
+        let is_excused_now = || {
+            let ended = sandbox.run("verify out").gave(1, &["column turns_mode"]);
+            ended.stdout.contains("past 32,767 turns")
+        };
+        change_summary(&sandbox, "turns_mode", |mode| (mode + 1.0).to_string());
+        attribute(&sandbox, release);
+        assert_eq!(is_excused_now(), is_excused, "{size} {release}");
+        change_summary(&sandbox, "turns_mode", |mode| (mode + 1.0).to_string());
+        assert!(!is_excused_now());
+    }
+}
+
+#[test]
 fn a_read_only_folder_verifies_without_its_board_file() {
     let sandbox = Sandbox::new();
     sandbox.write("board.csv", "4,14\n30,2\n");

@@ -64,7 +64,7 @@ pub struct EngineFlags {
     #[command(flatten)]
     threads: ThreadFlags,
     /// auto, avx512, avx2, neon or scalar; no figure depends on it
-    #[arg(long, value_name = "K", value_parser = values::kernel, default_value = "auto", help_heading = "Run")]
+    #[arg(long, value_name = "K", value_parser = values::kernel, default_value = "auto", hide_short_help = true, help_heading = "Run")]
     pub kernel: Kernel,
 }
 

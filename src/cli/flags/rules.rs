@@ -63,7 +63,8 @@ impl clap::Args for RuleFlags {
                 .long(rule.flag())
                 .value_name(rule.spec().placeholder)
                 .help(format!("{} [default: {}]", rule.spec().help, rule.default_value()))
-                .help_heading("Rules")
+                .help_heading(rule.spec().heading)
+                .hide_short_help(!rule.spec().is_common())
                 .action(ArgAction::Append)
         }))
     }

@@ -22,7 +22,7 @@ pub struct FolderFlags {
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
     /// Overwrite an unfinished run, and result files that ladders did not write
-    #[arg(long, requires = "out")]
+    #[arg(long, requires = "out", hide_short_help = true)]
     pub force: bool,
 }
 
@@ -91,7 +91,7 @@ impl Output {
         }
     }
 
-    fn stop(&self, console: &Console) -> Status {
+    pub fn stop(&self, console: &Console) -> Status {
         before_exit(None);
         console.warn(self.interruption(match self.has_all_games() {
             true => "; what is complete is kept",

@@ -3,6 +3,7 @@
 mod bars;
 mod differences;
 pub mod digits;
+mod race;
 mod requirements;
 mod side_by_side;
 mod single;
@@ -55,7 +56,8 @@ fn in_common(setups: &[&Setup], axes: &[Axis]) -> String {
     let (board, first) = (setups[0].board(), setups[0].rules());
     let mut parts = Vec::new();
     if !axes.contains(&Axis::Board) {
-        parts.push(format!("{} ({})", board.name(), counted(board.size().into(), "square")));
+        let goal = board.layout().goal.map(|goal| format!(", goal {goal}")).unwrap_or_default();
+        parts.push(format!("{} ({}{goal})", board.name(), counted(board.size().into(), "square")));
     }
     let defaults = Rules::default();
     for &rule in Rule::ALL.iter().filter(|&&rule| !axes.contains(&Axis::Rule(rule))) {
@@ -75,7 +77,9 @@ fn in_common(setups: &[&Setup], axes: &[Axis]) -> String {
 }
 
 fn sampling(study: &Study) -> String {
-    let Some(plan) = study.plan() else { return "Exact figures, with no sampling".into() };
+    let pace = study.request().roll_seconds.map(|seconds| format!(", {seconds} s a roll"));
+    let pace = pace.unwrap_or_default();
+    let Some(plan) = study.plan() else { return format!("Exact figures, with no sampling{pace}") };
     let games = match (plan.precision, study.entries()) {
         (_, [entry]) => counted(entry.tally().map_or(0, Tally::games), "game"),
         (Some(precision), _) => {
@@ -83,9 +87,13 @@ fn sampling(study: &Study) -> String {
         }
         (None, _) => format!("{} each", counted(plan.games, "game")),
     };
-    format!("{games}, seed {}", plan.seed)
+    format!("{games}, seed {}{pace}", plan.seed)
 }
 
 /// Said wherever means stand beside a finish share below 1.
 pub const UNFINISHED: &str = "Means and seat shares are of finished games only, so they cannot tell \
                           which scenario is quicker. Percentiles and --within count every game.";
+
+/// Said wherever turns stand side by side that are not all one roll long.
+const ROLLS_ARE_TIME: &str = "A turn is not always one roll here, so fewer turns or rounds need not \
+                              make a shorter game. Rolls are what takes time at the table.";

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 
 use super::digits::{Digits, whole};
-use super::{UNFINISHED, differences};
+use super::{ROLLS_ARE_TIME, UNFINISHED, differences, race};
 use crate::analysis::{Entry, Measure, Study};
 use crate::output::{Cell, Format, Table, write_paragraph};
 use crate::tally::Tally;
@@ -23,7 +23,12 @@ pub fn write(
         writeln!(out, "({} of {})", shown.len(), counted(entries.len() as u64, "scenario"))?;
     }
     differences::write(study, order, out)?;
-    if !entries.iter().all(Entry::can_be_ranked) {
+    race::write(&shown, out)?;
+    if !entries.iter().all(Entry::rolls_are_turns) {
+        writeln!(out)?;
+        write_paragraph(ROLLS_ARE_TIME, out)?;
+    }
+    if entries.iter().any(|entry| has_figures(entry) && !entry.can_be_ranked()) {
         writeln!(out)?;
         write_paragraph(UNFINISHED, out)?;
     }
@@ -33,6 +38,10 @@ pub fn write(
         }
     }
     Ok(())
+}
+
+fn has_figures(entry: &Entry) -> bool {
+    entry.tally().is_some() || entry.solution().is_some()
 }
 
 /// The columns that have something to say. Those that were `asked` for are among them.
@@ -55,21 +64,28 @@ fn table<'a>(study: &'a Study, shown: &'a [&Entry], asked: &'a [(String, Vec<Cel
             table = table.optional(if is_asked { 0 } else { $rank });
         };
     }
-    if any(|entry| !entry.all_finish()) {
+    if any(|entry| has_figures(entry) && !entry.all_finish()) {
         add!("finish", "finish_share", 0, measure(Measure::Finish, digits));
     }
-    add!("turns", "turns_mean", 0, measure(Measure::Turns, digits));
+    let turns = measure(Measure::Turns, digits);
+    add!("turns", "turns_mean", 0, move |entry: &Entry| match has_figures(entry) {
+        true => turns(entry),
+        false => Some("not solved".into()),
+    });
     if let Some(plan) = study.plan() {
         add!("±95%", "", 1, move |entry: &Entry| Some(digits.plain(entry.turns_margin()?)));
         let exact = move |entry: &Entry| Some(digits.plain(entry.exact(Measure::Turns)?));
-        add!("exact", "exact_turns_mean", 4, exact);
+        add!("solved", "exact_turns_mean", 4, exact);
         if plan.precision.is_some() {
             add!("games", "games", 2, |entry: &Entry| whole(entry.tally().map(Tally::games)));
         }
     }
     add!("rounds", "rounds_mean", 0, measure(Measure::Rounds, digits.brief()));
-    if any(|entry| entry.setup().has_extra_rolls()) {
-        add!("rolls", "rolls_mean", 6, measure(Measure::Rolls, digits.brief()));
+    if !study.entries().iter().all(Entry::rolls_are_turns) {
+        add!("rolls", "rolls_mean", 0, measure(Measure::Rolls, digits.brief()));
+    }
+    if study.request().roll_seconds.is_some() {
+        add!("minutes", "minutes_mean", 0, measure(Measure::Minutes, digits.brief()));
     }
     add!("sd", "turns_sd", 9, move |entry: &Entry| Some(digits.brief().plain(entry.turns_sd()?)));
     add!("median", "turns_p50", 3, |entry: &Entry| whole(entry.percentile(500)));

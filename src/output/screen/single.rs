@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::bars;
 use super::digits::{Digits, whole};
+use super::{bars, race};
 use crate::analysis::{Entry, Estimate, Measure, Study};
 use crate::output::{Format, Table, write_paragraph};
 use crate::text::{NO_FIGURE, thousands};
@@ -28,6 +28,11 @@ pub fn write(study: &Study, entry: &Entry, out: &mut dyn Write) -> io::Result<()
     }
     writeln!(out)?;
     bars::write(entry, out)?;
+
+    if let Some(race) = race::paragraph(entry) {
+        writeln!(out)?;
+        write_paragraph(&race, out)?;
+    }
 
     let mut remarks = Vec::new();
     if !entry.all_finish() && entry.turns_min().is_some() {
@@ -61,8 +66,9 @@ fn lines(study: &Study, entry: &Entry) -> Vec<Line> {
         line("turns", Measure::Turns),
         line("rounds", Measure::Rounds),
         line("rolls", Measure::Rolls),
-        line("stalls", Measure::Stalls),
     ]);
+    lines.extend(study.request().roll_seconds.map(|_| line("minutes", Measure::Minutes)));
+    lines.push(line("stalls", Measure::Stalls));
     let seats = entry.seats();
     let is_shown =
         |index: usize| seats.len() <= MOST_SEATS || index == 0 || index + 1 == seats.len();
@@ -87,7 +93,7 @@ fn means(lines: Vec<Line>, entry: &Entry, digits: Digits) -> Table<'_> {
             line.estimate.map_or(NO_FIGURE.into(), |e| show(line, e.value))
         })
         .formatted("95% interval", move |l| Some(l.estimate?.interval?.span(|end| show(l, end))))
-        .formatted("exact", move |line| Some(show(line, line.exact?)))
+        .formatted("solved", move |line| Some(show(line, line.exact?)))
         .only_if(entry.tally().is_some())
         .build()
 }

@@ -13,7 +13,7 @@ use super::disk;
 use super::error::{Context, StoreError};
 
 /// Raised whenever older code would misread a file, or `verify` needs to tell the two apart.
-pub const FORMAT_VERSION: u64 = 1;
+pub const FORMAT_VERSION: u64 = 2;
 
 pub const TOOL_VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -40,12 +40,13 @@ struct Whole<'a, T> {
 }
 
 /// The text of a stored file with the members of `body`.
-pub fn to_text(format: &str, body: &impl Serialize) -> serde_json::Result<String> {
-    let heading = Heading {
-        format: format.into(),
-        format_version: FORMAT_VERSION,
-        tool_version: TOOL_VERSION.into(),
-    };
+pub fn to_text(
+    format: &str,
+    format_version: u64,
+    body: &impl Serialize,
+) -> serde_json::Result<String> {
+    let heading =
+        Heading { format: format.into(), format_version, tool_version: TOOL_VERSION.into() };
     let mut text = indented(&serde_json::to_string(&Whole { heading, body })?);
     let checksum = checksum(&serde_json::from_str(&text)?);
     text.truncate(text.len() - "\n}".len());

@@ -46,6 +46,8 @@ pub enum StoreError {
     Unfinished(PathBuf),
     #[error("{} holds no run: it has no run.json", .0.display())]
     NoRun(PathBuf),
+    #[error("{} lists tables of odds, and has no run to verify, resume or merge", .0.display())]
+    Odds(PathBuf),
     #[error("{} is damaged, or was not written by ladders: {reason}", path.display())]
     Damaged { path: PathBuf, reason: String },
     #[error(

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::output::ResultFile;
+use crate::output::{OddsTable, ResultFile};
 
 pub const RECORD: &str = "run.json";
 pub const GAMES: &str = "games.csv";
@@ -19,5 +19,8 @@ pub fn checkpoint_path(folder: &Path) -> PathBuf {
 /// Every name that a run can write, `run.json` last. Paths are made from these alone, never from
 /// a name in a stored file.
 pub fn result_names() -> Vec<&'static str> {
-    ResultFile::ALL.iter().map(|file| file.file_name()).chain([GAMES, REPORT, RECORD]).collect()
+    let tables = ResultFile::ALL.map(ResultFile::file_name);
+    let odds = OddsTable::ALL.iter().map(|table| table.file_name());
+    let odds = odds.filter(|name| !tables.contains(name));
+    tables.into_iter().chain(odds).chain([GAMES, REPORT, RECORD]).collect()
 }

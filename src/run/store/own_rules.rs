@@ -11,9 +11,10 @@ use crate::dice::{Dice, DiceError, DiceSet, Face};
 use crate::rules::EndRule;
 
 #[derive(Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "snake_case")]
 pub enum StoredValue {
     Dice(StoredDice),
+    OtherDice(StoredDice),
     End(StoredEnd),
 }
 
@@ -30,23 +31,27 @@ pub struct StoredEnd {
     name: String,
     /// For each size of board, the landing of each surplus from 1.
     landings: BTreeMap<Square, Vec<Option<Square>>>,
+    /// The opposite of [`EndRule::takes_jump`].
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_safe: bool,
 }
 
 impl StoredValue {
     pub fn all_of(study: &Study) -> Vec<Self> {
         let stored = study.own_values.iter().filter_map(|value| match value {
             Value::Spelt(..) => None,
-            Value::Dice(dice) => Some(Self::Dice(StoredDice {
-                name: dice.to_string(),
-                count: dice.count(),
-                faces: dice.faces().iter().map(|face| (face.value, face.weight)).collect(),
-            })),
+            Value::Dice(dice) => Some(Self::Dice(StoredDice::new(dice))),
+            Value::OtherDice(dice) => Some(Self::OtherDice(StoredDice::new(dice))),
             Value::End(end) => {
                 let landings =
-                    |size| (1..study.highest_roll).map(|by| end.landing(size, by)).collect();
+                    |size| (1..=study.highest_roll).map(|by| end.landing(size, by)).collect();
                 let sizes = study.request().boards.iter().map(|board| board.size());
                 let landings = sizes.map(|size| (size, landings(size))).collect();
-                Some(Self::End(StoredEnd { name: end.name().into(), landings }))
+                Some(Self::End(StoredEnd {
+                    name: end.name().into(),
+                    landings,
+                    is_safe: !end.takes_jump(),
+                }))
             }
         });
         stored.collect()
@@ -55,8 +60,16 @@ impl StoredValue {
     pub fn into_value(self) -> Result<Value, DiceError> {
         match self {
             Self::Dice(dice) => DiceSet::new(&dice).map(Value::Dice),
+            Self::OtherDice(dice) => DiceSet::new(&dice).map(Value::OtherDice),
             Self::End(end) => Ok(Value::End(Arc::new(end))),
         }
+    }
+}
+
+impl StoredDice {
+    fn new(dice: &DiceSet) -> Self {
+        let faces = dice.faces().iter().map(|face| (face.value, face.weight)).collect();
+        Self { name: dice.to_string(), count: dice.count(), faces }
     }
 }
 
@@ -81,5 +94,9 @@ impl EndRule for StoredEnd {
 
     fn landing(&self, last: Square, surplus: u32) -> Option<Square> {
         *self.landings.get(&last)?.get(surplus.checked_sub(1)? as usize)?
+    }
+
+    fn takes_jump(&self) -> bool {
+        !self.is_safe
     }
 }

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::envelope::{Envelope, TOOL_VERSION, to_text};
+use super::envelope::{Envelope, FORMAT_VERSION, TOOL_VERSION, to_text};
 use super::error::{Context, StoreError};
 use super::manifest::Digests;
 use super::names::{RECORD, checkpoint_path};
@@ -16,16 +16,21 @@ use super::own_rules::StoredValue;
 use super::run::{Run, Stage};
 use super::validate::{impossible, miscounted};
 use super::{disk, replace};
-use crate::analysis::{Entry, Request, Study, Unit};
+use crate::analysis::{Request, Study, Unit};
 use crate::board::{Board, Layout, Square};
 use crate::exact::{Detail, Distribution, Solution};
+use crate::output::OddsTables;
 use crate::rules::Rule;
+use crate::scenario::Setup;
 use crate::simulate::{Part, Plan, STREAM_VERSION};
 
 const RUN: &str = "ladders run";
 const SOLUTION: &str = "ladders solution";
 const SHARD: &str = "ladders shard";
 const CHECKPOINT: &str = "ladders checkpoint";
+const ODDS: &str = "ladders odds";
+
+const IN_MEMORY: &str = "a record has only text for keys, and is written to memory";
 
 /// Where and how fast the command that finished a run worked. Nothing reads it back.
 #[derive(Serialize)]
@@ -122,6 +127,8 @@ struct StoredBoard {
     roll_again: Vec<Square>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     columns: Option<NonZeroU32>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    attributes: Vec<(String, String)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -169,7 +176,7 @@ fn write(
             row: index + 1,
             scenario: entry.label().into(),
             board: entry.board_name().into(),
-            rules: stated_rules(entry),
+            rules: stated_rules(entry.setup()),
             played: played.map(Cow::Borrowed),
         })
     });
@@ -184,7 +191,31 @@ fn write(
         files,
         machine,
     };
-    to_text(format, &record).expect("a record has only text for keys, and is written to memory")
+    to_text(format, version_for(&run.study), &record).expect(IN_MEMORY)
+}
+
+/// Release 0.1.0 refuses a rule that it does not know, but would pass over these and misread.
+fn version_for(study: &Study) -> u64 {
+    let request = study.request();
+    let is_first = request.boards.iter().all(|board| board.layout().is_plain())
+        && request.within_unit == Unit::Turns
+        && request.roll_seconds.is_none()
+        && study.own_values.is_empty();
+    if is_first { 1 } else { FORMAT_VERSION }
+}
+
+/// The text of the `run.json` beside the tables of `ladders odds`.
+pub fn of_odds(tables: &OddsTables, files: Digests) -> String {
+    #[derive(Serialize)]
+    struct OddsRecord {
+        board: StoredBoard,
+        rules: BTreeMap<String, String>,
+        turns: Option<u64>,
+        files: Digests,
+    }
+    let (setup, turns) = (tables.scenario().setup(), tables.turns);
+    let (board, rules) = (StoredBoard::new(setup.board()), stated_rules(setup));
+    to_text(ODDS, FORMAT_VERSION, &OddsRecord { board, rules, turns, files }).expect(IN_MEMORY)
 }
 
 /// A run as a file has it. Its checksum and its games may be wrong.
@@ -223,6 +254,9 @@ impl Stored {
 
     fn read(path: &Path, stage: Stage) -> Result<Self, StoreError> {
         let envelope = Envelope::read(path)?;
+        if envelope.format == ODDS {
+            return Err(StoreError::Odds(path.into()));
+        }
         let found = envelope.members::<Stream>()?.stream_version;
         if found != STREAM_VERSION && envelope.format != SOLUTION {
             let (path, tool) = (path.into(), envelope.tool_version);
@@ -241,13 +275,9 @@ impl Stored {
     }
 }
 
-fn value(entry: &Entry, rule: Rule) -> String {
-    entry.setup().rules().get(rule)
-}
-
 /// A rule that came after release 0.1.0 is left out at its default, so that 0.1.0 reads the file.
-fn stated_rules(entry: &Entry) -> BTreeMap<String, String> {
-    let rules = Rule::ALL.iter().map(|&rule| (rule, value(entry, rule)));
+fn stated_rules(setup: &Setup) -> BTreeMap<String, String> {
+    let rules = Rule::ALL.iter().map(|&rule| (rule, setup.rules().get(rule)));
     let stated =
         rules.filter(|(rule, value)| *rule <= Rule::MaxRolls || value != rule.default_value());
     stated.map(|(rule, value)| (rule.column(), value)).collect()
@@ -272,7 +302,7 @@ impl Record<'_> {
             let stray = || format!("scenario {} is not in its grid", stored.row);
             let entry = run.study.entries().get(index).ok_or_else(stray)?;
             for (name, stated) in &stored.rules {
-                if value(entry, rule_named(name)?) != *stated {
+                if entry.setup().rules().get(rule_named(name)?) != *stated {
                     return Err(stray().into());
                 }
             }
@@ -333,6 +363,7 @@ impl StoredBoard {
             miss_turns: board.layout().miss_turns.clone(),
             roll_again: board.layout().roll_again.clone(),
             columns: board.columns(),
+            attributes: board.attributes().to_vec(),
         }
     }
 
@@ -340,7 +371,11 @@ impl StoredBoard {
         let Self { goal, miss_turns, roll_again, .. } = self;
         let jumps = Layout::new(self.size, self.jumps);
         let board = Board::from_layout(Layout { goal, miss_turns, roll_again, ..jumps })?;
-        let board = self.columns.into_iter().fold(board, Board::with_columns);
+        let board = self
+            .columns
+            .into_iter()
+            .fold(board, Board::with_columns)
+            .with_attributes(self.attributes);
         Ok(board.named(&self.name).with_about(&self.about).with_source(&self.source))
     }
 }

@@ -101,7 +101,7 @@ mod tests {
             (name.to_string(), digest.unwrap())
         };
         let files: Digests = names[..3].iter().map(write).collect();
-        let record = to_text("test", &BTreeMap::from([("files", files)])).unwrap();
+        let record = to_text("test", 1, &BTreeMap::from([("files", files)])).unwrap();
         fs::write(folder.join(RECORD), record).unwrap();
     }
 

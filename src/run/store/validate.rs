@@ -3,6 +3,7 @@
 
 use super::run::Run;
 use crate::analysis::Entry;
+use crate::board::MAX_MISSED_TURNS;
 use crate::scenario::Scenario;
 use crate::simulate::{Part, Plan};
 use crate::tally::{Histogram, Sums};
@@ -59,11 +60,16 @@ fn has_planned_games(
 /// Whether a tally has the shape and the bounds that its scenario gives it.
 fn has_possible_counts(plan: &Plan, entry: &Entry, part: &Part) -> bool {
     let (tally, board, rules) = (part.tally(), entry.setup().board(), entry.setup().rules());
-    let longest = Histogram::bucket(rules.max_rolls);
+    // Between two rolls, every seat may have turns to miss.
+    let turns_a_roll =
+        if entry.rolls_are_turns() { 1 } else { rules.players * (MAX_MISSED_TURNS + 1) };
+    let longest = Histogram::bucket(rules.max_rolls * u64::from(turns_a_roll));
     let most = u128::from(tally.finished) * u128::from(longest);
     let is_bounded = |sums: &Sums| sums.sum <= most && sums.sum <= sums.squares;
-    let rows =
-        [&tally.turns_histogram, &tally.stalls_histogram].into_iter().flat_map(Histogram::rows);
+    let rows = [&tally.turns_histogram, &tally.stalls_histogram]
+        .into_iter()
+        .chain(&tally.rolls_histogram)
+        .flat_map(Histogram::rows);
     let extremes = [tally.shortest, tally.longest].into_iter().flatten();
     let mut lengths = rows.map(|row| row.0).chain(extremes.map(|extreme| extreme.turns));
     let detail_sizes =
