@@ -26,6 +26,7 @@ pub mod cli;
 pub mod dice;
 pub mod exact;
 pub mod game;
+pub mod generate;
 pub mod input;
 mod kernel;
 pub mod layout;

@@ -1,4 +1,4 @@
-//! Any bytes, as a board file.
+//! Any bytes, as a board file and as the XML of a sheet.
 
 #![no_main]
 
@@ -8,4 +8,5 @@ mod properties;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     properties::check_file(bytes);
+    properties::check_sheet(bytes);
 });

@@ -2,41 +2,81 @@
 
 use std::ffi::OsString;
 
-use super::flags::{BoardFlags, FormatFlag, SizeFlag};
-use super::{Console, Result, Status};
+use super::flags::{BoardFlags, SizeFlag, SkipFlag};
+use super::{Console, Error, Result, Status};
 use crate::board::Board;
 use crate::input;
+use crate::output::Format;
+use crate::output::report::printable_svg;
 use crate::rules::{Rule, Rules};
 
-/// List the built-in boards, or print one board as TOML
+/// List the built-in boards, or print the boards of a file
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   ladders boards
-  ladders boards vintage > mine.toml     a board to edit
-  ladders boards board.csv --size 64     see how a file was read")]
+  ladders boards vintage > mine.toml        a board to edit
+  ladders boards board.csv --size 64        see how a file was read
+  ladders boards all.xlsx --format table    list the boards of a workbook
+  ladders boards 'all.xlsx#Ocean' --format svg > ocean.svg")]
 pub struct Args {
-    /// A built-in board, a board file, or - for standard input
-    #[arg(conflicts_with = "format", value_hint = clap::ValueHint::FilePath)]
+    /// A built-in board, a board file, FILE#NAME, a folder, or - for standard input
+    #[arg(value_hint = clap::ValueHint::AnyPath)]
     board: Option<OsString>,
     #[command(flatten)]
     size: SizeFlag,
+    #[command(flatten)]
+    skip: SkipFlag,
     /// A jump that ends on another: follow, once or refuse
     #[arg(long, value_name = "POLICY", default_value = "follow")]
     chains: String,
-    #[command(flatten)]
-    format: FormatFlag,
+    /// What standard output gets [default: toml, or table with no BOARD]
+    #[arg(long, value_enum, ignore_case = true, help_heading = "Output")]
+    format: Option<BoardFormat>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum BoardFormat {
+    Table,
+    Csv,
+    Json,
+    Toml,
+    Svg,
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Status> {
     let mut rules = Rules::default();
     rules.set(Rule::Chains, &args.chains)?;
-    if let Some(board) = args.board {
-        let board = BoardFlags::new(board, args.size).load(rules.chains, console)?;
-        console.print(|out| out.write_all(input::to_toml(&board).as_bytes()))?;
-    } else {
-        let format = args.format.format;
-        console.print(|out| input::to_table(Board::builtins(), format).write(format, out))?;
-    }
+    let Some(board) = args.board else { return list_builtins(args.format, console) };
+    let board = BoardFlags::new(board, args.size).skipping(args.skip);
+    let all = || board.as_list().load(rules.chains, console);
+    let text = match args.format.unwrap_or(BoardFormat::Toml) {
+        BoardFormat::Table => return list(&all()?, Format::Table, console),
+        BoardFormat::Csv => input::to_csv(&all()?),
+        BoardFormat::Json => input::to_json_list(&all()?),
+        BoardFormat::Toml => match &all()?[..] {
+            [board] => input::to_toml(board),
+            boards => input::to_toml_list(boards),
+        },
+        BoardFormat::Svg => printable_svg(&board.load(rules.chains, console)?),
+    };
+    console.print(|out| out.write_all(text.as_bytes()))?;
+    Ok(Status::Done)
+}
+
+fn list_builtins(format: Option<BoardFormat>, console: &Console) -> Result<Status> {
+    let format = match format.unwrap_or(BoardFormat::Table) {
+        BoardFormat::Table => Format::Table,
+        BoardFormat::Csv => Format::Csv,
+        BoardFormat::Json => Format::Json,
+        BoardFormat::Toml | BoardFormat::Svg => {
+            return Err(Error::new("--format toml and svg need a board, such as classic"));
+        }
+    };
+    list(Board::builtins(), format, console)
+}
+
+fn list(boards: &[Board], format: Format, console: &Console) -> Result<Status> {
+    console.print(|out| input::to_table(boards, format).write(format, out))?;
     Ok(Status::Done)
 }

@@ -4,22 +4,22 @@ use std::io::{self, Write};
 
 use super::flags::{self, BoardFlags, FormatFlag, RuleFlags};
 use super::run::MONITOR;
-use super::{Console, Result, Status};
+use super::{Console, Error, Result, Status};
 use crate::board::Square;
 use crate::exact::{self, Check};
-use crate::output::{Format, write_paragraph};
-use crate::scenario::Scenario;
+use crate::output::{Format, Table, write_paragraph};
+use crate::scenario::{Scenario, Setup};
 use crate::table;
-use crate::text::counted;
+use crate::text::{counted, printable};
 
 /// Longer lists are cut short in the terminal; CSV and JSON have them whole.
 const MOST_ITEMS: usize = 100;
 
-/// Validate a board; report traps, unreachable squares and the shortest game
+/// Validate boards; report traps, unreachable squares and the shortest game
 #[derive(clap::Args)]
 #[command(after_help = "\
-The answers are for one token. The exit code is 1 if it can reach a trap: a
-square from which it can never win.
+The answers are for one token. The exit code is 1 if it can reach a trap on any
+board: a square from which it can never win.
 
 Examples:
   ladders check board.csv
@@ -34,19 +34,67 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Status> {
-    let scenario = flags::scenario(&args.board, &args.rules, console)?;
-    MONITOR.start("checking the board", 0);
-    let check = exact::check(&scenario);
-    console.print(|out| match args.format.format {
-        Format::Table => explain(&scenario, &check, out),
-        Format::Csv => table::of_check(&check).write(Format::Csv, out),
-        Format::Json => writeln!(out, "{}", serde_json::to_string(&check)?),
+    let rules = args.rules.rules()?;
+    let boards = args.board.as_list().load(rules.chains, console)?;
+    let (is_alone, mut checks) = (boards.len() == 1, Vec::new());
+    MONITOR.start("checking", 0);
+    for board in boards {
+        let name = board.name().to_owned();
+        match Scenario::new(board, rules.clone()) {
+            Ok(scenario) => checks.push((scenario.setup().clone(), exact::check(&scenario))),
+            Err(error) if is_alone => return Err(error.into()),
+            Err(error) if args.board.skips_invalid() => {
+                console.warn(format!("{name} is left out: {error}"))
+            }
+            Err(error) => return Err(Error::new(format!("{name}: {error}"))),
+        }
+    }
+    let (first, _) = checks.first().ok_or_else(|| Error::new("no board can be played"))?;
+    flags::note_resets(first.resets(), console);
+    console.print(|out| match (args.format.format, &checks[..]) {
+        (Format::Table, _) => checks.iter().enumerate().try_for_each(|(index, (setup, check))| {
+            write!(out, "{}", if index == 0 { "" } else { "\n" })?;
+            explain(setup, check, out)
+        }),
+        (Format::Csv, [(_, check)]) if is_alone => table::of_check(check).write(Format::Csv, out),
+        (Format::Csv, _) => table_of_all(&checks).write(Format::Csv, out),
+        (Format::Json, [(_, check)]) if is_alone => {
+            writeln!(out, "{}", serde_json::to_string(check)?)
+        }
+        (Format::Json, _) => {
+            let named = checks
+                .iter()
+                .map(|(setup, check)| Named { board: printable(setup.board().name()), check });
+            let lines: Vec<_> = named
+                .map(|named| serde_json::to_string(&named))
+                .collect::<serde_json::Result<_>>()?;
+            writeln!(out, "[\n  {}\n]", lines.join(",\n  "))
+        }
     })?;
-    Ok(if check.can_get_stuck { Status::No } else { Status::Done })
+    let can_get_stuck = checks.iter().any(|(_, check)| check.can_get_stuck);
+    Ok(if can_get_stuck { Status::No } else { Status::Done })
 }
 
-fn explain(scenario: &Scenario, check: &Check, out: &mut dyn Write) -> io::Result<()> {
-    let (board, rules) = (scenario.board(), scenario.rules());
+#[derive(serde::Serialize)]
+struct Named<'a> {
+    board: String,
+    #[serde(flatten)]
+    check: &'a Check,
+}
+
+/// The row of each board, after its name.
+fn table_of_all(checks: &[(Setup, Check)]) -> Table<'_> {
+    let row = |check| table::of_check(check).into_rows().flatten().collect::<Vec<_>>();
+    let rows = checks.iter().map(move |(setup, check)| (setup.board().name(), row(check)));
+    let mut all = Table::of(rows).column("board", |&(name, _)| name);
+    for (index, column) in table::of_check(&checks[0].1).columns().iter().enumerate() {
+        all = all.column(column.name(), move |(_, cells)| cells[index].clone());
+    }
+    all.build()
+}
+
+fn explain(setup: &Setup, check: &Check, out: &mut dyn Write) -> io::Result<()> {
+    let (board, rules) = (setup.board(), setup.rules());
     let ladders = board.jumps().iter().filter(|jump| jump.is_ladder()).count();
     let verdict = match (check.winnable, check.can_get_stuck) {
         (false, _) => "it is unwinnable",

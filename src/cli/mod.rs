@@ -9,6 +9,7 @@ mod console;
 mod design;
 mod error;
 mod flags;
+mod generate;
 mod impact;
 mod merge;
 mod odds;
@@ -60,6 +61,7 @@ enum Command {
     Boards(boards::Args),
     Impact(impact::Args),
     Design(design::Args),
+    Generate(generate::Args),
     Merge(merge::Args),
     Verify(verify::Args),
     Bench(bench::Args),
@@ -77,6 +79,7 @@ impl Command {
             Self::Play(args) => play::run(args, console),
             Self::Impact(args) => impact::run(args, console),
             Self::Design(args) => design::run(args, console),
+            Self::Generate(args) => generate::run(args, console),
             Self::Merge(args) => merge::run(args, console),
             Self::Verify(args) => verify::run(args, console),
             Self::Boards(args) => boards::run(args, console),

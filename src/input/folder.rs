@@ -4,123 +4,88 @@ use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::file::BoardFile;
-use super::messages::{InputError, MOST_FAULTS, Note, merge_repeats};
-use super::words::{self, Kind, is_among};
-use super::{Loaded, ReadOptions};
-use crate::board::{Board, Jump, Layout};
+use super::contents::Contents;
+use super::file::{self, BoardFile};
+use super::messages::{InputError, Note};
+use super::words::is_among;
+use super::{Loaded, ReadOptions, halves, workbook};
 
 const EXTENSIONS: &[&str] = &["toml", "json", "jsonc", "yaml", "yml", "csv", "tsv", "txt"];
+/// Beside other board files these are often their source, so they count only where none is.
+const COLLECTIONS: &[&str] = &["xlsx", "ods", "jsonl", "ndjson"];
 const MOST_FILES_NAMED: usize = 10;
 
-pub(super) fn read(folder: &Path, options: &ReadOptions) -> Result<Vec<Loaded>, InputError> {
+pub(super) fn read(folder: &Path, options: &ReadOptions) -> Result<Contents, InputError> {
     let name = folder.to_string_lossy();
     let mut paths: Vec<PathBuf> = fs::read_dir(folder)
         .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect())
         .map_err(|error| InputError::unreadable(&name, &error))?;
     paths.sort();
-    let (files, others): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| is_board_file(path));
-
-    let mut boards = match read_halves(folder, &files, options)? {
-        Some(board) => vec![board],
-        None => read_each(&files, options)?,
-    };
-    let Some(first) = boards.first_mut() else {
-        let message = format!("the folder has no file that ends in .{}", EXTENSIONS.join(", ."));
+    let is_present = |extensions: &&[&str]| paths.iter().any(|path| has_any(path, extensions));
+    let Some(extensions) = [EXTENSIONS, COLLECTIONS].into_iter().find(is_present) else {
+        let extensions = [EXTENSIONS, COLLECTIONS].concat().join(", .");
+        let message = format!("the folder has no file that ends in .{extensions}");
         return Err(InputError::about(&name, message));
     };
+    let (files, others): (Vec<_>, Vec<_>) =
+        paths.into_iter().partition(|path| has_any(path, extensions));
+    let (collections, others): (Vec<_>, Vec<_>) =
+        others.into_iter().partition(|path| has_any(path, COLLECTIONS));
+
+    let mut contents = Contents::default();
     if !others.is_empty() {
-        let mut names: Vec<_> =
-            others.iter().take(MOST_FILES_NAMED).map(|path| file_name(path)).collect();
-        if others.len() > names.len() {
-            names.push(format!("and {} more", others.len() - names.len()));
-        }
-        let message = format!("passed over, as no board files: {}", names.join(", "));
-        let note = Note::about(&name, &message);
-        first.notes.insert(0, note.to_string());
-        first.details.insert(0, note);
+        let message = format!("passed over, as no board files: {}", listed(&others));
+        contents.notes.push(Note::about(&name, &message));
     }
-    Ok(boards)
+    if !collections.is_empty() {
+        let message = format!("passed over unless given by name: {}", listed(&collections));
+        contents.notes.push(Note::about(&name, &message).warning());
+    }
+    match read_halves(folder, &files, options)? {
+        Some(loaded) => contents.entries = Contents::from(loaded).entries,
+        None => files.iter().for_each(|path| {
+            contents.add(file::stem(&file_name(path)), Contents::open(path, options));
+        }),
+    }
+    Ok(contents)
 }
 
-fn read_each(files: &[PathBuf], options: &ReadOptions) -> Result<Vec<Loaded>, InputError> {
-    let mut boards = Vec::new();
-    let mut refusal = InputError { faults: Vec::new(), has_more: false, notes: Vec::new() };
-    for file in files {
-        match BoardFile::open(file).and_then(|file| file.read(options)) {
-            Ok(loaded) => boards.push(loaded),
-            Err(_) if refusal.faults.len() >= MOST_FAULTS => {
-                refusal.has_more = true;
-                break;
-            }
-            Err(error) => {
-                refusal.faults.extend(error.faults);
-                refusal.notes.extend(error.notes);
-                refusal.has_more |= error.has_more;
-            }
-        }
-    }
-    if refusal.faults.is_empty() { Ok(boards) } else { Err(refusal) }
-}
-
-/// One board, if the files are one named for snakes and one for ladders.
 fn read_halves(
     folder: &Path,
     files: &[PathBuf],
     options: &ReadOptions,
 ) -> Result<Option<Loaded>, InputError> {
-    let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    let kind = |path| Kind::named_by(words::name_parts(&stem(path)));
     let [first, second] = files else { return Ok(None) };
-    let kinds = match (kind(first), kind(second)) {
-        (Some(first), Some(second)) if first != second => [first, second],
-        _ => return Ok(None),
+    let stems = [first, second].map(|path| file::stem(&file_name(path)));
+    if halves::kinds([&stems[0], &stems[1]]).is_none() {
+        return Ok(None);
+    }
+    let (Some(first), Some(second)) = (open_half(first)?, open_half(second)?) else {
+        return Ok(None);
     };
-
-    let mut halves = Vec::new();
-    for (path, kind) in files.iter().zip(kinds) {
-        let file = BoardFile::open(path)?;
-        let mut draft = file.draft();
-        // `more-snakes.csv` may be a whole board, but `snakes.csv` may not.
-        if Kind::from_word(&stem(path)).is_some() {
-            draft.require(kind);
-        } else if draft.jumps().iter().any(|jump| jump.is_ladder() != (kind == Kind::Ladder)) {
-            return Ok(None);
-        }
-        halves.push((file, draft));
-    }
     let name = folder.to_string_lossy();
-    let message = format!("{} and {} are read as one board", file_name(first), file_name(second));
-    let mut notes = vec![Note::about(&name, &message)];
-    let (mut layout, mut columns) = (Layout::new(0, [] as [Jump; 0]), None);
-    let goal = halves.iter().find_map(|(_, draft)| draft.goal);
-    let stated = halves.iter().find_map(|(_, draft)| draft.size.stated);
-    for (file, mut draft) in halves {
-        if let Some((stated, _)) = stated {
-            let at = draft.size.stated.map_or(0, |(_, at)| at);
-            draft.set_size(at, &stated.to_string());
-        }
-        if let Some((goal, _)) = goal {
-            draft.set_goal(draft.goal.map_or(0, |(_, at)| at), goal);
-        }
-        let half = draft.finish(&file.name, &file.text, options)?;
-        let part = half.board.layout();
-        (layout.size, layout.goal) = (part.size, part.goal);
-        layout.jumps.extend(&part.jumps);
-        layout.miss_turns.extend(&part.miss_turns);
-        layout.roll_again.extend(&part.roll_again);
-        columns = columns.or(half.board.columns());
-        notes.extend(half.details);
-    }
-    let mut board = layout
-        .validate(options.chains)
-        .and_then(|()| Board::from_layout(layout))
-        .map_err(|error| InputError::about(&name, &error.problems()[0]))?;
-    if let Some(columns) = columns {
-        board = board.with_columns(columns);
-    }
     let path = folder.canonicalize().map_err(|error| InputError::unreadable(&name, &error))?;
-    Ok(Some(Loaded::new(board.named(&file_name(&path)), merge_repeats(notes))))
+    let loaded = halves::read(&name, [&first, &second], options)?;
+    Ok(loaded.map(|loaded| loaded.named(&file_name(&path))))
+}
+
+/// A text file, or the only sheet of a workbook.
+fn open_half(path: &Path) -> Result<Option<BoardFile>, InputError> {
+    let (name, bytes) = (path.to_string_lossy(), file::bytes_at(path)?);
+    if !workbook::is_workbook(&bytes) {
+        return BoardFile::decode(&name, &bytes).map(Some);
+    }
+    let only = <[_; 1]>::try_from(workbook::sheets(&name, &bytes)?.0).ok();
+    Ok(only.map(|[sheet]| BoardFile { stem: file::stem(&name), ..sheet }))
+}
+
+fn listed(paths: &[PathBuf]) -> String {
+    let mut names: Vec<_> =
+        paths.iter().take(MOST_FILES_NAMED).map(|path| file_name(path)).collect();
+    if paths.len() > names.len() {
+        names.push(format!("and {} more", paths.len() - names.len()));
+    }
+    names.join(", ")
 }
 
 fn file_name(path: &Path) -> String {
@@ -128,7 +93,7 @@ fn file_name(path: &Path) -> String {
 }
 
 /// Hidden files and the `~$` lock files of office programs are not boards, whatever they end in.
-fn is_board_file(path: &Path) -> bool {
+fn has_any(path: &Path, extensions: &[&str]) -> bool {
     let extension = path.extension().and_then(OsStr::to_str).unwrap_or_default();
-    is_among(extension, EXTENSIONS) && !file_name(path).starts_with(['.', '~']) && path.is_file()
+    is_among(extension, extensions) && !file_name(path).starts_with(['.', '~']) && path.is_file()
 }

@@ -1,5 +1,6 @@
 //! What a key, a column's name or the words before a number say of a board.
 
+use super::fields::names_square;
 use super::words::{self, Kind, Side};
 use crate::text::nearest;
 
@@ -66,6 +67,12 @@ impl Special {
 /// Whether a key is meant as a square, even if it is mistyped.
 pub(super) fn is_square(key: &str) -> bool {
     key.starts_with(|first: char| first.is_ascii_digit() || first == '-') || words::is_number(key)
+}
+
+/// Whether a name means nothing to any reader, so that a board may keep a value under it.
+pub(super) fn is_free(name: &str) -> bool {
+    let is_taken = is_square(name) || names_square(name) || words::names_board(name);
+    !is_taken && !["", "<<"].contains(&name) && Key::new(name).is_none()
 }
 
 /// Stricter than a suggestion needs to be, as `players` is no slip for `ladders`.

@@ -1,7 +1,9 @@
 //! The errors, warnings and notes about a file, shown with their lines.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::fmt;
+use std::ops::Deref;
 
 use crate::text::printable;
 
@@ -9,6 +11,43 @@ pub(super) const MOST_FAULTS: usize = 20;
 const EXCERPT_BEFORE: usize = 30;
 const EXCERPT_AFTER: usize = 60;
 const LONGEST_QUOTATION: usize = 40;
+
+/// A file's text. It finds the line of a place without counting from the top each time.
+#[derive(Default)]
+pub(super) struct Text {
+    text: String,
+    /// The line ends up to the end of each block.
+    line_ends: OnceCell<Vec<usize>>,
+}
+
+impl Text {
+    const BLOCK: usize = 1024;
+
+    pub fn new(text: String) -> Self {
+        Self { text, line_ends: OnceCell::new() }
+    }
+
+    pub fn line(&self, at: usize) -> usize {
+        let count = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte == b'\n').count();
+        let add = |sum: &mut usize, block| {
+            *sum += count(block);
+            Some(*sum)
+        };
+        let bytes = self.text.as_bytes();
+        let ends = self.line_ends.get_or_init(|| bytes.chunks(Self::BLOCK).scan(0, add).collect());
+        let at = at.min(bytes.len());
+        let earlier = (at / Self::BLOCK).checked_sub(1).map_or(0, |block| ends[block]);
+        1 + earlier + count(&bytes[at - at % Self::BLOCK..at])
+    }
+}
+
+impl Deref for Text {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.text
+    }
+}
 
 /// One thing wrong with a board file. Its texts are safe to print on a terminal.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,11 +65,11 @@ pub struct Fault {
 
 impl Fault {
     /// A fault at a byte offset in `text`, or in the file as a whole.
-    pub(super) fn new(file: &str, text: &str, at: Option<usize>, message: &str) -> Self {
+    pub(super) fn new(file: &str, text: &Text, at: Option<usize>, message: &str) -> Self {
         let halves = at.and_then(|at| text.split_at_checked(at));
         Self {
             file: printable(file),
-            line: halves.map(|(before, _)| before.bytes().filter(|&b| b == b'\n').count() + 1),
+            line: halves.map(|(before, _)| text.line(before.len())),
             message: printable(message),
             excerpt: halves.map(|(before, after)| excerpt(before, after)).unwrap_or_default(),
         }
@@ -64,12 +103,6 @@ pub(super) fn shorten(text: &str) -> String {
     cut(text.trim().chars(), LONGEST_QUOTATION)
 }
 
-/// The end of the message for a file that holds these two boards, and perhaps more.
-pub(super) fn several_boards(first: &str, second: &str) -> String {
-    let (first, second) = (shorten(first), shorten(second));
-    format!("several boards, among them {first} and {second}; give each board its own file")
-}
-
 /// Why a board could not be read. It prints as every fault with its line, then the assumptions
 /// that may have led there.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -81,12 +114,19 @@ pub struct InputError {
 
 impl InputError {
     pub(super) fn about(file: &str, message: impl ToString) -> Self {
-        let faults = vec![Fault::new(file, "", None, &message.to_string())];
+        let faults = vec![Fault::new(file, &Text::default(), None, &message.to_string())];
         Self { faults, has_more: false, notes: Vec::new() }
     }
 
     pub(super) fn unreadable(file: &str, error: &std::io::Error) -> Self {
         Self::about(file, format!("it cannot be read: {error}"))
+    }
+
+    /// Says that the board of that name is left out, and the first reason.
+    pub(super) fn into_warning(mut self, name: &str) -> Note {
+        let mut place = self.faults.swap_remove(0);
+        place.message = format!("{} is left out: {}", printable(&shorten(name)), place.message);
+        Note::new(place, true)
     }
 
     /// The faults in the order of their lines: at least one, and at most 20 for a file.
@@ -120,15 +160,21 @@ pub struct Note {
     is_warning: bool,
     /// How many more files it holds for.
     other_files: usize,
+    /// Whether it is about one of a file's several boards, so that those are what is counted.
+    pub(super) is_of_board: bool,
 }
 
 impl Note {
     pub(super) fn new(place: Fault, is_warning: bool) -> Self {
-        Self { place, is_warning, other_files: 0 }
+        Self { place, is_warning, other_files: 0, is_of_board: false }
     }
 
     pub(super) fn about(file: &str, message: &str) -> Self {
-        Self::new(Fault::new(file, "", None, message), false)
+        Self::new(Fault::new(file, &Text::default(), None, message), false)
+    }
+
+    pub(super) fn warning(self) -> Self {
+        Self { is_warning: true, ..self }
     }
 
     /// Whether numbers in the file were left unused or may mean something else, so that the board
@@ -141,10 +187,11 @@ impl Note {
 impl fmt::Display for Note {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.place.headline())?;
+        let noun = if self.is_of_board { "board" } else { "file" };
         match self.other_files {
             0 => Ok(()),
-            1 => write!(f, " (also in 1 more file)"),
-            more => write!(f, " (also in {more} more files)"),
+            1 => write!(f, " (also in 1 more {noun})"),
+            more => write!(f, " (also in {more} more {noun}s)"),
         }
     }
 }

@@ -1,27 +1,30 @@
-//! Board files: tables, TOML, JSON and YAML, as people keep them.
+//! Board files: tables, workbooks, TOML, JSON and YAML, as people keep them.
 //!
-//! Every reader fills one draft, a list of jumps with their places in the file, and
+//! Every reader fills a draft for each board, a list of jumps with their places in the file, and
 //! [`validate`](crate::board::validate) judges it.
 
+mod contents;
 mod document;
 mod draft;
 mod fields;
 mod file;
 mod folder;
+mod halves;
 mod key;
 mod messages;
 mod program;
 mod sources;
 mod table;
 mod words;
+mod workbook;
 mod write;
 
 pub use messages::{Fault, InputError, Note};
 pub use sources::{Boards, load, load_all};
-pub use write::{to_table, to_toml};
+pub use write::{to_csv, to_json, to_json_list, to_table, to_toml, to_toml_list};
 
 use crate::board::{Board, Chains, Square};
-use file::BoardFile;
+use contents::Contents;
 
 /// The most bytes that a board file may have.
 pub const MAX_FILE_BYTES: usize = 64 << 20;
@@ -37,6 +40,8 @@ pub struct ReadOptions {
     pub size: Option<Square>,
     /// The policy under which chains and cycles are judged.
     pub chains: Chains,
+    /// Whether a board that cannot be read is left out with a warning, as long as another can.
+    pub skip_invalid: bool,
 }
 
 impl ReadOptions {
@@ -67,13 +72,17 @@ impl Loaded {
         Self { board, notes: details.iter().map(Note::to_string).collect(), details }
     }
 
+    fn named(self, name: &str) -> Self {
+        Self { board: self.board.named(name), ..self }
+    }
+
     /// The notes that say that this may not be the board that was meant.
     pub fn warnings(&self) -> impl Iterator<Item = &Note> {
         self.details.iter().filter(|note| note.is_warning())
     }
 }
 
-/// Reads the bytes of a board file called `name`. The content decides the format; the name's
+/// Reads the bytes of a file called `name` that holds one board. The content decides the format; the name's
 /// extension only settles doubt.
 ///
 /// ```
@@ -84,5 +93,23 @@ impl Loaded {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn read(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Loaded, InputError> {
-    BoardFile::decode(name, bytes)?.read(options)
+    sources::only(name, read_all(name, bytes, options)?, |loaded| &loaded.board)
+}
+
+/// Reads every board in the bytes of a file, in the file's order. It gives at least one.
+///
+/// ```
+/// use ladders::input::{ReadOptions, read_all};
+///
+/// let table = b"board,size,from,to\nSea,30,3,22\nSea,30,17,4\nSky,40,9,31\n";
+/// let boards = read_all("all.csv", table, &ReadOptions::default())?;
+/// assert_eq!(boards[1].board, ladders::Board::new(40, [(9, 31)])?.named("Sky"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn read_all(
+    name: &str,
+    bytes: &[u8],
+    options: &ReadOptions,
+) -> Result<Vec<Loaded>, InputError> {
+    Contents::read(name, bytes, options)?.into_boards(options)
 }

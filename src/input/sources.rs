@@ -4,9 +4,9 @@ use std::ffi::OsStr;
 use std::io;
 use std::path::Path;
 
-use super::file::BoardFile;
-use super::messages::{InputError, Note, merge_repeats};
-use super::{Loaded, ReadOptions, folder};
+use super::contents::Contents;
+use super::messages::{InputError, Note, merge_repeats, shorten};
+use super::{Loaded, ReadOptions, file, folder};
 use crate::board::Board;
 use crate::text::did_you_mean;
 
@@ -20,17 +20,36 @@ pub struct Boards {
     pub notes: Vec<Note>,
 }
 
+impl Boards {
+    /// The board, if `argument` gave just one. The error says how to pick one.
+    pub fn into_only(self, argument: &OsStr) -> Result<Board, InputError> {
+        only(&argument.to_string_lossy(), self.boards, |board| board)
+    }
+}
+
+pub(super) fn only<T>(source: &str, all: Vec<T>, board: fn(&T) -> &Board) -> Result<T, InputError> {
+    <[T; 1]>::try_from(all).map(|[one]| one).map_err(|all| {
+        let file = if source == "-" { "FILE" } else { source };
+        let name = all.first().map(|first| shorten(board(first).name())).unwrap_or_default();
+        let advice = format!("pick one, as in '{file}#{name}', or use compare or solve");
+        InputError::about(source, format!("it holds {} boards; {advice}", all.len()))
+    })
+}
+
 /// Loads every argument as [`load`] does.
 pub fn load_all(
     arguments: &[impl AsRef<OsStr>],
     options: &ReadOptions,
 ) -> Result<Boards, InputError> {
     if arguments.iter().filter(|argument| argument.as_ref() == "-").count() > 1 {
-        return Err(InputError::about("stdin", "standard input holds one board: give - only once"));
+        return Err(InputError::about("stdin", "standard input is read once: give - only once"));
     }
-    let (mut boards, mut notes) = (Vec::new(), Vec::new());
-    for argument in arguments {
-        for loaded in load(argument.as_ref(), options)? {
+    let (mut all, mut boards, mut notes) = (Contents::default(), Vec::new(), Vec::new());
+    for argument in arguments.iter().map(AsRef::as_ref) {
+        all.add(argument.to_string_lossy().into_owned(), contents(argument, options));
+    }
+    if !arguments.is_empty() {
+        for loaded in all.into_boards(options)? {
             boards.push(loaded.board);
             notes.extend(loaded.details);
         }
@@ -38,8 +57,9 @@ pub fn load_all(
     Ok(Boards { boards, notes: merge_repeats(notes) })
 }
 
-/// Loads what a command-line argument names: a built-in board, a file, every board file in a
-/// folder in the order of their names, or standard input for `-`. It gives at least one board.
+/// Loads what a command-line argument names: a built-in board, the boards of a file, those of
+/// every board file in a folder in the order of their names, or those of standard input for `-`.
+/// `FILE#NAME` picks one. It gives at least one board.
 ///
 /// ```
 /// use ladders::input::{ReadOptions, load};
@@ -48,18 +68,28 @@ pub fn load_all(
 /// assert!(error.to_string().contains("did you mean classic?"));
 /// ```
 pub fn load(argument: &OsStr, options: &ReadOptions) -> Result<Vec<Loaded>, InputError> {
-    let path = Path::new(argument);
+    contents(argument, options)?.into_boards(options)
+}
+
+fn contents(argument: &OsStr, options: &ReadOptions) -> Result<Contents, InputError> {
+    let (path, text) = (Path::new(argument), argument.to_string_lossy());
     if argument == "-" {
-        Ok(vec![BoardFile::from_stream("stdin", Ok(io::stdin().lock()))?.read(options)?])
-    } else if let Some(board) = argument.to_str().and_then(Board::builtin) {
-        Ok(vec![builtin(board, path, options)?])
-    } else if path.is_dir() {
-        folder::read(path, options)
-    } else if matches!(path.try_exists(), Ok(false)) {
-        Err(not_found(&path.to_string_lossy()))
+        Contents::read("stdin", &file::bytes_of("stdin", Ok(io::stdin().lock()))?, options)
+    } else if let Some(board) = Board::builtin(&text) {
+        builtin(board, path, options).map(Contents::from)
+    } else if !matches!(path.try_exists(), Ok(false)) {
+        on_disk(path, options)
     } else {
-        Ok(vec![BoardFile::open(path)?.read(options)?])
+        // Both the path and the name may hold a `#`.
+        let mut splits = text.rmatch_indices('#').map(|(at, _)| (&text[..at], &text[at + 1..]));
+        let (path, name) =
+            splits.find(|(path, _)| Path::new(path).exists()).ok_or_else(|| not_found(&text))?;
+        on_disk(Path::new(path), options)?.pick(path, name)
     }
+}
+
+fn on_disk(path: &Path, options: &ReadOptions) -> Result<Contents, InputError> {
+    if path.is_dir() { folder::read(path, options) } else { Contents::open(path, options) }
 }
 
 fn builtin(board: Board, path: &Path, options: &ReadOptions) -> Result<Loaded, InputError> {

@@ -1,12 +1,16 @@
-//! Boards as they are printed: one in the native form, or many as a table.
+//! Boards as they are printed: as files that read back, or as a list.
 
-use crate::board::Board;
+use std::collections::HashSet;
+
+use super::key::is_free;
+use crate::board::{Board, Square};
 use crate::output::{Format, Table};
 use crate::text::printable;
 
 const JUMPS_A_LINE: usize = 7;
 
-/// The board as TOML, with its jumps in order. [`read`](super::read) gives the same board back.
+/// The board as TOML, with its jumps in order. [`read`](super::read) gives the same board back,
+/// but for its attributes.
 pub fn to_toml(board: &Board) -> String {
     let mut text = format!("name = {}\n", quoted(board.name()));
     if !board.about().is_empty() {
@@ -31,8 +35,93 @@ pub fn to_toml(board: &Board) -> String {
     text + "]\n"
 }
 
+/// The boards as a TOML list, with their attributes.
+pub fn to_toml_list(boards: &[Board]) -> String {
+    let entry = |board| {
+        let own =
+            attributes(board).map(|(key, value)| format!("{} = {}\n", quoted(key), quoted(value)));
+        format!("[[boards]]\n{}{}", to_toml(board), own.collect::<String>())
+    };
+    boards.iter().map(entry).collect::<Vec<_>>().join("\n")
+}
+
+/// The board as a JSON object on one line, with its attributes.
+pub fn to_json(board: &Board) -> String {
+    let jumps: Vec<_> = board.jumps().iter().map(|jump| [jump.from, jump.to]).collect();
+    let (name, size) = (quoted(board.name()), board.size());
+    let mut text = format!(r#"{{"name": {name}, "size": {size}, "jumps": {jumps:?}"#);
+    let texts = descriptions(board).chain(attributes(board));
+    for (key, value) in beyond_jumps(board).chain(texts.map(|(key, text)| (key, quoted(text)))) {
+        text += &format!(", {}: {value}", quoted(key));
+    }
+    text + "}"
+}
+
+/// The boards as a JSON list, one a line.
+pub fn to_json_list(boards: &[Board]) -> String {
+    format!("[\n  {}\n]\n", boards.iter().map(to_json).collect::<Vec<_>>().join(",\n  "))
+}
+
+/// The boards as one table, with a row for each jump and special square.
+pub fn to_csv(boards: &[Board]) -> String {
+    let mut seen = HashSet::new();
+    let keys = boards.iter().flat_map(attributes).map(|(key, _)| key);
+    let is_usable = |key: &&str| !["kind", "type", "turns"].contains(&&*key.to_lowercase());
+    let keys: Vec<&str> = keys.filter(is_usable).filter(|&key| seen.insert(key)).collect();
+    let rows = boards.iter().flat_map(|board| rows(board).into_iter().map(move |row| (board, row)));
+    // With a number first, no name makes a row a comment or a total.
+    let mut table = Table::of(rows)
+        .column("size", |(board, _)| board.size())
+        .column("board", |(board, _)| board.name().to_owned())
+        .column("goal", |(board, _)| board.goal())
+        .column("columns", |(board, _)| board.columns().map(u32::from))
+        .column("kind", |(_, row)| row.kind)
+        .column("from", |(_, row)| row.from)
+        .column("to", |(_, row)| row.to)
+        .column("turns", |(_, row)| row.turns);
+    for key in keys {
+        table = table.column(key, move |(board, _)| {
+            attributes(board).find(|&(own, _)| own == key).map(|(_, value)| value.to_owned())
+        });
+    }
+    let mut bytes = Vec::new();
+    table.build().write(Format::Csv, &mut bytes).expect("memory takes any bytes");
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+#[derive(Default)]
+struct Row {
+    kind: &'static str,
+    from: Option<Square>,
+    to: Option<Square>,
+    turns: Option<u32>,
+}
+
+/// A row for each square that does something, or one empty row.
+fn rows(board: &Board) -> Vec<Row> {
+    let row = |kind, from, to, turns| Row { kind, from: Some(from), to, turns };
+    let layout = board.layout();
+    let jumps = layout.jumps.iter().map(|jump| row(jump.kind(), jump.from, Some(jump.to), None));
+    let misses =
+        layout.miss_turns.iter().map(|&(at, turns)| row("miss_turns", at, None, Some(turns)));
+    let agains = layout.roll_again.iter().map(|&at| row("roll_again", at, None, None));
+    let rows: Vec<_> = jumps.chain(misses).chain(agains).collect();
+    if rows.is_empty() { vec![Row::default()] } else { rows }
+}
+
+fn descriptions(board: &Board) -> impl Iterator<Item = (&str, &str)> {
+    let texts = [("about", board.about()), ("source", board.source())];
+    texts.into_iter().filter(|(_, text)| !text.is_empty())
+}
+
+/// Those that a reader would not take for something else.
+fn attributes(board: &Board) -> impl Iterator<Item = (&str, &str)> {
+    let all = board.attributes().iter().map(|(key, value)| (key.as_str(), value.as_str()));
+    all.filter(|(key, _)| is_free(key))
+}
+
 /// The keys that a plain board lacks, with values that are both TOML and JSON.
-fn beyond_jumps(board: &Board) -> impl Iterator<Item = (&'static str, String)> {
+fn beyond_jumps(board: &Board) -> impl Iterator<Item = (&str, String)> {
     let layout = board.layout();
     let misses: Vec<_> = layout.miss_turns.iter().map(|&(square, turns)| [square, turns]).collect();
     let values = [
@@ -59,7 +148,7 @@ pub fn to_table(boards: &[Board], format: Format) -> Table<'_> {
         .build()
 }
 
-/// Escapes more than TOML demands: this text is printed on terminals, and the reader takes a bare
+/// Escapes more than TOML and JSON demand: this text is printed on terminals, and the reader takes a bare
 /// no-break space for a space.
 fn quoted(text: &str) -> String {
     let escaped = text.chars().map(|character| match character.to_string() {

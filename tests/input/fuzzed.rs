@@ -4,16 +4,18 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rand_xoshiro::Xoshiro256PlusPlus as Rng;
 
-use crate::properties::{check_file, check_flags};
+use crate::properties::{check_file, check_flags, check_sheet, xlsx};
 use crate::shapes::{SIZED, TABLES};
 use crate::support::{ladders, rng};
+use crate::workbooks::{ods_table, xlsx_rows};
+use crate::{many, special};
 
 const PIECES: &str = "[ ] { } ( ) , ; : = - -1 . \" ' # & * ! ? | \\ \n \t \r + d e 0 9 4294967296 \
-                      1e999 18446744073709551616 é \u{1b} \u{feff} \u{2028} --- size from to";
+                      1e999 18446744073709551616 é \u{1b} \u{feff} \u{2028} --- size from to board name goal";
 
-fn mutated(sample: &str, rng: &mut Rng) -> Vec<u8> {
+fn mutated(sample: impl AsRef<[u8]>, rng: &mut Rng) -> Vec<u8> {
     let pieces: Vec<_> = PIECES.split(' ').chain([" "]).collect();
-    let mut bytes = sample.as_bytes().to_vec();
+    let mut bytes = sample.as_ref().to_vec();
     for _ in 0..rng.random_range(1..4) {
         let start = rng.random_range(0..=bytes.len());
         let end = bytes.len().min(start + rng.random_range(0..4));
@@ -34,6 +36,25 @@ fn no_damaged_file_causes_a_panic() {
     let samples = TABLES.iter().chain(SIZED.iter().map(|(_, text)| text)).cycle().take(20_000);
     let boards = samples.filter(|sample| check_file(&mutated(sample, rng))).count();
     assert!((2000..18_000).contains(&boards), "both outcomes are common, not {boards} boards");
+}
+
+#[test]
+fn no_damaged_file_of_several_boards_or_special_squares_causes_a_panic() {
+    let rng = &mut rng(4);
+    let samples = many::SHAPES.iter().chain(special::SHAPES).cycle().take(4000);
+    let boards = samples.filter(|sample| check_file(&mutated(sample, rng))).count();
+    assert!((400..3600).contains(&boards), "both outcomes are common, not {boards} boards");
+}
+
+#[test]
+fn no_damaged_workbook_causes_a_panic() {
+    let rng = &mut rng(5);
+    let samples = [xlsx_rows(many::SHAPES[0]), ods_table("a", many::SHAPES[0])];
+    let sheets = samples.iter().cycle().take(1000);
+    let boards = sheets.filter(|sample| check_sheet(&mutated(sample, rng))).count();
+    assert!((20..900).contains(&boards), "both outcomes are common, not {boards} boards");
+    let archive = xlsx(&[("a", samples[0].as_bytes())]);
+    assert!((0..500).filter(|_| !check_file(&mutated(&archive, rng))).count() > 250);
 }
 
 #[test]

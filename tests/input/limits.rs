@@ -8,6 +8,8 @@ use std::process::Command;
 
 use ladders::input::MAX_FILE_BYTES;
 
+use crate::properties::{ods, xlsx};
+
 fn assert_refused(arguments: &str, limit: &str) {
     let script = format!(r#"ulimit -v 1048576; ulimit -t 5; exec "$0" {arguments}"#);
     let output = Command::new("sh").args(["-c", &script, env!("CARGO_BIN_EXE_ladders")]).output();
@@ -17,7 +19,7 @@ fn assert_refused(arguments: &str, limit: &str) {
     assert!(message.contains(limit), "{arguments}: {message}");
 }
 
-fn assert_file_refused(name: &str, text: &str, limit: &str) {
+fn assert_file_refused(name: &str, text: impl AsRef<[u8]>, limit: &str) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join(name);
     fs::write(&path, text).unwrap();
@@ -31,7 +33,7 @@ fn filled(start: &str, unit: &str) -> String {
 
 #[test]
 fn an_oversized_or_endless_file_is_refused() {
-    assert_file_refused("b.csv", &(filled("", "\n") + "\n"), "64 MiB");
+    assert_file_refused("b.csv", filled("", "\n") + "\n", "64 MiB");
     assert_refused("boards /dev/zero", "64 MiB");
     assert_refused("simulate - < /dev/zero", "64 MiB");
     assert_file_refused("b.toml", "size = 4000000000\njumps = [[4, 14]]", "2 to 1000000 squares");
@@ -50,8 +52,38 @@ fn a_file_within_the_size_limit_cannot_take_many_times_its_size() {
         ("b.yaml", "- [", "a,", "500000 punctuation marks"),
         ("b.yaml", "", "- &a 1\n", "100000 anchors"),
     ] {
-        assert_file_refused(name, &filled(start, unit), limit);
+        assert_file_refused(name, filled(start, unit), limit);
     }
+}
+
+#[test]
+fn a_small_workbook_cannot_stand_for_a_huge_one() {
+    let cell = |place| format!(r#"<c r="{place}"><v>4</v></c>"#);
+    let corners = format!("<row>{}{}</row>", cell("A1"), cell("XFD1048576"));
+    assert_file_refused("b.xlsx", xlsx(&[("a", corners.as_bytes())]), "reaches row 1048576");
+    assert_file_refused("b.xlsx", xlsx(&[("a", &vec![b' '; MAX_FILE_BYTES])]), "unpacks to");
+    assert_file_refused("b.xlsx", xlsx(&[("a", &b""[..]); 1001]), "1000 sheets");
+
+    let table = |rows: u32, columns: u32, text: &str| {
+        let row = format!(r#"<table:table-row table:number-rows-repeated="{rows}">"#);
+        let cell = format!(r#"<table:table-cell table:number-columns-repeated="{columns}""#);
+        let value = format!(r#"office:value-type="string">{text}</table:table-cell>"#);
+        format!(
+            r#"<table:table table:name="a">{row}{cell} {value}</table:table-row></table:table>"#
+        )
+    };
+    assert_file_refused("b.ods", ods(table(9000, 9000, "x").as_bytes()), "reaches row 9000");
+    assert_file_refused("b.ods", ods(table(100, 100, &"x".repeat(9000)).as_bytes()), "unpacks to");
+}
+
+#[test]
+fn the_boards_of_a_file_are_limited() {
+    assert_file_refused("b.jsonl", "{\"jumps\": []}\n".repeat(100_001), "100000 boards");
+    assert_file_refused(
+        "b.jsonl",
+        "{\"size\": 1e6, \"jumps\": []}\n".repeat(201),
+        "squares in all",
+    );
 }
 
 #[test]
@@ -67,7 +99,7 @@ fn deep_nesting_is_refused() {
         ("b.py", "a = [", "("),
     ] {
         let end = if unit == "a." { "a = 1" } else { "" };
-        assert_file_refused(name, &format!("{start}{}{end}", unit.repeat(400_000)), "limit of 32");
+        assert_file_refused(name, format!("{start}{}{end}", unit.repeat(400_000)), "limit of 32");
     }
 }
 
@@ -93,7 +125,7 @@ fn aliases_cannot_expand_without_bound() {
     for (seed, limit) in [("[]", "4194304 values"), ("[4, 14]", "aliases repeat")] {
         let level = |n: u32| format!("a{}: &a{} [{}]\n", n + 1, n + 1, format!("*a{n},").repeat(9));
         let levels: String = (0..20).map(level).collect();
-        assert_file_refused("b.yaml", &format!("a0: &a0 {seed}\n{levels}"), limit);
+        assert_file_refused("b.yaml", format!("a0: &a0 {seed}\n{levels}"), limit);
     }
 }
 

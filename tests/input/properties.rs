@@ -1,19 +1,27 @@
 //! What must hold for any bytes at all. The targets in `fuzz/` check the same.
 
+use std::io::{Cursor, Write};
+
 use ladders::analysis::expand;
-use ladders::input::{ReadOptions, read, to_toml};
+use ladders::input::{InputError, ReadOptions, read_all, to_json_list, to_toml_list};
 use ladders::{Board, Rule, Rules, Setup};
 
-/// The bytes are a board that survives being written, or a refusal; either is safe to print.
-/// Returns whether they are a board.
+/// The bytes are boards that survive being written, or a refusal; either is safe to print.
+/// Returns whether they are boards.
 pub fn check_file(bytes: &[u8]) -> bool {
     let is_safe = |text: &str| !text.contains(|c: char| c.is_control() && c != '\n');
     let options = ReadOptions::default();
-    let check = |name| match read(name, bytes, &options) {
-        Ok(loaded) => {
-            let toml = to_toml(&loaded.board);
-            assert!(is_safe(&toml) && loaded.notes.iter().all(|note| is_safe(note)));
-            assert_eq!(read("stdin", toml.as_bytes(), &options).unwrap().board, loaded.board);
+    let boards = |name, bytes: &[u8]| {
+        let all = read_all(name, bytes, &options)?;
+        assert!(all.iter().flat_map(|loaded| &loaded.notes).all(|note| is_safe(note)));
+        Ok::<Vec<_>, InputError>(all.into_iter().map(|loaded| loaded.board).collect())
+    };
+    let check = |name| match boards(name, bytes) {
+        Ok(found) => {
+            for text in [to_toml_list(&found), to_json_list(&found)] {
+                assert!(is_safe(&text));
+                assert_eq!(boards("stdin", text.as_bytes()).as_ref(), Ok(&found), "{text}");
+            }
             true
         }
         Err(error) => {
@@ -22,6 +30,65 @@ pub fn check_file(bytes: &[u8]) -> bool {
         }
     };
     ["stdin", "b.toml", "b.yaml"].map(check).contains(&true)
+}
+
+/// The same for the XML of a sheet, packed as each kind of workbook: bytes that are changed in an
+/// archive fail its checksums, and reach no further.
+pub fn check_sheet(xml: &[u8]) -> bool {
+    [xlsx(&[("a", xml)]), ods(xml)].map(|workbook| check_file(&workbook)).contains(&true)
+}
+
+/// A workbook of sheets, each with its name and the XML of its rows.
+pub fn xlsx(sheets: &[(&str, &[u8])]) -> Vec<u8> {
+    const TYPES: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+    let link = |id: &str, kind: &str, target: &str| {
+        format!(r#"<Relationship Id="{id}" Type="{TYPES}/{kind}" Target="{target}"/>"#)
+    };
+    let (mut listed, mut links, mut parts) = (String::new(), String::new(), Vec::new());
+    for (index, (name, rows)) in sheets.iter().enumerate() {
+        let state = if name.starts_with('.') { "hidden" } else { "visible" };
+        listed += &format!(r#"<sheet name="{name}" state="{state}" r:id="s{index}"/>"#);
+        links += &link(&format!("s{index}"), "worksheet", &format!("worksheets/{index}.xml"));
+        let xml = [b"<worksheet><sheetData>", *rows, b"</sheetData></worksheet>"].concat();
+        parts.push((format!("xl/worksheets/{index}.xml"), xml));
+    }
+    let root = link("w", "officeDocument", "xl/workbook.xml");
+    // The second style shows a number as a date.
+    let styles = r#"<cellXfs><xf numFmtId="0"/><xf numFmtId="16"/></cellXfs>"#;
+    let others = [
+        ("_rels/.rels", format!("<Relationships>{root}</Relationships>")),
+        ("xl/_rels/workbook.xml.rels", format!("<Relationships>{links}</Relationships>")),
+        (
+            "xl/workbook.xml",
+            format!(r#"<workbook xmlns:r="{TYPES}"><sheets>{listed}</sheets></workbook>"#),
+        ),
+        ("xl/styles.xml", format!("<styleSheet>{styles}</styleSheet>")),
+    ];
+    archive(parts.into_iter().chain(others.map(|(name, xml)| (name.into(), xml.into()))))
+}
+
+/// A workbook with the XML of its tables.
+pub fn ods(tables: &[u8]) -> Vec<u8> {
+    let parts: [(&str, &[u8]); 3] = [
+        ("mimetype", b"application/vnd.oasis.opendocument.spreadsheet"),
+        ("META-INF/manifest.xml", b"<manifest:manifest/>"),
+        ("content.xml", &[b"<office:spreadsheet>", tables, b"</office:spreadsheet>"].concat()),
+    ];
+    archive(parts.map(|(name, bytes)| (name.into(), bytes.into())))
+}
+
+fn archive(parts: impl IntoIterator<Item = (String, Vec<u8>)>) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in parts {
+        let method = match bytes.len() {
+            ..100_000 => zip::CompressionMethod::STORE,
+            _ => zip::CompressionMethod::DEFLATE,
+        };
+        let options = zip::write::SimpleFileOptions::default().compression_method(method);
+        archive.start_file(name, options).unwrap();
+        archive.write_all(&bytes).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
 }
 
 /// The text is a command line, and each of its words a value for every rule. A value that is

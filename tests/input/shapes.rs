@@ -177,7 +177,7 @@ fn every_assumption_is_a_note() {
     for (text, note) in [
         ("4,14\n", "b: no size is given, so it is 100"),
         ("My board\nfrom,to\n4,14\n", "b, line 1: `My board` is passed over"),
-        ("from,to,colour\n4,14,red\n", "line 1: these columns are passed over: `colour`"),
+        ("from,to,colour\n4,14,red\n9,2,blue\n", "line 1: these columns are passed over: `colour`"),
         ("nach,von\n14,4\n", "line 1: `nach,von` names no known columns"),
         ("30\n4 14\n", "line 1: 30 is read as the size"),
         ("1\n4 14\n", "line 1: 1 is read as the count"),
@@ -185,7 +185,7 @@ fn every_assumption_is_a_note() {
         ("id,from,to\n#1,4,14\n", "line 2: `#1,4,14` is passed over"),
         ("4 14\n# 9 -> 31\n", "line 2: `# 9 -> 31` is passed over"),
         ("from,to\n", "the board has no jumps"),
-        ("jumps = []\ngames = 5\n", "line 2: the key `games` is passed over"),
+        ("jumps = []\ngames = 5\n", "line 2: `games` is kept as text"),
         ("jumps = []\nsise = 30\n", "did you mean size?"),
         ("[[-1, -1], [-1, 3]]", "a grid of 2 by 2 squares"),
     ] {

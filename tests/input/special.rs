@@ -4,14 +4,14 @@ use std::num::NonZeroU32;
 
 use ladders::Board;
 use ladders::board::Layout;
-use ladders::input::to_toml;
+use ladders::input::{to_csv, to_json, to_json_list, to_toml, to_toml_list};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use rand_xoshiro::Xoshiro256PlusPlus as Rng;
 
 use crate::faults::assert_refused;
-use crate::read;
 use crate::support::{ladders, rng};
+use crate::{read, read_all};
 
 /// Each holds the board of `every_shape_gives_the_same_board`.
 pub const SHAPES: &[&str] = &[
@@ -89,7 +89,7 @@ fn what_may_mean_something_else_gets_a_warning() {
 }
 
 /// A board with any of the things that a layout may have.
-pub fn random_board(rng: &mut Rng) -> Board {
+fn random_board(rng: &mut Rng) -> Board {
     let size = rng.random_range(20..200);
     let mut squares: Vec<u32> = (2..=size).collect();
     squares.shuffle(rng);
@@ -110,10 +110,22 @@ pub fn random_board(rng: &mut Rng) -> Board {
 }
 
 #[test]
-fn a_random_board_comes_back_from_toml() {
+fn random_boards_come_back_from_every_format() {
     let rng = &mut rng(7);
-    for board in (0..300).map(|_| random_board(rng)) {
-        assert_eq!(read("b", to_toml(&board)).unwrap().board, board);
+    let names =
+        ["Sea", "#1", "Total", "Snakes", "goal", "size", "7", "a, \"b\"", "from", "Board 2"];
+    for _ in 0..60 {
+        let boards = names.map(|name| random_board(rng).named(name));
+        assert_eq!(read("b", to_toml(&boards[0])).unwrap().board, boards[0]);
+        assert!(read("b", to_csv(&boards[..1])).unwrap().board.same_layout(&boards[0]));
+        let boards = boards.map(|board| board.with_attributes([("theme", "007"), ("é", "a b")]));
+        let lines = boards.each_ref().map(to_json).join("\n");
+        let (json, csv) = (to_json_list(&boards), to_csv(&boards));
+        let yaml = boards.each_ref().map(|board| format!("- {}\n", to_json(board))).concat();
+        for text in [to_toml_list(&boards), json, lines, yaml, csv] {
+            let all = read_all("b", &text).unwrap_or_else(|error| panic!("{text}\n{error}"));
+            assert!(all.iter().map(|loaded| &loaded.board).eq(&boards), "{text}\n{all:?}");
+        }
     }
 }
 

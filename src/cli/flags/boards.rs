@@ -1,27 +1,31 @@
-//! `BOARD` and `--size`.
+//! `BOARD`, `--size` and `--skip-invalid`.
 
 use std::ffi::OsString;
 
 use crate::board::{Board, Chains, MAX_SQUARES, MIN_SQUARES};
-use crate::cli::{Console, Error, Result};
+use crate::cli::{Console, Result};
 use crate::input::{self, ReadOptions};
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct BoardFlags {
-    /// A built-in board, a board file, or - for standard input
+    /// A built-in board, a board file, FILE#NAME, or - for standard input
     #[arg(default_value = "classic", value_hint = clap::ValueHint::FilePath)]
     board: OsString,
     #[command(flatten)]
     size: SizeFlag,
+    #[command(flatten)]
+    skip: SkipFlag,
 }
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct BoardsFlags {
-    /// Built-in boards, board files, folders of them, or - for standard input
+    /// Built-in boards, board files, FILE#NAME, folders, or - for standard input
     #[arg(value_name = "BOARD", default_value = "classic", value_hint = clap::ValueHint::AnyPath)]
     boards: Vec<OsString>,
     #[command(flatten)]
     size: SizeFlag,
+    #[command(flatten)]
+    skip: SkipFlag,
 }
 
 #[derive(Clone, Copy, Debug, clap::Args)]
@@ -31,41 +35,54 @@ pub struct SizeFlag {
     size: Option<u32>,
 }
 
+#[derive(Clone, Copy, Debug, Default, clap::Args)]
+pub struct SkipFlag {
+    /// Leave out boards that cannot be read or played, with a warning
+    #[arg(long)]
+    skip_invalid: bool,
+}
+
 pub fn size(text: &str) -> std::result::Result<u32, String> {
     Ok(super::count_in(text, MIN_SQUARES.into()..=MAX_SQUARES.into())? as u32)
 }
 
 impl BoardFlags {
     pub fn new(board: OsString, size: SizeFlag) -> Self {
-        Self { board, size }
+        Self { board, size, skip: SkipFlag::default() }
+    }
+
+    pub fn skipping(self, skip: SkipFlag) -> Self {
+        Self { skip, ..self }
     }
 
     /// Reads the board, judging its chains by that policy.
     pub fn load(&self, chains: Chains, console: &Console) -> Result<Board> {
-        match <[Board; 1]>::try_from(self.as_list().load(chains, console)?) {
-            Ok([board]) => Ok(board),
-            Err(boards) => Err(Error::new(format!(
-                "{} holds {} boards: name one of them, or use compare or solve",
-                self.board.display(),
-                boards.len()
-            ))),
-        }
+        Ok(self.as_list().read(chains, console)?.into_only(&self.board)?)
+    }
+
+    pub fn skips_invalid(&self) -> bool {
+        self.skip.skip_invalid
     }
 
     pub fn as_list(&self) -> BoardsFlags {
-        BoardsFlags { boards: vec![self.board.clone()], size: self.size }
+        BoardsFlags { boards: vec![self.board.clone()], size: self.size, skip: self.skip }
     }
 }
 
 impl BoardsFlags {
     pub fn load(&self, chains: Chains, console: &Console) -> Result<Vec<Board>> {
+        Ok(self.read(chains, console)?.boards)
+    }
+
+    fn read(&self, chains: Chains, console: &Console) -> Result<input::Boards> {
         let mut options = ReadOptions::default().with_chains(chains);
         options.size = self.size.size;
+        options.skip_invalid = self.skip.skip_invalid;
         let loaded = input::load_all(&self.boards, &options)?;
         for note in &loaded.notes {
             if note.is_warning() { console.warn(note) } else { console.note(note) }
         }
-        Ok(loaded.boards)
+        Ok(loaded)
     }
 
     /// The words that give these boards again.
@@ -75,6 +92,7 @@ impl BoardsFlags {
             name => name.into_owned(),
         });
         let size = self.size.size.map(|size| ["--size".into(), size.to_string()]);
-        names.chain(size.into_iter().flatten()).collect()
+        let skip = self.skip.skip_invalid.then(|| "--skip-invalid".into());
+        names.chain(skip).chain(size.into_iter().flatten()).collect()
     }
 }

@@ -5,7 +5,7 @@ mod rank;
 mod rules;
 mod values;
 
-pub use boards::{BoardFlags, BoardsFlags, SizeFlag, size};
+pub use boards::{BoardFlags, BoardsFlags, SizeFlag, SkipFlag, size};
 pub use rank::RankFlags;
 pub use rules::RuleFlags;
 pub use values::{KERNELS, Seed, count, count_in, games, positive};

@@ -3,27 +3,20 @@
 use std::collections::HashSet;
 
 use super::keys::{WIDEST_RECORD, holds_jumps, pass_over, sounds_like_jumps};
-use super::tree::{Shape, Tree, Value};
-use super::{jumps, special};
-use crate::input::draft::Draft;
+use super::tree::{Shape, Value};
+use super::{collection, jumps, special};
+use crate::input::draft::{Draft, Split};
 use crate::input::fields::{Fields, names_part, names_square};
-use crate::input::key::{Key, is_square};
-use crate::input::messages::{several_boards, shorten};
+use crate::input::key::{Key, Special, is_square};
+use crate::input::messages::shorten;
 use crate::input::words;
 
 const MOST_KEYS: usize = 1000;
 /// Each wrapper costs a search of all that is inside it.
-const MOST_WRAPPERS: usize = 4;
-
-pub(in crate::input) fn read(tree: &Tree, draft: &mut Draft) {
-    if let Some(root) = tree.root() {
-        read_board(root, 0, draft);
-    }
-    draft.resolve_extras("keys");
-}
+pub(super) const MOST_WRAPPERS: usize = 4;
 
 /// Reads a board's keys. If none holds jumps, the one unknown key that does is a wrapper.
-fn read_board(value: Value, wrappers: usize, draft: &mut Draft) {
+pub(super) fn read_board(value: Value, wrappers: usize, draft: &mut Draft) {
     let mut unknown = Vec::new();
     read_keys(value, &mut unknown, draft);
     let may_unwrap = !draft.lists_jumps && draft.jumps().is_empty() && wrappers < MOST_WRAPPERS;
@@ -32,11 +25,14 @@ fn read_board(value: Value, wrappers: usize, draft: &mut Draft) {
     if may_unwrap && holders.is_empty() {
         (holders, others) = others.into_iter().partition(|&key| names_jumps(key));
     }
-    others.iter().for_each(|&entry| pass_over(entry, draft));
+    others.iter().for_each(|&entry| keep_or_pass_over(entry, draft));
     // Another list may say what pairs mean, as pandas' `columns` does.
     let has_lists = others.iter().any(|other| other.shape() == Shape::List);
     match holders[..] {
-        [only] if may_unwrap && names_jumps(only) => read_board(only, wrappers + 1, draft),
+        [only] if may_unwrap && names_jumps(only) => {
+            draft.label.get_or_insert_with(|| only.key().into());
+            read_board(only, wrappers + 1, draft);
+        }
         [only] if may_unwrap && !has_lists && !sounds_like_jumps(only.key()) => {
             let advice = "if it holds something else, add a `jumps` key";
             draft.warn(
@@ -45,11 +41,25 @@ fn read_board(value: Value, wrappers: usize, draft: &mut Draft) {
             );
             read_board(only, wrappers + 1, draft);
         }
-        [first, second, ..] if may_unwrap && has_jump_key(first) && has_jump_key(second) => {
-            let boards = several_boards(first.key(), second.key());
-            draft.abort(second.at(), format!("there are {boards}"));
-        }
         _ => holders.into_iter().for_each(|entry| pass_over(entry, draft)),
+    }
+}
+
+/// Reads those entries of a map that stand beside its boards.
+pub(super) fn read_entries<'a>(map: Value<'a>, entries: Vec<Value<'a>>, draft: &mut Draft) {
+    let mut unknown = Vec::new();
+    read_map(map, entries, &mut unknown, draft);
+    unknown.into_iter().for_each(|entry| pass_over(entry, draft));
+}
+
+fn keep_or_pass_over(entry: Value, draft: &mut Draft) {
+    let (name, text) = (entry.key(), entry.text());
+    if !entry.is_scalar() || holds_jumps(entry) {
+        pass_over(entry, draft);
+    } else if words::names_board(name) && draft.label.is_none() && !entry.is_number() {
+        draft.label = Some(text.into());
+    } else if !draft.attribute(entry.at(), name, text) {
+        pass_over(entry, draft);
     }
 }
 
@@ -67,7 +77,7 @@ fn names_jumps(value: Value) -> bool {
 }
 
 /// A map's entries, and those that YAML's `<<` merges into it.
-fn with_merged(map: Value) -> Vec<Value> {
+pub(super) fn with_merged(map: Value) -> Vec<Value> {
     let (merges, mut entries): (Vec<_>, Vec<_>) =
         map.children().partition(|entry| entry.key() == "<<");
     if !merges.is_empty() {
@@ -84,7 +94,9 @@ fn with_merged(map: Value) -> Vec<Value> {
 }
 
 fn read_keys<'a>(value: Value<'a>, unknown: &mut Vec<Value<'a>>, draft: &mut Draft) {
-    let is_board = |&only: &Value| known_keys(only).next().is_some() && !jumps::is_record(only);
+    let is_board = |&only: &Value| {
+        collection::is_board(only) || (known_keys(only).next().is_some() && !jumps::is_record(only))
+    };
     if value.shape() != Shape::Map {
         if let Some(only) = value.only_child().filter(is_board) {
             return read_keys(only, unknown, draft);
@@ -92,7 +104,15 @@ fn read_keys<'a>(value: Value<'a>, unknown: &mut Vec<Value<'a>>, draft: &mut Dra
         draft.lists_jumps |= value.shape() == Shape::List;
         return jumps::read(value, None, draft);
     }
-    let entries = with_merged(value);
+    read_map(value, with_merged(value), unknown, draft);
+}
+
+fn read_map<'a>(
+    value: Value<'a>,
+    entries: Vec<Value<'a>>,
+    unknown: &mut Vec<Value<'a>>,
+    draft: &mut Draft,
+) {
     if entries.iter().filter(|entry| !is_square(entry.key())).nth(MOST_KEYS).is_some() {
         let message = format!("there are more than the limit of {MOST_KEYS} keys beside the jumps");
         return draft.abort(value.at(), message);
@@ -100,6 +120,8 @@ fn read_keys<'a>(value: Value<'a>, unknown: &mut Vec<Value<'a>>, draft: &mut Dra
     let (mut seen, mut columns) = (Vec::new(), Vec::new());
     let lists = entries.iter().filter(|entry| !entry.is_scalar());
     let is_frame = Fields::new(lists.take(WIDEST_RECORD).map(|list| list.key())).is_some();
+    let rows =
+        entries.iter().copied().find(|entry| !entry.is_scalar() && names_square(entry.key()));
     for entry in entries {
         if draft.should_stop() {
             return;
@@ -111,8 +133,15 @@ fn read_keys<'a>(value: Value<'a>, unknown: &mut Vec<Value<'a>>, draft: &mut Dra
         }
         let is_scalar = entry.is_scalar();
         // In a data frame, `board` and `size` are columns like the rest.
+        let is_of_rows = || {
+            !matches!(
+                Key::new(name),
+                Some(Key::Jumps(_) | Key::Special(Special::MissTurns | Special::RollAgain))
+            ) && !sounds_like_jumps(name)
+                && rows.is_some_and(|rows| jumps::has_same_rows(entry, rows))
+        };
         let is_column = is_frame
-            && (words::names_board(name) || words::names_size(name))
+            && (words::names_board(name) || words::names_size(name) || is_of_rows())
             && !is_scalar
             && entry.children().all(Value::is_scalar)
             && known_keys(entry).next().is_none();
@@ -142,6 +171,11 @@ fn read_keys<'a>(value: Value<'a>, unknown: &mut Vec<Value<'a>>, draft: &mut Dra
             // `snakes: 10` is a count beside the jumps, or a wish for random ones.
             Some(Key::Jumps(kind)) if !entry.is_number() => {
                 draft.lists_jumps = true;
+                if seen.iter().any(|&key| Key::new(key) == Some(Key::Name))
+                    && draft.split == Split::Allowed
+                {
+                    draft.split = Split::Refused;
+                }
                 jumps::read(entry, kind, draft);
             }
             None if (is_column || (!is_scalar && names_part(name)))

@@ -5,8 +5,9 @@ use jsonc_parser::{Scanner, ScannerOptions};
 
 use super::tree::{Id, Result, Shape, SyntaxError, Tree};
 
-pub(super) fn parse(text: &str) -> Result<Tree> {
-    let mut parser = Parser::new(text, "JSON");
+/// `start` is where the text stands in its file.
+pub(super) fn parse(text: &str, start: usize) -> Result<Tree> {
+    let mut parser = Parser { start, ..Parser::new(text, "JSON") };
     let first = parser.token()?;
     parser.one_value(first)
 }
@@ -32,21 +33,21 @@ struct Parser<'a> {
     scanner: Scanner<'a>,
     format: &'static str,
     tree: Tree,
+    start: usize,
 }
 
 impl<'a> Parser<'a> {
     fn new(text: &'a str, format: &'static str) -> Self {
         let options = ScannerOptions { allow_non_finite_numbers: true, ..Default::default() };
-        Self { scanner: Scanner::new(text, &options), format, tree: Tree::default() }
+        Self { scanner: Scanner::new(text, &options), format, tree: Tree::default(), start: 0 }
     }
 
     fn one_value(mut self, first: Option<Token>) -> Result<Tree> {
         self.value(first, None, "")?;
         match self.token()? {
             None => Ok(self.tree),
-            Some(_) => Err(self.expected(
-                "the end of the file; give a file one board, with its jumps in one list",
-            )),
+            Some(_) => Err(self
+                .expected("no more; put several boards or jumps in a list, or one on each line")),
         }
     }
 
@@ -57,7 +58,11 @@ impl<'a> Parser<'a> {
                 Ok(token) => return Ok(token),
                 Err(error) => {
                     let detail = error.kind().to_string().to_lowercase();
-                    return Err(SyntaxError::syntax(error.range().start, self.format, &detail));
+                    return Err(SyntaxError::syntax(
+                        self.start + error.range().start,
+                        self.format,
+                        &detail,
+                    ));
                 }
             }
         }
@@ -65,7 +70,7 @@ impl<'a> Parser<'a> {
 
     fn expected(&self, what: &str) -> SyntaxError {
         let at = self.scanner.token_start().min(self.scanner.file_text().trim_end().len());
-        SyntaxError::syntax(at, self.format, &format!("expected {what}"))
+        SyntaxError::syntax(self.start + at, self.format, &format!("expected {what}"))
     }
 
     fn value(&mut self, token: Option<Token>, parent: Option<Id>, key: &str) -> Result<()> {
@@ -75,7 +80,8 @@ impl<'a> Parser<'a> {
             Some(Token::Null) => (Shape::Scalar, ""),
             token => (Shape::Scalar, scalar(token).ok_or_else(|| self.expected("a value"))?),
         };
-        let id = self.tree.add(parent, self.scanner.token_start(), key, shape, text)?;
+        let id =
+            self.tree.add(parent, self.start + self.scanner.token_start(), key, shape, text)?;
         match shape {
             Shape::Scalar => Ok(()),
             Shape::List => self.members(id, Token::CloseBracket),

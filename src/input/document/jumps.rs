@@ -57,7 +57,7 @@ fn keyed(entry: Value, kind: Option<Kind>, draft: &mut Draft) {
 }
 
 /// One jump. Anything that holds several may be a board of its own, and is not poured in.
-fn item(value: Value, kind: Option<Kind>, draft: &mut Draft) {
+pub(super) fn item(value: Value, kind: Option<Kind>, draft: &mut Draft) {
     let at = value.at();
     match value.shape() {
         Shape::List => pair(value, kind, draft),
@@ -68,7 +68,7 @@ fn item(value: Value, kind: Option<Kind>, draft: &mut Draft) {
             }
             _ => {
                 let message = "this is not one jump; write a jump as [4, 14] or with the keys from \
-                               and to, and give each board its own file";
+                               and to, and a board with the key jumps";
                 draft.fault(at, message);
             }
         },
@@ -112,8 +112,21 @@ fn entries(map: Value) -> Vec<Value> {
     map.children().take(WIDEST_RECORD + 1).collect()
 }
 
-/// Finds the jumps among some entries, and passes over the rest.
-fn fields(entries: &[Value], draft: &mut Draft) -> Option<Fields> {
+/// The entries of a record or a data frame: those that hold jumps, and the extras beside them.
+struct Record<'a> {
+    fields: Fields,
+    extras: Vec<(&'a str, usize)>,
+}
+
+impl Record<'_> {
+    fn read(&self, at: usize, values: &[&str], kind: Option<Kind>, draft: &mut Draft) {
+        let extras = self.extras.iter().map(|&(name, index)| (name, values[index]));
+        self.fields.read(at, values, kind, draft.board_of(at, extras));
+    }
+}
+
+/// Finds the jumps among some entries, and passes over those that are no extras either.
+fn fields<'a>(entries: &[Value<'a>], draft: &mut Draft) -> Option<Record<'a>> {
     let fields = Fields::new(entries.iter().map(|entry| entry.key()));
     let Some(fields) = fields.filter(|_| entries.len() <= WIDEST_RECORD) else {
         let message = "a jump needs one start and one end: from and to, start and end, head and \
@@ -122,37 +135,40 @@ fn fields(entries: &[Value], draft: &mut Draft) -> Option<Fields> {
         return None;
     };
     let first = entries[fields.squares().next()?];
-    let used = fields.used(entries.len());
+    let (used, mut extras) = (fields.used(entries.len()), Vec::new());
     for (index, &entry) in entries.iter().enumerate() {
         if is_square(entry.key()) {
             draft.fault(entry.at(), "a record cannot also be a map of jumps; use one form");
         } else if used[index] {
             continue;
+        } else if entry.is_scalar() && !keys::holds_jumps(entry) && first.is_scalar() {
+            extras.push((entry.key(), index));
         } else if entry.is_scalar() && !keys::holds_jumps(entry) {
             draft.extra(entry.at(), entry.key(), entry.text());
         } else if !first.is_scalar()
             && has_same_rows(entry, first)
             && entry.children().all(Value::is_scalar)
         {
-            entry.children().for_each(|cell| draft.extra(entry.at(), entry.key(), cell.text()));
+            extras.push((entry.key(), index));
         } else {
             keys::pass_over(entry, draft);
         }
     }
-    Some(fields)
+    Some(Record { fields, extras })
 }
 
 fn record(value: Value, kind: Option<Kind>, draft: &mut Draft) {
     let entries = entries(value);
-    if let Some(fields) = fields(&entries, draft) {
+    if let Some(record) = fields(&entries, draft) {
         let values: Vec<&str> = entries.iter().map(|entry| entry.text()).collect();
-        fields.read(value.at(), &values, kind, draft);
+        record.read(value.at(), &values, kind, draft);
     }
 }
 
 /// A data frame: each field is a list, or a map by row label as pandas writes it.
 pub(super) fn columns(entries: &[Value], kind: Option<Kind>, draft: &mut Draft) {
-    let Some(fields) = fields(entries, draft) else { return };
+    let Some(record) = fields(entries, draft) else { return };
+    let fields = &record.fields;
     for (first, second) in fields.partners().map(|(a, b)| (entries[a], entries[b])) {
         if !has_same_rows(first, second) {
             let (key, first) = (shorten(second.key()), shorten(first.key()));
@@ -167,10 +183,10 @@ pub(super) fn columns(entries: &[Value], kind: Option<Kind>, draft: &mut Draft) 
     let mut columns: Vec<_> = entries.iter().map(|column| column.children()).collect();
     each(longest, draft, |cell, draft| {
         let row = columns.iter_mut().map(|column| column.next().map_or("", Value::text));
-        fields.read(cell.at(), &row.collect::<Vec<_>>(), kind, draft);
+        record.read(cell.at(), &row.collect::<Vec<_>>(), kind, draft);
     });
 }
 
-fn has_same_rows(first: Value, second: Value) -> bool {
+pub(super) fn has_same_rows(first: Value, second: Value) -> bool {
     first.children().map(Value::key).eq(second.children().map(Value::key))
 }

@@ -25,9 +25,7 @@ pub(super) fn pass_over(entry: Value, draft: &mut Draft) {
         }
         draft.fault(entry.at(), format!("{name} holds jumps but is not a known key; {advice}"));
     } else {
-        let is_typo = entry.is_number() && name != "size" && is_close(&name, "size");
-        let advice = if is_typo { "; did you mean size?" } else { "" };
-        let message = format!("the key `{name}` is passed over{advice}");
+        let message = format!("the key `{name}` is passed over");
         draft.note_or_warn(entry.at(), holds_number(entry), message);
     }
 }

@@ -2,18 +2,21 @@
 
 mod board;
 mod code;
+mod collection;
 mod grid;
 mod json;
 mod jumps;
 mod keys;
+mod lines;
 mod special;
 mod toml;
 mod tree;
 mod yaml;
 
-pub(super) use board::read;
+pub(super) use lines::read as read_lines;
 
 use super::LINES_LOOKED_AT;
+use super::draft::Draft;
 use super::words::has_digit;
 use tree::{Result, Tree};
 
@@ -27,12 +30,21 @@ enum Format {
     Yaml,
 }
 
+pub(super) fn read(tree: &Tree, draft: &mut Draft) {
+    if let Some(root) = tree.root()
+        && !collection::read(root, 0, draft)
+    {
+        board::read_board(root, 0, draft);
+    }
+    draft.resolve_extras("keys");
+}
+
 /// Parses the text in the format that it looks like or, failing that, in the one that its
 /// extension names, or as code. None if it is a table.
 pub(super) fn parse(text: &str, extension: &str) -> Option<Result<Tree>> {
     let parse = |format| match format {
         Format::Toml => toml::parse(text),
-        Format::Json => json::parse(text),
+        Format::Json => json::parse(text, 0),
         Format::Yaml => yaml::parse(text),
     };
     let named = match extension {

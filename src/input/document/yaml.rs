@@ -76,7 +76,7 @@ impl Builder {
             // A file may end in `---`.
             let is_empty = matches!(event, Event::Scalar(..)) && text.is_empty();
             let is_harmless = is_empty && !std::mem::replace(&mut self.has_ended, true);
-            let message = "the file holds a second YAML document; give each board its own file";
+            let message = "the file holds a second YAML document; make the boards a list";
             return if is_harmless { Ok(()) } else { Err(SyntaxError::limit(at, message)) };
         }
         if self.key.is_none() && parent.is_some_and(|id| self.tree.get(id).shape() == Shape::Map) {

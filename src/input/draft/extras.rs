@@ -1,12 +1,12 @@
 //! The fields beside a jump's own, in the rows of a table or in records. What one means shows only
-//! once all its values are seen: a size, the names of boards, row numbers, or nothing.
+//! once all its values are seen: a size, the names of boards, an attribute, or nothing.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
-use super::Draft;
+use super::{Draft, Split};
 use crate::board::Square;
 use crate::input::key::{Key, Special, is_square};
-use crate::input::messages::{several_boards, shorten};
+use crate::input::messages::shorten;
 use crate::input::words::{self, Kind, Side, names_row};
 
 const MOST_EXTRAS: usize = 1000;
@@ -20,11 +20,12 @@ pub(super) struct Extra {
     last: String,
     key: Option<Key>,
     largest: Option<Square>,
-    /// The lists of special squares that have been read, which every row may repeat.
-    lists: BTreeSet<String>,
+    /// The names, or the lists of special squares, that it has had.
+    seen: BTreeSet<String>,
     holds_numbers: bool,
     varies: bool,
     repeats: bool,
+    has_gaps: bool,
     /// Whether a value is not the one before it plus 1.
     skips: bool,
 }
@@ -42,29 +43,36 @@ impl Draft {
             return self.warn(at, format!("fields past the first {MOST_EXTRAS} are passed over"));
         };
         if value.is_empty() {
+            extra.has_gaps |= !extra.last.is_empty();
             return;
         }
         if let Some(Key::Special(special)) =
             extra.key.filter(|_| is_square(value.trim_start_matches('[')))
         {
-            if extra.lists.insert(value.into()) {
+            if extra.seen.insert(value.into()) {
                 self.specials_in(at, special, value);
             }
             return;
         }
         let number = words::number(value);
         let is_new = !extra.last.is_empty() && extra.last != value;
-        if is_new && words::names_board(name) {
-            let message =
-                format!("`{}` names {}", shorten(name), several_boards(&extra.last, value));
-            return self.abort(at, message);
+        extra.varies |= is_new && (number.is_none() || number != extra.largest);
+        let is_name = extra.key == Some(Key::Name);
+        if is_name
+            && Kind::named_by(words::name_parts(value)).is_none()
+            && Kind::from_value(value).is_none()
+        {
+            extra.repeats |= !extra.seen.insert(value.into());
+        }
+        // Jumps may have names too, but each its own.
+        let names_boards = is_name && extra.varies && extra.repeats && self.split == Split::Allowed;
+        if names_boards || (is_new && words::names_board(name)) {
+            return self.split_by(at, name);
         }
         extra.skips |= number.is_none_or(|number| match extra.largest {
             Some(last) => number.checked_sub(last) != Some(1),
             None => number > 1,
         });
-        extra.varies |= is_new && (number.is_none() || number != extra.largest);
-        extra.repeats |= extra.last == value && Kind::from_value(value).is_none();
         extra.holds_numbers |= words::holds_number(value);
         extra.largest = extra.largest.max(number);
         value.clone_into(&mut extra.last);
@@ -74,12 +82,30 @@ impl Draft {
         }
     }
 
-    /// Uses the extras that give a size, and says which are passed over. `noun` is what the file's
-    /// format calls them.
+    /// Uses the extras that mean something, and says which are passed over. `noun` is what the
+    /// file's format calls them.
     pub fn resolve_extras(&mut self, noun: &str) {
+        // A column that varies within one board is about jumps in every board.
+        let of_rows = self.boards.drafts.iter().filter(|board| board.is_of_rows);
+        let extras = of_rows.flat_map(|board| &board.extras).filter(|(_, extra)| extra.varies);
+        let of_jumps: HashSet<String> = extras.map(|(name, _)| name.clone()).collect();
+        self.boards.drafts.iter_mut().for_each(|board| board.resolve_own_extras(noun, &of_jumps));
+        self.resolve_own_extras(noun, &of_jumps);
+    }
+
+    fn resolve_own_extras(&mut self, noun: &str, of_jumps: &HashSet<String>) {
         let mut extras: Vec<_> = std::mem::take(&mut self.extras).into_iter().collect();
         extras.sort_by_key(|(_, extra)| extra.order);
-        extras.retain(|(name, extra)| !self.use_extra(name, extra));
+        if self.is_of_rows || self.has_boards() {
+            extras.retain(|(_, extra)| !extra.last.is_empty());
+        }
+        let names = extras.iter().find(|(_, extra)| extra.key == Some(Key::Name) && extra.varies);
+        let names = names.map(|(name, _)| name.clone()).filter(|_| self.split == Split::Allowed);
+        extras.retain(|(name, extra)| {
+            let is_of_board = !extra.varies && !of_jumps.contains(name) && !names_row(name);
+            !(self.use_extra(name, extra, names.as_deref())
+                || (is_of_board && self.keep(name, extra)))
+        });
         let (numeric, plain): (Vec<_>, Vec<_>) = extras
             .iter()
             .partition(|(name, extra)| extra.holds_numbers && (extra.skips || !names_row(name)));
@@ -94,15 +120,32 @@ impl Draft {
         }
     }
 
-    /// Whether the field means something for the board.
-    fn use_extra(&mut self, name: &str, extra: &Extra) -> bool {
-        if name.eq_ignore_ascii_case("name") && extra.varies && extra.repeats {
-            let advice = "if they name boards, give each its own file";
+    /// Keeps a field that has one value for the board, and returns whether it does.
+    fn keep(&mut self, name: &str, extra: &Extra) -> bool {
+        match extra.key {
+            _ if extra.last.is_empty() => return false,
+            Some(Key::About) if self.is_of_rows => self.about.clone_from(&extra.last),
+            Some(Key::Source) if self.is_of_rows => self.source.clone_from(&extra.last),
+            _ if self.label.is_none() && (words::names_board(name) || extra.repeats) => {
+                self.label = Some(extra.last.clone());
+            }
+            _ => return self.attribute(extra.at, name, &extra.last),
+        }
+        true
+    }
+
+    /// Whether the field means something for the game. `names` is a field that may name boards.
+    fn use_extra(&mut self, name: &str, extra: &Extra, names: Option<&str>) -> bool {
+        if extra.key == Some(Key::Name)
+            && extra.varies
+            && (extra.repeats || extra.has_gaps)
+            && !self.is_of_rows
+        {
+            let advice = "if they name boards, call the column board";
             self.warn(extra.at, format!("jumps of several names are read as one board; {advice}"));
             return true;
-        }
-        if !extra.lists.is_empty() && !extra.holds_numbers {
-            return true;
+        } else if matches!(extra.key, Some(Key::Special(_))) {
+            return !extra.seen.is_empty() && !extra.holds_numbers;
         }
         let is_size = words::names_size(name);
         let is_numeral = !extra.last.contains(|c: char| c.is_alphabetic() && c != 'x');
@@ -114,15 +157,17 @@ impl Draft {
             }
             return is_used;
         };
-        // A `size` that the jumps do not fit is their own length or thickness.
+        // In a file of one board, a `size` that the jumps do not fit is their length or thickness.
+        let is_sure = self.is_of_rows || self.jumps().is_empty();
         let mut fits = self.jumps().iter().map(|jump| jump.from.max(jump.to) <= largest);
-        if is_size && extra.varies && fits.all(|fits| fits) {
-            let advice = "give every row the same, and each board its own file";
+        if is_size && extra.varies && (is_sure || fits.all(|fits| fits)) {
+            let advice = "give every row of a board the same, and name boards in a column `board`";
             self.abort(
                 extra.at,
                 format!("`{}` is not one size in all rows; {advice}", shorten(name)),
             );
-        } else if is_size && !extra.varies && fits.any(|fits| fits) {
+            names.into_iter().for_each(|names| self.split_by(extra.at, names));
+        } else if is_size && !extra.varies && (is_sure || fits.any(|fits| fits)) {
             self.set_size(extra.at, &extra.last);
         } else if !extra.varies
             && let Some(side @ (Side::Rows | Side::Columns)) = Side::named(name)

@@ -1,18 +1,22 @@
 //! What a reader has found so far, and its judgement as a board.
 
+mod attributes;
+mod boards;
 mod extras;
 mod size;
 mod special;
 
 use std::collections::HashMap;
 use std::num::NonZeroU32;
-use std::path::Path;
 
 use super::key::Special;
-use super::messages::{Fault, InputError, MOST_FAULTS, Note, shorten};
+use super::messages::{Fault, InputError, MOST_FAULTS, Note, Text, shorten};
 use super::words::{self, Kind, TextJump};
+use super::workbook::UNSAVED_FORMULA;
 use super::{Loaded, ReadOptions};
 use crate::board::{Board, Jump, Layout, MAX_SQUARES, Problem, Square};
+
+pub(super) use boards::Split;
 
 const MOST_NOTES: usize = 20;
 
@@ -22,6 +26,16 @@ type Remark = (Option<usize>, String);
 #[derive(Default)]
 pub(super) struct Draft {
     pub name: Option<String>,
+    /// The key, sheet or value in a column by which the file tells it from other boards.
+    pub label: Option<String>,
+    pub is_one_of_several: bool,
+    pub split: Split,
+    boards: boards::Boards,
+    /// Where it begins, if it is one of a file's boards.
+    pub at: Option<usize>,
+    /// Whether it is some of the rows of a table of boards.
+    is_of_rows: bool,
+    attributes: Vec<(usize, String, String)>,
     pub about: String,
     pub source: String,
     /// Whether the file has a place for jumps, so that having none is meant.
@@ -32,7 +46,7 @@ pub(super) struct Draft {
     columns: Option<NonZeroU32>,
     specials: Vec<special::SpecialSquare>,
     extras: HashMap<String, extras::Extra>,
-    is_aborted: bool,
+    pub is_aborted: bool,
     jumps: Vec<Jump>,
     places: Vec<usize>,
     faults: Vec<Remark>,
@@ -151,7 +165,9 @@ impl Draft {
 
     pub fn not_a_square(&mut self, at: usize, text: &str) {
         let is_numeral = !text.contains(char::is_alphabetic);
-        let advice = if text.bytes().all(|byte| byte == b'#') {
+        let advice = if text == UNSAVED_FORMULA {
+            "the file lacks the formula's value, so open it in a spreadsheet and save it".into()
+        } else if text.bytes().all(|byte| byte == b'#') {
             "a spreadsheet shows this in a column that is too narrow, so widen it and save again"
                 .into()
         } else if is_numeral && text.starts_with(['+', '-']) {
@@ -169,7 +185,7 @@ impl Draft {
     pub fn finish(
         mut self,
         file: &str,
-        text: &str,
+        text: &Text,
         options: &ReadOptions,
     ) -> Result<Loaded, InputError> {
         if self.jumps.is_empty() && self.faults.is_empty() {
@@ -179,7 +195,7 @@ impl Draft {
                 self.notes.push((None, "the board has no jumps".into()));
             } else {
                 let advice = "give one a row, such as 4,14, or a `jumps` key";
-                self.fault(None, format!("no jumps are found; {advice}"));
+                self.fault(self.at, format!("no jumps are found; {advice}"));
             }
         }
         let size = self.resolve_size(options.size);
@@ -193,26 +209,41 @@ impl Draft {
             has_unlisted = error.unlisted() > 0;
         }
 
-        let place = |(at, message): &Remark| Fault::new(file, text, *at, message);
-        let warnings = self.warnings.iter().map(|warning| Note::new(place(warning), true));
-        let notes = self.notes.iter().map(|note| Note::new(place(note), false));
-        let notes = warnings.chain(notes).filter(|_| !self.is_aborted).collect();
-        if !self.faults.is_empty() {
-            self.faults.sort_by_key(|&(at, _)| at);
-            let faults = self.faults.iter().take(MOST_FAULTS).map(place).collect();
-            let has_more = has_unlisted || self.faults.len() > MOST_FAULTS;
-            return Err(InputError { faults, has_more, notes });
-        }
-        let stem = Path::new(file).file_stem().unwrap_or_default().to_string_lossy();
+        let attributes = self.take_attributes();
+        let notes = self.remarks(file, text, has_unlisted)?;
         let mut board = Board::from_layout(layout)
             .map_err(|error| InputError::about(file, error))?
-            .named(self.name.as_deref().unwrap_or(&stem))
+            .with_attributes(attributes)
             .with_about(&self.about)
             .with_source(&self.source);
         if let Some(columns) = self.columns {
             board = board.with_columns(columns);
         }
         Ok(Loaded::new(board, notes))
+    }
+
+    /// The warnings and notes with their lines, or the faults if there are any.
+    fn remarks(
+        &mut self,
+        file: &str,
+        text: &Text,
+        has_unlisted: bool,
+    ) -> Result<Vec<Note>, InputError> {
+        let note = |(at, message): &Remark, is_warning| {
+            let mut note = Note::new(Fault::new(file, text, *at, message), is_warning);
+            note.is_of_board = self.is_one_of_several;
+            note
+        };
+        let warnings = self.warnings.iter().map(|warning| note(warning, true));
+        let notes = self.notes.iter().map(|remark| note(remark, false));
+        let notes = warnings.chain(notes).filter(|_| !self.is_aborted).collect();
+        if self.faults.is_empty() {
+            return Ok(notes);
+        }
+        self.faults.sort_by_key(|&(at, _)| at);
+        let fault = |(at, message): &Remark| Fault::new(file, text, *at, message);
+        let faults = self.faults.iter().take(MOST_FAULTS).map(fault).collect();
+        Err(InputError { faults, has_more: has_unlisted || self.faults.len() > MOST_FAULTS, notes })
     }
 
     fn layout(&self, size: Square) -> Layout {
@@ -226,7 +257,7 @@ impl Draft {
     }
 
     /// Records one of the validator's problems, in the terms of a file.
-    fn problem(&mut self, problem: &Problem, text: &str) {
+    fn problem(&mut self, problem: &Problem, text: &Text) {
         let place = |index: usize| self.places.get(index).copied();
         let message = match *problem {
             Problem::SquareZero { jump, .. } => format!(
@@ -242,7 +273,7 @@ impl Draft {
                 jump.to
             ),
             Problem::SameStart { first_index, .. } => {
-                let line = Fault::new("", text, place(first_index), "").line.unwrap_or(1);
+                let line = place(first_index).map_or(1, |at| text.line(at));
                 format!("{problem} (the first is on line {line})")
             }
             _ => problem.to_string(),

@@ -70,6 +70,12 @@ impl Draft {
         }
     }
 
+    /// How many squares it will have to judge.
+    pub fn likely_size(&self, flag: Option<Square>) -> Square {
+        let stated = self.size.stated.map(|(size, _)| size).or(flag).unwrap_or(DEFAULT_SIZE);
+        if self.size.is_unreadable { MAX_SQUARES } else { stated.min(MAX_SQUARES) }
+    }
+
     /// The size to judge the jumps by, given that of `--size`.
     pub(super) fn resolve_size(&mut self, flag: Option<Square>) -> Square {
         match (self.size.stated, flag) {

@@ -1,8 +1,8 @@
 //! A row that names the columns, and the rows under it.
 
 use super::remarks::thousands_advice;
-use super::rows::Row;
-use crate::input::draft::Draft;
+use super::rows::{Row, is_spreadsheet_error};
+use crate::input::draft::{Draft, Split};
 use crate::input::fields::{Fields, is_filler, names_square};
 use crate::input::words::{self, Kind, Side, has_digit, is_among, names_row};
 
@@ -19,6 +19,10 @@ pub(super) struct Header {
     pub extras: Vec<Option<String>>,
     pub is_comment: bool,
     rows_read: usize,
+    /// The column that may name each row's board.
+    boards: Option<usize>,
+    /// The name in a row that has no other cell, for the rows below that have none.
+    board_above: Option<String>,
 }
 
 impl Header {
@@ -51,7 +55,43 @@ impl Header {
         let kind =
             Kind::named_by(leading.flat_map(|cell| words::tokens(cell)).map(|token| token.text));
         let kind = kind.filter(|_| fields.squares().count() == 2);
-        Some(Self { fields, is_spaced, kind, extras, is_comment: row.is_comment, rows_read: 0 })
+        let column = |is_named: fn(&str) -> bool| {
+            extras.iter().position(|name| name.as_deref().is_some_and(is_named))
+        };
+        let boards = column(words::names_board).or(column(|name| is_among(name, &["name"])));
+        let is_comment = row.is_comment;
+        Some(Self {
+            fields,
+            is_spaced,
+            kind,
+            extras,
+            is_comment,
+            rows_read: 0,
+            boards,
+            board_above: None,
+        })
+    }
+
+    pub fn has_lost_squares(&self, row: &Row) -> bool {
+        self.fields
+            .squares()
+            .filter_map(|at| row.cells.get(at))
+            .any(|cell| is_spreadsheet_error(cell))
+    }
+
+    /// Takes note of a row of words, which may head the rows of a board.
+    pub fn see_title(&mut self, row: &Row) {
+        let name = self.boards.and_then(|column| row.cells.get(column));
+        self.board_above = name.filter(|name| !name.is_empty()).map(|&name| name.into());
+    }
+
+    /// Whether the row gives a board's name and size.
+    fn introduces_board(&self, values: &[&str]) -> bool {
+        let is_size = |(name, value): (&Option<String>, &&str)| {
+            name.as_deref().is_some_and(words::names_size) && has_digit(value)
+        };
+        self.boards.and_then(|column| values.get(column)).is_some_and(|name| !name.is_empty())
+            && self.extras.iter().zip(values).any(is_size)
     }
 
     /// Whether a row's `#` starts a colour in its first column, and so no comment.
@@ -63,12 +103,11 @@ impl Header {
     /// Whether a row's first cell stands in the column of kinds or of boards.
     pub fn explains_label(&self, row: &Row) -> bool {
         let column = row.cells.iter().take_while(|cell| cell.is_empty()).count();
-        let name = self.extras.get(column).and_then(Option::as_deref);
         let has_square =
             self.fields.squares().any(|at| row.cells.get(at).is_some_and(|cell| has_digit(cell)));
         let has_two_squares = self.fields.squares().all(|at| at < row.cells.len());
         (self.fields.kind == Some(column) && has_square && row.cells.len() <= self.extras.len())
-            || (name.is_some_and(words::names_board) && has_two_squares)
+            || (self.boards == Some(column) && has_two_squares)
     }
 
     /// Whether this is a comment that explains rows such as `ladder 4 14`, and heads no columns.
@@ -111,26 +150,40 @@ impl Header {
         }
         let is_filled = |index: &usize| values.get(*index).is_some_and(|value| !value.is_empty());
         let squares = self.fields.squares().filter(is_filled).count();
+        if values.len() < width {
+            values.resize(width, "");
+        }
         let is_extra = |value: &&str| has_digit(value) && !value.contains(char::is_alphabetic);
-        if values.iter().skip(width).any(is_extra) {
+        let is_too_long = values.iter().skip(width).any(is_extra);
+        if squares == 0 && !is_too_long && !self.introduces_board(&values) {
+            return None;
+        }
+        let board_above = self.board_above.take();
+        if let (Some(column), Some(name)) = (self.boards, &board_above)
+            && values[column].is_empty()
+        {
+            values[column] = name;
+        }
+        // A row that starts with `#` is read only if that begins a colour.
+        let extras = self.extras.iter().zip(&values).skip(row.is_comment.into());
+        let is_split = matches!(draft.split, Split::By(_));
+        let draft = draft
+            .board_of(row.at, extras.filter_map(|(name, &value)| Some((name.as_deref()?, value))));
+        if is_too_long {
             let problem = format!("the row has numbers past the header's {width} columns");
             let advice = "name every column, that of any row numbers too";
             draft.fault(row.at, format!("{problem}; {advice}{}", thousands_advice(row.text)));
-            return Some(squares.div_ceil(2));
-        } else if squares == 0 {
-            return None;
-        }
-        // A row that starts with `#` is read only if that begins a colour.
-        for (index, value) in values.iter().enumerate().skip(row.is_comment.into()) {
-            if let Some(Some(name)) = self.extras.get(index) {
-                draft.extra(row.at, name, value);
-            } else if index >= width && words::holds_number(value) {
+        } else if squares > 0 {
+            if values.iter().skip(width).any(|value| words::holds_number(value)) {
                 draft.warn(row.at, "text past the header's last column is passed over");
             }
+            // A board may be called Snakes.
+            let labels =
+                (0..).zip(&values).filter(|&(column, _)| !is_split || Some(column) != self.boards);
+            let in_row = Kind::named_by(labels.map(|(_, &value)| value))
+                .filter(|_| self.fields.squares().count() == 2);
+            self.fields.read(row.at, &values, in_row.or(section), draft);
         }
-        let in_row =
-            Kind::named_by(values.iter().copied()).filter(|_| self.fields.squares().count() == 2);
-        self.fields.read(row.at, &values, in_row.or(section), draft);
         Some(squares.div_ceil(2))
     }
 }

@@ -111,9 +111,6 @@ impl Headerless {
             let numeric = row.cells.iter().filter(|cell| words::holds_number(cell));
             draft.note_or_warn(row.at, numeric.count() > 2, message);
         }
-        if let Some(name) = self.board_column.and_then(|column| row.cells.get(column)) {
-            draft.extra(row.at, "board", name);
-        }
         if plain.pairs.iter().any(|(.., kind)| kind.is_none()) {
             self.rows_without_kind += 1;
             if section.is_none() {
@@ -126,7 +123,10 @@ impl Headerless {
         if plain.is_flat_list {
             draft.warn(row.at, "the numbers of a row are read in pairs, each a start and its end");
         }
-        draft.add_all(row.at, &plain.pairs, section);
+        let name =
+            self.board_column.map(|column| row.cells.get(column).copied().unwrap_or_default());
+        let board = draft.board_of(row.at, name.map(|name| ("board", name)).into_iter());
+        board.add_all(row.at, &plain.pairs, section);
         plain.pairs.len()
     }
 

@@ -71,18 +71,18 @@ impl Table {
         let has_colour = || self.header.as_ref().is_some_and(|header| header.has_colour_first(row));
         // Under a header, `board,4,14` is a jump with a label.
         let is_headed = self.header.as_ref().is_some_and(|header| !header.is_comment);
+        let is_data = || self.header.as_ref().is_some_and(|header| header.explains_label(row));
         if may_be_header && let Some(header) = Header::new(row, &self.headings) {
             return self.begin(header, row, draft);
         } else if row.is_comment && !has_colour() {
             return remarks::comment(row, draft);
         } else if remarks::is_total(row) {
             return remarks::note_passed_over(row, draft);
-        } else if let Some(size) = row.size() {
+        } else if let Some(size) = row.size().filter(|_| !is_data()) {
             return draft.set_size(row.at, &size);
         } else if let Some(sides) = row.sides().filter(|_| !is_headed || row.cells.len() <= 2) {
             return sides.iter().for_each(|&(side, length)| draft.set_side(row.at, side, length));
         }
-        let is_data = || self.header.as_ref().is_some_and(|header| header.explains_label(row));
         let special = special::named_by(row).filter(|_| !is_data());
         let (label, numbers) = row.tokens.split_at(row.first_number);
         let heading = match label {
@@ -109,7 +109,7 @@ impl Table {
         {
             return self.open_count(row, number as usize, heading, draft);
         }
-        if numbers.is_empty() {
+        if numbers.is_empty() && !self.has_lost_squares(row) {
             self.words_alone(row, heading, draft);
         } else if let Some(jumps) = self.jumps(row, draft) {
             self.jump_rows += 1;
@@ -162,6 +162,11 @@ impl Table {
         Some(1)
     }
 
+    /// Whether a row under the header has a spreadsheet's error where a square belongs.
+    fn has_lost_squares(&self, row: &Row) -> bool {
+        self.header.as_ref().is_some_and(|header| header.has_lost_squares(row))
+    }
+
     /// A row with no number.
     fn words_alone(&mut self, row: &Row, heading: Option<Kind>, draft: &mut Draft) {
         let filled = || row.cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty());
@@ -174,6 +179,7 @@ impl Table {
         if heading.is_some() || !self.headings.is_empty() {
             return;
         }
+        self.header.iter_mut().for_each(|header| header.see_title(row));
         let may_be_header = !self.awaits_header && self.jump_rows == 0 && self.header.is_none();
         if may_be_header && filled().count() > 2 {
             self.headerless.board_column =
@@ -194,7 +200,7 @@ impl Table {
     fn remark(&mut self, row: &Row, draft: &mut Draft) {
         self.count.iter_mut().for_each(|count| count.text_rows += 1);
         if self.awaits_header {
-            remarks::note_passed_over(row, draft);
+            remarks::above_header(row, draft);
         } else {
             remarks::pass_over(row, self.jump_rows > 0 || self.header.is_some(), draft);
         }

@@ -16,6 +16,23 @@ pub(super) fn note_passed_over(row: &Row, draft: &mut Draft) {
     draft.note_or_warn(row.at, has_digit(row.text), format!("`{text}` is passed over"));
 }
 
+/// A title, or a name and its value such as `theme,sea`.
+pub(super) fn above_header(row: &Row, draft: &mut Draft) {
+    let mut filled = row.cells.iter().filter(|cell| !cell.is_empty());
+    let pair = filled.next().zip(filled.next()).filter(|_| filled.next().is_none());
+    match pair.map(|(name, value)| (name.trim_end_matches(':'), *value)) {
+        Some((name, value))
+            if is_among(name, &["name", "board", "layout"])
+                && draft.label.is_none()
+                && !words::is_number(value) =>
+        {
+            draft.label = Some(value.into());
+        }
+        Some((name, value)) if !has_digit(name) && draft.attribute(row.at, name, value) => {}
+        _ => note_passed_over(row, draft),
+    }
+}
+
 /// The end of a message, if thousands separators may be the cause of what it says.
 pub(super) fn thousands_advice(text: &str) -> &'static str {
     if words::has_thousands(text) { ", and use no thousands separator" } else { "" }

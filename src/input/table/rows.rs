@@ -206,7 +206,7 @@ fn is_hashes(cell: &str) -> bool {
 }
 
 /// `#N/A`, `#REF!` and their like are lost values, not comments.
-fn is_spreadsheet_error(cell: &str) -> bool {
+pub(super) fn is_spreadsheet_error(cell: &str) -> bool {
     let is_code = || !cell.contains(|c: char| c.is_lowercase() || c.is_whitespace());
     cell.len() < 16
         && cell.starts_with('#')
