@@ -32,7 +32,7 @@ fn bad_flags_of_a_grid_are_named() {
         ("--sort turns_maen", &["--sort", "did you mean turns_mean?"]),
         ("--sort turns_mean:up", &["--sort", "asc or desc"]),
         ("--sort within_share", &["within_share needs --within"]),
-        ("--table seats --sort turns_mean", &["--sort", "scenario, seat, wins"]),
+        ("--table seats --sort zzz", &["--sort", "scenario, seat, wins"]),
         ("--table histgram", &["--table", "'histogram'"]),
         ("--table jumps", &["--table jumps", "--detail"]),
         ("--top 0", &["--top"]),
