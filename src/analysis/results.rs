@@ -93,7 +93,13 @@ impl Study {
             return vec![first];
         }
         let solved = map_parallel(&self.entries, threads, |entry| {
-            let solved = self.solve_one(entry, monitor);
+            let solve = |solver: Solver, scenario: &Scenario| {
+                solver.solve_with(scenario, |_| monitor.control_flow())
+            };
+            let solved = match monitor.is_cancelled() {
+                true => Err(SolveError::Cancelled),
+                false => self.solve_one(entry, solve),
+            };
             progress();
             solved
         });
@@ -109,20 +115,27 @@ impl Study {
         failures
     }
 
+    /// Solves every scenario on this thread. `solve` runs the solver that each needs.
+    pub(crate) fn solve_by(
+        &mut self,
+        mut solve: impl FnMut(Solver, &Scenario) -> Result<Solution, SolveError>,
+    ) -> Result<(), SolveError> {
+        for index in 0..self.entries.len() {
+            let (solution, _) = self.solve_one(&self.entries[index], &mut solve)?;
+            self.entries[index].solution = Some(solution);
+        }
+        Ok(())
+    }
+
     fn solve_one(
         &self,
         entry: &Entry,
-        monitor: &Monitor,
+        solve: impl FnOnce(Solver, &Scenario) -> Result<Solution, SolveError>,
     ) -> Result<(Solution, Option<String>), SolveError> {
-        if monitor.is_cancelled() {
-            return Err(SolveError::Cancelled);
-        }
         let (request, scenario) = (self.request(), Scenario::compile(entry.setup()));
         let fraction = if request.fraction { exact::mean_fraction(&scenario)? } else { None };
         let solver = solver_for(entry).detail(request.detail).stalls(self.wants_stalls);
-        let mut solution = solver
-            .rolls(self.solves_rolls(entry))
-            .solve_with(&scenario, |_| monitor.control_flow())?;
+        let mut solution = solve(solver.rolls(self.solves_rolls(entry)), &scenario)?;
         if let (Some(Limit::Rolls(limit)), Some(rolls)) = (entry.asked.within, &solution.rolls) {
             solution.within_share = share_within(rolls, limit);
         }

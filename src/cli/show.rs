@@ -2,8 +2,28 @@
 
 use super::flags::{FormatFlag, RankFlags};
 use super::{Console, Result, Status};
-use crate::analysis::{Request, Study};
+use crate::analysis::{Request, Study, Unit};
 use crate::output::{ResultFile, Selection, View};
+
+#[derive(Clone, Debug, clap::Args)]
+pub struct TimeFlags {
+    /// Also give the share of all games that are over within 60 (turns), 15rounds, 120rolls or
+    /// 20min
+    #[arg(long, value_name = "LENGTH", value_parser = Unit::read, help_heading = "Measures")]
+    within: Option<(u64, Unit)>,
+    /// How long a roll takes at the table, to give lengths in minutes
+    #[arg(long, value_name = "S", help_heading = "Measures")]
+    roll_seconds: Option<f64>,
+}
+
+impl TimeFlags {
+    pub fn add_to(&self, request: &mut Request) {
+        if let Some((count, unit)) = self.within {
+            (request.within, request.within_unit) = (Some(count), unit);
+        }
+        request.roll_seconds = self.roll_seconds;
+    }
+}
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct RequireFlags {

@@ -2,9 +2,9 @@
 
 use super::flags::{self, BoardsFlags, EngineFlags, RuleFlags, Seed};
 use super::run::{FolderFlags, MONITOR, Output};
-use super::show::{RequireFlags, ShowFlags};
+use super::show::{RequireFlags, ShowFlags, TimeFlags};
 use super::{Console, Error, Result, Status};
-use crate::analysis::{Request, Study, Unit};
+use crate::analysis::{Request, Study};
 use crate::run::Run;
 use crate::simulate::{Plan, Shard};
 
@@ -32,13 +32,8 @@ impl GridFlags {
 /// What to measure and print.
 #[derive(clap::Args)]
 pub struct StudyFlags {
-    /// Also give the share of all games that are over within 60 (turns), 15rounds, 120rolls or
-    /// 20min
-    #[arg(long, value_name = "LENGTH", value_parser = Unit::read, help_heading = "Measures")]
-    within: Option<(u64, Unit)>,
-    /// How long a roll takes at the table, to give lengths in minutes
-    #[arg(long, value_name = "S", help_heading = "Measures")]
-    roll_seconds: Option<f64>,
+    #[command(flatten)]
+    time: TimeFlags,
     /// Set every scenario against the one with this label
     #[arg(long, value_name = "LABEL", hide_short_help = true, help_heading = "Measures")]
     baseline: Option<String>,
@@ -55,10 +50,7 @@ pub struct StudyFlags {
 impl StudyFlags {
     /// Lays out the grid, checks what is to be printed of it, and gives its notes.
     pub fn study(&self, mut request: Request, console: &Console) -> Result<Study> {
-        if let Some((count, unit)) = self.within {
-            (request.within, request.within_unit) = (Some(count), unit);
-        }
-        request.roll_seconds = self.roll_seconds;
+        self.time.add_to(&mut request);
         request.baseline.clone_from(&self.baseline);
         self.require.add_to(&mut request);
         match &mut request.plan {

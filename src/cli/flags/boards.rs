@@ -42,6 +42,12 @@ pub struct SkipFlag {
     skip_invalid: bool,
 }
 
+impl SizeFlag {
+    pub fn new(size: Option<u32>) -> Self {
+        Self { size }
+    }
+}
+
 pub fn size(text: &str) -> std::result::Result<u32, String> {
     Ok(super::count_in(text, MIN_SQUARES.into()..=MAX_SQUARES.into())? as u32)
 }
