@@ -1,38 +1,62 @@
 //! `ladders design`.
 
+use std::ffi::OsString;
+use std::num::NonZeroU32;
+
 use indicatif::ProgressStyle;
 
-use super::flags::{self, RuleFlags, Seed, ThreadFlags};
+use super::flags::{self, BoardFlags, RuleFlags, Seed, SizeFlag, ThreadFlags};
 use super::run::{go_on, progress_bar, watch_for_interrupts};
+use super::show::TimeFlags;
 use super::{Console, Result, Status};
-use crate::board::{Board, Jump, MAX_SQUARES};
+use crate::analysis::Request;
+use crate::board::{Board, MAX_SQUARES};
 use crate::input::to_toml;
-use crate::layout::{Design, Designed, Ending, Jumps, off_by};
-use crate::scenario::Setup;
+use crate::layout::{Design, Designed, Ending, Jumps};
 
-/// Search for a board with a given length
+const SIZE: u32 = 100;
+
+/// Make or change a board to have a given length, or to meet requirements
 #[derive(clap::Args)]
 #[command(after_help = "\
-The board is printed as TOML. It has no chain, and no trap that a token can
-reach. If none is found, the closest is printed and the exit code is 1.
+The board is printed as TOML. It gains no chain, and no trap that a token can
+reach. If none is found, the closest is printed and the exit code is 1. Rules
+take lists, and the board must meet everything under each combination.
 
 Examples:
   ladders design --size 64 --jumps 12 --turns 40 > board.toml
   ladders design --players 1 --snakes 10 --ladders 9 --turns 30 --sd 12
+  ladders design --players 2-4 --require 'turns_p90<=80' --printable
+  ladders design --from classic --changes 2 --require 'turns_mean<=40'
   ladders design --players 1 --jumps 10 --turns 66.978705 --tolerance 5e-7")]
 pub struct Args {
     /// The mean turns of a game, all seats together
     #[arg(long, value_name = "MEAN", value_parser = flags::positive)]
-    turns: f64,
+    turns: Option<f64>,
     /// Their standard deviation
     #[arg(long, value_name = "SD", value_parser = flags::positive)]
     sd: Option<f64>,
     /// How many turns each may be off [default: 0.01, or MEAN/10,000 if more]
     #[arg(long, value_name = "T", value_parser = flags::positive)]
     tolerance: Option<f64>,
-    /// The squares of the board
-    #[arg(long, value_name = "N", value_parser = flags::size, default_value = "100")]
-    size: u32,
+    /// What every scenario must meet, such as 'within_share>=0.95'; may be repeated
+    #[arg(long, value_name = "CONDITION")]
+    require: Vec<String>,
+    /// Change this board as little as will do, in place of making a new one
+    #[arg(long, value_name = "BOARD", conflicts_with_all = ["jumps", "snakes", "ladders"])]
+    from: Option<OsString>,
+    /// The most of its jumps to move [default: 1]
+    #[arg(long, value_name = "N", value_parser = jumps, requires = "from")]
+    changes: Option<u32>,
+    /// Give new and moved jumps places that are easy to draw and to follow
+    #[arg(long)]
+    printable: bool,
+    /// The squares in a row [default: the board's own, or 10]
+    #[arg(long, value_name = "N", value_parser = columns)]
+    columns: Option<NonZeroU32>,
+    /// The squares of the board [default: 100]
+    #[arg(long, value_name = "N", value_parser = flags::size)]
+    size: Option<u32>,
     /// Snakes and ladders together [default: one for every 5 squares]
     #[arg(long, value_name = "J", value_parser = jumps)]
     jumps: Option<u32>,
@@ -42,16 +66,21 @@ pub struct Args {
     /// Exactly this many ladders
     #[arg(long, value_name = "L", value_parser = jumps)]
     ladders: Option<u32>,
-    /// The board's name
-    #[arg(long, default_value = "designed")]
-    name: String,
+    /// The board's name [default: designed, or that of --from with -changed]
+    #[arg(long)]
+    name: Option<String>,
     #[command(flatten)]
     rules: RuleFlags,
+    #[command(flatten)]
+    time: TimeFlags,
+    /// The games that confirm a requirement which the solver cannot give [default: 1M]
+    #[arg(long, value_name = "N", value_parser = flags::games, help_heading = "Run")]
+    games: Option<u64>,
     /// Each seed gives another board; random draws one
     #[arg(long, value_name = "N", default_value = "1", help_heading = "Run")]
     seed: Seed,
     /// Give up after this many steps of arithmetic [default: 30B, or more for rules that are
-    /// costly to solve]
+    /// costly to solve; 200B with --from]
     #[arg(long, value_name = "STEPS", value_parser = flags::count, help_heading = "Run")]
     budget: Option<u64>,
     #[command(flatten)]
@@ -62,32 +91,60 @@ fn jumps(text: &str) -> std::result::Result<u32, String> {
     Ok(flags::count_in(text, 0..=u64::from(MAX_SQUARES) - 1)? as u32)
 }
 
+fn columns(text: &str) -> std::result::Result<NonZeroU32, String> {
+    let columns = flags::count_in(text, 1..=MAX_SQUARES.into())?;
+    Ok(NonZeroU32::new(columns as u32).unwrap_or(NonZeroU32::MIN))
+}
+
 pub fn run(args: Args, console: &Console) -> Result<Status> {
-    let rules = args.rules.rules()?;
-    let empty = Setup::new(Board::new(args.size, [] as [Jump; 0])?, rules.clone())?;
-    flags::note_resets(empty.resets(), console);
-    let (jumps, note) = Jumps::from_counts(args.size, args.jumps, args.snakes, args.ladders)?;
-    note.into_iter().for_each(|note| console.note(note));
-    let mut design = Design::new(args.size, jumps, rules, args.turns)
-        .seed(args.seed.value)
-        .threads(args.threads.count());
-    design = args.sd.into_iter().fold(design, Design::sd);
-    design = args.tolerance.into_iter().fold(design, Design::tolerance);
-    design = args.budget.into_iter().fold(design, Design::budget);
+    let design = args.design(console)?;
+    design.notes()?.into_iter().for_each(|note| console.note(note));
     if args.seed.was_drawn {
         console.note(format!("drew --seed {}", args.seed.value));
     }
 
     let designed = watch(&design, console)?;
-    if let Some(board) = design.labelled_board(&designed, args.rules.lists().into_keys()) {
-        console.print(|out| out.write_all(to_toml(&board.named(&args.name)).as_bytes()))?;
+    if let Some(board) = design.labelled_board(&designed) {
+        let board = args.name.as_deref().into_iter().fold(board, Board::named);
+        console.print(|out| out.write_all(to_toml(&board).as_bytes()))?;
     }
     if designed.ending == Ending::Found {
-        console.info(designed.summary());
+        console.info(design.summary(&designed));
         return Ok(Status::Done);
     }
-    console.warn(designed.summary());
+    console.warn(design.summary(&designed));
     Ok(if designed.ending == Ending::Cancelled { Status::Interrupted } else { Status::No })
+}
+
+impl Args {
+    fn design(&self, console: &Console) -> Result<Design> {
+        let mut request = Request::new(Vec::new());
+        request.rules = self.rules.lists();
+        request.requirements.clone_from(&self.require);
+        self.time.add_to(&mut request);
+        let mut design = match &self.from {
+            Some(name) => {
+                let flags = BoardFlags::new(name.clone(), SizeFlag::new(self.size));
+                let board = flags.load(self.rules.lenient_chains()?, console)?;
+                request.board_args = flags.as_list().words();
+                Design::changing(board, self.changes.unwrap_or(1), request)
+            }
+            None => {
+                let size = self.size.unwrap_or(SIZE);
+                let (jumps, note) =
+                    Jumps::from_counts(size, self.jumps, self.snakes, self.ladders)?;
+                note.into_iter().for_each(|note| console.note(note));
+                Design::meeting(size, jumps, request)
+            }
+        };
+        design = self.turns.into_iter().fold(design, Design::turns);
+        design = self.sd.into_iter().fold(design, Design::sd);
+        design = self.tolerance.into_iter().fold(design, Design::tolerance);
+        design = self.columns.into_iter().fold(design, Design::columns);
+        design = self.games.into_iter().fold(design, Design::games);
+        design = self.budget.into_iter().fold(design, Design::budget);
+        Ok(design.printable(self.printable).seed(self.seed.value).threads(self.threads.count()))
+    }
 }
 
 /// Its bar also tells how close the search has come.
@@ -99,7 +156,7 @@ fn watch(design: &Design, console: &Console) -> Result<Designed> {
     Ok(design.run_with(|progress| {
         bar.set_length(progress.total.max(1));
         bar.set_position(progress.done);
-        bar.set_message(progress.miss.map_or("no board yet".into(), off_by));
+        bar.set_message(progress.miss.map_or("no board yet".into(), |miss| design.off_by(miss)));
         go_on()
     })?)
 }

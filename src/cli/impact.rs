@@ -4,9 +4,11 @@ use std::ops::RangeInclusive;
 
 use super::flags::{self, BoardFlags, EngineFlags, FormatFlag, RankFlags, RuleFlags, Seed};
 use super::run::{MONITOR, watch_for_interrupts};
+use super::show::TimeFlags;
 use super::{Console, Result, Status};
+use crate::analysis::Request;
 use crate::board::{MAX_SQUARES, Square};
-use crate::layout::{self, Edit, Impact, LayoutError};
+use crate::layout::{Edit, Impact, LayoutError};
 use crate::output::{Format, Ranking, describe, write_paragraph};
 use crate::rules::Rule;
 use crate::scenario::Setup;
@@ -20,7 +22,8 @@ large to solve, boards are simulated and differences come with intervals.
 Examples:
   ladders impact --players 1                the game without each of its jumps
   ladders impact --players 1 --add          every jump that could be added
-  ladders impact board.csv --add --from 70-79 --sort difference:desc --top 5")]
+  ladders impact board.csv --add --from 70-79 --sort difference:desc --top 5
+  ladders impact --measure within_share --within 15rounds")]
 pub struct Args {
     #[command(flatten)]
     board: BoardFlags,
@@ -30,11 +33,17 @@ pub struct Args {
     /// Only jumps that start here, such as 80 or 70-79
     #[arg(long, value_name = "SQUARES", value_parser = squares)]
     from: Option<RangeInclusive<Square>>,
-    /// Only jumps that end here
+    /// Only jumps that end here; 0 is back to the start
     #[arg(long, value_name = "SQUARES", value_parser = squares)]
     to: Option<RangeInclusive<Square>>,
     #[command(flatten)]
     rules: RuleFlags,
+    /// Give the differences in this column, such as within_share or stranded_share [default:
+    /// turns_mean]
+    #[arg(long, alias = "by", value_name = "COLUMN", help_heading = "Measures")]
+    measure: Option<String>,
+    #[command(flatten)]
+    time: TimeFlags,
     /// Simulate even the boards that could be solved
     #[arg(long, help_heading = "Run")]
     simulate: bool,
@@ -54,7 +63,7 @@ pub struct Args {
 
 fn squares(text: &str) -> std::result::Result<RangeInclusive<Square>, String> {
     let (first, last) = text.split_once('-').unwrap_or((text, text));
-    let square = |text| flags::count_in(text, 1..=MAX_SQUARES.into()).ok().map(|s| s as Square);
+    let square = |text| flags::count_in(text, 0..=MAX_SQUARES.into()).ok().map(|s| s as Square);
     let range = square(first).zip(square(last)).filter(|(first, last)| first <= last);
     range
         .map(|(first, last)| first..=last)
@@ -62,7 +71,6 @@ fn squares(text: &str) -> std::result::Result<RangeInclusive<Square>, String> {
 }
 
 pub fn run(args: Args, console: &Console) -> Result<Status> {
-    let ranking = Ranking::new(&layout::table(&[]), args.rank.sort.as_deref(), args.rank.top)?;
     let rules = args.rules.rules()?;
     let setup = Setup::new(args.board.load(rules.chains, console)?, rules.clone())?;
     // An added jump can make a chain on a board that has none.
@@ -70,17 +78,25 @@ pub fn run(args: Args, console: &Console) -> Result<Status> {
     flags::note_resets(resets, console);
 
     let edit = if args.add { Edit::Add } else { Edit::Remove };
-    let all = || 1..=setup.board().size();
     let mut impact = Impact::new(setup.board().clone(), rules, edit)
-        .starting_on(args.from.clone().unwrap_or_else(all))
-        .ending_on(args.to.clone().unwrap_or_else(all))
         .simulate(args.simulate)
         .seed(args.seed.value)
         .threads(args.engine.threads())
         .kernel(args.engine.kernel);
-    if let Some(games) = args.games {
-        impact = impact.games(games);
+    impact = args.from.into_iter().fold(impact, Impact::starting_on);
+    impact = args.to.into_iter().fold(impact, Impact::ending_on);
+    impact = args.games.into_iter().fold(impact, Impact::games);
+    let mut asked = Request::new(Vec::new());
+    args.time.add_to(&mut asked);
+    match &args.measure {
+        Some(column) => impact = impact.measure(column, asked),
+        None if asked.within.is_some() || asked.roll_seconds.is_some() => console.note(
+            "--within and --roll-seconds have no effect without --measure, such as --measure \
+             within_share",
+        ),
+        None => {}
     }
+    let ranking = Ranking::new(&impact.empty_table(), args.rank.sort.as_deref(), args.rank.top)?;
     watch_for_interrupts();
     let scan = match impact.run_monitored(&MONITOR) {
         Err(LayoutError::Cancelled) => return Ok(Status::Interrupted),

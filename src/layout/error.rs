@@ -1,8 +1,10 @@
 //! Why a scan or a search gives no result.
 
 use super::MAX_CHANGES;
+use crate::analysis::GridError;
 use crate::board::BoardError;
 use crate::exact::SolveError;
+use crate::output::TableError;
 use crate::scenario::SetupError;
 use crate::simulate::SimulateError;
 use crate::text::thousands;
@@ -36,18 +38,32 @@ pub enum LayoutError {
     )]
     TooMuchWork { changes: u64, limit: u64 },
     #[error(
-        "{}; a design needs exact figures, so ask for fewer squares, fewer players or simpler rules",
+        "{}; --turns needs exact figures, so ask for fewer squares, fewer players or simpler rules, \
+         or bound turns_mean with --require",
         without_advice(.0)
     )]
     Unsolvable(SolveError),
     /// No board can be what was asked for; the text says why.
     #[error("{0}")]
     Impossible(String),
+    #[error(transparent)]
+    Grid(GridError),
+    #[error(transparent)]
+    Requirement(#[from] TableError),
 }
 
 /// The solver advises simulating, which a design cannot do.
 fn without_advice(error: &SolveError) -> String {
     error.to_string().split(';').take(1).collect()
+}
+
+impl From<GridError> for LayoutError {
+    fn from(error: GridError) -> Self {
+        match error {
+            GridError::Impossible { reason, .. } => Self::Setup(reason),
+            error => Self::Grid(error),
+        }
+    }
 }
 
 impl From<SimulateError> for LayoutError {

@@ -2,13 +2,12 @@
 
 mod design;
 mod error;
+mod gauge;
 mod impact;
 mod solving;
 
-pub(crate) use design::off_by;
-pub use design::{Closest, Design, Designed, Ending, Jumps};
+pub use design::{Closest, Design, Designed, Ending, Finding, Jumps, Moved};
 pub use error::LayoutError;
-pub(crate) use impact::table;
 pub use impact::{Change, Edit, Effect, Impact, Length, MAX_CHANGES, Scan};
 
 /// How far a scan or a search has come.
@@ -19,6 +18,6 @@ pub struct Progress {
     pub done: u64,
     /// The boards of the scan, or the budget of the search.
     pub total: u64,
-    /// By how many turns the closest board of a search misses.
+    /// The [miss](Closest::miss) of a search's closest board.
     pub miss: Option<f64>,
 }

@@ -85,6 +85,24 @@ fn a_designed_board_is_confirmed_by_solve_and_made_again_by_its_source() {
 }
 
 #[test]
+fn a_changed_board_passes_the_gate_that_it_was_made_for() {
+    let gate = "--players 2-3 --within 3min --roll-seconds 6 --require within_share>=0.9";
+    run(&format!("solve small-30 {gate}"), "", 1);
+    let (toml, said) = run(&format!("design --from small-30 {gate}"), "", 0);
+    run(&format!("solve - {gate}"), &toml, 0);
+    assert!(said.contains("is now") && said.contains("at worst (3p)"), "{said}");
+    let words = shlex::split(board_of(&toml).source()).unwrap();
+    assert_eq!(run(&words[1..].join(" "), "", 0).0, toml);
+
+    let (toml, said) = run("design --from - --require turns_mean<1", "size 8\n2 5\n", 1);
+    assert!(
+        said.contains("no change to one jump") && said.contains("fails turns_mean<1"),
+        "{said}"
+    );
+    assert_eq!(board_of(&toml).jumps().len(), 1);
+}
+
+#[test]
 fn a_spent_budget_prints_the_closest_board_with_exit_code_1() {
     let (toml, warning) =
         run("design --players 1 --turns 50 --tolerance 1e-13 --budget 50M -q", "", 1);
@@ -107,7 +125,15 @@ fn what_cannot_be_done_is_refused_with_advice() {
         ("design --turns 30 --positions 0:100", "--positions"),
         ("design --turns 30 --positions 0:99 --dice 2d6", "begins on square 99"),
         ("design --turns 30 --players 8 --capture yes", "simpler rules"),
-        ("design --turns 30 --players 1,2", "one value"),
+        ("design --require turns_men<30", "did you mean turns_mean"),
+        ("design --require turns_mean<30 --sd 5", "go with --turns"),
+        ("design --require within_share>0.9", "needs --within"),
+        ("design --require stranded_share<0.1 --players 1-2", "no value"),
+        ("design --turns 30 --changes 2", "--from"),
+        ("design --turns 30 --from classic --jumps 3", "cannot be used"),
+        ("design --turns 30 --size 20 --jumps 10 --printable", "room for 9"),
+        ("design --turns 30 --size 20 --columns 20 --printable", "fewer --columns"),
+        ("impact --measure minutes_mean", "--roll-seconds"),
         ("impact --from 9-3", "rising range"),
         ("impact --sort diference", "did you mean difference"),
     ] {

@@ -53,6 +53,12 @@ fn every_kind_of_rule_gets_a_board_without_traps() {
         "--enter 6 --enter-move one",
         "--positions 0:9",
         "--capture yes",
+        "--end wrap --capture swap",
+        "--players 3 --finishers all --end safe-bounce",
+        "--dice 2d6 --other-dice d6",
+        "--dice 2d6 --other-dice d3 --other-dice-from 24",
+        "--ladder-chance 1/3 --snake-chance 0.99 --again-on-ladder yes",
+        "--shields 1 --start 1 --positions 0:1",
     ] {
         let scenario = scenario(found(design(30, Jumps::Any(6), flags, 33.3)), flags);
         assert_near(Solver::new().solve(&scenario).unwrap().turns_mean.unwrap(), 33.3, 0.01);

@@ -1,5 +1,6 @@
 use std::ops::ControlFlow;
 
+use ladders::analysis::Request;
 use ladders::exact::Solver;
 use ladders::layout::{Change, Edit, Effect, Impact, LayoutError, Scan};
 use ladders::progress::Monitor;
@@ -22,7 +23,7 @@ fn changed(board: &Board, change: &Change) -> Board {
         Edit::Add => jumps.push(change.jump),
         _ => jumps.retain(|&jump| jump != change.jump),
     }
-    Board::new(board.size(), jumps).unwrap()
+    board.with_jumps(jumps).unwrap()
 }
 
 /// The uses are from Jake VanderPlas, Simulating Chutes & Ladders in Python, 2017.
@@ -153,6 +154,47 @@ fn a_jump_that_no_token_takes_changes_nothing() {
         (change.uses_mean, change.difference, change.effect),
         (Some(0.0), Some(0.0), Effect::Same)
     );
+}
+
+/// With a d1 the token goes 4, 5, 6, 7: four rolls, and nine turns as square 4 costs five. Without
+/// the ladder from 1 it goes 1, 2, 5, 6, 7: five rolls in five turns.
+#[test]
+fn a_game_is_shorter_only_if_it_is_so_in_rolls_too() {
+    let mut layout = ladders::board::Layout::new(7, [(1, 4), (3, 5)]);
+    layout.miss_turns = vec![(4, 5)];
+    let impact = impact(Board::from_layout(layout).unwrap(), "--players 1 --dice d1", Edit::Remove);
+    let change = impact.run().unwrap().changes[0];
+    assert_eq!((change.difference, change.rolls_difference), (Some(-4.0), Some(1.0)));
+    assert_eq!((change.effect, change.is_contrary()), (Effect::Mixed, false));
+}
+
+/// With a d2 on three squares, half the games end within two turns. A ladder from 1 to 3 ends those
+/// that roll a 1 at once, and half of the others by the second turn.
+#[test]
+fn any_column_can_be_the_measure() {
+    let mut asked = Request::new(Vec::new());
+    asked.within = Some(2);
+    let impact = impact(board(3, &[(1, 3)]), "--players 1 --dice d2", Edit::Remove);
+    let within = impact.clone().measure("within_share", asked.clone());
+    let scan = within.run().unwrap();
+    assert_near(scan.base_value.unwrap(), 0.75, 1e-12);
+    assert_near(scan.changes[0].value.unwrap(), 0.5, 1e-12);
+    assert_near(scan.changes[0].difference.unwrap(), -0.25, 1e-12);
+    assert_eq!(scan.changes[0].interval, None);
+    let played = within.simulate(true).games(10_000).run().unwrap().changes[0];
+    assert!(played.interval.is_some_and(|i| i.contains(-0.25) && i.high - i.low < 0.03));
+    for column in ["margin_mean", "end", "nothing"] {
+        assert!(impact.clone().measure(column, asked.clone()).run().is_err(), "{column}");
+    }
+}
+
+/// With a d1, a ladder that works half the time leaves a mean margin of 2.25, and none one of 1.
+#[test]
+fn a_measure_that_the_solver_lacks_is_played() {
+    let impact = impact(board(3, &[(1, 3)]), "--dice d1 --ladder-chance 0.5", Edit::Remove);
+    let scan = impact.measure("margin_mean", Request::new(Vec::new())).games(10_000).run().unwrap();
+    assert_eq!(scan.changes[0].value, Some(1.0));
+    assert!(scan.changes[0].interval.is_some_and(|interval| interval.contains(-1.25)));
 }
 
 #[test]

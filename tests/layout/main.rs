@@ -7,6 +7,7 @@ mod claims;
 mod commands;
 mod design;
 mod impact;
+mod requirements;
 
 use ladders::Board;
 

@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::Design;
 use super::forecast::Forecast;
 use super::lone::Lone;
-use super::random::{self, FreeSquares, Randomizer, Swap};
+use super::places::FreeSquares;
+use super::random::{self, Randomizer};
 use super::trial::Figures;
+use super::{Design, Moved};
 use crate::board::{Board, Jump, Square};
 use crate::markov::Work;
 
@@ -19,7 +20,7 @@ const FEWEST_STARTS: usize = 8;
 const CAUTION: f64 = 0.25;
 
 pub(super) struct Candidate {
-    pub swap: Swap,
+    pub swap: Moved,
     /// The miss as forecast, and how far off that forecast is likely to be.
     pub miss: f64,
     pub error: f64,

@@ -1,88 +1,49 @@
-//! A seeded search for a board with a given length.
+//! Seeded searches for a board with a given length, or one that meets requirements.
 
 mod candidates;
+mod changes;
 mod forecast;
+mod judge;
+mod jumps;
 mod lone;
+mod obstacle;
+mod outcome;
 mod output;
+mod places;
 mod random;
 mod search;
 mod trial;
 
+use std::num::NonZeroU32;
 use std::ops::ControlFlow;
+use std::slice::from_ref;
 use std::sync::mpsc;
 
-pub(crate) use output::off_by;
+use judge::Judge;
+pub use jumps::Jumps;
+pub use outcome::{Closest, Designed, Ending, Finding, Moved};
+use places::Print;
 
 use super::solving::on_threads;
 use super::{LayoutError, Progress};
+use crate::analysis::{Entry, Request, Study};
 use crate::board::{Board, Jump, Square};
 use crate::exact;
 use crate::progress::Monitor;
-use crate::rules::{Again, Penalty, Rules};
+use crate::rules::Rules;
 use crate::scenario::Scenario;
+use crate::simulate::Simulation;
 use crate::threads::all_cores;
 
-/// With no count of jumps, a board has one for this many squares, as printed boards do.
-const SQUARES_A_JUMP: u32 = 5;
+/// The squares in a row of a printed board, unless it says otherwise.
+const COLUMNS: NonZeroU32 = NonZeroU32::new(10).unwrap();
+/// The games that confirm a simulated requirement.
+const GAMES: u64 = 1_000_000;
 
 /// The mean and the deviation of a game's length.
 type Moments = [f64; 2];
 /// Hears the miss of each board that is the closest so far.
 type OnCloser<'a> = &'a (dyn Fn(f64) + Sync);
-
-/// The jumps that a board is to have.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Jumps {
-    /// This many, of whichever kinds suit the length.
-    Any(u32),
-    /// So many of each kind.
-    Kinds {
-        /// The jumps that go down.
-        snakes: u32,
-        /// The jumps that go up.
-        ladders: u32,
-    },
-}
-
-impl Jumps {
-    /// From whichever counts were given, with a note if that leaves a kind out.
-    pub(crate) fn from_counts(
-        size: Square,
-        jumps: Option<u32>,
-        snakes: Option<u32>,
-        ladders: Option<u32>,
-    ) -> Result<(Self, Option<String>), LayoutError> {
-        let missing = match (snakes, ladders) {
-            (None, None) => return Ok((Self::Any(jumps.unwrap_or(size / SQUARES_A_JUMP)), None)),
-            (None, _) => Some("snakes"),
-            (_, None) => Some("ladders"),
-            _ => None,
-        };
-        let given = snakes.unwrap_or(0) + ladders.unwrap_or(0);
-        let all = jumps.unwrap_or(given);
-        if all < given || all > given && missing.is_none() {
-            return Err(LayoutError::Impossible(format!(
-                "--jumps {all} counts snakes and ladders together, but those given make {given}; \
-                 mend it or leave it out"
-            )));
-        }
-        let [snakes, ladders] = [snakes, ladders].map(|count| count.unwrap_or(all - given));
-        let note = |kind| format!("the board gets no {kind}; give --{kind} or --jumps for some");
-        Ok((Self::Kinds { snakes, ladders }, missing.filter(|_| jumps.is_none()).map(note)))
-    }
-
-    fn count(self) -> u64 {
-        match self {
-            Self::Any(count) => count.into(),
-            Self::Kinds { snakes, ladders } => u64::from(snakes) + u64::from(ladders),
-        }
-    }
-
-    fn may_replace(self, old: Jump, new: Jump) -> bool {
-        matches!(self, Self::Any(_)) || old.is_ladder() == new.is_ladder()
-    }
-}
 
 /// A request for a board with no chain, and no trap that a token can reach.
 ///
@@ -100,72 +61,91 @@ impl Jumps {
 pub struct Design {
     size: Square,
     jumps: Jumps,
+    /// The board to change, and the most jumps to move.
+    original: Option<(Board, u32)>,
+    /// The lists of rules, the measures and the requirements; none where `rules` were given.
+    request: Option<Request>,
+    /// In a search, those of the first scenario.
     rules: Rules,
-    turns: f64,
+    turns: Option<f64>,
     sd: Option<f64>,
     tolerance: Option<f64>,
+    is_printable: bool,
+    columns: Option<NonZeroU32>,
+    games: u64,
     seed: u64,
     budget: Option<u64>,
     threads: usize,
 }
 
-/// Why a search ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Ending {
-    /// The closest board is within the tolerance.
-    Found,
-    /// The budget was spent.
-    Spent,
-    /// The search met only boards that it had tried before.
-    Exhausted,
-    /// The watcher asked it to stop.
-    Cancelled,
-}
-
-/// What a search gave.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Designed {
-    /// Why it ended.
-    pub ending: Ending,
-    /// The closest board; none if every one had a trap, or was too long to solve.
-    pub closest: Option<Closest>,
-    /// The boards that were put to the solver.
-    pub boards: u64,
-    /// The steps that were spent.
-    pub steps: u64,
-}
-
-/// A board, with the solver's figures for it.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Closest {
-    /// The board.
-    pub board: Board,
-    /// Its mean turns.
-    pub turns_mean: f64,
-    /// Their deviation.
-    pub turns_sd: f64,
-    /// How far the mean is from the request, or the deviation if that was asked and is further.
-    pub miss: f64,
-}
-
 impl Design {
     /// A board of `size` squares whose games take a mean of `turns`, all seats together.
     pub fn new(size: Square, jumps: Jumps, rules: Rules, turns: f64) -> Self {
-        let threads = all_cores();
+        Self { rules, request: None, ..Self::meeting(size, jumps, Request::new(Vec::new())) }
+            .turns(turns)
+    }
+
+    /// A board that meets the [requirements](Request::requirements) of `request` under every
+    /// combination of its rules. The request's boards and plan are not used.
+    pub fn meeting(size: Square, jumps: Jumps, request: Request) -> Self {
         Self {
             size,
             jumps,
-            rules,
-            turns,
+            original: None,
+            request: Some(request),
+            rules: Rules::default(),
+            turns: None,
             sd: None,
             tolerance: None,
+            is_printable: false,
+            columns: None,
+            games: GAMES,
             seed: 1,
             budget: None,
-            threads,
+            threads: all_cores(),
         }
+    }
+
+    /// The same by moving the ends of at most `changes` jumps of `board`: as few jumps as will do,
+    /// and then by as few squares. Its goal and special squares stay, and it gains no trap.
+    ///
+    /// ```
+    /// use ladders::Board;
+    /// use ladders::analysis::Request;
+    /// use ladders::layout::{Design, Ending};
+    ///
+    /// let mut request = Request::new(Vec::new());
+    /// request.requirements = vec!["turns_mean<=50".into()];
+    /// let designed = Design::changing(Board::classic(), 1, request).run()?;
+    /// assert_eq!(designed.ending, Ending::Found);
+    /// assert_eq!(designed.closest.expect("it was found").moves.len(), 1);
+    /// # Ok::<(), ladders::layout::LayoutError>(())
+    /// ```
+    pub fn changing(board: Board, changes: u32, request: Request) -> Self {
+        let design = Self::meeting(board.size(), Jumps::Any(board.jumps().len() as u32), request);
+        Self { original: Some((board, changes)), ..design }
+    }
+
+    /// Asks for this mean of turns, in every scenario.
+    pub fn turns(self, turns: f64) -> Self {
+        Self { turns: Some(turns), ..self }
+    }
+
+    /// Whether every new or moved jump must be easy to draw and to follow. It then crosses a row,
+    /// runs at most one column more than its rows, shares no end with another, and keeps off
+    /// square 1 and the goal.
+    pub fn printable(self, is_printable: bool) -> Self {
+        Self { is_printable, ..self }
+    }
+
+    /// The squares in a row; otherwise those of the board to change, or 10.
+    pub fn columns(self, columns: NonZeroU32) -> Self {
+        Self { columns: Some(columns), ..self }
+    }
+
+    /// The games that confirm a requirement which the solver cannot give; otherwise 1,000,000.
+    pub fn games(self, games: u64) -> Self {
+        Self { games, ..self }
     }
 
     /// Asks for this deviation too.
@@ -222,22 +202,108 @@ impl Design {
         self.search(monitor, &|_| ())
     }
 
+    /// What was reset or left out of the scenarios.
+    pub fn notes(&self) -> Result<Vec<String>, LayoutError> {
+        Ok(self.grid()?.notes().to_vec())
+    }
+
     fn search(&self, monitor: &Monitor, on_closer: OnCloser) -> Result<Designed, LayoutError> {
-        let empty = Scenario::new(Board::new(self.size, [] as [Jump; 0])?, self.rules.clone())?;
-        if let Some(reason) = self.obstacle(&empty) {
+        self.check()?;
+        let grid = self.grid()?;
+        let in_scenario = |entry| Self { rules: given_rules(entry), ..self.clone() };
+        for entry in grid.entries().iter().filter(|_| self.original.is_none()) {
+            in_scenario(entry).check_from_nothing()?;
+        }
+        let design = &in_scenario(&grid.entries()[0]);
+        monitor.start("steps", 0);
+        let mut designed = on_threads(self.threads, || {
+            let judge = self.is_judged().then(|| Judge::new(design, &grid, monitor)).transpose()?;
+            Ok(match (&self.original, &judge) {
+                (Some((board, most)), Some(judge)) => {
+                    changes::run(design, (board, *most), judge, monitor, on_closer)
+                }
+                _ => search::run(design, judge.as_ref(), monitor, on_closer)?,
+            })
+        })?;
+        let columns = self.print().map(|print| print.columns).or(self.columns);
+        if let Some((closest, columns)) = designed.closest.as_mut().zip(columns) {
+            closest.board = closest.board.clone().with_columns(columns);
+        }
+        Ok(designed)
+    }
+
+    fn check(&self) -> Result<(), LayoutError> {
+        Simulation::new(self.games).threads(self.threads).check()?;
+        let mut numbers = [self.turns, self.sd, self.tolerance].into_iter().flatten();
+        let reason = if !numbers.all(|number| number.is_finite() && number >= 0.0) {
+            "the mean, the deviation and the tolerance are numbers from 0"
+        } else if self.turns.is_none() && self.sd.or(self.tolerance).is_some() {
+            "--sd and --tolerance go with --turns; or use --require, such as 'turns_sd<=20'"
+        } else if self.requirements().is_empty() {
+            "say what the board is to do: give --turns, or --require, such as 'turns_p90<=60'"
+        } else {
+            return Ok(());
+        };
+        Err(LayoutError::Impossible(reason.into()))
+    }
+
+    fn check_from_nothing(&self) -> Result<(), LayoutError> {
+        // Rules that refuse a board with no jumps may yet suit one that has some.
+        let Ok(empty) = Scenario::new(Board::new(self.size, [] as [Jump; 0])?, self.rules.clone())
+        else {
+            return self.lack_of_room().map_or(Ok(()), |r| Err(LayoutError::Impossible(r)));
+        };
+        if let Some(reason) = self.lack_of_room().or_else(|| self.obstacle(&empty)) {
             return Err(LayoutError::Impossible(reason));
         }
-        exact::fits(empty.setup()).map_err(LayoutError::Unsolvable)?;
-        monitor.start("steps", 0);
-        on_threads(self.threads, || search::run(self, monitor, on_closer))
+        let fits = self.turns.map(|_| exact::fits(empty.setup())).transpose();
+        fits.map(drop).map_err(LayoutError::Unsolvable)
+    }
+
+    /// The scenarios, on the board to change or else on one that stands in for those to come.
+    fn grid(&self) -> Result<Study, LayoutError> {
+        let board = match &self.original {
+            Some((board, _)) => board.clone(),
+            None => self.jumps.stand_in(self.size)?.named("designed"),
+        };
+        Ok(match &self.request {
+            Some(request) => {
+                Study::new(Request { boards: vec![board], baseline: None, ..request.clone() })?
+            }
+            None => Study::with_rules(Request::new(vec![board]), from_ref(&self.rules))?,
+        })
+    }
+
+    /// Whether more is asked than one scenario's length.
+    fn is_judged(&self) -> bool {
+        self.original.is_some()
+            || self.request.as_ref().is_some_and(|request| !request.requirements.is_empty())
+            || self.grid().is_ok_and(|grid| grid.entries().len() > 1)
+    }
+
+    /// Those of the request, after those that the mean and the deviation come to.
+    fn requirements(&self) -> Vec<String> {
+        let miss = self.allowed_miss();
+        let aims = [("turns_mean", self.turns), ("turns_sd", self.sd)];
+        let aims = aims.into_iter().filter_map(|(column, aim)| Some((column, aim?)));
+        let bounds = aims.flat_map(|(column, aim)| {
+            [format!("{column}>={}", aim - miss), format!("{column}<={}", aim + miss)]
+        });
+        bounds.chain(self.request.iter().flat_map(|request| request.requirements.clone())).collect()
+    }
+
+    fn print(&self) -> Option<Print> {
+        let original = self.original.as_ref().map(|(board, _)| board);
+        let columns = self.columns.or(original.and_then(Board::columns)).unwrap_or(COLUMNS);
+        self.is_printable.then(|| Print { columns, goal: original.map_or(self.size, Board::goal) })
     }
 
     fn allowed_miss(&self) -> f64 {
-        self.tolerance.unwrap_or((self.turns / 10_000.0).max(0.01))
+        self.tolerance.unwrap_or((self.turns.unwrap_or(0.0) / 10_000.0).max(0.01))
     }
 
     fn miss(&self, [mean, sd]: Moments) -> f64 {
-        let miss = (mean - self.turns).abs();
+        let miss = self.turns.map_or(0.0, |wanted| (mean - wanted).abs());
         self.sd.map_or(miss, |wanted| miss.max((sd - wanted).abs()))
     }
 
@@ -245,49 +311,13 @@ impl Design {
     fn front(&self) -> Square {
         self.rules.starting_squares().into_iter().max().unwrap_or(self.rules.start)
     }
+}
 
-    /// What rules the request out without a search.
-    fn obstacle(&self, empty: &Scenario) -> Option<String> {
-        let (size, rules) = (self.size, empty.rules());
-        let (has_snakes, lacks_ladders) = match self.jumps {
-            Jumps::Any(count) => (false, count == 0),
-            Jumps::Kinds { snakes, ladders } => (snakes > 0, ladders == 0),
-        };
-        // The last square starts no jump, nor does one that a snake ends on.
-        let room = size - 1 - u32::from(has_snakes);
-        let rounds = (size - self.front()).div_ceil(rules.dice.max_total().max(1));
-        let fewest_turns = u64::from(rounds - 1) * u64::from(rules.players) + 1;
-        // No jump can help a token that never lands, though a penalty may send it home.
-        let never_lands = |&square: &Square| {
-            empty.rolls().iter().all(|roll| empty.step(square, roll.total).landed.is_none())
-                && (square == rules.start || rules.again_penalty != Penalty::Home)
-        };
-        let numbers = [self.turns, self.allowed_miss(), self.sd.unwrap_or(0.0)];
-        Some(if !numbers.iter().all(|number| number.is_finite() && *number >= 0.0) {
-            "the mean, the deviation and the tolerance are numbers from 0".into()
-        } else if self.jumps.count() > room.into() {
-            format!(
-                "{size} squares have room for {room} such jumps without a chain, not {}; ask for \
-                 fewer jumps or a larger --size",
-                self.jumps.count()
-            )
-        } else if let Some(square) = rules.starting_squares().into_iter().find(never_lands) {
-            format!(
-                "no roll moves a token that begins on square {square}, so every board has a trap; \
-                 change --dice, --end, --enter, --positions or --size"
-            )
-        } else if self.turns + self.allowed_miss() < 1.0 {
-            "a game takes at least one turn; give --turns of 1 or more".into()
-        } else if lacks_ladders
-            && rules.again == Again::None
-            && self.turns + self.allowed_miss() < fewest_turns as f64
-        {
-            format!(
-                "without a ladder, no game on {size} squares takes under {fewest_turns} turns; ask \
-                 for a ladder, more --turns or a smaller --size"
-            )
-        } else {
-            return None;
-        })
+/// A rule that has no effect on one board may have one on the next.
+fn given_rules(entry: &Entry) -> Rules {
+    let mut rules = entry.setup().rules().clone();
+    for reset in entry.setup().resets() {
+        _ = rules.set(reset.rule, &reset.value);
     }
+    rules
 }

@@ -3,7 +3,8 @@
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 
-use super::{Design, Jumps};
+use super::places::{FreeSquares, Print};
+use super::{Design, Jumps, Moved};
 use crate::board::{Board, Jump, Square};
 use crate::dice::uniform_below;
 
@@ -12,28 +13,21 @@ const ATTEMPTS: usize = 64;
 /// How far a nudge moves each end of a jump.
 const NUDGE: u32 = 3;
 
-/// One jump of a board put in place of another.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Swap {
-    pub old: Jump,
-    pub new: Jump,
-}
-
-impl Swap {
-    pub fn apply(self, board: &Board) -> Board {
+impl Moved {
+    pub(super) fn apply(self, board: &Board) -> Board {
         let jumps =
             board.jumps().iter().map(|&jump| if jump == self.old { self.new } else { jump });
         Board::new(board.size(), jumps).expect("a swap keeps to the room that the board has")
     }
 
     /// From near 0 for a nudge to 1 for a wholly different jump. The start matters most.
-    pub fn distance(self, size: Square) -> f64 {
+    pub(super) fn distance(self, size: Square) -> f64 {
         let moved = 4 * self.old.from.abs_diff(self.new.from) + self.old.to.abs_diff(self.new.to);
         (f64::from(2 * moved) / f64::from(size)).min(1.0)
     }
 
     /// The [`key`] of the board after the swap, from that before it.
-    pub fn key_after(self, key: u64) -> u64 {
+    pub(super) fn key_after(self, key: u64) -> u64 {
         key ^ jump_key(self.old) ^ jump_key(self.new)
     }
 }
@@ -45,41 +39,6 @@ pub(super) fn key(board: &Board) -> u64 {
 
 fn jump_key(jump: Jump) -> u64 {
     SplitMix64::seed_from_u64(u64::from(jump.from) << 32 | u64::from(jump.to)).next_u64()
-}
-
-/// Where a jump can go, in place of one that a board has, without making a chain.
-pub(super) struct FreeSquares {
-    jumps: Jumps,
-    old: Jump,
-    has_start: Vec<bool>,
-    has_end: Vec<bool>,
-}
-
-impl FreeSquares {
-    pub fn new(design: &Design, board: &Board, old: Jump) -> Self {
-        let none = vec![false; board.size() as usize + 1];
-        let mut free = Self { jumps: design.jumps, old, has_start: none.clone(), has_end: none };
-        for jump in board.jumps().iter().filter(|&&jump| jump != old) {
-            free.has_start[jump.from as usize] = true;
-            free.has_end[jump.to as usize] = true;
-        }
-        free
-    }
-
-    pub fn may_start(&self, square: Square) -> bool {
-        let square = square as usize;
-        (1..self.has_start.len() - 1).contains(&square)
-            && !self.has_start[square]
-            && !self.has_end[square]
-    }
-
-    pub fn swap(&self, new: Jump) -> Option<Swap> {
-        let may_end = new.to > 0 && self.has_start.get(new.to as usize) == Some(&false);
-        let differs = new.from != new.to && new != self.old;
-        let fits =
-            may_end && differs && self.may_start(new.from) && self.jumps.may_replace(self.old, new);
-        fits.then_some(Swap { old: self.old, new })
-    }
 }
 
 /// The longest jumps that a random board has.
@@ -127,8 +86,43 @@ impl<'a> Randomizer<'a> {
         items
     }
 
+    /// None if the jumps are to be printable, and several tries found no places for them all.
+    pub fn board(&mut self, longest: MaxLengths) -> Option<Board> {
+        match self.design.print() {
+            Some(print) => (0..ATTEMPTS).find_map(|_| self.printable_board(print, longest)),
+            None => Some(self.any_board(longest)),
+        }
+    }
+
+    fn printable_board(&mut self, print: Print, longest: MaxLengths) -> Option<Board> {
+        let (size, count) = (self.design.size, self.design.jumps.count() as usize);
+        let snakes = match self.design.jumps {
+            Jumps::Any(count) => count / 2,
+            Jumps::Kinds { snakes, .. } => snakes,
+        };
+        let (mut is_free, mut jumps) = (vec![true; size as usize + 1], Vec::new());
+        for one in self.some_of((1..=size).collect(), size as usize) {
+            if jumps.len() == count || !is_free[one as usize] {
+                continue;
+            }
+            let is_snake = jumps.len() < snakes as usize;
+            let reach = if is_snake { longest.snakes } else { longest.ladders };
+            let reach = reach.max(print.columns.get().saturating_mul(2)).min(size);
+            let fits =
+                |&other: &Square| is_free[other as usize] && print.suits((one, other).into());
+            let others: Vec<Square> =
+                (one.saturating_sub(reach)..=size.min(one + reach)).filter(fits).collect();
+            if !others.is_empty() {
+                let other = self.one_of(&others);
+                (is_free[one as usize], is_free[other as usize]) = (false, false);
+                jumps.push(if is_snake == (one > other) { (one, other) } else { (other, one) });
+            }
+        }
+        Board::new(size, jumps).ok().filter(|board| board.jumps().len() == count)
+    }
+
     /// The starts are spread over the board, so that snakes seldom form a wall.
-    pub fn board(&mut self, longest: MaxLengths) -> Board {
+    fn any_board(&mut self, longest: MaxLengths) -> Board {
         let (size, count) = (self.design.size, self.design.jumps.count() as u32);
         // Snakes need square 1 to end on, unless every square has a ladder.
         let lowest = if count + 2 <= size { 2 } else { 1 };
@@ -159,7 +153,7 @@ impl<'a> Randomizer<'a> {
     }
 
     /// A change that no forecast chose. It may be aimed at the highest of the `traps`.
-    pub fn swap(&mut self, board: &Board, traps: &[Square]) -> Option<Swap> {
+    pub fn swap(&mut self, board: &Board, traps: &[Square]) -> Option<Moved> {
         let (jumps, size) = (board.jumps(), board.size());
         if jumps.is_empty() {
             return None;

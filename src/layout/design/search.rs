@@ -3,6 +3,7 @@
 //! Each round removes some jumps in turn, forecasts every other place for them, and puts the most
 //! promising boards to the solver. The walk goes on from the best of these even if it is worse
 //! than the last, and never returns to a board, so it keeps meeting new ones near the target.
+//! Requirements have no forecast, so for them each round tries more random changes.
 //! How much a round does never depends on the threads.
 
 use std::collections::HashSet;
@@ -11,10 +12,11 @@ use rayon::prelude::*;
 
 use super::candidates::{Candidate, MOST_CANDIDATES, RemovedJump};
 use super::forecast::Forecast;
+use super::judge::{Judge, Leader, Shortfall};
 use super::lone::Lone;
-use super::random::{self, MaxLengths, Randomizer, Swap};
+use super::random::{self, MaxLengths, Randomizer};
 use super::trial::{Figures, Trial};
-use super::{Closest, Design, Designed, Ending, OnCloser};
+use super::{Closest, Design, Designed, Ending, Moved, OnCloser};
 use crate::board::{Board, Jump};
 use crate::layout::LayoutError;
 use crate::layout::solving::count_steps;
@@ -29,6 +31,8 @@ const JUMPS_A_ROUND: usize = 8;
 const FEWEST_SOLVED: usize = 2;
 /// The random changes of a round whose candidates are not getting closer, or that has none.
 const RANDOM_SWAPS: (usize, usize) = (2, 8);
+/// Those of any round where there are requirements.
+const SWAPS_FOR_REQUIREMENTS: usize = 16;
 /// A walk gives way to a new one after this many rounds, and one for each jump, without a gain.
 const PATIENCE: usize = 40;
 /// A board that takes this many times the steps of the one that it came from is given up.
@@ -40,6 +44,9 @@ const REFUSED_WALKS: u32 = 3;
 
 struct Search<'a> {
     design: &'a Design,
+    /// None where a length is all that is asked, and `closest` is kept in place of `leader`.
+    judge: Option<&'a Judge<'a>>,
+    leader: Leader,
     monitor: &'a Monitor,
     on_closer: OnCloser<'a>,
     randomizer: Randomizer<'a>,
@@ -52,11 +59,14 @@ struct Search<'a> {
 
 pub(super) fn run(
     design: &Design,
+    judge: Option<&Judge>,
     monitor: &Monitor,
     on_closer: OnCloser,
 ) -> Result<Designed, LayoutError> {
     let mut search = Search {
         design,
+        judge,
+        leader: Leader::none(),
         monitor,
         on_closer,
         randomizer: Randomizer::new(design),
@@ -69,8 +79,13 @@ pub(super) fn run(
     let (mut fruitless, mut refused) = (0, 0);
     let ending = loop {
         let tried = search.tried.len();
-        let first = search.first_board(refused);
-        let first = Trial::new(design, first, u64::MAX, monitor);
+        let first = search.first_board(refused).ok_or_else(|| {
+            let advice = "ask for fewer jumps, a larger --size or fewer --columns";
+            LayoutError::Impossible(format!(
+                "no printable places were found for the jumps; {advice}"
+            ))
+        })?;
+        let first = Trial::new(design, first, u64::MAX, monitor).judged(judge, Shortfall::UNKNOWN);
         search.record(&first);
         match first.refusal().filter(|_| search.closest.is_none() && !monitor.is_cancelled()) {
             Some(refusal) if refused + 1 == REFUSED_WALKS => {
@@ -86,12 +101,14 @@ pub(super) fn run(
         }
     };
     let boards = search.tried.len() as u64;
-    Ok(Designed { ending, closest: search.closest, boards, steps: search.steps })
+    let closest = judge.map_or(search.closest, |judge| search.leader.into_closest(judge));
+    Ok(Designed::new(ending, closest, boards, search.steps))
 }
 
 impl Search<'_> {
     fn ending(&self) -> Option<Ending> {
-        if self.closest.as_ref().is_some_and(|closest| closest.miss <= self.design.allowed_miss()) {
+        let is_close = self.closest.as_ref().is_some_and(|c| c.miss <= self.design.allowed_miss());
+        if self.judge.map_or(is_close, |_| self.leader.meets()) {
             Some(Ending::Found)
         } else if self.monitor.is_cancelled() {
             Some(Ending::Cancelled)
@@ -108,21 +125,31 @@ impl Search<'_> {
                 self.budget = self.budget.max(trial.steps * BUDGET_IN_BOARDS);
             }
             if self.closest.as_ref().is_none_or(|closest| new.miss < closest.miss) {
-                (self.on_closer)(new.miss);
+                self.judge.is_none().then(|| (self.on_closer)(new.miss));
                 self.closest = Some(new);
             }
+        }
+        if let Some(judge) = self.judge.filter(|_| trial.shortfall < self.leader.shortfall()) {
+            if self.design.budget.is_none() && self.leader.shortfall() == Shortfall::UNKNOWN {
+                self.budget = self.budget.max(trial.steps.saturating_mul(BUDGET_IN_BOARDS));
+            }
+            let steps = self.leader.offer(judge, &trial.board, &[], trial.shortfall);
+            self.steps = self.steps.saturating_add(steps);
+            (self.on_closer)(self.leader.shortfall().size());
         }
         self.monitor.set(self.steps, self.budget);
     }
 
     /// A walk moves one jump a round, so a board with many is first drawn to about the right
     /// length, by shortening all its snakes or all its ladders. So is one after a refusal.
-    fn first_board(&mut self, refusals: u32) -> Board {
+    fn first_board(&mut self, refusals: u32) -> Option<Board> {
         let design = self.design;
         let mut longest = MaxLengths::usual(design);
         longest.snakes >>= 2 * refusals;
-        let wanted = design.turns / f64::from(design.rules.players);
-        let mut best = (f64::INFINITY, self.randomizer.board(longest));
+        let mut best = (f64::INFINITY, self.randomizer.board(longest)?);
+        let players = f64::from(design.rules.players);
+        // With no length to aim at, a roll for every three squares is that of printed boards.
+        let wanted = design.turns.map_or(f64::from(design.size) / 3.0, |turns| turns / players);
         let mut board = best.1.clone();
         for _ in 0..2 * (design.jumps.count() / 16 + 1).ilog2() {
             let (lone, steps) =
@@ -138,9 +165,9 @@ impl Search<'_> {
                 break;
             }
             *too_long /= 2;
-            board = self.randomizer.board(longest);
+            board = self.randomizer.board(longest)?;
         }
-        best.1
+        Some(best.1)
     }
 
     fn walk(&mut self, mut current: Trial) {
@@ -151,9 +178,14 @@ impl Search<'_> {
             let (design, monitor) = (self.design, self.monitor);
             let limit = current.confirmed().map_or(u64::MAX, |_| current.steps * GROWTH);
             let wanted = swaps.into_par_iter().filter(|_| !monitor.is_cancelled());
-            let solve =
-                |swap: Swap| (Trial::new(design, swap.apply(&current.board), limit, monitor), swap);
-            let trials: Vec<(Trial, Swap)> = wanted.map(solve).collect();
+            // With no forecast to lead it back, the walk takes no step that is worse.
+            let only_climbs = design.turns.is_none() && current.traps.is_empty();
+            let cutoff = if only_climbs { current.shortfall } else { Shortfall::UNKNOWN };
+            let solve = |swap: Moved| {
+                let trial = Trial::new(design, swap.apply(&current.board), limit, monitor);
+                (trial.judged(self.judge, cutoff), swap)
+            };
+            let trials: Vec<(Trial, Moved)> = wanted.map(solve).collect();
             for (trial, swap) in &trials {
                 self.record(trial);
                 if let Some((known, new)) = current.figures().zip(trial.figures())
@@ -172,14 +204,22 @@ impl Search<'_> {
             if next.score() < best {
                 (best, stale) = (next.score(), 0);
             }
-            if next.traps.len() <= current.traps.len() && next.refusal().is_none() {
+            if next.traps.len() <= current.traps.len()
+                && next.refusal().is_none()
+                && next.shortfall <= cutoff
+            {
                 (current, last_placed) = (next, Some(swap.new));
             }
         }
     }
 
     /// The candidates that are worth solving.
-    fn promising(&mut self, current: &Trial, stale: usize, last_placed: Option<Jump>) -> Vec<Swap> {
+    fn promising(
+        &mut self,
+        current: &Trial,
+        stale: usize,
+        last_placed: Option<Jump>,
+    ) -> Vec<Moved> {
         let candidates =
             current.figures().map(|known| self.candidates(&current.board, known, last_placed));
         // While the forecast cannot tell candidates apart, each is as likely to hit as the first.
@@ -194,11 +234,15 @@ impl Search<'_> {
     /// The changes to solve in one round, each of which gives an untried board.
     fn with_random_swaps(
         &mut self,
-        mut swaps: Vec<Swap>,
+        mut swaps: Vec<Moved>,
         current: &Trial,
         stale: usize,
-    ) -> Vec<Swap> {
-        let random = if swaps.is_empty() { RANDOM_SWAPS.1 } else { RANDOM_SWAPS.0.min(stale / 2) };
+    ) -> Vec<Moved> {
+        let random = match self.judge {
+            Some(_) => SWAPS_FOR_REQUIREMENTS,
+            None if swaps.is_empty() => RANDOM_SWAPS.1,
+            None => RANDOM_SWAPS.0.min(stale / 2),
+        };
         swaps.extend(
             (0..random).filter_map(|_| self.randomizer.swap(&current.board, &current.traps)),
         );

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use super::judge::{Judge, Shortfall};
 use super::lone::Lone;
 use super::{Closest, Design, Moments};
 use crate::board::{Board, Square};
@@ -37,24 +38,29 @@ pub(super) struct Trial {
     game: Option<Moments>,
     lone: Option<Moments>,
     miss: f64,
+    /// Unknown where there are no requirements.
+    pub shortfall: Shortfall,
     pub steps: u64,
 }
 
 impl Trial {
     pub fn new(design: &Design, board: Board, limit: u64, monitor: &Monitor) -> Self {
         let scenario = Scenario::new(board.clone(), design.rules.clone());
-        let scenario = scenario.expect("the rules fit this size, and the board has no chain");
-        let steps = OVERHEAD + BUILDING * u64::from(design.size) * scenario.rolls().len() as u64;
-        let (traps, miss) = (traps(&scenario), f64::INFINITY);
-        let mut trial = Self { board, traps, solved: None, game: None, lone: None, miss, steps };
-        if !trial.traps.is_empty() {
+        let rolls = scenario.as_ref().map_or(1, |scenario| scenario.rolls().len() as u64);
+        let steps = OVERHEAD + BUILDING * u64::from(design.size) * rolls;
+        // Best play is refused where a token is not sure to finish.
+        let traps = scenario.as_ref().map_or_else(|_| vec![design.size - 1], traps);
+        let (miss, shortfall) = (f64::INFINITY, Shortfall::UNKNOWN);
+        let mut trial =
+            Self { board, traps, solved: None, game: None, lone: None, miss, shortfall, steps };
+        let (Ok(scenario), Some(turns), []) = (scenario, design.turns, &trial.traps[..]) else {
             return trial;
-        }
+        };
 
         let (lone, lone_steps) =
             count_steps(monitor, limit, |work| Lone::new(design, trial.board.clone(), work));
         trial.lone = lone.map(|lone| lone.moments());
-        let too_long = FAR_TOO_LONG * design.turns.max(design.size.into());
+        let too_long = FAR_TOO_LONG * turns.max(design.size.into());
         let guess = trial.lone.filter(|[rolls, _]| *rolls > too_long);
         let limit = guess.map_or(limit, |_| limit.min(BRIEF_TRY * (steps + lone_steps)));
         let (solution, solving) = solve_means(monitor, &scenario, false, limit);
@@ -64,6 +70,17 @@ impl Trial {
         trial.miss = trial.game.map_or(miss, |game| design.miss(game));
         trial.steps += solving + lone_steps;
         trial
+    }
+
+    /// Holds it to the requirements too, unless it has a trap or was too long to solve.
+    pub fn judged(mut self, judge: Option<&Judge>, cutoff: Shortfall) -> Self {
+        let is_sound = self.traps.is_empty() && !matches!(self.solved, Some(Err(_)));
+        if let Some(judge) = judge.filter(|_| is_sound) {
+            let verdict = judge.verdict(&self.board, cutoff);
+            (self.shortfall, self.traps) = (verdict.shortfall, verdict.traps);
+            self.steps = self.steps.saturating_add(verdict.steps);
+        }
+        self
     }
 
     pub fn confirmed(&self) -> Option<Moments> {
@@ -81,12 +98,13 @@ impl Trial {
 
     pub fn closest(&self) -> Option<Closest> {
         let [turns_mean, turns_sd] = self.confirmed()?;
-        Some(Closest { board: self.board.clone(), turns_mean, turns_sd, miss: self.miss })
+        let (board, findings, moves) = (self.board.clone(), Vec::new(), Vec::new());
+        Some(Closest { board, turns_mean, turns_sd, miss: self.miss, findings, moves })
     }
 
-    /// Lower is better: fewer traps first, then a smaller miss.
-    pub fn score(&self) -> (usize, f64) {
-        (self.traps.len(), self.miss)
+    /// Lower is better: fewer traps first, then a smaller shortfall, then a smaller miss.
+    pub fn score(&self) -> (usize, Shortfall, f64) {
+        (self.traps.len(), self.shortfall, self.miss)
     }
 
     pub fn rank(&self, other: &Self) -> Ordering {
@@ -95,10 +113,14 @@ impl Trial {
 }
 
 /// Those out of reach count too, or clearing the first wall of snakes would look like a step back.
-fn traps(scenario: &Scenario) -> Vec<Square> {
+pub(super) fn traps(scenario: &Scenario) -> Vec<Square> {
+    // A square may be a trap only once the shields are spent.
+    if scenario.rules().shields.iter().any(|&shields| shields > 0) {
+        return exact::check(scenario).traps;
+    }
     let (board, starts) = (scenario.board(), scenario.rules().starting_squares());
     let can_rest = |square: &Square| board.jump_from(*square).is_none() || starts.contains(square);
     let traps: Vec<Square> =
-        (0..board.size()).filter(|&s| scenario.is_trap(s)).filter(can_rest).collect();
+        (0..=board.size()).filter(|&s| scenario.is_trap(s)).filter(can_rest).collect();
     if traps.is_empty() || exact::check(scenario).traps.is_empty() { Vec::new() } else { traps }
 }

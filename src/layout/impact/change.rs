@@ -6,7 +6,7 @@ use crate::board::Jump;
 use crate::exact::Solution;
 use crate::scenario::Scenario;
 use crate::stats::evidence::{Evidence, Finishing};
-use crate::stats::{Interval, Z_95, in_quadrature};
+use crate::stats::{Interval, Mean, Z_95, in_quadrature};
 use crate::tally::Tally;
 
 /// What is done to a board.
@@ -38,6 +38,12 @@ pub struct Scan {
     /// Removals are in the order of their squares. Additions are ranked: those under which more
     /// games finish come first, and among equals the least mean.
     pub changes: Vec<Change>,
+    /// The column that was asked for, if any. [`Change::difference`] is then of that.
+    pub measure: Option<String>,
+    /// Its value on the board as it is.
+    pub base_value: Option<f64>,
+    /// The games behind that value; none if it is exact.
+    pub(super) base_games: Option<u64>,
 }
 
 /// How long a board's games are.
@@ -52,6 +58,9 @@ pub struct Length {
     pub finish_share: f64,
     /// The games that were played; none if the figures are exact.
     pub games: Option<u64>,
+    /// The mean rolls of finished games, if there are any.
+    pub rolls_mean: Option<f64>,
+    rolls_se: Option<f64>,
     finished: Option<u64>,
     was_capped: bool,
     finishing: Finishing,
@@ -64,6 +73,8 @@ impl Length {
             turns_se: solution.turns_mean.map(|_| 0.0),
             finish_share: solution.finish_share,
             games: None,
+            rolls_mean: solution.rolls_mean,
+            rolls_se: solution.rolls_mean.map(|_| 0.0),
             finished: None,
             was_capped: false,
             finishing: Finishing::solved(solution),
@@ -71,10 +82,13 @@ impl Length {
     }
 
     pub(super) fn sampled(scenario: &Scenario, tally: &Tally) -> Self {
-        let mean = tally.turns_mean();
+        let (mean, rolls) = (tally.turns_mean(), tally.rolls_mean());
+        let se = |mean: Option<Mean>| mean?.reliable_se().filter(|_| tally.capped == 0);
         Self {
             turns_mean: mean.map(|mean| mean.value),
-            turns_se: mean.and_then(|mean| mean.reliable_se()).filter(|_| tally.capped == 0),
+            turns_se: se(mean),
+            rolls_mean: rolls.map(|rolls| rolls.value),
+            rolls_se: se(rolls),
             finish_share: tally.finish_share().map_or(0.0, |share| share.value),
             games: Some(tally.games()),
             finished: Some(tally.finished),
@@ -95,16 +109,23 @@ impl Length {
 
     /// What this board shows beside `base`, as one of a scan's `comparisons`.
     fn effect(&self, base: &Self, comparisons: usize) -> Effect {
-        let evidence = |length: &Self| {
-            let value = length.turns_mean.filter(|_| length.finishing.allows_ranking())?;
-            Some(Evidence { value, se: length.turns_se, games: length.finished })
+        let order = |mean: fn(&Self) -> [Option<f64>; 2]| {
+            let evidence = |length: &Self| {
+                let [value, se] = mean(length);
+                let value = value.filter(|_| length.finishing.allows_ranking())?;
+                Some(Evidence { value, se, games: length.finished })
+            };
+            evidence(self)?.compare(evidence(base)?, comparisons)
         };
-        let order = evidence(self).zip(evidence(base)).and_then(|(a, b)| a.compare(b, comparisons));
+        // Extra rolls save turns and no time, and missed turns cost none.
+        let orders =
+            order(|l| [l.turns_mean, l.turns_se]).zip(order(|l| [l.rolls_mean, l.rolls_se]));
         let was_faulty = matches!(base.finishing, Finishing::Never | Finishing::NotAlways);
-        self.fault().unwrap_or(match order {
-            Some(Ordering::Less) => Effect::Shorter,
-            Some(Ordering::Equal) => Effect::Same,
-            Some(Ordering::Greater) => Effect::Longer,
+        self.fault().unwrap_or(match orders {
+            Some((Ordering::Less, Ordering::Less)) => Effect::Shorter,
+            Some((Ordering::Equal, Ordering::Equal)) => Effect::Same,
+            Some((Ordering::Greater, Ordering::Greater)) => Effect::Longer,
+            Some(_) => Effect::Mixed,
             None if was_faulty && self.finishing == Finishing::Always => Effect::Mended,
             None => Effect::Unclear,
         })
@@ -123,9 +144,9 @@ impl Length {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Effect {
-    /// Every game finishes on both boards, and sooner on the changed one.
+    /// Every game finishes on both boards, and in fewer turns and rolls on the changed one.
     Shorter,
-    /// Every game finishes on both boards, and later on the changed one.
+    /// Every game finishes on both boards, and in more turns and rolls on the changed one.
     Longer,
     /// The exact means are equal.
     Same,
@@ -139,6 +160,8 @@ pub enum Effect {
     Capped,
     /// No game can get stuck on the changed board, and some can on the board as it is.
     Mended,
+    /// Every game finishes on both boards, but turns and rolls do not change in the same way.
+    Mixed,
 }
 
 impl Effect {
@@ -153,6 +176,7 @@ impl Effect {
             Self::Stuck => "stuck",
             Self::Capped => "capped",
             Self::Mended => "mended",
+            Self::Mixed => "mixed",
         }
     }
 }
@@ -169,12 +193,18 @@ pub struct Change {
     pub uses_mean: Option<f64>,
     /// The changed board.
     pub length: Length,
-    /// Its mean turns minus those of the board as it is.
+    /// Its mean turns, or its `value`, minus that of the board as it is.
     pub difference: Option<f64>,
     /// The interval of that difference, if either board was simulated.
     pub interval: Option<Interval>,
-    /// What these figures show.
+    /// What the change does to the length of the game.
     pub effect: Effect,
+    /// Its mean rolls minus those of the board as it is.
+    pub rolls_difference: Option<f64>,
+    /// The changed board's value of the [measure](Scan::measure).
+    pub value: Option<f64>,
+    /// The games behind `difference`; none if the changed board was solved.
+    pub(super) games: Option<u64>,
 }
 
 impl Change {
@@ -193,7 +223,21 @@ impl Change {
             Interval::around(difference, Z_95 * in_quadrature(ours, theirs))
         });
         let effect = length.effect(base, comparisons);
-        Self { edit, jump, uses_mean, length, difference, interval, effect }
+        Self {
+            edit,
+            jump,
+            uses_mean,
+            length,
+            difference,
+            interval,
+            effect,
+            rolls_difference: length
+                .rolls_mean
+                .zip(base.rolls_mean)
+                .map(|(ours, base)| ours - base),
+            value: None,
+            games: length.games,
+        }
     }
 
     /// Whether the jump is a ladder that lengthens the game, or a snake that shortens it.

@@ -4,6 +4,7 @@
 //! `solve` or `simulate` gives for it.
 
 mod change;
+mod measure;
 mod output;
 mod sample;
 
@@ -12,10 +13,10 @@ use std::ops::{ControlFlow, RangeInclusive};
 use rayon::prelude::*;
 
 pub use change::{Change, Edit, Effect, Length, Scan};
-pub(crate) use output::table;
 
 use super::solving::{on_threads, solve_means};
 use super::{LayoutError, Progress};
+use crate::analysis::Request;
 use crate::board::{Board, Jump, Square};
 use crate::progress::Monitor;
 use crate::rules::Rules;
@@ -55,6 +56,8 @@ pub struct Impact {
     seed: u64,
     threads: usize,
     kernel: Kernel,
+    /// Another column to measure, and the request that says what its `within` and minutes are.
+    measure: Option<(String, Request)>,
 }
 
 /// A board's length, and the uses of its jumps if they were asked for.
@@ -71,7 +74,7 @@ impl Impact {
     pub fn new(board: Board, rules: Rules, edit: Edit) -> Self {
         Self {
             from: 1..=board.size(),
-            to: 1..=board.size(),
+            to: Self::every_end(&board, edit),
             board,
             rules,
             edit,
@@ -80,7 +83,12 @@ impl Impact {
             seed: 1,
             threads: all_cores(),
             kernel: Kernel::best(),
+            measure: None,
         }
+    }
+
+    fn every_end(board: &Board, edit: Edit) -> RangeInclusive<Square> {
+        Square::from(edit == Edit::Add)..=board.size()
     }
 
     /// Only the jumps that start on these squares.
@@ -88,9 +96,15 @@ impl Impact {
         Self { from, ..self }
     }
 
-    /// Only the jumps that end on these squares.
+    /// Only the jumps that end on these squares. None is added back to the start unless they hold 0.
     pub fn ending_on(self, to: RangeInclusive<Square>) -> Self {
         Self { to, ..self }
+    }
+
+    /// Gives the differences in this column, which is any that a requirement can name. Of `asked`,
+    /// only `within` and `roll_seconds` count.
+    pub fn measure(self, column: &str, asked: Request) -> Self {
+        Self { measure: Some((column.into(), asked)), ..self }
     }
 
     /// Whether to simulate even the boards that could be solved.
@@ -139,7 +153,7 @@ impl Impact {
     pub fn run_monitored(&self, monitor: &Monitor) -> Result<Scan, LayoutError> {
         self.simulation(Plan::new(self.games.unwrap_or(1))).check()?;
         let scenario = Scenario::new(self.board.clone(), self.rules.clone())?;
-        let jumps = self.jumps()?;
+        let (jumps, gauged) = (self.jumps()?, self.gauged()?);
         let boards = jumps.len() as u64 + 1;
         monitor.start("boards", boards);
         // If this board takes more than its share of the steps, its changes would too.
@@ -161,7 +175,12 @@ impl Impact {
         if self.edit == Edit::Add {
             changes.sort_by(|a, b| a.length.rank(&b.length));
         }
-        Ok(Scan { base: base.length, changes })
+        let mut scan =
+            Scan { base: base.length, changes, measure: None, base_value: None, base_games: None };
+        if let Some(gauged) = gauged {
+            self.add_measure(&mut scan, gauged, monitor)?;
+        }
+        Ok(scan)
     }
 
     /// The jumps to try. The chain policy may yet refuse some.
@@ -170,10 +189,13 @@ impl Impact {
             let chosen = |jump: &Jump| self.from.contains(&jump.from) && self.to.contains(&jump.to);
             return Ok(self.board.jumps().iter().copied().filter(chosen).collect());
         }
-        let is_free =
-            |from: &Square| self.from.contains(from) && self.board.jump_from(*from).is_none();
-        let starts = (1..self.board.size()).filter(is_free);
-        let ends: Vec<Square> = (1..=self.board.size()).filter(|to| self.to.contains(to)).collect();
+        let is_free = |from: &Square| {
+            self.from.contains(from)
+                && *from != self.board.goal()
+                && self.board.jump_from(*from).is_none()
+        };
+        let starts = (1..=self.board.size()).filter(is_free);
+        let ends: Vec<Square> = (0..=self.board.size()).filter(|to| self.to.contains(to)).collect();
         let ends_of = |from| ends.len() as u64 - u64::from(self.to.contains(&from));
         let changes = starts.clone().map(ends_of).sum();
         if changes > MAX_CHANGES {
@@ -183,7 +205,7 @@ impl Impact {
         Ok(jumps.filter(|jump| jump.from != jump.to).collect())
     }
 
-    /// The board after the change; none if the chain policy refuses it.
+    /// The board after the change; none if the rules refuse it, or the jump starts on a special square.
     fn changed(&self, jump: Jump) -> Option<Setup> {
         let kept = self.board.jumps().iter().copied().filter(|&other| other != jump);
         let jumps = kept.chain((self.edit == Edit::Add).then_some(jump));

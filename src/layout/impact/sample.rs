@@ -34,14 +34,25 @@ impl Impact {
         jumps: &[Jump],
         monitor: &Monitor,
     ) -> Result<(Measured, Vec<Row>), LayoutError> {
-        let (rolls, changes) = (self.rolls_a_game(base, monitor)?, jumps.len() as u64);
-        let games = self.games_for(rolls, jumps.len() + 1);
+        let games = self.games_of_scan(base, jumps.len(), monitor)?;
+        let mut base = self.sample(from_ref(base), games, self.edit == Edit::Remove, monitor)?;
+        Ok((base.remove(0), self.sample_changes(jumps, games, monitor)?))
+    }
+
+    /// The games of each board, if all of them are to be played.
+    pub(super) fn games_of_scan(
+        &self,
+        base: &Setup,
+        changes: usize,
+        monitor: &Monitor,
+    ) -> Result<u64, LayoutError> {
+        let rolls = self.rolls_a_game(base, monitor)?;
+        let (games, changes) = (self.games_for(rolls, changes + 1), changes as u64);
         let least = rolls * games.min(FEWEST_GAMES) + ROLLS_A_SQUARE * u64::from(self.board.size());
         if least.saturating_mul(changes) > MAX_ROLLS {
             return Err(LayoutError::TooMuchWork { changes, limit: MAX_ROLLS });
         }
-        let mut base = self.sample(from_ref(base), games, self.edit == Edit::Remove, monitor)?;
-        Ok((base.remove(0), self.sample_changes(jumps, games, monitor)?))
+        Ok(games)
     }
 
     pub(super) fn games_for(&self, rolls_a_game: u64, boards: usize) -> u64 {

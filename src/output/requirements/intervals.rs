@@ -4,7 +4,7 @@ use crate::analysis::{Bin, Entry, Estimate, Measure};
 use crate::stats::{Interval, Z_95};
 
 /// None for a figure that is exact, is no estimate, or has no interval.
-pub(super) fn interval(entry: &Entry, column: &str) -> Option<Interval> {
+pub(crate) fn interval(entry: &Entry, column: &str) -> Option<Interval> {
     let tally = entry.tally()?;
     if let Some(&measure) = Measure::ALL.iter().find(|measure| measure.column() == column) {
         return entry.estimate(measure)?.interval;

@@ -10,4 +10,5 @@ pub(crate) use assessment::with_meets;
 pub use assessment::{Assessment, Check};
 pub(crate) use columns::{MEETS, ScenarioColumns};
 pub use condition::Condition;
+pub(crate) use intervals::interval;
 pub use standings::{Standing, Standings};
