@@ -81,7 +81,9 @@ fn one_change_is_the_best_of_every_change_under_any_rules() {
             meeting.filter(|(_, b)| mean(b).is_some_and(|m| (low..=high).contains(&m))).collect();
         let least = meeting.iter().map(|(squares, _)| *squares).min();
 
-        let study = Study::with_rules(Request::new(vec![board.clone()]), &[rules.clone()]).unwrap();
+        let study =
+            Study::with_rules(Request::new(vec![board.clone()]), std::slice::from_ref(rules))
+                .unwrap();
         let mut request = study.request().clone();
         request.requirements = vec![format!("rolls_mean>={low}"), format!("rolls_mean<={high}")];
         let designed = Design::changing(board.clone(), 1, request).threads(1).run().unwrap();

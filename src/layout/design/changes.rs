@@ -14,7 +14,7 @@ use super::{Design, Designed, Ending, Moved, OnCloser};
 use crate::board::{Board, Jump};
 use crate::progress::Monitor;
 
-/// The default budget: several times what every single change to a printed board takes.
+/// The default budget: about twenty times what every single change to a printed board takes.
 const BUDGET: u64 = 200_000_000_000;
 /// The changes that are kept from each number of jumps, to build on.
 const PROMISING: usize = 400;
