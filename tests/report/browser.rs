@@ -5,7 +5,7 @@ use std::process::Command;
 
 use maud::{DOCTYPE, PreEscaped, html};
 
-use crate::page::{Page, assert_has, between, gallery};
+use crate::page::{GARDEN, Page, assert_has, between, gallery};
 
 const FLAGS: [&str; 9] = [
     "--headless",
@@ -53,7 +53,13 @@ fn faults(pages: &[(&str, Page)]) -> String {
 #[test]
 #[ignore = "needs Chromium"]
 fn nothing_overlaps_or_is_cut_off_at_any_width() {
-    let faults = faults(&gallery());
+    let mut pages = gallery();
+    let sheets = ["garden.json", "leela", "classic", "large-225"].map(|board| {
+        let Page(sheet) = Page::printed(board, &[("garden.json", GARDEN)]);
+        (board, Page(format!("<body style=\"margin: 0; overflow: clip; contain: paint\">{sheet}")))
+    });
+    pages.extend(sheets);
+    let faults = faults(&pages);
     assert!(faults.is_empty(), "{faults}");
 }
 

@@ -1,6 +1,6 @@
 //! The words at the top claim what the figures support, and no more.
 
-use crate::page::{Page, assert_has, board};
+use crate::page::{Page, assert_has, board, run};
 
 #[track_caller]
 fn assert_no_ranking(words: &str) {
@@ -135,6 +135,32 @@ fn an_unwinnable_board_says_so() {
         assert_has(&page.words("findings"), "No game finishes.");
         assert_has(&page.words("lengths"), "no finished game to draw");
     }
+}
+
+#[test]
+fn a_scenario_beyond_the_solver_is_not_said_to_have_no_finished_game() {
+    // Only a run of 500 sixes wins, which is too rare for any number.
+    let hard = board("hard", 3000, (2..2994).filter(|from| from % 6 != 1).map(|from| (from, 1)));
+    let command = "solve hard.json classic --players 1 --out out";
+    let (folder, _) = run(command, &[("hard.json", &hard)]);
+    let page = Page::read(&folder);
+    assert_has(&page.words("findings"), "Not solved, and so in no finding or chart: hard.");
+    assert_has(&page.words("figures"), "A row without figures was not solved.");
+    for claim in ["no finished game", "finished games only", "id=\"finishing\""] {
+        assert!(!page.0.contains(claim), "{claim}");
+    }
+}
+
+/// With a d1 on ten empty squares the seats are level after each round, and seat 2 is one square
+/// short when seat 1 wins.
+#[test]
+fn the_race_is_put_in_words() {
+    let files = [("ten.json", &*board("ten", 10, []))];
+    let page = Page::with_boards("simulate ten.json --dice d1 --games 50 --detail", &files);
+    let words = page.words("findings");
+    assert_has(&words, "The lead changes 0 times on average, and 0% of games have a comeback.");
+    assert_has(&words, "100% of games have a close finish, and 0% leave a player stranded.");
+    assert_has(&page.words("race"), "ten00%0100%1.00%");
 }
 
 /// Ladders start on 1 and 80 and a snake on 98. From 99 only a 1 wins, in 6 turns on average.

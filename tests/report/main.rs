@@ -1,9 +1,12 @@
 //! `report.html`, as the binary writes it.
 
+mod boards;
 mod browser;
 mod charts;
 mod findings;
+mod odds;
 mod page;
 mod pages;
+mod ranking;
 #[path = "../support/mod.rs"]
 mod support;
