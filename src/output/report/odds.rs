@@ -15,6 +15,7 @@ use crate::output::describe;
 use crate::scenario::Setup;
 use crate::text::{counted, fixed, percent, printable, rounded};
 
+const MOST_SQUARES_WITH_DECIMALS: u32 = 144;
 const MOST_POINTS: usize = 120;
 /// The map of the spread ends when this share of the tokens that get home are there.
 const MOSTLY_HOME: f64 = 0.9;
@@ -72,7 +73,7 @@ fn from_start(row: &SquareOdds) -> Finding {
         ),
         match percent(row.finish_share).as_str() {
             _ if !is_at_risk(row) => String::new(),
-            share => format!("That is if it finishes, which {share} do."),
+            share => format!("That is if it finishes, for which its chance is {share}."),
         },
     )
 }
@@ -118,11 +119,13 @@ fn boards(setup: &Setup, rows: &[SquareOdds]) -> Markup {
         let shading = Some(Shading { values, legend, is_written: true });
         BoardPicture { board, start, uses: None, traps: &traps, shading }.draw(frame)
     };
+    let whole = |turns: f64| rounded(turns.round()).trim_end_matches(".0").into();
+    let show = if board.size() > MOST_SQUARES_WITH_DECIMALS { whole } else { rounded };
     let turns = picture(
         Frame::new("turns-left", "Turns left")
             .note("A lone token's mean turns from each square on which it can begin a turn.")
             .note_if(rows.iter().any(is_at_risk), "They leave out games that it does not finish."),
-        Legend { caption: "mean turns left", show: rounded, steps: Steps::Even },
+        Legend { caption: "mean turns left", show, steps: Steps::Even },
         |row| row.turns_left,
     );
     let visits = rows.iter().any(|row| row.visit_share.is_some()).then(|| {

@@ -89,7 +89,7 @@ impl BoardPicture<'_> {
                     (jumps::titled(jump, from, to, half_width, SNAKE))
                 }
             }
-            @for sign in &signs { (self.sign(*sign, &grid)) }
+            @for sign in &signs { (self.sign(*sign, &grid, written.is_some())) }
             (numbers(&grid, written))
         };
         frame.add(body, 12.0 + grid.span(grid.rows) + if leaves_board { START.1 } else { 0.0 });
@@ -130,9 +130,12 @@ impl BoardPicture<'_> {
         Sign::ALL.into_iter().filter(is_of_note).collect()
     }
 
-    fn sign(&self, sign: Sign, grid: &Grid) -> Markup {
-        let (centre, radius) =
-            if is_numbered(grid) { ((0.5, 0.62), 0.26) } else { ((0.5, 0.5), 0.45) };
+    fn sign(&self, sign: Sign, grid: &Grid, has_figures: bool) -> Markup {
+        let (centre, radius) = match is_numbered(grid) {
+            true if has_figures => ((0.79, 0.23), 0.17),
+            true => ((0.5, 0.62), 0.26),
+            false => ((0.5, 0.5), 0.45),
+        };
         let squares = sign.squares(self.board).into_iter().take(MOST_SIGNS);
         let centres = squares.map(|square| grid.within(grid.cell_of(square), centre));
         sign.draw(centres, radius * grid.side)
