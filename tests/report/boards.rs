@@ -55,7 +55,7 @@ fn a_sheet_numbers_every_square_and_keeps_a_name_as_text() {
     assert!(!sheet.contains("<script") && !sheet.contains('\u{1b}'));
 
     let Page(huge) = Page::printed("a.json", &[("a.json", &board("huge", 1_000_000, []))]);
-    assert!(huge.len() < 300_000 && huge.contains("a cell is 500 squares"));
+    assert!(huge.len() < 300_000 && huge.contains("Too large to play"));
 }
 
 #[test]

@@ -102,11 +102,13 @@ pub fn gallery() -> Vec<(&'static str, Page)> {
         let misses: Vec<u32> = (1..size).step_by(3).collect();
         serde_json::json!({ "size": size, "columns": columns, "jumps": [[size - 1, 0]], "miss_turns": misses[..misses.len() - 1] }).to_string()
     };
+    let long = board("long", 5000, [(3, 4000), (4500, 2)]);
     let (tall, flat) = (shaped(50, 1), shaped(900, 300));
     let files = [
         ("garden.json", &garden),
         ("twelve.jsonl", &twelve),
         ("many.jsonl", &many),
+        ("long.json", &long),
         ("tall.json", &tall),
         ("flat.json", &flat),
         ("wall.json", &wall),
@@ -147,7 +149,7 @@ pub fn gallery() -> Vec<(&'static str, Page)> {
         "odds leela --end finish",
         "odds large-225",
         "odds wall.json",
-        "odds huge.json --turns 50",
+        "odds long.json --turns 50",
     ];
     commands.map(|command| (command, Page::with_boards(command, &files))).into()
 }

@@ -2,7 +2,6 @@
 //! decides what to show, and [`chart`] draws it.
 
 mod boards;
-#[allow(dead_code, reason = "for `boards --format svg`")]
 mod chart;
 mod curve;
 mod differences;
@@ -10,7 +9,6 @@ mod figures;
 mod findings;
 mod lengths;
 mod liveness;
-#[allow(dead_code, reason = "for `odds`")]
 mod odds;
 mod page;
 mod race;
@@ -25,7 +23,6 @@ use crate::analysis::Study;
 use crate::output::heading;
 use ranking::Ranking;
 use selection::Selection;
-#[allow(unused_imports, reason = "for `boards --format svg` and `odds`")]
 pub(crate) use {
     chart::printable_svg,
     odds::{OddsTables, odds_page},
