@@ -12,9 +12,6 @@ use crate::text::thousands;
 
 const MOST_CHARTS: usize = 8;
 const MOST_DOTS: usize = 500;
-/// The line of medians has at most so many points, each of about so many boards or more.
-const MOST_GROUPS: usize = 25;
-const FEWEST_IN_GROUP: usize = 10;
 
 /// A column of `boards.csv`, with a value for each board in the study's order.
 type Feature = (String, Vec<Option<f64>>);
@@ -100,7 +97,8 @@ fn chart(index: usize, (name, values): &Feature, lengths: &Lengths) -> Option<Ma
 /// Of groups of neighbours. Boards with one value are never parted.
 fn medians(mut points: Vec<Point>) -> Vec<Point> {
     points.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let least = points.len().div_ceil(MOST_GROUPS).max(FEWEST_IN_GROUP);
+    // With more boards the line gets both finer and steadier.
+    let least = 2 * points.len().isqrt();
     let mut groups: Vec<Vec<Point>> = Vec::new();
     for alike in points.chunk_by(|a, b| a.0 == b.0) {
         match groups.last_mut() {
