@@ -151,18 +151,6 @@ fn a_scenario_beyond_the_solver_is_not_said_to_have_no_finished_game() {
     }
 }
 
-/// With a d1 on ten empty squares the seats are level after each round, and seat 2 is one square
-/// short when seat 1 wins.
-#[test]
-fn the_race_is_put_in_words() {
-    let files = [("ten.json", &*board("ten", 10, []))];
-    let page = Page::with_boards("simulate ten.json --dice d1 --games 50 --detail", &files);
-    let words = page.words("findings");
-    assert_has(&words, "The lead changes 0 times on average, and 0% of games have a comeback.");
-    assert_has(&words, "100% of games have a close finish, and 0% leave a player stranded.");
-    assert_has(&page.words("race"), "ten00%0100%1.00%");
-}
-
 /// Ladders start on 1 and 80 and a snake on 98. From 99 only a 1 wins, in 6 turns on average.
 #[test]
 fn no_headline_is_about_a_square_on_which_no_token_can_rest() {

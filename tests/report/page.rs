@@ -139,7 +139,7 @@ pub fn gallery() -> Vec<(&'static str, Page)> {
         "solve leela --detail --finishers all --shields 0,1",
         "simulate garden.json --games 5k --detail --roll-seconds 6 --within 10min",
         "compare --games 5k --end exact --again none,6 --snake-chance 0,0.5,1 --roll-seconds 5 --detail",
-        "solve tall.json flat.json --players 1",
+        "compare tall.json flat.json --players 1 --end finish --games 50",
         "solve twelve.jsonl --players 2-4 --within 20",
         "compare twelve.jsonl --games 1k --end exact --players 2-4 --detail --roll-seconds 6 --within 3min \
          --require within_share>=0.95 --require first_seat_share<=0.57 --require stranded_share<0.1 --by board",

@@ -139,8 +139,8 @@ fn lettering(board: &Board, grid: &Grid) -> Markup {
                 (text::at(grid.within(cell, (0.06, 0.27)), Anchor::Start, &first.to_string()))
             }
             (text::at(grid.within(0, (0.12, 1.39)), Anchor::Start, "start ↑"))
-            g font-size="13.5" {
-                @for (square, words) in captions {
+            @for (square, words) in captions {
+                g font-size=(tenths((0.85 * SIDE * text::SIZE / text::width(&words)).min(18.0))) {
                     (text::at(grid.within(grid.cell_of(square), (0.5, 0.92)), Anchor::Middle, &words))
                 }
             }
