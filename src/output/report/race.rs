@@ -28,6 +28,7 @@ pub fn section(selection: &Selection) -> Markup {
         .formatted("winner's worst deficit", |e| e.value(Measure::Comeback).map(rounded))
         .optional(1)
         .formatted("close finish", |e| e.value(Measure::Close).map(percent))
+        .optional(1)
         .formatted("winning margin", |e| e.value(Measure::Margin).map(rounded))
         .optional(1)
         .formatted("player stranded", |e| e.value(Measure::Stranded).map(percent));
