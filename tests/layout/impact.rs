@@ -194,7 +194,10 @@ fn a_measure_that_the_solver_lacks_is_played() {
     let impact = impact(board(3, &[(1, 3)]), "--dice d1 --ladder-chance 0.5", Edit::Remove);
     let scan = impact.measure("margin_mean", Request::new(Vec::new())).games(10_000).run().unwrap();
     assert_eq!(scan.changes[0].value, Some(1.0));
-    assert!(scan.changes[0].interval.is_some_and(|interval| interval.contains(-1.25)));
+    // Margins of 3, 2 and 1 in a half, a quarter and a quarter of the games have a variance of 11/16.
+    let (se, interval) = ((11.0_f64 / 16.0 / 10_000.0).sqrt(), scan.changes[0].interval.unwrap());
+    assert_near(scan.changes[0].difference.unwrap(), -1.25, 4.5 * se);
+    assert_near((interval.high - interval.low) / 2.0, 1.96 * se, 0.1 * se);
 }
 
 #[test]
