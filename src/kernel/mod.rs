@@ -28,7 +28,7 @@
 //! 2. **`rest` is read in registers** (`simd`), whole or by the few targets that jump.
 //! 3. **All lanes have the same mover**, since a burst is whole rounds. Extra rolls spoil that, and
 //!    then each lane rotates its seats so that its mover is the first.
-//! 4. **The usual rules have copies of the loop** that leave out all others (`vector/features.rs`).
+//! 4. **The usual rules have copies of the loop** that leave out all others (`vector/code.rs`).
 //! 5. **Counts are bytes** (`vector/refill.rs`). Those of a long game are carried over into memory
 //!    before they can overflow, which is also when the cap on rolls is looked at.
 //! 6. **Most games are counted in bulk** (`short_games.rs`). Only one that is long, unfinished or

@@ -6,7 +6,7 @@ use bytemuck::cast;
 use fearless_simd::prelude::*;
 use fearless_simd::{Avx2, i8x64, kernel, u8x64, u16x32};
 
-use super::byte_table::{Layer, Reading};
+use super::byte_table::Layer;
 use super::registers::{ByteVector, LongVector, WordVector, each};
 use super::{Block, ByteTable, InstructionSet};
 
@@ -48,25 +48,24 @@ impl InstructionSet for Avx2 {
         table: &ByteTable,
         indexes: [u8x64<Self>; N],
     ) -> [u8x64<Self>; N] {
-        let (shifts, layers) = (&table.shifts, &table.layers);
-        // The usual boards get no loop.
-        match table.unrolled {
-            1 => return by_layers(&layers[..2], indexes, rotate(shifts, indexes)),
-            2 => return by_layers(&layers[..2], indexes, indexes),
-            _ => {}
+        if table.lines == 1 {
+            each!(indexes, i => choose(&table.differences[0], indexes[i]))
+        } else if table.is_sparse {
+            let columns = each!(indexes, i => indexes[i] + choose(&table.shifts, indexes[i] >> 4));
+            by_layers(&table.layers[..table.layers_needed], indexes, columns)
+        } else {
+            by_lines(&table.differences[..table.lines], indexes)
         }
-        let (count, columns) = match table.reading {
-            Reading::Lines => return by_lines(&table.differences[..table.lines], indexes),
-            Reading::Layers(count) => (count, indexes),
-            Reading::RotatedLayers(count) => (count, rotate(shifts, indexes)),
-        };
-        by_layers(&layers[..count.into()], indexes, columns)
     }
-}
 
-#[inline(always)]
-fn rotate<const N: usize>(shifts: &[u8; 16], indexes: [u8x64<Avx2>; N]) -> [u8x64<Avx2>; N] {
-    each!(indexes, i => indexes[i] + choose(shifts, indexes[i] >> 4))
+    #[inline(always)]
+    fn look_up_small<const N: usize, const LAYERS: usize>(
+        self,
+        table: &ByteTable,
+        indexes: [u8x64<Self>; N],
+    ) -> [u8x64<Self>; N] {
+        by_layers(&table.straight[..LAYERS], indexes, indexes)
+    }
 }
 
 /// Each layer replaces the indexes that it lists.

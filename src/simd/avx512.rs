@@ -40,18 +40,28 @@ impl InstructionSet for Avx512 {
     }
 
     #[inline(always)]
+    fn look_up_small<const N: usize, const LAYERS: usize>(
+        self,
+        table: &ByteTable,
+        indexes: [u8x64<Self>; N],
+    ) -> [u8x64<Self>; N] {
+        let half = bytemuck::cast(table.bytes.as_chunks::<128>().0[0]);
+        each!(indexes, i => permute(self, half, indexes[i].into()).simd_into(self))
+    }
+
+    #[inline(always)]
     fn look_up<const N: usize>(
         self,
         table: &ByteTable,
         indexes: [u8x64<Self>; N],
     ) -> [u8x64<Self>; N] {
-        let halves: [[__m512i; 2]; 2] = bytemuck::cast(table.bytes);
-        let low = each!(indexes, i => permute(self, halves[0], indexes[i].into()).simd_into(self));
+        let low = self.look_up_small::<N, 0>(table, indexes);
         if table.lines <= 8 {
             return low;
         }
+        let half = bytemuck::cast(table.bytes.as_chunks::<128>().0[1]);
         each!(low, i => {
-            let high: u8x64<Self> = permute(self, halves[1], indexes[i].into()).simd_into(self);
+            let high: u8x64<Self> = permute(self, half, indexes[i].into()).simd_into(self);
             indexes[i].simd_gt(127).select(high, low[i])
         })
     }

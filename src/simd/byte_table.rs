@@ -9,6 +9,7 @@ const LINE_COST: usize = 3;
 const LAYER_COST: usize = 4;
 const ROTATION_COST: usize = 4;
 const MOST_LAYERS: usize = 16 * LINE_COST / LAYER_COST;
+pub(super) const STRAIGHT_LAYERS: usize = 3;
 
 #[derive(Clone, Debug)]
 #[repr(C, align(64))]
@@ -17,22 +18,18 @@ pub(crate) struct ByteTable {
     pub(super) bytes: [u8; 256],
     /// The lines of 16 bytes that are in use.
     pub(super) lines: usize,
-    pub(super) reading: Reading,
-    pub(super) unrolled: u8,
+    /// Whether AVX2, which chooses among 16 bytes at a time, is quicker to read the exceptions than
+    /// every line. See [`spread`] for the words.
+    pub(super) is_sparse: bool,
     /// By line, what to add to an index to get its column.
     pub(super) shifts: [u8; 16],
     pub(super) layers: [Layer; MOST_LAYERS],
+    pub(super) layers_needed: usize,
+    /// The first layers if no line is rotated, which is quicker, and how many that takes.
+    pub(super) straight: [Layer; STRAIGHT_LAYERS],
+    pub(super) straight_needed: usize,
     /// Each line XORed with the one before it in its half of the table.
     pub(super) differences: [[u8; 16]; 16],
-}
-
-/// The quickest way for AVX2, which chooses among 16 bytes at a time. See [`spread`] for the words.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Reading {
-    Lines,
-    /// So many layers of exceptions, with no line rotated.
-    Layers(u8),
-    RotatedLayers(u8),
 }
 
 /// For each column, an index and its byte.
@@ -52,29 +49,24 @@ impl ByteTable {
 
         let exceptions: Vec<usize> = (0..length).filter(|&i| usize::from(bytes[i]) != i).collect();
         let rotations = spread::rotations(&exceptions, 16);
-        let [straight, rotated] =
-            [&[0; 16], &rotations[..]].map(|by| spread::layers(&exceptions, by));
-        // A shuffle reads the top bit of an index as "none", so a long table must be rotated.
-        let straight_cost = if length > 128 { usize::MAX } else { straight.len() * LAYER_COST };
-        let rotated_cost = rotated.len() * LAYER_COST + ROTATION_COST;
-        let (reading, layers) = if lines * LINE_COST <= straight_cost.min(rotated_cost) {
-            (Reading::Lines, Vec::new())
-        } else if straight_cost < rotated_cost || straight_cost <= 2 * LAYER_COST {
-            (Reading::Layers(straight.len().max(2) as u8), straight)
-        } else {
-            (Reading::RotatedLayers(rotated.len().max(1) as u8), rotated)
-        };
+        let rotated = spread::layers(&exceptions, &rotations);
+        let straight = spread::layers(&exceptions, &[0; 16]);
         // A place that no exception takes repeats the first line, which is never rotated.
-        let layers = from_fn(|layer| {
-            let indexes = from_fn(|i| layers.get(layer).and_then(|layer| layer[i]).unwrap_or(i));
+        let layer = |exceptions: Option<&Vec<Option<usize>>>| {
+            let indexes =
+                from_fn(|column| exceptions.and_then(|all| all[column]).unwrap_or(column));
             Layer { indexes: indexes.map(|i| i as u8), bytes: indexes.map(|i| bytes[i]) }
-        });
-        let shifts = from_fn(|line| rotations[line].wrapping_sub(16 * line) as u8);
-        let unrolled = match reading {
-            Reading::RotatedLayers(2) => 1,
-            Reading::Layers(2) => 2,
-            _ => 0,
         };
-        Self { unrolled, bytes, lines, reading, shifts, layers, differences }
+        Self {
+            bytes,
+            lines,
+            is_sparse: rotated.len() * LAYER_COST + ROTATION_COST < lines * LINE_COST,
+            shifts: from_fn(|line| rotations[line].wrapping_sub(16 * line) as u8),
+            layers: from_fn(|place| layer(rotated.get(place))),
+            layers_needed: rotated.len(),
+            straight: from_fn(|place| layer(straight.get(place))),
+            straight_needed: straight.len(),
+            differences,
+        }
     }
 }

@@ -75,6 +75,16 @@ pub(crate) trait InstructionSet: Simd {
         table: &ByteTable,
         indexes: [u8x64<Self>; N],
     ) -> [u8x64<Self>; N];
+
+    /// The same for a table of up to 128 bytes, whose exceptions fit so many layers of 16 columns.
+    #[inline(always)]
+    fn look_up_small<const N: usize, const LAYERS: usize>(
+        self,
+        table: &ByteTable,
+        indexes: [u8x64<Self>; N],
+    ) -> [u8x64<Self>; N] {
+        self.look_up(table, indexes)
+    }
 }
 
 /// 64 bytes that never straddle a cache line.
@@ -125,11 +135,17 @@ mod tests {
                 values[index] ^= rng.random_range(1..=V::Lane::of(u32::MAX).into());
             }
             let table = V::Lane::table::<S>(&values);
-            for first in (0..length).step_by(V::LEN) {
+            for first in (0..length.max(32)).step_by(31) {
                 let indexes: Row<V::Lane> =
                     std::array::from_fn(|lane| Lane::of((first + lane as u32) % length));
                 let mut found = indexes;
-                V::load(simd, &indexes, 0).look_up(&table).store(&mut found, 0);
+                let vector = V::load(simd, &indexes, 0);
+                match V::Lane::small_layers::<S>(&table) {
+                    Some(..=2) if first % 2 == 0 => vector.look_up_small::<2>(&table),
+                    Some(_) if first % 2 == 0 => vector.look_up_small::<3>(&table),
+                    _ => vector.look_up(&table),
+                }
+                .store(&mut found, 0);
                 for (&index, &found) in indexes.iter().zip(&found).take(V::LEN) {
                     assert_eq!(found.into(), values[index.into() as usize], "{simd:?}, {length}");
                 }

@@ -145,7 +145,12 @@ macro_rules! vector {
 
             #[inline(always)]
             fn look_up(self, table: &<$lane as Lane>::Table) -> Self {
-                self.entries_of(table)
+                self.entries_of::<0>(table)
+            }
+
+            #[inline(always)]
+            fn look_up_small<const LAYERS: usize>(self, table: &<$lane as Lane>::Table) -> Self {
+                self.entries_of::<LAYERS>(table)
             }
         }
     };
@@ -168,8 +173,13 @@ impl<S: InstructionSet, const N: usize> ByteVector<S, N> {
     }
 
     #[inline(always)]
-    fn entries_of(self, table: &ByteTable) -> Self {
-        Self(self.0[0].simd.look_up(table, self.0))
+    fn entries_of<const LAYERS: usize>(self, table: &ByteTable) -> Self {
+        let simd = self.0[0].simd;
+        Self(if LAYERS > 0 {
+            simd.look_up_small::<N, LAYERS>(table, self.0)
+        } else {
+            simd.look_up(table, self.0)
+        })
     }
 }
 
@@ -185,7 +195,7 @@ impl<S: InstructionSet, const N: usize> WordVector<S, N> {
     }
 
     #[inline(always)]
-    fn entries_of(mut self, table: &WordTable) -> Self {
+    fn entries_of<const LAYERS: usize>(mut self, table: &WordTable) -> Self {
         if let Some(exceptions) = &table.exceptions {
             for pair in self.0.as_chunks_mut().0 {
                 *pair = exceptions.look_up(*pair);
@@ -210,7 +220,7 @@ impl<S: InstructionSet, const N: usize> LongVector<S, N> {
     }
 
     #[inline(always)]
-    fn entries_of(self, table: &Vec<u32>) -> Self {
+    fn entries_of<const LAYERS: usize>(self, table: &Vec<u32>) -> Self {
         Self(each!(self.0, i => gather::<S, _, u32, 16>(table, self.0[i])))
     }
 }

@@ -5,6 +5,7 @@ use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Sub};
 use bytemuck::Pod;
 use num_traits::{PrimInt, WrappingAdd, WrappingSub};
 
+use super::byte_table::STRAIGHT_LAYERS;
 use super::word_table::WordTable;
 use super::{ByteTable, InstructionSet};
 
@@ -46,6 +47,12 @@ pub(crate) trait Lane: Pod + PrimInt + WrappingAdd + WrappingSub + Into<u32> {
     fn of(value: u32) -> Self;
     fn table<S: InstructionSet>(values: &[u32]) -> Self::Table;
     fn entry(table: &Self::Table, index: Self) -> Self;
+
+    /// For a table of up to 128 bytes that `S` can read with no loop: its layers, 3 at most.
+    #[expect(clippy::extra_unused_type_parameters, reason = "only bytes have such tables")]
+    fn small_layers<S: InstructionSet>(_table: &Self::Table) -> Option<usize> {
+        None
+    }
 }
 
 impl Lane for u8 {
@@ -63,6 +70,11 @@ impl Lane for u8 {
     #[inline(always)]
     fn entry(table: &ByteTable, index: u8) -> u8 {
         table.bytes[usize::from(index)]
+    }
+
+    fn small_layers<S: InstructionSet>(table: &ByteTable) -> Option<usize> {
+        let layers = if S::COLUMNS == 16 { table.straight_needed } else { STRAIGHT_LAYERS };
+        (table.lines <= 8 && layers <= STRAIGHT_LAYERS).then_some(layers)
     }
 }
 
@@ -165,6 +177,12 @@ pub(crate) trait Vector<S>:
     #[inline(always)]
     fn unless(self, condition: Self) -> Self {
         condition.select(self.zeros(), self)
+    }
+
+    /// The same as `look_up`, for a table of at most these [`Lane::small_layers`].
+    #[inline(always)]
+    fn look_up_small<const LAYERS: usize>(self, table: &<Self::Lane as Lane>::Table) -> Self {
+        self.look_up(table)
     }
 
     /// The same as `exceeds` for numbers below 128. AVX2 compares only signed ones in one step.

@@ -2,6 +2,7 @@
 //!
 //! Rolls are made many *rows* at a time, and a row has one for each lane, idle or not.
 
+mod chance;
 mod fair;
 mod generators;
 mod rolls;
@@ -15,8 +16,9 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 pub(crate) use generators::Key;
 pub(crate) use rolls::Rolls;
 
-use crate::dice::{Chance, DiceSet, Face};
+use crate::dice::{Chance, DiceSet};
 use crate::simd::{BLOCKS_IN_ROW, Backend, Block, ByteTable, InstructionSet, on_backend};
+use chance::Failures;
 use fair::Digits;
 use generators::Generators;
 use rolls::Numbers;
@@ -40,38 +42,29 @@ enum Method {
     Digits(Digits, Option<Box<ByteTable>>),
     Large(u32),
     Weighted(Weighted),
+    Chance(Failures),
 }
 
 impl Sampler {
     /// `max_total` is that of any dice in the game, since all their totals are read alike.
     pub fn new(dice: &DiceSet, max_total: u32) -> Self {
-        let method = match dice.fair_sides() {
-            Some(sides @ ..256) => Method::Digits(Digits::new(sides as u8), None),
-            Some(sides) => Method::Large(sides),
-            None => Method::weighted(dice.faces()),
+        let method = match (dice.fair_sides(), u8::try_from(dice.total_weight())) {
+            (Some(_), Ok(sides)) => Method::Digits(Digits::new(sides), None),
+            (Some(sides), Err(_)) => Method::Large(sides),
+            (None, Ok(sides)) if dice.faces().iter().all(|face| face.value < 256) => {
+                let faces = dice.faces().iter();
+                let units = faces.flat_map(|face| repeat_n(face.value as u8, face.weight as usize));
+                let table = ByteTable::new([0].into_iter().chain(units));
+                Method::Digits(Digits::new(sides), Some(Box::new(table)))
+            }
+            (None, _) => Method::Weighted(Weighted::new(dice)),
         };
         Self { method, count: dice.count() as u8, is_wide: max_total > u8::MAX.into() }
     }
 
     /// A die that shows 255 when the chance fails, and otherwise 0.
     pub fn of_failures(chance: Chance) -> Self {
-        let faces = [(0, chance.numerator()), (255, chance.denominator() - chance.numerator())];
-        let faces = faces.map(|(value, weight)| Face { value, weight });
-        Self { method: Method::weighted(&faces), count: 1, is_wide: false }
-    }
-}
-
-impl Method {
-    fn weighted(faces: &[Face]) -> Self {
-        match u8::try_from(faces.iter().map(|face| face.weight).sum::<u64>()) {
-            Ok(sides) if faces.iter().all(|face| face.value < 256) => {
-                let units =
-                    faces.iter().flat_map(|face| repeat_n(face.value as u8, face.weight as usize));
-                let table = ByteTable::new([0].into_iter().chain(units));
-                Self::Digits(Digits::new(sides), Some(Box::new(table)))
-            }
-            _ => Self::Weighted(Weighted::new(faces)),
-        }
+        Self { method: Method::Chance(Failures::new(chance)), count: 1, is_wide: false }
     }
 }
 
@@ -143,6 +136,15 @@ impl Stream {
                             let a = fair::large_dice(simd, sides, &mut generators, spare);
                             let b = fair::large_dice(simd, sides, &mut generators, spare);
                             die.store(simd, block, [a, b], is_wide);
+                        }
+                    }
+                    &Method::Chance(failures) => {
+                        for block in &mut die.low[..blocks] {
+                            block.store(failures.of(
+                                simd,
+                                [generators.next(), generators.next()],
+                                spare,
+                            ));
                         }
                     }
                     Method::Weighted(weighted) => {

@@ -9,7 +9,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u16x32;
 use rand::Rng;
 
-use crate::dice::{Face, uniform_below};
+use crate::dice::{DiceSet, uniform_below};
 use crate::simd::{InstructionSet, set_bits};
 
 /// Up to this many boundaries are quicker to compare in vectors than to look up by word.
@@ -27,11 +27,10 @@ pub(super) struct Weighted {
 }
 
 impl Weighted {
-    pub fn new(faces: &[Face]) -> Self {
-        let values: Vec<u16> = faces.iter().map(|face| face.value as u16).collect();
-        let mut bounds: Vec<u64> = faces.iter().map(|face| face.weight).collect();
-        (1..bounds.len()).for_each(|face| bounds[face] += bounds[face - 1]);
-        let total_weight = u128::from(bounds[bounds.len() - 1]);
+    pub fn new(dice: &DiceSet) -> Self {
+        let values: Vec<u16> = dice.faces().iter().map(|face| face.value as u16).collect();
+        let bounds = dice.cumulative_weights();
+        let total_weight = u128::from(dice.total_weight());
         let cut = |&bound: &u64| ((u128::from(bound) << 16) / total_weight) as u16;
         let cuts: Vec<u16> = bounds[..bounds.len() - 1].iter().map(cut).collect();
         let mut by_word = bytemuck::zeroed_box::<[u16; 65_536]>();
@@ -96,14 +95,13 @@ mod tests {
     use rand::SeedableRng;
 
     use super::*;
-    use crate::dice::DiceSet;
 
     #[test]
     fn all_words_and_further_draws_give_each_face_exactly_its_weight() {
         let many = "weights:1:2:3:1:1:5:1:1:2:1:1:1:4:1:1:3";
         for text in ["weights:1:1:1:1:1:2.5", "faces:0:1:1:2:3:5:8", "faces:1:2", "faces:4", many] {
             let dice: DiceSet = text.parse().unwrap();
-            let (weighted, simd) = (Weighted::new(dice.faces()), Fallback::new());
+            let (weighted, simd) = (Weighted::new(&dice), Fallback::new());
             let mut spare = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(1);
             let mut counts = [0; 17];
             for word in 0..=u16::MAX {

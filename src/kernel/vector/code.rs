@@ -2,9 +2,10 @@
 
 use std::marker::PhantomData;
 
+use super::counters::Counters;
 use super::detail::DetailCounter;
 use super::features::*;
-use super::refill::{Counters, Games};
+use super::refill::Games;
 use super::rows::{self, RowsToPlay};
 use super::rules::VectorRules;
 use super::state::State;
@@ -12,7 +13,7 @@ use super::stuck;
 use super::tables::Tables;
 use crate::kernel::tally_builder::TallyBuilder;
 use crate::scenario::Scenario;
-use crate::simd::{Backend, InstructionSet, LaneSet, Vector, on_backend};
+use crate::simd::{Backend, InstructionSet, Lane, LaneSet, Vector, on_backend};
 
 #[allow(private_interfaces, reason = "only its own module calls the steps")]
 pub(in crate::kernel) trait VectorCode: Send + Sync {
@@ -46,12 +47,24 @@ impl dyn VectorCode {
 struct Code<S, V: Vector<S>, Short> {
     simd: S,
     tables: Tables<V::Lane>,
+    /// Those that follow from how this instruction set reads `rest`.
+    features: Features,
     vector: PhantomData<fn() -> Short>,
 }
 
 impl<S: InstructionSet, V: Vector<S>, Short: Vector<S, Lane = V::Lane>> Code<S, V, Short> {
+    /// Whether the rules are much of a roll's time. Otherwise the look-up is.
+    const IS_QUICK: bool = !S::IS_PLAIN && size_of::<V::Lane>() == 1;
+    const HAS_LAYERS: bool = Self::IS_QUICK && S::COLUMNS == 16;
+
     fn boxed(simd: S, scenario: &Scenario, rules: &VectorRules) -> Box<dyn VectorCode> {
-        Box::new(Self { simd, tables: Tables::new::<S>(scenario, rules), vector: PhantomData })
+        let tables = Tables::<V::Lane>::new::<S>(scenario, rules);
+        let features = match V::Lane::small_layers::<S>(&tables.rest) {
+            None => 0,
+            Some(..=2) => SMALL | FEW_JUMPS,
+            Some(_) => SMALL,
+        };
+        Box::new(Self { simd, tables, features, vector: PhantomData })
     }
 }
 
@@ -68,39 +81,42 @@ impl<S: InstructionSet, V: Vector<S>, Short: Vector<S, Lane = V::Lane>> VectorCo
 
     /// Each copy of the loop costs time to compile, so there are only those that pay.
     fn play_rows(&self, rows: &mut RowsToPlay<'_>) {
-        macro_rules! copy {
-            (if $pays:expr, $vector:ty, on $on:expr, may $may:expr) => {
-                if const { $pays } && fits::<{ $on }, { $may }>(rows.features) {
+        let features = rows.features | self.features;
+        macro_rules! copies {
+            ($(if $pays:expr => $vector:ty, on $on:expr, may $may:expr;)*) => {$(
+                if const { $pays } && fits::<{ $on }, { $may }>(features) {
                     return self.simd.enable(
                         #[inline(always)]
-                        || {
-                            rows::play::<S, $vector, { $on }, { $may }>(
-                                self.simd,
-                                &self.tables,
-                                rows,
-                            )
-                        },
+                        || rows::play::<S, $vector, { $on }, { $may }>(self.simd, &self.tables, rows),
                     );
                 }
-            };
-        }
-        macro_rules! for_bytes {
-            ($($copy:tt)*) => { copy!(if !S::IS_PLAIN && size_of::<V::Lane>() == 1, $($copy)*) };
+            )*};
         }
         const USUAL: Features = STALLS | STAYS;
         const AGAIN: Features = USUAL | EXTRA_ROLLS;
-        for_bytes!(V, on SMALL, may 0);
-        for_bytes!(V, on SMALL | STALLS, may 0);
-        for_bytes!(V, on SMALL | STALLS | STALLS_STAY, may 0);
-        copy!(if true, V, on STALLS, may STALLS_STAY);
-        for_bytes!(V, on STALLS | DETAIL, may STALLS_STAY);
-        for_bytes!(V, on USUAL | ENTRY, may 0);
-        for_bytes!(V, on USUAL | CAPTURE, may 0);
-        for_bytes!(Short, on AGAIN, may 0);
-        for_bytes!(Short, on AGAIN | EARNING_ALIKE, may 0);
-        for_bytes!(Short, on AGAIN | CAPTURE, may 0);
-        for_bytes!(Short, on AGAIN | LIMIT | PENALTY | PENALTY_TO_START, may CAPTURE);
-        copy!(if true, Short, on USUAL, may ANY);
+        const HOME: Features = LIMIT | PENALTY | PENALTY_TO_START;
+        const EARNING: Features = EARNING_TABLE | EARNING_ALIKE | REFUSAL_ENDS_TURN | EFFECTS;
+        copies! {
+            if Self::HAS_LAYERS => V, on SMALL | FEW_JUMPS, may 0;
+            if Self::HAS_LAYERS => V, on SMALL | FEW_JUMPS | STALLS, may 0;
+            if Self::HAS_LAYERS => V, on SMALL | FEW_JUMPS | STALLS | STALLS_STAY, may 0;
+            if Self::IS_QUICK => V, on SMALL, may 0;
+            if Self::IS_QUICK => V, on SMALL | STALLS, may 0;
+            if Self::IS_QUICK => V, on SMALL | STALLS | STALLS_STAY, may 0;
+            if true => V, on STALLS, may STALLS_STAY;
+            if Self::IS_QUICK => V, on STALLS | DETAIL, may STALLS_STAY;
+            if Self::IS_QUICK => V, on SMALL | USUAL | ENTRY, may 0;
+            if Self::IS_QUICK => V, on SMALL | STALLS | CAPTURE, may STALLS_STAY;
+            if Self::IS_QUICK => V, on SMALL | STALLS | EXTRA_ROLLS, may STALLS_STAY | EARNING_ALIKE;
+            if Self::IS_QUICK => V, on SMALL | STALLS | EXTRA_ROLLS | CAPTURE, may STALLS_STAY;
+            if Self::IS_QUICK => V, on SMALL | AGAIN | HOME, may CAPTURE;
+            if Self::IS_QUICK => Short, on STALLS | EXTRA_ROLLS, may STALLS_STAY | EARNING_ALIKE | CAPTURE;
+            if Self::IS_QUICK => Short, on USUAL, may STALLS_STAY | ZEROS | ENTRY | CAPTURE | SWAP;
+            if Self::IS_QUICK => Short, on USUAL, may OTHER_DICE | PLACES;
+            if Self::IS_QUICK => Short, on USUAL | EFFECTS, may CHANCES | SHIELDS | MISSES;
+            if Self::IS_QUICK => Short, on AGAIN, may ZEROS | ENTRY | CAPTURE | EARNING | HOME | ORIGIN;
+            if true => Short, on USUAL, may ANY;
+        }
     }
 
     fn suspects(&self, scenario: &Scenario, state: &State, counters: &Counters) -> LaneSet {

@@ -1,8 +1,8 @@
 //! Adds up the detail of a batch, burst by burst, from what `measures.rs` has noted.
 
+use super::counters::Counters;
 use super::features::{EXTRA_ROLLS, RESTS_ON_JUMPS};
 use super::game_numbers::Started;
-use super::refill::Counters;
 use super::rules::VectorRules;
 use super::square_counts::SquareCounts;
 use super::state::State;
@@ -76,7 +76,7 @@ impl DetailCounter {
             let endgame = V::load(simd, &rows[places.endgame], first);
             let has_begun = endgame.min(V::splat(simd, 1));
             has_begun.store(&mut rows[places.endgame], first);
-            ((endgame - has_begun) & counted).store_bytes(&mut endgame_turns, first);
+            ((endgame - has_begun) & counted & busy).store_bytes(&mut endgame_turns, first);
 
             let longest = V::load(simd, &rows[places.longest_streak], first);
             (longest & ended).store_bytes(&mut streaks, first);

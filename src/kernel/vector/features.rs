@@ -2,7 +2,7 @@
 
 pub(super) type Features = u32;
 
-/// Every target is below 128.
+/// Every target is below 128, and `rest` can be read with no loop.
 pub(super) const SMALL: Features = 1;
 /// The targets above some number stall.
 pub(super) const STALLS: Features = 1 << 1;
@@ -57,13 +57,19 @@ pub(super) const DETAIL: Features = 1 << 23;
 /// A token can rest where a jump starts, so detail must count such rests apart.
 pub(super) const RESTS_ON_JUMPS: Features = 1 << 24;
 
+/// Whether a turn has ended is noted, for the record of a game that is given up.
+pub(super) const MID_TURN: Features = 1 << 25;
+
+/// As well as `SMALL`: the jumps are so few that AVX2 reads them in two layers, not three.
+pub(super) const FEW_JUMPS: Features = 1 << 26;
+
 /// A copy of the loop always does what is `ON`, asks on each row about what it `MAY`, and has no
 /// code for the rest. Says whether that copy can play these features.
 #[inline(always)]
 pub(super) fn fits<const ON: Features, const MAY: Features>(features: Features) -> bool {
-    let optional = if features & DETAIL == 0 { SMALL | RESTS_ON_JUMPS } else { SMALL };
+    let optional = SMALL | FEW_JUMPS | if features & DETAIL == 0 { RESTS_ON_JUMPS } else { 0 };
     ON & !(features | STALLS | STAYS) == 0 && features & !(ON | MAY | optional) == 0
 }
 
 /// As `MAY`: the copy that plays whatever no other does.
-pub(super) const ANY: Features = !SMALL;
+pub(super) const ANY: Features = !(SMALL | FEW_JUMPS);

@@ -8,12 +8,13 @@ use crate::simd::{InstructionSet, Vector};
 impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
     Lanes<'_, S, V, ON, MAY>
 {
-    /// `row` is counted from the burst's first, and the conditions are as before the roll.
+    /// `row` is counted from the burst's first, `playing` is as before the roll, and `passes` says
+    /// that the game goes on with another turn.
     #[inline(always)]
-    pub fn measure(&mut self, row: usize, step: Step<V>, playing: V, begins_turn: V) {
+    pub fn measure(&mut self, row: usize, step: Step<V>, playing: V, passes: V) {
         self.note_squares(row, step, playing & !step.skips & self.get(self.places.counted));
         self.follow_streaks(step, playing);
-        self.follow_endgame(step, begins_turn);
+        self.follow_endgame(step, passes);
     }
 
     /// A target tells both the jumps taken and the square of rest. A token that stays is noted as
@@ -39,11 +40,10 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
     }
 
     #[inline(always)]
-    fn follow_endgame(&mut self, step: Step<V>, begins_turn: V) {
+    fn follow_endgame(&mut self, step: Step<V>, passes: V) {
         let (from, goal) = (self.constants.endgame_from, self.constants.goal);
         let is_near = self.splat(goal - from).exceeds(step.to - self.splat(from)) & !step.skips;
-        let endgame = self.get(self.places.endgame);
-        let counted = endgame.equals(self.splat(0)).select(is_near, begins_turn);
-        self.set(self.places.endgame, endgame - counted);
+        let endgame = self.get(self.places.endgame).max(self.splat(1).only_if(is_near));
+        self.set(self.places.endgame, endgame - passes.unless(endgame.equals(self.splat(0))));
     }
 }

@@ -2,6 +2,7 @@
 
 mod code;
 mod compress;
+mod counters;
 mod detail;
 mod features;
 mod game_numbers;
@@ -29,7 +30,7 @@ use crate::rules::MAX_PLAYERS;
 use crate::scenario::{Outcome, Token};
 use crate::simd::{is_empty, set_bits};
 use detail::DetailCounter;
-use features::DETAIL;
+use features::{DETAIL, EXTRA_ROLLS, Features, MID_TURN};
 use refill::Games;
 use rows::RowsToPlay;
 use state::State;
@@ -41,6 +42,7 @@ pub(super) struct BatchInPlay<'a> {
     batch: Batch<'a>,
     tally: &'a mut TallyBuilder,
     games: Games,
+    features: Features,
     state: State,
     tokens: stuck::Tokens,
     detail: Option<DetailCounter>,
@@ -54,7 +56,15 @@ impl<'a> BatchInPlay<'a> {
         detail_without: Option<GameSet>,
     ) -> Self {
         let prepared = batch.prepared;
+        let mut features = prepared.rules.features;
+        if detail_without.is_some() {
+            features |= DETAIL;
+        }
+        if tally.records.is_some() && features & EXTRA_ROLLS != 0 {
+            features |= MID_TURN;
+        }
         Self {
+            features,
             games: Games::new(prepared, batch.games),
             state: State::new(
                 &prepared.rules.layout,
@@ -106,8 +116,7 @@ impl<'a> BatchInPlay<'a> {
 
     fn play_burst(&mut self) {
         let (prepared, burst) = (self.batch.prepared, self.batch.next_burst());
-        let (rules, can_get_stuck) = (&prepared.rules, prepared.scenario.stuck().is_possible());
-        let features = rules.features | if self.detail.is_some() { DETAIL } else { 0 };
+        let can_get_stuck = prepared.scenario.stuck().is_possible();
         // A record counts a stuck game up to the very roll that made it so.
         let most_rows = if can_get_stuck && self.tally.records.is_some() { 1 } else { burst.len() };
         let (mut played, mut rows_to_cap) = (0, self.give_up_at_cap());
@@ -116,7 +125,7 @@ impl<'a> BatchInPlay<'a> {
             played = rows.end;
             prepared.code.play_rows(&mut RowsToPlay {
                 batch: &self.batch,
-                features,
+                features: self.features,
                 burst_start: burst.start,
                 rows,
                 counters: &mut self.games.counters,

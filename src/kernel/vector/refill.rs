@@ -5,32 +5,12 @@ use std::array::from_fn;
 use bytemuck::Zeroable;
 
 use super::compress::list;
+use super::counters::Counters;
 use super::game_numbers::{GameNumbers, Started};
 use crate::kernel::PreparedScenario;
 use crate::kernel::tally_builder::{GameCounts, TallyBuilder};
 use crate::scenario::Outcome;
-use crate::simd::{BLOCKS_IN_ROW, InstructionSet, LANES, LaneSet, Row, Vector, is_empty, set_bits};
-
-/// A byte for each lane, however wide its tokens are.
-#[derive(Clone, Copy, Zeroable)]
-#[repr(C, align(64))]
-pub(super) struct Counters {
-    /// The condition that the lane's game goes on.
-    pub playing: Row<u8>,
-    /// The turns begun.
-    pub turns: Row<u8>,
-    pub stalls: Row<u8>,
-    /// Counted only if they can differ from the turns.
-    pub rolls: Row<u8>,
-    /// The winner's seat, from 1. Noted only if the game goes on for places, and otherwise 0.
-    pub winner: Row<u8>,
-    /// The condition that the mover has rolled in this turn, and rolls again.
-    pub mid_turn: Row<u8>,
-    /// The condition that the lane had a game when the burst began.
-    pub busy: Row<u8>,
-    /// The burst before which the counts must be carried over.
-    carry_at: Row<u8>,
-}
+use crate::simd::{BLOCKS_IN_ROW, InstructionSet, LANES, LaneSet, Vector, is_empty, set_bits};
 
 /// The games in the lanes, apart from their tokens.
 pub(super) struct Games {
@@ -62,7 +42,7 @@ impl Games {
     /// Every lane begins as if a blank game had ended, so the first refill fills them.
     pub fn new(prepared: &PreparedScenario, in_batch: u32) -> Self {
         let (rules, burst) = (prepared.scenario.rules(), prepared.shape.burst as u64);
-        let safe_bursts = ((rules.max_rolls - 1).min(255) / burst) as u8;
+        let safe_bursts = ((rules.max_rolls - 1).min(254) / burst) as u8;
         Self {
             counters: Counters { busy: [u8::MAX; LANES], ..Counters::zeroed() },
             started: 0,
@@ -184,16 +164,15 @@ impl Games {
 
     #[inline(always)]
     fn restart<S: Copy, V: Vector<S, Lane = u8>>(&mut self, simd: S) {
-        let Counters { playing, turns, stalls, rolls, mid_turn, busy, carry_at, .. } =
-            &mut self.counters;
+        let Counters { playing, turns, stalls, rolls, busy, carry_at, .. } = &mut self.counters;
+        let first_turn = V::splat(simd, self.has_extra_rolls.into());
         let next_carry = V::splat(simd, self.now.wrapping_add(self.safe_bursts).into());
         for first in (0..LANES).step_by(V::LEN) {
             let goes_on = V::load(simd, playing, first);
-            (V::load(simd, turns, first) & goes_on).store(turns, first);
+            goes_on.select(V::load(simd, turns, first), first_turn).store(turns, first);
             (V::load(simd, stalls, first) & goes_on).store(stalls, first);
             if self.counts_rolls {
                 (V::load(simd, rolls, first) & goes_on).store(rolls, first);
-                (V::load(simd, mid_turn, first) & goes_on).store(mid_turn, first);
             }
             goes_on.select(V::load(simd, carry_at, first), next_carry).store(carry_at, first);
             V::load(simd, busy, first).store(playing, first);
@@ -252,7 +231,10 @@ impl Games {
 
     /// Counts a game that is stuck or capped. It keeps its lane to the end of the burst.
     pub fn give_up(&mut self, lane: usize, outcome: Outcome, tally: &mut TallyBuilder) {
-        tally.count(outcome, self.counts(lane));
+        let mut game = self.counts(lane);
+        // The next turn may have been counted already.
+        game.turns -= u64::from(self.has_extra_rolls && self.counters.mid_turn[lane] == 0);
+        tally.count(outcome, game);
         self.counters.playing[lane] = 0;
         self.given_up[lane / 64] |= 1 << (lane % 64);
     }

@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
+use super::counters::Counters;
 use super::features::*;
 use super::lanes::Lanes;
-use super::refill::Counters;
 use super::state::State;
 use super::step::Step;
 use super::tables::Tables;
 use crate::kernel::batch::Batch;
-use crate::simd::{BLOCKS_IN_ROW, InstructionSet, LANES, Row, Vector};
+use crate::simd::{InstructionSet, LANES, Vector};
 
 pub(super) struct RowsToPlay<'a> {
     pub batch: &'a Batch<'a>,
@@ -21,18 +21,12 @@ pub(super) struct RowsToPlay<'a> {
     pub state: &'a mut State,
 }
 
-/// What changes on every row. It stays in registers if one vector holds all the lanes.
-#[derive(Clone, Copy)]
-struct Running<V> {
+/// The counters that change on every row, while they are in registers.
+struct Counts<V> {
     playing: V,
-    mid_turn: V,
-    /// The rows that were played; those after which the turn went on; and those without a roll.
-    played: V,
-    repeats: V,
-    skips: V,
+    turns: V,
     stalls: V,
-    /// With extra rolls, the mover's.
-    square: V,
+    rolls: V,
 }
 
 #[inline(always)]
@@ -46,37 +40,21 @@ pub(super) fn play<S: InstructionSet, V: Vector<S>, const ON: Features, const MA
     let mut lanes =
         Lanes::<S, V, ON, MAY>::new(simd, features, batch.prepared, tables, throws, job.state);
     let (extra_rolls, players) = (lanes.has(EXTRA_ROLLS), lanes.places.players);
-    if !extra_rolls && rows.start > 0 {
-        lanes.mover = rows.start % players;
-    }
-    let mut parts = [lanes.nothing_counted(); BLOCKS_IN_ROW];
-    let parts = &mut parts[..LANES / V::LEN];
-    for (part, running) in parts.iter_mut().enumerate() {
-        lanes.first = part * V::LEN;
-        lanes.begin(running, job.counters);
-    }
-
-    for (totals, row) in throws.dice[0].low()[burst_start..][rows.clone()].iter().zip(rows) {
-        lanes.row = burst_start + row;
-        for (part, running) in parts.iter_mut().enumerate() {
-            lanes.first = part * V::LEN;
-            let from = if extra_rolls { running.square } else { lanes.get(lanes.mover) };
+    let first_mover = if extra_rolls || rows.start == 0 { 0 } else { rows.start % players };
+    let totals = &throws.dice[0].low()[burst_start..][rows.clone()];
+    for part in 0..LANES / V::LEN {
+        (lanes.first, lanes.mover) = (part * V::LEN, first_mover);
+        let (mut counts, mut from) = (lanes.load_counts(job.counters), lanes.get(first_mover));
+        for (totals, row) in totals.iter().zip(rows.start..) {
+            lanes.row = burst_start + row;
             let step = lanes.step(from, lanes.bytes(totals));
-            lanes.count(running, row, step, job.counters);
-            if extra_rolls {
-                running.square = lanes.rotate_seats(step);
-            } else {
-                lanes.move_tokens(step);
-            }
+            lanes.count(row, step, &mut counts, job.counters);
+            from = if extra_rolls { lanes.rotate_seats(step) } else { lanes.move_tokens(step) };
         }
-        if !extra_rolls {
-            lanes.mover = if lanes.mover + 1 == players { 0 } else { lanes.mover + 1 };
+        lanes.store_counts(counts, job.counters);
+        if extra_rolls {
+            lanes.set(0, from);
         }
-    }
-
-    for (part, running) in parts.iter().enumerate() {
-        lanes.first = part * V::LEN;
-        lanes.end(running, job.counters);
     }
 }
 
@@ -84,25 +62,24 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
     Lanes<'_, S, V, ON, MAY>
 {
     #[inline(always)]
-    fn nothing_counted(&self) -> Running<V> {
-        let zero = self.splat(0);
-        Running {
-            playing: zero,
-            mid_turn: zero,
-            played: zero,
-            repeats: zero,
-            skips: zero,
-            stalls: zero,
-            square: zero,
+    fn load_counts(&self, counters: &Counters) -> Counts<V> {
+        Counts {
+            playing: self.condition(&counters.playing),
+            turns: self.bytes(&counters.turns),
+            stalls: self.bytes(&counters.stalls),
+            rolls: self.bytes(&counters.rolls),
         }
     }
 
     #[inline(always)]
-    fn begin(&self, running: &mut Running<V>, counters: &Counters) {
-        running.playing = self.condition(&counters.playing);
-        if self.has(EXTRA_ROLLS) {
-            running.mid_turn = self.condition(&counters.mid_turn);
-            (running.repeats, running.square) = (running.repeats - running.mid_turn, self.get(0));
+    fn store_counts(&self, counts: Counts<V>, counters: &mut Counters) {
+        counts.playing.store_bytes(&mut counters.playing, self.first);
+        counts.turns.store_bytes(&mut counters.turns, self.first);
+        if self.has(STALLS) {
+            counts.stalls.store_bytes(&mut counters.stalls, self.first);
+        }
+        if self.has(EXTRA_ROLLS | SKIPS) {
+            counts.rolls.store_bytes(&mut counters.rolls, self.first);
         }
     }
 
@@ -110,63 +87,38 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
     #[inline(always)]
     fn count(
         &mut self,
-        running: &mut Running<V>,
         row: usize,
         step: Step<V>,
+        counts: &mut Counts<V>,
         counters: &mut Counters,
     ) {
-        let playing = running.playing;
-        running.played = running.played - playing;
-        if self.has(STALLS) {
-            running.stalls = running.stalls - playing.only_if(step.stall);
-        }
-        if self.has(SKIPS) {
-            running.skips = running.skips - (playing & step.skips);
-        }
-        if self.has(DETAIL) {
-            let begins_turn =
-                if self.has(EXTRA_ROLLS) { playing & !running.mid_turn } else { playing };
-            self.measure(row, step, playing, begins_turn);
-        }
-
+        let (playing, Counters { winner, mid_turn, .. }) = (counts.playing, counters);
         let mut ends_game = step.rest.equals(self.splat(self.constants.goal));
         if self.has(PLACES) {
             let at_home = self.get(self.places.at_home);
-            let no_winner = playing & at_home.equals(self.splat(0));
-            let winner =
-                no_winner.select(self.seat() + self.splat(1), self.bytes(&counters.winner));
-            winner.store_bytes(&mut counters.winner, self.first);
+            let has_no_winner = playing & at_home.equals(self.splat(0));
+            let seat = self.seat() + self.splat(1);
+            has_no_winner.select(seat, self.bytes(winner)).store_bytes(winner, self.first);
             self.set(self.places.at_home, at_home - ends_game);
             ends_game = (at_home - ends_game).equals(self.splat(self.constants.finishers));
         }
-        running.playing = playing.unless(ends_game);
+        counts.playing = playing.unless(ends_game);
+        let mut passes = counts.playing;
         if self.has(EXTRA_ROLLS) {
-            running.mid_turn = running.playing.only_if(step.rolls_again);
-            running.repeats = running.repeats - running.mid_turn;
+            passes = passes.unless(step.rolls_again);
         }
-    }
-
-    #[inline(always)]
-    fn end(&mut self, running: &Running<V>, counters: &mut Counters) {
-        let Running { playing, mid_turn, played, repeats, skips, stalls, square } = *running;
-        playing.store_bytes(&mut counters.playing, self.first);
-        if self.has(STALLS) {
-            self.add(stalls, &mut counters.stalls);
-        }
+        counts.turns = counts.turns - if self.has(EXTRA_ROLLS) { passes } else { playing };
         if self.has(EXTRA_ROLLS | SKIPS) {
-            self.add(if self.has(SKIPS) { played - skips } else { played }, &mut counters.rolls);
+            counts.rolls = counts.rolls - (playing & !step.skips);
         }
-        if self.has(EXTRA_ROLLS) {
-            self.set(0, square);
-            mid_turn.store_bytes(&mut counters.mid_turn, self.first);
-            self.add(played - repeats - mid_turn, &mut counters.turns);
-        } else {
-            self.add(played, &mut counters.turns);
+        if self.has(STALLS) {
+            counts.stalls = counts.stalls - playing.only_if(step.stall);
         }
-    }
-
-    #[inline(always)]
-    fn add(&self, more: V, counts: &mut Row<u8>) {
-        (self.bytes(counts) + more).store_bytes(counts, self.first);
+        if self.has(MID_TURN) {
+            step.rolls_again.store_bytes(mid_turn, self.first);
+        }
+        if self.has(DETAIL) {
+            self.measure(row, step, playing, passes);
+        }
     }
 }

@@ -121,8 +121,10 @@ fn features(scenario: &Scenario, constants: Constants) -> Features {
     .into_iter()
     .fold(0, |all, (features, are_on)| if are_on { all | features } else { all });
 
-    if features == STALLS | STAYS && beyond.into_iter().all(|t| is_refused(t) == moves.stalls(t)) {
-        features = STALLS | STALLS_STAY;
+    // Where nothing else keeps a token from moving, the table is shorter without the refusals.
+    let is_simple = features & !(EXTRA_ROLLS | EARNING_ALIKE | CAPTURE) == STALLS | STAYS;
+    if is_simple && beyond.into_iter().all(|target| is_refused(target) == moves.stalls(target)) {
+        features ^= STAYS | STALLS_STAY;
     }
     if features & (ZEROS | ENTRY | LIMIT | SKIPS) != 0 {
         features |= STAYS;
@@ -133,7 +135,7 @@ fn features(scenario: &Scenario, constants: Constants) -> Features {
     if features & (STAYS | STALLS_STAY) != 0 && resting.any(starts_jump) {
         features |= RESTS_ON_JUMPS;
     }
-    if targets <= 128 { features | SMALL } else { features }
+    features
 }
 
 fn layout(scenario: &Scenario, features: Features, constants: Constants, burst: usize) -> Layout {
@@ -161,7 +163,9 @@ fn layout(scenario: &Scenario, features: Features, constants: Constants, burst: 
 
     let endgame = constants.endgame_from..constants.goal;
     places.counted = layout.add(&[u32::MAX]);
-    places.endgame = layout.add(&[squares.iter().any(|square| endgame.contains(square)).into()]);
+    // A game that begins in the endgame has its first turn there.
+    let begins_near = squares.iter().any(|square| endgame.contains(square));
+    places.endgame = layout.add(&[if begins_near { 2 } else { 0 }]);
     places.longest_streak = layout.add(&[0]);
     places.streaks = layout.add(&vec![0; players]);
     places.targets = layout.initial.len();

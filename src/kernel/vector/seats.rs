@@ -9,9 +9,9 @@ use crate::simd::{InstructionSet, Vector};
 impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
     Lanes<'_, S, V, ON, MAY>
 {
-    /// For rules without extra rolls, where each seat keeps its row.
+    /// For rules without extra rolls, where each seat keeps its row. Gives the next mover's square.
     #[inline(always)]
-    pub fn move_tokens(&mut self, step: Step<V>) {
+    pub fn move_tokens(&mut self, step: Step<V>) -> V {
         if self.has(CAPTURE) {
             let (mover, players, capture) = (self.mover, self.places.players, self.capture(step));
             for seat in mover + 1..mover + players {
@@ -20,6 +20,8 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
             }
         }
         self.set(self.mover, step.to);
+        self.mover = if self.mover + 1 == self.places.players { 0 } else { self.mover + 1 };
+        if self.places.players == 1 { step.to } else { self.get(self.mover) }
     }
 
     /// With extra rolls: where a turn ends, the mover goes last and the others move up. It gives

@@ -1,8 +1,8 @@
 //! Finds stuck games. Vectors find the suspects, and the scenario judges them one by one.
 
+use super::counters::Counters;
 use super::features::ORIGIN;
 use super::lanes::look_up_apart;
-use super::refill::Counters;
 use super::state::State;
 use super::tables::{IS_DEAD_END, TURN_IS_ENDLESS};
 use crate::rules::MAX_PLAYERS;
