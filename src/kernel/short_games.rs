@@ -83,6 +83,7 @@ impl ShortGames {
             left -= *with_these_stalls;
             turns.iter_mut().zip(row).for_each(|(sum, games)| *sum += mem::take(games));
         }
+        self.by_rolls[0] = 0;
         let rolls =
             if self.lists_rolls { mem::replace(&mut self.by_rolls, [0; 256]) } else { turns };
         ByMeasure { turns, rolls, stalls, winner: mem::replace(&mut self.by_winner, [0; 256]) }

@@ -56,6 +56,8 @@ pub(super) struct TallyBuilder {
     players: u64,
     turns: GamesByValue,
     stalls: GamesByValue,
+    /// Counted only if they can differ from the turns.
+    rolls: GamesByValue,
     /// Has the counts that `turns` and `stalls` cannot give.
     tally: Tally,
     wins: [u64; MAX_PLAYERS as usize],
@@ -72,6 +74,7 @@ impl TallyBuilder {
             players: 1,
             turns: GamesByValue::new(),
             stalls: GamesByValue::new(),
+            rolls: GamesByValue::new(),
             tally: Tally::default(),
             wins: [0; MAX_PLAYERS as usize],
             left_out: GameSet { bits: zeroed_box(), is_empty: true },
@@ -98,6 +101,9 @@ impl TallyBuilder {
         let turns_a_roll = if can_skip { (most_misses + 1) * self.players } else { 1 };
         self.turns.make_room(rules.max_rolls * turns_a_roll);
         self.stalls.make_room(rules.max_rolls);
+        if self.short_games.lists_rolls {
+            self.rolls.make_room(rules.max_rolls);
+        }
     }
 
     /// Whether every game must be given to [`Self::count`], and none listed in `short_games`.
@@ -131,6 +137,9 @@ impl TallyBuilder {
             self.tally.stalls.record(stalls, 1);
         }
         self.tally.rolls.record(rolls, 1);
+        if self.short_games.lists_rolls {
+            self.rolls.count(rolls, 1);
+        }
         let (shortest, longest) = self.extremes();
         if turns <= shortest || turns >= longest {
             let game = Some(Extreme { turns, game });
@@ -176,9 +185,13 @@ impl TallyBuilder {
             self.turns.count(value as u64, short.turns[value]);
             self.stalls.count(value as u64, short.stalls[value]);
             self.tally.rolls.record(value as u64, short.rolls[value].into());
+            if self.short_games.lists_rolls {
+                self.rolls.count(value as u64, short.rolls[value]);
+            }
         }
         let (_, turns_histogram) = self.turns.drain();
         let (stalls_max, stalls_histogram) = self.stalls.drain();
+        let rolls_histogram = self.short_games.lists_rolls.then(|| self.rolls.drain().1);
         let exact = |row: &&(u64, u64)| row.0 < DENSE as u64;
         for &(turns, games) in turns_histogram.rows().iter().filter(exact) {
             self.sum_turns(turns, games);
@@ -186,7 +199,15 @@ impl TallyBuilder {
         let mut stalls: Sums = self.tally.stalls;
         stalls_histogram.rows().iter().filter(exact).for_each(|row| stalls.record(row.0, row.1));
         let wins = self.wins[..self.players as usize].iter_mut().map(mem::take).collect();
-        Tally { stalls, stalls_max, wins, turns_histogram, stalls_histogram, ..self.tally.clone() }
+        Tally {
+            stalls,
+            stalls_max,
+            wins,
+            turns_histogram,
+            stalls_histogram,
+            rolls_histogram,
+            ..self.tally.clone()
+        }
     }
 }
 

@@ -1,7 +1,8 @@
 //! The detail counts against games worked by hand, and against replayed games.
 
+use ladders::dice::Throw;
 use ladders::simulate::replay_throws;
-use ladders::tally::Detail;
+use ladders::tally::{Detail, Race};
 use ladders::{Board, Chains, Event, Outcome, Position, Scenario, Simulation};
 
 use crate::kernels::with_cap;
@@ -33,12 +34,55 @@ fn a_scripted_streak_is_counted_as_worked_by_hand() {
     assert_eq!((counts.streak_sum, counts.streak_max, counts.endgame_turns_sum), (12, 4, 24));
 }
 
+/// Adds the race of one finished game.
+fn add_race(scenario: &Scenario, throws: &[Throw], race: &mut Race) {
+    let (goal, players) = (scenario.board().goal(), u64::from(scenario.rules().players));
+    let distances = |position: &Position| -> Vec<u32> {
+        position.squares().iter().map(|square| square.abs_diff(goal)).collect()
+    };
+    // A roll in a later round than the one before it shows that a round ended between them.
+    let (mut position, mut readings) = (Position::new(scenario), Vec::new());
+    for &throw in throws {
+        let (before, round) = (distances(&position), position.turns().div_ceil(players));
+        position.apply_throw(scenario, throw).unwrap();
+        if round > 0 && position.turns().div_ceil(players) > round {
+            readings.push(before);
+        }
+        if position.winner().is_some() {
+            break;
+        }
+    }
+    let (winner, mut at_win) = (position.winner().unwrap() - 1, distances(&position));
+    readings.push(at_win.clone());
+
+    let least = |reading: &[u32]| *reading.iter().min().unwrap();
+    let lone_leader = |reading: &Vec<u32>| {
+        let mut nearest = (0..reading.len()).filter(|&seat| reading[seat] == least(reading));
+        nearest.next().filter(|_| nearest.next().is_none())
+    };
+    let mut leaders: Vec<usize> = readings.iter().filter_map(lone_leader).collect();
+    leaders.dedup();
+    let comeback = readings.iter().map(|reading| reading[winner] - least(reading)).max().unwrap();
+    at_win.remove(winner);
+    for (sums, value) in [
+        (&mut race.lead_changes, leaders.len() as u128 - 1),
+        (&mut race.comeback, comeback.into()),
+        (&mut race.margin, least(&at_win).into()),
+    ] {
+        (sums.sum, sums.squares) = (sums.sum + value, sums.squares + value * value);
+    }
+    race.comeback_games += u64::from(4 * comeback >= goal);
+    race.close_games += u64::from(least(&at_win) <= scenario.rules().dice.max_total());
+    race.stranded_games += u64::from(at_win.iter().any(|distance| 3 * distance > 2 * goal));
+}
+
 /// The detail of the first games of seed 1, counted from their moves.
 pub fn detail_of_replays(scenario: &Scenario, games: u64) -> Detail {
     let (board, rules) = (scenario.board(), scenario.rules());
     let mut expected = Detail::default();
     expected.rests = vec![0; board.size() as usize + 1];
     expected.jump_uses = vec![0; board.jumps().len()];
+    expected.race = (rules.players > 1).then(Race::default);
     for game in 1..=games {
         let mut position = Position::new(scenario);
         let rolls = replay_throws(scenario, 1, game).unwrap().into_iter();
@@ -46,6 +90,9 @@ pub fn detail_of_replays(scenario: &Scenario, games: u64) -> Detail {
             rolls.map(|roll| position.apply_throw(scenario, roll).unwrap()).collect();
         if position.outcome(scenario) != Some(Outcome::Finished) {
             continue;
+        }
+        if let Some(race) = &mut expected.race {
+            add_race(scenario, &replay_throws(scenario, 1, game).unwrap(), race);
         }
         let mut streak = 0;
         for seat in 1..=rules.players as usize {
@@ -82,7 +129,12 @@ fn detail_is_that_of_the_replayed_finished_games() {
         let scenario = with_cap(&random_scenario(&mut rng, 25, 3), 120);
         let games = if case % 10 == 0 { 300 } else { 20 };
         let expected = detail_of_replays(&scenario, games);
-        assert_eq!(detail(&scenario, games), expected, "{:?}", scenario.setup());
+        let mut counted = detail(&scenario, games);
+        // Games that are stuck before their first roll reach no kernel, and have no race.
+        if scenario.is_stuck(&scenario.rules().starting_squares()) {
+            counted.race = counted.race.or(expected.race);
+        }
+        assert_eq!(counted, expected, "{:?}", scenario.setup());
     }
 }
 

@@ -192,6 +192,17 @@ fn long_streaks_of_stalls_are_counted_exactly() {
 }
 
 #[test]
+fn many_lead_changes_are_counted_exactly() {
+    // Only the rare 4 from square 6 passes the snakes.
+    for rules in ["--players 2", "--players 3 --again 3"] {
+        let flags = format!("--dice weights:100:100:100:1 {rules} --end finish");
+        let snakes = [(7, 1), (8, 2), (9, 1)];
+        let tally = check_against_replays(&scenario(board(12, &snakes), &flags), 280);
+        assert!(tally.race().unwrap().lead_changes.sum > 280 * 128, "{rules}");
+    }
+}
+
+#[test]
 fn all_kernels_throw_the_same_large_and_weighted_dice() {
     let many_weights = format!("weights{}", ":3:1".repeat(20));
     let narrow = ["d255", "20d12", "2d127", &many_weights];
@@ -320,6 +331,11 @@ fn check_tally(tally: &Tally, records: &[GameRecord], rules: &Rules) {
     }
     for &(turns, games) in tally.turns_histogram.rows() {
         assert_eq!(games, finished().filter(|record| record.turns == turns).count() as u64);
+    }
+    let rolls_histogram = tally.rolls_histogram.as_ref().unwrap_or(&tally.turns_histogram);
+    assert_eq!(rolls_histogram.total(), tally.finished.into());
+    for &(rolls, games) in rolls_histogram.rows() {
+        assert_eq!(games, finished().filter(|record| record.rolls == rolls).count() as u64);
     }
     for &(stalls, games) in tally.stalls_histogram.rows() {
         assert_eq!(games, finished().filter(|record| record.stalls == stalls).count() as u64);

@@ -3,10 +3,11 @@
 use super::counters::Counters;
 use super::features::{EXTRA_ROLLS, RESTS_ON_JUMPS};
 use super::game_numbers::Started;
-use super::rules::VectorRules;
+use super::race::RaceCounter;
 use super::square_counts::SquareCounts;
 use super::state::State;
 use crate::board::Chains;
+use crate::kernel::PreparedScenario;
 use crate::kernel::shape::MAX_BURST;
 use crate::kernel::tally_builder::GameSet;
 use crate::scenario::Scenario;
@@ -26,11 +27,13 @@ pub(in crate::kernel) struct DetailCounter {
     stays: Option<SquareCounts>,
     /// By lane, what a long streak has beyond its row: each seat's, and then the longest.
     carried_streaks: Vec<u64>,
+    race: Option<RaceCounter>,
     detail: Detail,
 }
 
 impl DetailCounter {
-    pub(super) fn new(rules: &VectorRules, left_out: GameSet) -> Self {
+    pub(super) fn new(prepared: &PreparedScenario, left_out: GameSet) -> Self {
+        let (rules, players) = (&prepared.rules, prepared.rules.layout.places.players);
         let counts = || SquareCounts::new(rules.targets, rules.lane_bytes);
         Self {
             left_out,
@@ -38,7 +41,8 @@ impl DetailCounter {
             seats_rotate: rules.features & EXTRA_ROLLS != 0,
             targets: counts(),
             stays: (rules.features & RESTS_ON_JUMPS != 0).then(counts),
-            carried_streaks: vec![0; LANES * (rules.layout.places.players + 1)],
+            carried_streaks: vec![0; LANES * (players + 1)],
+            race: (players > 1).then(|| RaceCounter::new(&prepared.scenario)),
             detail: Detail::default(),
         }
     }
@@ -66,12 +70,13 @@ impl DetailCounter {
             stays.count(&rows[places.stays..][..self.burst]);
         }
 
-        let [mut endgame_turns, mut streaks] = [[0; LANES]; 2];
+        let [mut all_ended, mut endgame_turns, mut streaks] = [[0; LANES]; 3];
         let mut has_long_streak = LaneSet::default();
         for first in (0..LANES).step_by(V::LEN) {
             let counted = V::load(simd, &rows[places.counted], first);
             let busy = V::load_condition(simd, &counters.busy, first);
             let ended = counted & busy & !V::load_condition(simd, &counters.playing, first);
+            ended.store_bytes(&mut all_ended, first);
 
             let endgame = V::load(simd, &rows[places.endgame], first);
             let has_begun = endgame.min(V::splat(simd, 1));
@@ -89,6 +94,9 @@ impl DetailCounter {
             self.detail.streak_max.max(streaks.into_iter().fold(0, u8::max).into());
         if !is_empty(has_long_streak) {
             set_bits(has_long_streak).for_each(|lane| self.carry_streaks(lane, counters, state));
+        }
+        if let Some(race) = &mut self.race {
+            race.count_burst::<S, V>(simd, &all_ended, counters, state);
         }
     }
 
@@ -135,7 +143,12 @@ impl DetailCounter {
         // A lane that is not counted notes 0, so that square gets the rolls that are left.
         rests[0] = tally.rolls.sum.saturating_sub(rests[1..].iter().sum());
         let follow = scenario.rules().chains == Chains::Follow;
-        Detail { rests, jump_uses: board.jump_uses(jumps, follow), ..self.detail }
+        Detail {
+            rests,
+            jump_uses: board.jump_uses(jumps, follow),
+            race: self.race.map(|counter| counter.race),
+            ..self.detail
+        }
     }
 }
 

@@ -8,6 +8,7 @@ mod features;
 mod game_numbers;
 mod lanes;
 mod measures;
+mod race;
 mod refill;
 mod rows;
 mod rules;
@@ -71,7 +72,7 @@ impl<'a> BatchInPlay<'a> {
                 prepared.rules.lane_bytes,
                 detail_without.is_some(),
             ),
-            detail: detail_without.map(|left_out| DetailCounter::new(&prepared.rules, left_out)),
+            detail: detail_without.map(|left_out| DetailCounter::new(prepared, left_out)),
             tokens: [Token::at_rest(0, 0); MAX_PLAYERS as usize],
             batch,
             tally,

@@ -48,8 +48,11 @@ pub(super) fn play<S: InstructionSet, V: Vector<S>, const ON: Features, const MA
         for (totals, row) in totals.iter().zip(rows.start..) {
             lanes.row = burst_start + row;
             let step = lanes.step(from, lanes.bytes(totals));
-            lanes.count(row, step, &mut counts, job.counters);
+            let racing = lanes.count(row, step, &mut counts, job.counters);
             from = if extra_rolls { lanes.rotate_seats(step) } else { lanes.move_tokens(step) };
+            if lanes.has(DETAIL) && players > 1 {
+                lanes.follow_race(step, racing, from);
+            }
         }
         lanes.store_counts(counts, job.counters);
         if extra_rolls {
@@ -83,7 +86,7 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
         }
     }
 
-    /// Counts a step, and sees which games it ends.
+    /// Counts a step, and sees which games it ends. Says in which nobody had won before it.
     #[inline(always)]
     fn count(
         &mut self,
@@ -91,14 +94,15 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
         step: Step<V>,
         counts: &mut Counts<V>,
         counters: &mut Counters,
-    ) {
+    ) -> V {
         let (playing, Counters { winner, mid_turn, .. }) = (counts.playing, counters);
         let mut ends_game = step.rest.equals(self.splat(self.constants.goal));
+        let mut racing = playing;
         if self.has(PLACES) {
             let at_home = self.get(self.places.at_home);
-            let has_no_winner = playing & at_home.equals(self.splat(0));
+            racing = playing & at_home.equals(self.splat(0));
             let seat = self.seat() + self.splat(1);
-            has_no_winner.select(seat, self.bytes(winner)).store_bytes(winner, self.first);
+            racing.select(seat, self.bytes(winner)).store_bytes(winner, self.first);
             self.set(self.places.at_home, at_home - ends_game);
             ends_game = (at_home - ends_game).equals(self.splat(self.constants.finishers));
         }
@@ -119,6 +123,13 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
         }
         if self.has(DETAIL) {
             self.measure(row, step, playing, passes);
+            if self.has(EXTRA_ROLLS) {
+                self.set(
+                    self.places.winner,
+                    racing.select(self.seat(), self.get(self.places.winner)),
+                );
+            }
         }
+        racing
     }
 }

@@ -168,6 +168,15 @@ fn layout(scenario: &Scenario, features: Features, constants: Constants, burst: 
     places.endgame = layout.add(&[if begins_near { 2 } else { 0 }]);
     places.longest_streak = layout.add(&[0]);
     places.streaks = layout.add(&vec![0; players]);
+    places.winner = layout.add(if features & EXTRA_ROLLS == 0 { &[] } else { &[0] });
+    if players > 1 {
+        let distances: Vec<u32> =
+            squares.iter().map(|square| square.abs_diff(constants.goal)).collect();
+        places.distances = layout.add(&distances);
+        places.deficits = layout.add(&vec![0; players]);
+        places.leader = layout.add(&[0]);
+        places.lead_changes = layout.add(&[0]);
+    }
     places.targets = layout.initial.len();
     places.stays = places.targets + burst;
     layout.scratch = if features & RESTS_ON_JUMPS == 0 { burst } else { 2 * burst };

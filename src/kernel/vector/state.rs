@@ -31,6 +31,14 @@ pub(super) struct Places {
     pub longest_streak: usize,
     /// Each seat's stalls in a row.
     pub streaks: usize,
+    /// For the race: each seat's distance from the goal, and its greatest deficit.
+    pub distances: usize,
+    pub deficits: usize,
+    /// The last seat that led alone, from 1, and how often that changed.
+    pub leader: usize,
+    pub lead_changes: usize,
+    /// With extra rolls, the winner's seat, from 0.
+    pub winner: usize,
     /// For each row of a burst, the targets that were hit, and the squares where tokens stayed.
     pub targets: usize,
     pub stays: usize,
