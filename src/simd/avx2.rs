@@ -14,9 +14,11 @@ type Pair = [__m256i; 2];
 
 impl InstructionSet for Avx2 {
     type Bytes = ByteVector<Self, 1>;
-    type FewerBytes = ByteVector<Self, 1>;
     type Words = WordVector<Self, 2>;
     type Longs = LongVector<Self, 4>;
+    type FewerBytes = ByteVector<Self, 1>;
+    type FewerWords = WordVector<Self, 2>;
+    type FewerLongs = Self::Longs;
 
     const COLUMNS: usize = 16;
     const MOST_LAYERS: usize = 16;

@@ -10,9 +10,11 @@ use super::{Block, ByteTable, InstructionSet};
 
 impl InstructionSet for Avx512 {
     type Bytes = ByteVector<Self, 4>;
-    type FewerBytes = ByteVector<Self, 2>;
     type Words = WordVector<Self, 4>;
     type Longs = LongVector<Self, 4>;
+    type FewerBytes = ByteVector<Self, 2>;
+    type FewerWords = WordVector<Self, 2>;
+    type FewerLongs = Self::Longs;
 
     const COLUMNS: usize = 128;
     const MOST_LAYERS: usize = 12;

@@ -29,10 +29,12 @@ pub(crate) use vector::{BLOCKS_IN_ROW, LANES, Lane, LaneSet, Row, Vector, is_emp
 /// portable form of, and how many lanes keep it busy.
 pub(crate) trait InstructionSet: Simd {
     type Bytes: Vector<Self, Lane = u8>;
-    /// For a loop with so many values that they would not fit the registers as `Bytes`.
-    type FewerBytes: Vector<Self, Lane = u8>;
     type Words: Vector<Self, Lane = u16>;
     type Longs: Vector<Self, Lane = u32>;
+    /// The same for a loop with many values, which would not fit the registers.
+    type FewerBytes: Vector<Self, Lane = u8>;
+    type FewerWords: Vector<Self, Lane = u16>;
+    type FewerLongs: Vector<Self, Lane = u32>;
 
     /// Among how many bytes `choose` chooses: a power of two from 16 to 128.
     const COLUMNS: usize;

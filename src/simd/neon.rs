@@ -12,9 +12,11 @@ type Quad = [uint8x16_t; 4];
 
 impl InstructionSet for Neon {
     type Bytes = ByteVector<Self, 1>;
-    type FewerBytes = ByteVector<Self, 1>;
     type Words = WordVector<Self, 2>;
     type Longs = LongVector<Self, 4>;
+    type FewerBytes = ByteVector<Self, 1>;
+    type FewerWords = WordVector<Self, 2>;
+    type FewerLongs = Self::Longs;
 
     const COLUMNS: usize = 64;
     const MOST_LAYERS: usize = 4;

@@ -8,10 +8,13 @@ use fearless_simd::{Fallback, SimdBase, u8x64, u16x32};
 use super::{Block, ByteTable, InstructionSet, Lane, LaneSet, Row, Vector};
 
 impl InstructionSet for Fallback {
-    type Bytes = Array<u8>;
-    type FewerBytes = Array<u8>;
-    type Words = Array<u16>;
-    type Longs = Array<u32>;
+    type Bytes = Array<u8, 64>;
+    type Words = Array<u16, 64>;
+    type Longs = Array<u32, 64>;
+    type FewerBytes = Array<u8, 64>;
+    // Arrays of these take very long to compile for any rules.
+    type FewerWords = Array<u16, 1>;
+    type FewerLongs = Array<u32, 1>;
 
     const COLUMNS: usize = 128;
     const MOST_LAYERS: usize = 0;
@@ -61,14 +64,11 @@ impl InstructionSet for Fallback {
     }
 }
 
-const LEN: usize = 64;
-
 /// Each operation is a plain loop, which the compiler may vectorise.
 #[derive(Clone, Copy)]
-#[repr(align(16))]
-pub(crate) struct Array<L>([L; LEN]);
+pub(crate) struct Array<L, const LEN: usize>([L; LEN]);
 
-impl<L: Lane> Array<L> {
+impl<L: Lane, const LEN: usize> Array<L, LEN> {
     #[inline(always)]
     #[expect(clippy::needless_range_loop, reason = "the plainest loop is the quickest to compile")]
     fn from_fn(lane: impl Fn(usize) -> L) -> Self {
@@ -87,7 +87,7 @@ impl<L: Lane> Array<L> {
 
 macro_rules! operator {
     ($trait:ident, $method:ident, $a:ident, $b:ident => $lane:expr) => {
-        impl<L: Lane> $trait for Array<L> {
+        impl<L: Lane, const LEN: usize> $trait for Array<L, LEN> {
             type Output = Self;
 
             #[inline(always)]
@@ -107,7 +107,7 @@ operator!(BitAnd, bitand, a, b => a & b);
 operator!(BitOr, bitor, a, b => a | b);
 operator!(BitXor, bitxor, a, b => a ^ b);
 
-impl<L: Lane> Not for Array<L> {
+impl<L: Lane, const LEN: usize> Not for Array<L, LEN> {
     type Output = Self;
 
     #[inline(always)]
@@ -116,7 +116,7 @@ impl<L: Lane> Not for Array<L> {
     }
 }
 
-impl<L: Lane> Vector<Fallback> for Array<L> {
+impl<L: Lane, const LEN: usize> Vector<Fallback> for Array<L, LEN> {
     type Lane = L;
     const LEN: usize = LEN;
 
@@ -142,18 +142,22 @@ impl<L: Lane> Vector<Fallback> for Array<L> {
 
     #[inline(always)]
     fn load_bytes(simd: Fallback, row: &Row<u8>, first: usize) -> Self {
-        let bytes = Array::load(simd, row, first);
+        let bytes = Array::<u8, LEN>::load(simd, row, first);
         Self::from_fn(|i| L::of(bytes.0[i].into()))
     }
 
     #[inline(always)]
     fn store_bytes(self, row: &mut Row<u8>, first: usize) {
-        Array::from_fn(|i| u8::of(self.0[i].into())).store(row, first);
+        Array::<u8, LEN>::from_fn(|i| u8::of(self.0[i].into())).store(row, first);
     }
 
     fn store_bits(self, lanes: &mut LaneSet, first: usize) {
+        if LEN == 1 {
+            lanes[first / 64] |= u64::from(self.0[0].into() & 1) << (first % 64);
+            return;
+        }
         // The product gathers the lowest bit of each of eight bytes in its highest byte.
-        let ones = Array::from_fn(|i| u8::of(self.0[i].into()) & 1).0;
+        let ones = Array::<u8, LEN>::from_fn(|i| u8::of(self.0[i].into()) & 1).0;
         let eights: &[[u8; 8]] = ones.as_chunks().0;
         let bits =
             |eight| (u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
@@ -189,6 +193,9 @@ impl<L: Lane> Vector<Fallback> for Array<L> {
 
     #[inline(always)]
     fn look_up(self, table: &L::Table) -> Self {
+        if LEN == 1 {
+            return Self([L::entry(table, self.0[0]); LEN]);
+        }
         // Through memory on both sides, so that the compiler keeps the loops around it whole.
         let indexes = black_box(&self.0);
         *black_box(&Self::from_fn(|i| L::entry(table, indexes[i])))

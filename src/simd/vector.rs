@@ -129,7 +129,7 @@ pub(crate) trait Vector<S>:
     + Not<Output = Self>
 {
     type Lane: Lane;
-    /// A multiple of 64.
+    /// A multiple of 64, or 1.
     const LEN: usize;
 
     fn splat(simd: S, value: u32) -> Self;
@@ -140,7 +140,7 @@ pub(crate) trait Vector<S>:
     fn load_bytes(simd: S, row: &Row<u8>, first: usize) -> Self;
     /// Keeps each lane's low byte.
     fn store_bytes(self, row: &mut Row<u8>, first: usize);
-    /// Notes the lanes in which this condition holds.
+    /// Notes the lanes in which this condition holds. A vector of one lane can only add it.
     fn store_bits(self, lanes: &mut LaneSet, first: usize);
 
     fn equals(self, other: Self) -> Self;

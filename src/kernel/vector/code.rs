@@ -35,8 +35,8 @@ impl dyn VectorCode {
         ) -> Box<dyn VectorCode> {
             match rules.lane_bytes {
                 1 => Code::<S, S::Bytes, S::FewerBytes>::boxed(simd, scenario, rules),
-                2 => Code::<S, S::Words, S::Words>::boxed(simd, scenario, rules),
-                _ => Code::<S, S::Longs, S::Longs>::boxed(simd, scenario, rules),
+                2 => Code::<S, S::Words, S::FewerWords>::boxed(simd, scenario, rules),
+                _ => Code::<S, S::Longs, S::FewerLongs>::boxed(simd, scenario, rules),
             }
         }
         on_backend!(backend, simd => on(simd, scenario, rules), plain => on(plain, scenario, rules))

@@ -109,7 +109,7 @@ pub(super) fn look_up_apart<S: InstructionSet, V: Vector<S>>(
     table: &<V::Lane as Lane>::Table,
     index: V,
 ) -> V {
-    if size_of::<V::Lane>() == 1 {
+    if size_of::<V::Lane>() == 1 || V::LEN == 1 {
         return index.look_up(table);
     }
     simd.enable(

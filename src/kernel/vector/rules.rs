@@ -14,6 +14,9 @@ pub(super) struct Constants {
     pub goal: Square,
     pub finishers: u32,
     pub stalls_above: Square,
+    /// In `rest`: the token does not move. It is 0, which keeps the table short, unless a jump ends
+    /// there or a token must not be captured there. Then it is all ones.
+    pub nowhere: u32,
     /// For each set of dice, the one total that earns a roll, or all ones.
     pub earning_totals: [u32; 2],
     /// How many rolls a turn has made before the last that it may.
@@ -39,10 +42,14 @@ impl VectorRules {
         let (rules, moves) = (scenario.rules(), scenario.moves());
         let targets = moves.rest.len();
         let last_without_stall = (0..targets as Square).rfind(|&target| !moves.stalls(target));
+        let is_0_special = rules.swap
+            || scenario.board().jumps().iter().any(|jump| jump.to == 0)
+            || rules.starting_squares().iter().any(|&square| square < rules.start);
         let constants = Constants {
             start: rules.start,
             goal: moves.goal,
             finishers: rules.finisher_count(),
+            nowhere: if is_0_special { u32::MAX } else { 0 },
             stalls_above: last_without_stall.unwrap_or(0),
             earning_totals: [0, 1]
                 .map(|set| earning_totals(scenario, set).next().unwrap_or(u32::MAX)),

@@ -3,7 +3,6 @@
 use super::features::*;
 use super::lanes::Lanes;
 use super::step::Step;
-use super::tables::NOWHERE;
 use crate::simd::{InstructionSet, Vector};
 
 impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
@@ -86,7 +85,7 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
         }
         let is_safe = step.rest.equals(start) | step.rest.equals(self.splat(self.constants.goal));
         [
-            is_safe.select(self.splat(NOWHERE), step.rest),
+            is_safe.select(self.splat(u32::MAX), step.rest),
             if self.has(SWAP) { step.from } else { start },
         ]
     }

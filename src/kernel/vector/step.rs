@@ -209,7 +209,7 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
         if self.has(STALLS_STAY) {
             (step.stays, step.to) = (step.stall, step.stall.select(step.to, step.rest));
         } else if self.has(STAYS) {
-            step.stays = step.rest.equals(self.splat(NOWHERE));
+            step.stays = step.rest.equals(self.splat(self.constants.nowhere));
             step.to = step.stays.select(step.to, step.rest);
         } else {
             step.to = step.rest;

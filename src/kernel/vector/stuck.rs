@@ -1,7 +1,7 @@
 //! Finds stuck games. Vectors find the suspects, and the scenario judges them one by one.
 
 use super::counters::Counters;
-use super::features::ORIGIN;
+use super::features::{ORIGIN, SHIELDS};
 use super::lanes::look_up_apart;
 use super::state::State;
 use super::tables::{IS_DEAD_END, TURN_IS_ENDLESS};
@@ -45,14 +45,18 @@ pub(super) fn suspects<S: InstructionSet, V: Vector<S>>(
 /// Room for the tokens of a game.
 pub(super) type Tokens = [Token; MAX_PLAYERS as usize];
 
-/// Who moves matters only with extra rolls, and then the mover's row is the first.
+/// Judges a suspect. Who moves matters only with extra rolls, and then the mover's row is the first.
 pub(super) fn is_stuck(
     scenario: &Scenario,
     state: &State,
     lane: usize,
     tokens: &mut Tokens,
 ) -> bool {
-    let (places, get) = (state.places, |place| state.get(place, lane));
+    let (places, get, stuck) = (state.places, |place| state.get(place, lane), scenario.stuck());
+    // Here the squares alone decide, so every suspect is stuck.
+    if places.features & SHIELDS == 0 && !stuck.can_be_freed && stuck.endless_turns.is_empty() {
+        return true;
+    }
     let tokens = &mut tokens[..places.players];
     for (seat, token) in tokens.iter_mut().enumerate() {
         *token = places.token(seat, get);

@@ -7,9 +7,6 @@ use crate::dice::Roll;
 use crate::scenario::{Scenario, Token};
 use crate::simd::{InstructionSet, Lane};
 
-/// In `rest`: the token does not move.
-pub(super) const NOWHERE: u32 = u32::MAX;
-
 // The bits of `effects`. Those of the rest hold if the jump is taken.
 pub(super) const IS_STALL: u32 = 1;
 pub(super) const IS_LADDER: u32 = 2;
@@ -62,7 +59,7 @@ impl<L: Lane> Tables<L> {
         };
         let rest = |target: Square| match moves.land(target) {
             Some(landing) => landing.rest.square,
-            None if has(STAYS) => NOWHERE,
+            None if has(STAYS) => rules.constants.nowhere,
             None => target,
         };
         let jump_start = |target| moves.land(target).filter(|l| l.jump.is_some()).map(|l| l.square);
