@@ -88,7 +88,7 @@ mod tests {
             "--players 3",
             "--dice 2d6 --again doubles",
             "--capture yes --max-rolls 40",
-            "--players 3 --finishers 2 --snake-chance 1/3 --dice 2d6 --other-dice d4 --other-dice-from 60",
+            "--players 3 --finishers 2 --snake-chance 1/3 --other-dice d4 --other-dice-from 60",
         ] {
             let scenario = Scenario::new(Board::classic(), flags.parse().unwrap()).unwrap();
             let prepared = PreparedScenario::new(&scenario, 1, Backend::best());

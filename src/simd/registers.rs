@@ -121,7 +121,7 @@ macro_rules! vector {
             #[inline(always)]
             fn exceeds_small(self, other: Self) -> Self {
                 Self(each!(self.0, i => {
-                    let (a, b): ($signed<S>, $signed<S>) = (self.0[i].bitcast(), other.0[i].bitcast());
+                    let [a, b]: [$signed<S>; 2] = [self.0[i].bitcast(), other.0[i].bitcast()];
                     a.simd_gt(b).to_vector().bitcast()
                 }))
             }

@@ -49,7 +49,6 @@ pub(crate) trait Lane: Pod + PrimInt + WrappingAdd + WrappingSub + Into<u32> {
     fn entry(table: &Self::Table, index: Self) -> Self;
 
     /// For a table of up to 128 bytes that `S` can read with no loop: its layers, 3 at most.
-    #[expect(clippy::extra_unused_type_parameters, reason = "only bytes have such tables")]
     fn small_layers<S: InstructionSet>(_table: &Self::Table) -> Option<usize> {
         None
     }
@@ -165,7 +164,11 @@ pub(crate) trait Vector<S>:
     fn any(self) -> bool {
         let mut lanes = LaneSet::default();
         self.store_bits(&mut lanes, 0);
-        !is_empty(lanes)
+        // Left to itself, the compiler would test an AVX2 vector lane by lane.
+        lanes[..Self::LEN.div_ceil(64)]
+            .iter()
+            .fold(0, |all, &bits| all | std::hint::black_box(bits))
+            != 0
     }
 
     /// The same as `self & condition`, and quicker if the condition is a fresh comparison.

@@ -153,8 +153,8 @@ fn every_rule_is_played_alike_in_lanes_of_every_width() {
             "--shields 1:0:2",
         ];
         let all = format!(
-            "--again max --finishers 2 --shields 1 --snake-chance 2/3 --capture swap --other-dice d3 \
-             --other-dice-from {}",
+            "--again max --finishers 2 --shields 1 --snake-chance 2/3 --capture swap \
+             --other-dice d3 --other-dice-from {}",
             near(15)
         );
         let boards = [&misses, &agains, &goal].map(|layout| [(layout, ""), (layout, &all[..])]);

@@ -85,15 +85,18 @@ impl<S: InstructionSet, V: Vector<S>, Short: Vector<S, Lane = V::Lane>> VectorCo
         macro_rules! copies {
             ($(if $pays:expr => $vector:ty, on $on:expr, may $may:expr;)*) => {$(
                 if const { $pays } && fits::<{ $on }, { $may }>(features) {
-                    return self.simd.enable(
+                    let (simd, tables) = (self.simd, &self.tables);
+                    return simd.enable(
                         #[inline(always)]
-                        || rows::play::<S, $vector, { $on }, { $may }>(self.simd, &self.tables, rows),
+                        || rows::play::<S, $vector, { $on }, { $may }>(simd, tables, rows),
                     );
                 }
             )*};
         }
         const USUAL: Features = STALLS | STAYS;
-        const AGAIN: Features = USUAL | EXTRA_ROLLS;
+        const ROTATING: Features = STALLS | EXTRA_ROLLS;
+        const AGAIN: Features = ROTATING | STAYS;
+        const HOUSE: Features = ZEROS | ENTRY | CAPTURE;
         const HOME: Features = LIMIT | PENALTY | PENALTY_TO_START;
         const EARNING: Features = EARNING_TABLE | EARNING_ALIKE | REFUSAL_ENDS_TURN | EFFECTS;
         copies! {
@@ -107,14 +110,14 @@ impl<S: InstructionSet, V: Vector<S>, Short: Vector<S, Lane = V::Lane>> VectorCo
             if Self::IS_QUICK => V, on STALLS | DETAIL, may STALLS_STAY;
             if Self::IS_QUICK => V, on SMALL | USUAL | ENTRY, may 0;
             if Self::IS_QUICK => V, on SMALL | STALLS | CAPTURE, may STALLS_STAY;
-            if Self::IS_QUICK => V, on SMALL | STALLS | EXTRA_ROLLS, may STALLS_STAY | EARNING_ALIKE;
-            if Self::IS_QUICK => V, on SMALL | STALLS | EXTRA_ROLLS | CAPTURE, may STALLS_STAY;
+            if Self::IS_QUICK => V, on SMALL | ROTATING, may STALLS_STAY | EARNING_ALIKE;
+            if Self::IS_QUICK => V, on SMALL | ROTATING | CAPTURE, may STALLS_STAY;
             if Self::IS_QUICK => V, on SMALL | AGAIN | HOME, may CAPTURE;
-            if Self::IS_QUICK => Short, on STALLS | EXTRA_ROLLS, may STALLS_STAY | EARNING_ALIKE | CAPTURE;
-            if Self::IS_QUICK => Short, on USUAL, may STALLS_STAY | ZEROS | ENTRY | CAPTURE | SWAP;
+            if Self::IS_QUICK => Short, on ROTATING, may STALLS_STAY | EARNING_ALIKE | CAPTURE;
+            if Self::IS_QUICK => Short, on USUAL, may STALLS_STAY | HOUSE | SWAP;
             if Self::IS_QUICK => Short, on USUAL, may OTHER_DICE | PLACES;
             if Self::IS_QUICK => Short, on USUAL | EFFECTS, may CHANCES | SHIELDS | MISSES;
-            if Self::IS_QUICK => Short, on AGAIN, may ZEROS | ENTRY | CAPTURE | EARNING | HOME | ORIGIN;
+            if Self::IS_QUICK => Short, on AGAIN, may HOUSE | EARNING | HOME | ORIGIN;
             if true => Short, on USUAL, may ANY;
         }
     }

@@ -10,6 +10,8 @@ pub(super) struct SquareCounts {
     counts: Vec<u64>,
     /// For lanes of a byte: counts by two values at once, which halves the additions to memory.
     pairs: Vec<u16>,
+    /// Room for the places in `pairs` of some rows.
+    places: Vec<u16>,
     /// The rows in `pairs`, which is emptied before it can overflow.
     paired_rows: usize,
 }
@@ -18,7 +20,7 @@ impl SquareCounts {
     /// For values below `limit`.
     pub fn new(limit: usize, lane_bytes: usize) -> Self {
         let pairs = vec![0; if lane_bytes == 1 { limit * limit } else { 0 }];
-        Self { counts: vec![0; limit], pairs, paired_rows: 0 }
+        Self { counts: vec![0; limit], pairs, places: vec![0; 8 * LANES], paired_rows: 0 }
     }
 
     #[inline(always)]
@@ -31,7 +33,7 @@ impl SquareCounts {
         }
         self.paired_rows += rows.len();
         let limit = self.counts.len() as u16;
-        let mut places = [0; 8 * LANES];
+        let places = &mut self.places[..];
         for pairs in cast_slice::<_, u16>(rows).chunks(places.len()) {
             for (place, &pair) in places.iter_mut().zip(pairs) {
                 *place = (pair >> 8) * limit + (pair & 0xff);

@@ -23,21 +23,19 @@ pub(super) fn suspects<S: InstructionSet, V: Vector<S>>(
     let movers_row = if places.features & ORIGIN == 0 { 0 } else { places.origin };
     for first in (0..LANES).step_by(V::LEN) {
         let playing = V::load_condition(simd, &counters.playing, first);
-        let (mut free, mut all_flags) = (playing.zeros(), playing.zeros());
+        let [mut free, mut all_flags, mut suspect] = [playing.zeros(); 3];
         for seat in 0..places.players {
             let squares =
                 V::load(simd, &state.rows()[if seat == 0 { movers_row } else { seat }], first);
             let flags = look_up_apart(simd, table, squares) ^ squares;
             (free, all_flags) = (free + (!flags & dead_end), all_flags | flags);
             let too_few = V::splat(simd, stuck.finishers as u32).exceeds(free);
-            (playing & (too_few | (all_flags & endless).equals(endless)))
-                .store_bits(&mut lanes, first);
-            if stuck.endless_turns.is_empty()
-                && lanes[first / 64..][..V::LEN / 64].iter().all(|&lanes| lanes == 0)
-            {
+            suspect = playing & (too_few | (all_flags & endless).equals(endless));
+            if stuck.endless_turns.is_empty() && !suspect.any() {
                 break;
             }
         }
+        suspect.store_bits(&mut lanes, first);
     }
     lanes
 }
@@ -45,7 +43,7 @@ pub(super) fn suspects<S: InstructionSet, V: Vector<S>>(
 /// Room for the tokens of a game.
 pub(super) type Tokens = [Token; MAX_PLAYERS as usize];
 
-/// Judges a suspect. Who moves matters only with extra rolls, and then the mover's row is the first.
+/// Judges a suspect. Who moves matters only with extra rolls, which keep the mover first.
 pub(super) fn is_stuck(
     scenario: &Scenario,
     state: &State,
