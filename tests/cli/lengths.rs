@@ -48,13 +48,11 @@ fn solve_counts_rolls_apart_from_turns() {
 }
 
 #[test]
-#[ignore = "the kernel does not count this yet"]
 fn simulate_counts_rolls_apart_from_turns() {
     assert_counts_rolls_apart_from_turns("simulate --games 10");
 }
 
 #[test]
-#[ignore = "the kernel does not count this yet"]
 fn simulated_rolls_fit_the_solved_distribution() {
     let folder = Folder::new();
     let board = "size = 20\njumps = [[3, 11], [17, 4]]\nmiss_turns = [[6, 1], [12, 3]]\n";

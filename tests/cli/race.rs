@@ -30,7 +30,6 @@ const EXACT: &[(&str, &str, &[f64])] = &[
 ];
 
 #[test]
-#[ignore = "the kernel does not count this yet"]
 fn the_race_is_within_chance_of_its_exact_figures() {
     const GAMES: f64 = 60_000.0;
     let folder = Folder::new();
@@ -52,7 +51,6 @@ fn the_race_is_within_chance_of_its_exact_figures() {
 }
 
 #[test]
-#[ignore = "the kernel does not count this yet"]
 fn the_race_has_contrasts_with_intervals_and_is_put_in_words() {
     let folder = Folder::new();
     let screen = folder.ok("compare --end exact,bounce --games 2k --detail --out run").out;
