@@ -24,12 +24,18 @@ fn bench(flags: &str) -> String {
 }
 
 fn main() {
-    let mut csv =
-        bench("--case plain,again,capture,enter,2d6,10000-squares --detail --max-time 25");
+    let mut csv = String::new();
     for kernel in Kernel::available() {
-        let seconds = if kernel == Kernel::Scalar { 60 } else { 100 };
-        let rows = bench(&format!("--case all --kernel {kernel} --max-time {seconds}"));
-        csv += rows.split_once('\n').unwrap().1;
+        let detail = "plain,again,capture,enter,2d6,10000-squares --detail --max-time 15";
+        let runs = if kernel == Kernel::Scalar {
+            &["all --max-time 40"][..]
+        } else {
+            &["all --max-time 60", detail]
+        };
+        for cases in runs {
+            let rows = bench(&format!("--kernel {kernel} --case {cases}"));
+            csv += if csv.is_empty() { &rows } else { rows.split_once('\n').unwrap().1 };
+        }
     }
     let tables = tables::from_csv(&csv);
     println!("{tables}");

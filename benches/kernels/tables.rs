@@ -10,8 +10,9 @@ const BEGIN: &str = "<!-- Generated from results/benchmark.csv. -->\n";
 const END: &str = "<!-- End of the generated tables. -->";
 
 /// A workload, its group of cases, and its target.
-const WORKLOADS: [(&str, &str, &str); 11] = [
+const WORKLOADS: [(&str, &str, &str); 13] = [
     ("100 squares, d6; 3 end rules × 1, 2, 4 players", "plain", "15× (AVX-512: 25×)"),
+    ("Eight other boards of 100 squares", "boards", "15× (AVX-512: 25×)"),
     ("`--again 6`, also with a limit and `home`", "again", "12×"),
     ("4 players, `--again 6 --capture yes`", "capture", "20×"),
     ("`--dice 2d6`", "2d6", "10×"),
@@ -20,6 +21,7 @@ const WORKLOADS: [(&str, &str, &str); 11] = [
     ("`--enter 6`", "enter", "10×"),
     ("5 to 8 players", "crowd", "10×"),
     ("225 squares; 1, 2, 4 players", "225-squares", "8×"),
+    ("256, 400 and 900 squares", "mid-sizes", "6× (AVX-512: 11×)"),
     ("10,000 squares; 1, 2, 4 players", "10000-squares", "3×"),
     ("Extremes of board and dice", "extremes", "none"),
 ];
@@ -40,7 +42,7 @@ pub fn from_csv(csv: &str) -> String {
         format!("\nMeasured on {}, with ladders {}.\n", all[0]["cpu"], all[0]["version"]);
 
     let kernels: BTreeSet<&str> = all.iter().map(|row| row["kernel"].as_str()).collect();
-    for kernel in kernels {
+    for &kernel in &kernels {
         text += &format!("\n### The `{kernel}` kernel\n\n");
         text += "| Workload | Target | Speed ÷ textbook | Slowest case | Games/s | Time ÷ dice |\n";
         text += "|---|---|--:|--:|--:|--:|\n";
@@ -74,15 +76,35 @@ pub fn from_csv(csv: &str) -> String {
         }
     }
 
-    text += &format!("\n### With `--detail`, on `{best}`\n\n");
-    text += "| Workload | Time ÷ textbook (target: 2× or less) | Slowest case |\n|---|--:|--:|\n";
+    let vector: Vec<&str> = kernels.into_iter().rev().filter(|&name| name != "scalar").collect();
+    let heading = |first: &str| {
+        let names: Vec<String> = vector.iter().map(|name| format!(" `{name}` |")).collect();
+        format!("| {first} |{}\n|---|{}\n", names.concat(), "--:|".repeat(vector.len()))
+    };
+    let row_of = |name: &str, figure: &dyn Fn(&str) -> f64| {
+        let cells: Vec<String> = vector.iter().map(|k| format!(" {:.1}× |", figure(k))).collect();
+        format!("| {name} |{}\n", cells.concat())
+    };
+
+    text += "\n### With `--detail`\n\nSpeed ÷ textbook, with the race measures.\n\n";
+    text += &heading("Workload");
     for (name, group, _) in WORKLOADS {
-        let rows = in_group(&of(best, "true"), group);
-        if !rows.is_empty() {
-            let (usual, least) =
-                (geometric_mean(&rows, "times_textbook"), least(&rows, "times_textbook"));
-            text += &format!("| {name} | {:.2}× | {:.2}× |\n", 1.0 / usual, 1.0 / least);
+        if !in_group(&of(best, "true"), group).is_empty() {
+            let rows = |kernel: &str| in_group(&of(kernel, "true"), group);
+            text += &row_of(name, &|kernel| geometric_mean(&rows(kernel), "times_textbook"));
         }
+    }
+
+    text += "\n### The cost of a rule\n\nThe time of a roll ÷ that of a plain one, on `classic`. \
+             The target is 3× or less.\n\n";
+    text += &heading("Case");
+    for rule in in_group(&of(best, "false"), "rules") {
+        let rate = |kernel: &str, case: &str| {
+            let row = of(kernel, "false").into_iter().find(|row| row["case"] == case);
+            number(row.unwrap(), "rolls_per_second")
+        };
+        let cost = |kernel: &str| rate(kernel, "classic") / rate(kernel, &rule["case"]);
+        text += &row_of(&format!("`{}`", rule["case"]), &cost);
     }
     text + "\n"
 }

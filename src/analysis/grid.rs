@@ -25,6 +25,8 @@ pub(super) struct Grid {
     /// The entry of each combination that can be played.
     pub combinations: Vec<Option<usize>>,
     pub notes: Vec<String>,
+    /// The boards on which no combination can be played.
+    pub unplayable: Vec<String>,
     pub highest_roll: u32,
 }
 
@@ -39,6 +41,7 @@ impl Grid {
         let boards = labels::named_apart(boards);
         let mut notes = Notes::about_boards(&boards);
         let (mut entries, mut combinations, mut refusal) = (Vec::new(), Vec::new(), None);
+        let mut unplayable = Vec::new();
         for board in &boards {
             let mut seen = HashMap::new();
             for index in 0..values.combinations() {
@@ -65,6 +68,7 @@ impl Grid {
                     }
                 }));
             }
+            unplayable.extend(seen.is_empty().then(|| board.name().into()));
         }
         if entries.is_empty() {
             let (board, reason) = refusal.ok_or(GridError::NoBoards)?;
@@ -85,7 +89,15 @@ impl Grid {
             axes.sort_unstable();
         }
         labels::assign(&mut entries, &axes);
-        Ok(Self { entries, axes, shape, combinations, notes: notes.into_lines(), highest_roll })
+        Ok(Self {
+            entries,
+            axes,
+            shape,
+            combinations,
+            notes: notes.into_lines(),
+            unplayable,
+            highest_roll,
+        })
     }
 }
 

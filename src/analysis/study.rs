@@ -33,6 +33,8 @@ pub struct Study {
     axes: Vec<Axis>,
     contrasts: Vec<Contrast>,
     notes: Vec<String>,
+    /// The boards that have no scenario.
+    pub(super) unplayable: Vec<String>,
     /// The user's own dice and end rules, which follow the values in the request's lists.
     pub(crate) own_values: Vec<Value>,
     /// Of all its dice, in combinations that were left out too.
@@ -73,13 +75,14 @@ impl Study {
             Some(label) => contrast::against(&grid, find(&grid.entries, label)?),
             None => contrast::along_axes(&grid),
         };
-        let Grid { entries, axes, notes, highest_roll, .. } = grid;
+        let Grid { entries, axes, notes, unplayable, highest_roll, .. } = grid;
         Ok(Self {
             request,
             entries,
             axes,
             contrasts,
             notes,
+            unplayable,
             own_values,
             highest_roll,
             threads: 1,

@@ -48,9 +48,15 @@ impl Study {
 
     /// Stuck and capped games, figures that are left empty, and means that chance does not explain.
     pub fn warnings(&self) -> Vec<String> {
-        let unfinished = [self.unwinnable(), self.stuck(), self.capped()];
+        let unfinished = [self.left_out(), self.unwinnable(), self.stuck(), self.capped()];
         let left_empty = [self.too_few(), self.within_a_bucket(), self.hidden_mode()];
         unfinished.into_iter().chain(left_empty).chain([self.unexplained()]).flatten().collect()
+    }
+
+    fn left_out(&self) -> Option<String> {
+        let boards = first_few(&self.unplayable, ", ");
+        (!self.unplayable.is_empty())
+            .then(|| format!("left out, as these rules cannot be played there: {boards}"))
     }
 
     /// How much probability lies past the last row of the solved histograms.

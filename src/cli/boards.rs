@@ -50,6 +50,9 @@ pub fn run(args: Args, console: &Console) -> Result<Status> {
     let Some(board) = args.board else { return list_builtins(args.format, console) };
     let board = BoardFlags::new(board, args.size).skipping(args.skip);
     let all = || board.as_list().load(rules.chains, console);
+    if console.caller.is_some() {
+        return list(&all()?, Format::Table, console);
+    }
     let text = match args.format.unwrap_or(BoardFormat::Toml) {
         BoardFormat::Table => return list(&all()?, Format::Table, console),
         BoardFormat::Csv => input::to_csv(&all()?),
@@ -77,6 +80,7 @@ fn list_builtins(format: Option<BoardFormat>, console: &Console) -> Result<Statu
 }
 
 fn list(boards: &[Board], format: Format, console: &Console) -> Result<Status> {
+    console.caller.inspect(|caller| caller.give_boards(boards.iter().cloned()));
     console.print(|out| input::to_table(boards, format).write(format, out))?;
     Ok(Status::Done)
 }

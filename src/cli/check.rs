@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 
 use super::flags::{self, BoardFlags, FormatFlag, RuleFlags};
-use super::run::MONITOR;
 use super::{Console, Error, Result, Status};
 use crate::board::Square;
 use crate::exact::{self, Check};
@@ -37,7 +36,7 @@ pub fn run(args: Args, console: &Console) -> Result<Status> {
     let rules = args.rules.rules()?;
     let boards = args.board.as_list().load(rules.chains, console)?;
     let (is_alone, mut checks) = (boards.len() == 1, Vec::new());
-    MONITOR.start("checking", 0);
+    console.monitor.start("checking", 0);
     for board in boards {
         let name = board.name().to_owned();
         match Scenario::new(board, rules.clone()) {
@@ -51,6 +50,13 @@ pub fn run(args: Args, console: &Console) -> Result<Status> {
     }
     let (first, _) = checks.first().ok_or_else(|| Error::new("no board can be played"))?;
     flags::note_resets(first.resets(), console);
+    console.caller.inspect(|caller| {
+        caller.give_table(if is_alone {
+            table::of_check(&checks[0].1)
+        } else {
+            table_of_all(&checks)
+        });
+    });
     console.print(|out| match (args.format.format, &checks[..]) {
         (Format::Table, _) => checks.iter().enumerate().try_for_each(|(index, (setup, check))| {
             write!(out, "{}", if index == 0 { "" } else { "\n" })?;

@@ -5,23 +5,42 @@ use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 
 use clap::builder::styling::{AnsiColor, Style};
 
-use super::run::{above_progress, hide_progress};
+use super::call::Caller;
+use super::run::{MONITOR, above_progress, hide_progress, watch_for_interrupts};
 use super::{Error, Result};
-use crate::progress::Level;
+use crate::progress::{Level, Monitor};
 use crate::text::printable;
 
-#[derive(Clone, Copy, Debug)]
-pub struct Console {
-    quiet: bool,
+#[derive(Clone, Copy)]
+pub struct Console<'a> {
+    pub quiet: bool,
+    /// What all of the command's work reports to.
+    pub monitor: &'a Monitor,
+    /// A program that runs the command, and takes its results unprinted.
+    pub caller: Option<&'a Caller>,
 }
 
-impl Console {
+impl<'a> Console<'a> {
     pub fn new(quiet: bool) -> Self {
-        Self { quiet }
+        Self { quiet, monitor: &MONITOR, caller: None }
+    }
+
+    pub fn for_caller(caller: &'a Caller, monitor: &'a Monitor) -> Self {
+        Self { quiet: true, monitor, caller: Some(caller) }
+    }
+
+    /// From now on Ctrl-C cancels. A caller has its own way with signals.
+    pub fn watch_for_interrupts(&self) {
+        if self.caller.is_none() {
+            watch_for_interrupts();
+        }
     }
 
     /// Writes results. A reader that stops early, as `head` does, is no error.
     pub fn print(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        if self.caller.is_some() {
+            return Ok(());
+        }
         let mut out = BufWriter::new(Stdout(io::stdout().lock()));
         match write(&mut out).and_then(|()| out.flush()) {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => {
@@ -34,6 +53,7 @@ impl Console {
     /// `--quiet` hides all but warnings.
     pub fn tell(&self, level: Level, message: impl Display) {
         match level {
+            _ if self.caller.is_some() => self.monitor.say(level, message),
             Level::Warning => say(&heading("warning", AnsiColor::Yellow), message),
             _ if self.quiet => {}
             Level::Note => say(&heading("note", AnsiColor::Cyan), message),

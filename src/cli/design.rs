@@ -6,7 +6,7 @@ use std::num::NonZeroU32;
 use indicatif::ProgressStyle;
 
 use super::flags::{self, BoardFlags, RuleFlags, Seed, SizeFlag, ThreadFlags};
-use super::run::{go_on, progress_bar, watch_for_interrupts};
+use super::run::progress_bar;
 use super::show::TimeFlags;
 use super::{Console, Result, Status};
 use crate::analysis::Request;
@@ -106,6 +106,7 @@ pub fn run(args: Args, console: &Console) -> Result<Status> {
     let designed = watch(&design, console)?;
     if let Some(board) = design.labelled_board(&designed) {
         let board = args.name.as_deref().into_iter().fold(board, Board::named);
+        console.caller.inspect(|caller| caller.give_boards([board.clone()]));
         console.print(|out| out.write_all(to_toml(&board).as_bytes()))?;
     }
     if designed.ending == Ending::Found {
@@ -149,7 +150,10 @@ impl Args {
 
 /// Its bar also tells how close the search has come.
 fn watch(design: &Design, console: &Console) -> Result<Designed> {
-    watch_for_interrupts();
+    console.watch_for_interrupts();
+    if console.caller.is_some() {
+        return Ok(design.run_monitored(console.monitor)?);
+    }
     let bar = progress_bar(console, 1, "steps");
     let style = ProgressStyle::with_template("{wide_bar} {percent:>3}% of the budget  {msg:24}");
     bar.set_style(style.unwrap_or(ProgressStyle::default_bar()));
@@ -157,6 +161,6 @@ fn watch(design: &Design, console: &Console) -> Result<Designed> {
         bar.set_length(progress.total.max(1));
         bar.set_position(progress.done);
         bar.set_message(progress.miss.map_or("no board yet".into(), |miss| design.off_by(miss)));
-        go_on()
+        console.monitor.control_flow()
     })?)
 }

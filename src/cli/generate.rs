@@ -58,6 +58,10 @@ pub fn run(args: Args, console: &Console) -> Result<Status> {
     if args.seed.was_drawn {
         console.note(format!("the seed is {0}; --seed {0} repeats these boards", args.seed.value));
     }
+    if let Some(caller) = console.caller {
+        caller.give_boards(boards.take_while(|_| !console.monitor.is_cancelled()));
+        return Ok(Status::Done);
+    }
     let mut lines = boards.map(|board| to_json(&board));
     console.print(|out| lines.try_for_each(|line| writeln!(out, "{line}")))?;
     Ok(Status::Done)

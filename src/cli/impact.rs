@@ -3,7 +3,6 @@
 use std::ops::RangeInclusive;
 
 use super::flags::{self, BoardFlags, EngineFlags, FormatFlag, RankFlags, RuleFlags, Seed};
-use super::run::{MONITOR, watch_for_interrupts};
 use super::show::TimeFlags;
 use super::{Console, Result, Status};
 use crate::analysis::Request;
@@ -97,8 +96,8 @@ pub fn run(args: Args, console: &Console) -> Result<Status> {
         None => {}
     }
     let ranking = Ranking::new(&impact.empty_table(), args.rank.sort.as_deref(), args.rank.top)?;
-    watch_for_interrupts();
-    let scan = match impact.run_monitored(&MONITOR) {
+    console.watch_for_interrupts();
+    let scan = match impact.run_monitored(console.monitor) {
         Err(LayoutError::Cancelled) => return Ok(Status::Interrupted),
         scan => scan?,
     };
@@ -108,6 +107,7 @@ pub fn run(args: Args, console: &Console) -> Result<Status> {
         console.note(format!("drew --seed {}", args.seed.value));
     }
     scan.warnings().into_iter().for_each(|warning| console.warn(warning));
+    console.caller.inspect(|caller| caller.give_table(scan.table().ranked(ranking.clone())));
     console.print(|out| match args.format.format {
         Format::Table => {
             write_paragraph(&describe(&setup), out)?;

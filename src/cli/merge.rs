@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::flags::EngineFlags;
-use super::run::{FolderFlags, MONITOR, Output, watch_for_interrupts};
+use super::run::{FolderFlags, Output};
 use super::show::ShowFlags;
 use super::{Console, Result, Status};
 use crate::run::merge::join_shards;
@@ -30,10 +30,10 @@ Examples:
   ladders merge parts/1 parts/2 --out whole";
 
 pub fn run(args: Args, console: &Console) -> Result<Status> {
-    watch_for_interrupts();
-    MONITOR.start("reading the shards", 0);
+    console.watch_for_interrupts();
+    console.monitor.start("reading the shards", 0);
     let run = join_shards(&args.shards)?;
     args.show.check(run.study())?;
-    Output::open(&args.folder, args.engine.runner(), false, console)?
+    Output::open(&args.folder, args.engine.runner(console), false, console)?
         .finish(run, &args.show, console)
 }

@@ -2,6 +2,7 @@
 
 mod bench;
 mod boards;
+pub mod call;
 mod check;
 mod compare;
 mod completions;
@@ -21,7 +22,9 @@ mod solve;
 mod study;
 mod verify;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
+use std::sync::OnceLock;
 
 use clap::error::ErrorKind;
 use clap::{CommandFactory, FromArgMatches, Parser};
@@ -95,9 +98,34 @@ pub fn command() -> clap::Command {
     Cli::command().mut_subcommands(|command| command.allow_negative_numbers(true))
 }
 
+/// The command line of a program that is not the `ladders` binary, such as Python.
+static GIVEN_ARGUMENTS: OnceLock<Vec<OsString>> = OnceLock::new();
+
+fn arguments() -> Vec<OsString> {
+    GIVEN_ARGUMENTS.get().cloned().unwrap_or_else(|| std::env::args_os().collect())
+}
+
+/// What starts this command again.
+fn this_program() -> std::io::Result<std::path::PathBuf> {
+    let given = GIVEN_ARGUMENTS.get().and_then(|arguments| arguments.first());
+    given.map_or_else(std::env::current_exe, std::path::absolute)
+}
+
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    let cli = command().try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches));
+    run_command().into()
+}
+
+/// Runs this command line, whose first word is the program's path, and gives its exit code.
+pub fn main_with(arguments: Vec<OsString>) -> u8 {
+    GIVEN_ARGUMENTS.get_or_init(|| arguments);
+    run_command()
+}
+
+fn run_command() -> u8 {
+    let cli = command()
+        .try_get_matches_from(arguments())
+        .and_then(|matches| Cli::from_arg_matches(&matches));
     let console = Console::new(cli.as_ref().is_ok_and(|cli| cli.quiet));
     run::MONITOR.listen(move |level, message| console.tell(level, message));
     run::show_progress(&console);
@@ -106,9 +134,9 @@ pub fn main() -> ExitCode {
         Err(error) => explain_usage(&error, &console),
     };
     run::hide_progress();
-    let code = result.map(ExitCode::from).unwrap_or_else(|error| {
+    let code = result.map(|status| status as u8).unwrap_or_else(|error| {
         console.error(&error);
-        Error::EXIT_CODE.into()
+        Error::EXIT_CODE
     });
     run::pass_on_ctrl_c();
     code

@@ -1,7 +1,7 @@
 //! `ladders odds`.
 
 use super::flags::{self, BoardFlags, FormatFlag, RankFlags, RuleFlags};
-use super::run::{FolderFlags, MONITOR, Output};
+use super::run::{FolderFlags, Output};
 use super::{Console, Error, Result, Status};
 use crate::board::{MAX_SQUARES, Square};
 use crate::exact::Odds;
@@ -58,9 +58,9 @@ pub fn run(args: Args, console: &Console) -> Result<Status> {
     if args.turns.is_some() && args.table != OddsTable::Spread && args.folder.out.is_none() {
         console.note("--turns has no effect without --table spread or --out");
     }
-    let output = Output::open(&args.folder, Runner::new(&MONITOR), false, console)?;
-    MONITOR.start("solving", 0);
-    let done = Odds::new(&scenario, &MONITOR).map_err(Error::from).and_then(|odds| {
+    let output = Output::open(&args.folder, Runner::new(console.monitor), false, console)?;
+    console.monitor.start("solving", 0);
+    let done = Odds::new(&scenario, console.monitor).map_err(Error::from).and_then(|odds| {
         let mut tables = OddsTables::new(odds, args.turns);
         tables.board_args = args.board.as_list().words();
         let ranking = tables.ranking(args.table, args.rank.sort.as_deref(), args.rank.top)?;
@@ -68,13 +68,19 @@ pub fn run(args: Args, console: &Console) -> Result<Status> {
             [] => tables.table(args.table)?,
             squares => tables.table_on(args.table, squares)?,
         };
-        let printed = console
-            .print(|out| tables.write(args.table, rows.ranked(ranking), args.format.format, out));
+        let rows = rows.ranked(ranking);
+        let printed = match console.caller {
+            Some(caller) => {
+                caller.give_table(rows);
+                Ok(())
+            }
+            None => console.print(|out| tables.write(args.table, rows, args.format.format, out)),
+        };
         output.folder.iter().try_for_each(|folder| output.runner.save_odds(&tables, folder))?;
         printed
     });
     match done {
-        Err(_) if MONITOR.is_cancelled() => Ok(output.stop(console)),
+        Err(_) if console.monitor.is_cancelled() => Ok(output.stop(console)),
         done => done.map(|()| Status::Done),
     }
 }

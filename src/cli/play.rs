@@ -1,7 +1,6 @@
 //! `ladders play`.
 
 use super::flags::{self, BoardFlags, FormatFlag, RuleFlags, Seed};
-use super::run::MONITOR;
 use super::{Console, Result, Status};
 use crate::game::Position;
 use crate::output::{Format, describe, write_paragraph};
@@ -42,7 +41,7 @@ pub fn run(args: Args, console: &Console) -> Result<Status> {
     if args.seed.was_drawn {
         console.note(format!("drew --seed {}", args.seed.value));
     }
-    MONITOR.start("playing up to the game", 0);
+    console.monitor.start("playing up to the game", 0);
     let (throws, origin) = match &args.rolls {
         Some(script) => (read_script(&scenario, script)?, "Scripted rolls".into()),
         None => (
@@ -52,6 +51,10 @@ pub fn run(args: Args, console: &Console) -> Result<Status> {
     };
 
     let mut position = Position::new(&scenario);
+    if let Some(caller) = console.caller {
+        caller.give_table(table::of_game(&scenario, &mut position, throws));
+        return Ok(Status::Done);
+    }
     console.print(|out| {
         let table = table::of_game(&scenario, &mut position, throws);
         if args.format.format != Format::Table {

@@ -3,7 +3,7 @@
 use super::flags::{FormatFlag, RankFlags};
 use super::{Console, Result, Status};
 use crate::analysis::{Request, Study, Unit};
-use crate::output::{ResultFile, Selection, View};
+use crate::output::{Format, ResultFile, Selection, View};
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct TimeFlags {
@@ -67,6 +67,9 @@ impl ShowFlags {
     /// requirements are met.
     pub fn print(&self, study: &Study, console: &Console) -> Result<Status> {
         let (view, format) = (self.view(study)?, self.format.format);
+        // A caller has no screen that could show what fails.
+        let format = if console.caller.is_some() { Format::Csv } else { format };
+        console.caller.inspect(|caller| caller.give_table(view.shown()));
         let printed = console.print(|out| view.write(format, out));
         study.tail_note().into_iter().for_each(|note| console.note(note));
         let warnings = study.warnings().into_iter().chain(view.warnings(format));

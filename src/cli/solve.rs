@@ -1,7 +1,7 @@
 //! `ladders solve`.
 
 use super::flags::ThreadFlags;
-use super::run::{FolderFlags, MONITOR, Output};
+use super::run::{FolderFlags, Output};
 use super::study::{GridFlags, StudyFlags};
 use super::{Console, Error, Result, Status};
 use crate::rules::Rule;
@@ -43,7 +43,7 @@ pub fn run(args: Args, console: &Console) -> Result<Status> {
         return Err(Error::new("--fraction is for one player: add --players 1"));
     }
     study.wants_stalls = args.folder.out.is_some() || args.study.show.shows_stalls(&study);
-    let runner = Runner::new(&MONITOR).threads(args.threads.count());
+    let runner = Runner::new(console.monitor).threads(args.threads.count());
     let output = Output::open(&args.folder, runner, false, console)?;
     output.finish(Run::new(study), &args.study.show, console)
 }

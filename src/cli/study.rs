@@ -1,7 +1,7 @@
 //! From flags to a checked study, for `simulate`, `compare` and `solve`.
 
 use super::flags::{self, BoardsFlags, EngineFlags, RuleFlags, Seed};
-use super::run::{FolderFlags, MONITOR, Output};
+use super::run::{FolderFlags, Output};
 use super::show::{RequireFlags, ShowFlags, TimeFlags};
 use super::{Console, Error, Result, Status};
 use crate::analysis::{Request, Study};
@@ -57,7 +57,7 @@ impl StudyFlags {
             Some(plan) => plan.detail = self.detail,
             None => request.detail = self.detail,
         }
-        MONITOR.start("laying out the grid", 0);
+        console.monitor.start("laying out the grid", 0);
         let study = Study::new(request)?;
         self.show.check(&study)?;
         study.notes().iter().for_each(|note| console.note(note));
@@ -104,7 +104,7 @@ impl SamplingFlags {
     pub fn play(self, mut request: Request, console: &Console) -> Result<Status> {
         request.plan = Some(self.plan()?);
         let mut run = Run::new(self.study.study(request, console)?).per_game(self.per_game);
-        let mut output = Output::open(&self.folder, self.engine.runner(), true, console)?;
+        let mut output = Output::open(&self.folder, self.engine.runner(console), true, console)?;
         if let Some(folder) = output.folder.as_ref().filter(|_| self.resume)
             && output.runner.resume_with(&mut run, folder, self.seed.was_drawn)?
         {

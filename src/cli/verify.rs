@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use super::flags::EngineFlags;
-use super::run::watch_for_interrupts;
 use super::{Console, Result, Status};
 use crate::run::RunError;
 use crate::text::{counted, printable};
@@ -27,8 +26,8 @@ Examples:
 The exit code is 1 if there is a difference, and the first one is printed.";
 
 pub fn run(args: Args, console: &Console) -> Result<Status> {
-    watch_for_interrupts();
-    let verdict = match args.engine.runner().verify(&args.folder) {
+    console.watch_for_interrupts();
+    let verdict = match args.engine.runner(console).verify(&args.folder) {
         Err(RunError::Cancelled) => return Ok(Status::Interrupted),
         verdict => verdict?,
     };

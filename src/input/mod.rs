@@ -20,6 +20,7 @@ mod workbook;
 mod write;
 
 pub use messages::{Fault, InputError, Note};
+pub(crate) use sources::load_with_texts;
 pub use sources::{Boards, load, load_all};
 pub use write::{to_csv, to_json, to_json_list, to_table, to_toml, to_toml_list};
 

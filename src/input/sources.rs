@@ -1,5 +1,6 @@
 //! Where a board comes from: a built-in name, a file, a folder or standard input.
 
+use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::io;
 use std::path::Path;
@@ -41,12 +42,28 @@ pub fn load_all(
     arguments: &[impl AsRef<OsStr>],
     options: &ReadOptions,
 ) -> Result<Boards, InputError> {
+    load_with_texts(arguments, &[], options)
+}
+
+/// The same, where an argument may also be the name of one of `texts`.
+pub(crate) fn load_with_texts(
+    arguments: &[impl AsRef<OsStr>],
+    texts: &[(String, String)],
+    options: &ReadOptions,
+) -> Result<Boards, InputError> {
+    let texts: HashMap<&OsStr, _> = texts.iter().map(|pair| (pair.0.as_ref(), pair)).collect();
     if arguments.iter().filter(|argument| argument.as_ref() == "-").count() > 1 {
         return Err(InputError::about("stdin", "standard input is read once: give - only once"));
     }
     let (mut all, mut boards, mut notes) = (Contents::default(), Vec::new(), Vec::new());
     for argument in arguments.iter().map(AsRef::as_ref) {
-        all.add(argument.to_string_lossy().into_owned(), contents(argument, options));
+        all.add(
+            argument.to_string_lossy().into_owned(),
+            match texts.get(argument) {
+                Some((name, text)) => Contents::read(name, text.as_bytes(), options),
+                None => contents(argument, options),
+            },
+        );
     }
     if !arguments.is_empty() {
         for loaded in all.into_boards(options)? {

@@ -107,11 +107,13 @@ impl<'a> View<'a> {
             None if format == Format::Csv && is_as_it_is => {
                 self.file.unwrap_or_default().write_csv(self.study, out)
             }
-            _ => {
-                let rows = self.rows().map(|(_, row)| row);
-                self.table().with_rows(|_| rows).write(format, out)
-            }
+            _ => self.shown().write(format, out),
         }
+    }
+
+    /// The rows that CSV and JSON get.
+    pub fn shown(&self) -> Table<'_> {
+        self.table().with_rows(|_| self.rows().map(|(_, row)| row))
     }
 
     /// Whether the requirements are met, as [`Assessment::passes`] has it, but with standings of

@@ -1,5 +1,6 @@
 //! Whether the board files that a stored run names still give its boards.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use crate::analysis::Request;
@@ -16,20 +17,24 @@ pub fn changed_board_files(request: &Request) -> Vec<String> {
     {
         (names, options.size) = (boards, size.parse().ok());
     }
-    let is_stored = |board: &Board| {
-        request
-            .boards
-            .iter()
-            .any(|stored| stored.name() == board.name() && stored.same_layout(board))
-    };
+    if let [boards @ .., flag] = names
+        && flag == "--skip-invalid"
+    {
+        (names, options.skip_invalid) = (boards, true);
+    }
+    let stored: HashSet<_> =
+        request.boards.iter().map(|board| (board.name(), board.layout())).collect();
+    let is_stored = |board: &Board| stored.contains(&(board.name(), board.layout()));
     let has_changed = |name: &&String| {
         let Ok(now) = input::load(name.as_ref(), &options) else { return true };
         let lacks_some = names.len() == 1 && now.len() != request.boards.len();
         lacks_some || !now.iter().all(|loaded| is_stored(&loaded.board))
     };
     // A pipe or a device might never end.
-    let is_on_disk =
-        |name: &&String| *name != "-" && (Path::new(name).is_file() || Path::new(name).is_dir());
+    let is_on_disk = |name: &&String| {
+        let mut paths = name.match_indices('#').map(|(at, _)| &name[..at]).chain([name.as_str()]);
+        *name != "-" && paths.any(|path| Path::new(path).is_file() || Path::new(path).is_dir())
+    };
     let warning = |name| {
         format!(
             "{name} now reads differently than when this run was made; the run is checked with \

@@ -76,7 +76,7 @@ impl Rounds {
         deadline: Instant,
         console: &Console,
     ) -> Result<Self> {
-        let this = Contestant(std::env::current_exe()?);
+        let this = Contestant(crate::cli::this_program()?);
         let bar = progress_bar(console, (cases.len() * ROUNDS) as u64, "samples");
         let runs = cases.into_iter().map(|case| Ok(Runs::new(case, setting)?));
         Ok(Self { runs: runs.collect::<Result<_>>()?, this, deadline, bar })

@@ -84,7 +84,11 @@ impl BoardsFlags {
         let mut options = ReadOptions::default().with_chains(chains);
         options.size = self.size.size;
         options.skip_invalid = self.skip.skip_invalid;
-        let loaded = input::load_all(&self.boards, &options)?;
+        let loaded = input::load_with_texts(
+            &self.boards,
+            console.caller.map_or(&[], |caller| &caller.texts),
+            &options,
+        )?;
         for note in &loaded.notes {
             if note.is_warning() { console.warn(note) } else { console.note(note) }
         }

@@ -10,7 +10,6 @@ pub use rank::RankFlags;
 pub use rules::RuleFlags;
 pub use values::{KERNELS, Seed, count, count_in, games, positive};
 
-use super::run::MONITOR;
 use super::{Console, Result};
 use crate::output::Format;
 use crate::run::Runner;
@@ -22,7 +21,7 @@ use crate::threads::all_cores;
 pub fn scenario(board: &BoardFlags, rules: &RuleFlags, console: &Console) -> Result<Scenario> {
     let rules = rules.rules()?;
     let board = board.load(rules.chains, console)?;
-    MONITOR.start("working out the moves", 0);
+    console.monitor.start("working out the moves", 0);
     let scenario = Scenario::new(board, rules)?;
     note_resets(scenario.setup().resets(), console);
     Ok(scenario)
@@ -73,7 +72,7 @@ impl EngineFlags {
         self.threads.count()
     }
 
-    pub fn runner(&self) -> Runner<'static> {
-        Runner::new(&MONITOR).threads(self.threads()).kernel(self.kernel)
+    pub fn runner<'a>(&self, console: &Console<'a>) -> Runner<'a> {
+        Runner::new(console.monitor).threads(self.threads()).kernel(self.kernel)
     }
 }

@@ -2,7 +2,6 @@
 //! which is safe because a folder survives a kill at any moment.
 
 use std::io::{self, IsTerminal};
-use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock, Mutex, Once, PoisonError};
 use std::time::{Duration, Instant};
@@ -21,7 +20,7 @@ const GRACE_FOR_SAVING: Duration = Duration::from_secs(30);
 
 type Action = Box<dyn FnOnce() + Send>;
 
-/// What all of a command's work reports to.
+/// What the work of this process's own command reports to.
 pub static MONITOR: LazyLock<Monitor> = LazyLock::new(Monitor::new);
 /// The last signal, or 0.
 static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
@@ -39,11 +38,6 @@ pub fn watch_for_interrupts() {
             }
         }
     });
-}
-
-/// What a progress callback answers.
-pub fn go_on() -> ControlFlow<()> {
-    MONITOR.control_flow()
 }
 
 /// After Ctrl-C at a terminal, dies of that signal: a shell goes on with its loop or script if a

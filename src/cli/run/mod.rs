@@ -7,8 +7,9 @@ use std::path::PathBuf;
 
 pub use bar::{above_progress, hide_progress, progress_bar, show_progress};
 use interrupt::before_exit;
-pub use interrupt::{MONITOR, go_on, pass_on_ctrl_c, watch_for_interrupts};
+pub use interrupt::{MONITOR, pass_on_ctrl_c, watch_for_interrupts};
 
+use super::call::Results;
 use super::show::ShowFlags;
 use super::{Console, Error, Result, Status};
 use crate::run::store::lock;
@@ -27,29 +28,33 @@ pub struct FolderFlags {
 }
 
 /// A command's hold on `--out`, if that is given.
-pub struct Output {
-    pub runner: Runner<'static>,
+pub struct Output<'a> {
+    pub runner: Runner<'a>,
     pub folder: Option<Folder>,
     /// Whether `--resume` can take up the command's work.
     pub is_resumable: bool,
 }
 
-impl Output {
+impl<'a> Output<'a> {
     pub fn open(
         flags: &FolderFlags,
-        runner: Runner<'static>,
+        runner: Runner<'a>,
         is_resumable: bool,
         console: &Console,
     ) -> Result<Self> {
-        watch_for_interrupts();
+        console.watch_for_interrupts();
         let folder = flags.out.as_ref().map(|path| runner.open(path)).transpose()?;
+        // A caller has no command line to go on with.
+        let is_resumable = is_resumable && console.caller.is_none();
         let output = Self { runner: runner.force(flags.force), folder, is_resumable };
         // Whether the checkpoint will be whole by then is not known yet.
-        let (advice, path, console) = (output.interruption(""), flags.out.clone(), *console);
-        before_exit(Some(Box::new(move || {
-            console.warn(advice);
-            path.as_deref().map(lock::release);
-        })));
+        let (advice, path, quiet) = (output.interruption(""), flags.out.clone(), console.quiet);
+        if console.caller.is_none() {
+            before_exit(Some(Box::new(move || {
+                Console::new(quiet).warn(advice);
+                path.as_deref().map(lock::release);
+            })));
+        }
         Ok(output)
     }
 
@@ -57,14 +62,14 @@ impl Output {
     /// print nor an unsolved scenario keeps the rest from being saved.
     pub fn finish(&self, mut run: Run, show: &ShowFlags, console: &Console) -> Result<Status> {
         let computed = self.runner.compute(&mut run, self.folder.as_ref());
-        MONITOR.start("making the table", 0);
+        console.monitor.start("making the table", 0);
         let print = || {
             if run.shard().is_none() { show.print(run.study(), console) } else { Ok(Status::Done) }
         };
         let is_cancelled = matches!(computed, Err(RunError::Cancelled));
         if is_cancelled && run.stage == Stage::Played {
             // Only exact means are missing.
-            let _ = MONITOR.while_saving(print);
+            let _ = console.monitor.while_saving(print);
         }
         if run.stage != Stage::Computed {
             return if is_cancelled {
@@ -86,6 +91,9 @@ impl Output {
             ))),
             saved => {
                 saved.and(computed)?;
+                if let Some(caller) = console.caller {
+                    caller.give(|answer| answer.results = Some(Results::new(run)));
+                }
                 printed
             }
         }
@@ -119,7 +127,7 @@ impl Output {
     }
 }
 
-impl Drop for Output {
+impl Drop for Output<'_> {
     fn drop(&mut self) {
         self.release();
     }
@@ -127,7 +135,8 @@ impl Drop for Output {
 
 /// This process's command line, with `--resume`.
 fn resume_command() -> String {
-    let mut words: Vec<_> = std::env::args_os().map(|w| w.to_string_lossy().into_owned()).collect();
+    let mut words: Vec<_> =
+        super::arguments().iter().map(|w| w.to_string_lossy().into_owned()).collect();
     if !words.iter().any(|word| word == "--resume") {
         let end_of_flags = words.iter().position(|word| word == "--").unwrap_or(words.len());
         words.insert(end_of_flags, "--resume".into());
