@@ -11,9 +11,9 @@ use super::BenchError;
 use super::cases::{Case, OwnCase, Task};
 use super::textbook::Textbook;
 use crate::exact::Solver;
-use crate::kernel::{PreparedScenario, Workspace};
 use crate::scenario::Scenario;
-use crate::simd::Backend;
+use crate::simulate::kernel::{PreparedScenario, Workspace};
+use crate::simulate::simd::Backend;
 use crate::simulate::{Kernel, SimulateError, Simulation};
 
 /// About how long one timed run lasts. Many short samples resist noise better than a few long ones.

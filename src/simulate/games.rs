@@ -5,10 +5,10 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 
 use super::{GameRecord, MAX_GAMES, SimulateError, Simulation, batches};
 use crate::dice::{Roll, Throw};
-use crate::kernel::{PreparedScenario, Workspace};
 use crate::progress::{Monitor, POLL_INTERVAL};
 use crate::scenario::Scenario;
-use crate::simd::Backend;
+use crate::simulate::kernel::{PreparedScenario, Workspace};
+use crate::simulate::simd::Backend;
 
 /// Writing the records out is slower than this many threads make them, and each holds megabytes.
 const MOST_THREADS: usize = 4;

@@ -4,9 +4,12 @@
 //! threads nor the kernel can change a result.
 
 mod games;
+pub(crate) mod kernel;
 mod plan;
 mod schedule;
 mod script;
+pub(crate) mod simd;
+mod stream;
 
 use std::ops::{ControlFlow, Range};
 use std::sync::atomic::Ordering::Relaxed;
@@ -16,15 +19,15 @@ pub(crate) use plan::half_width;
 pub use plan::{Part, Plan, Shard};
 pub use script::{ScriptError, read_script};
 
-pub use crate::kernel::GameRecord;
 use crate::scenario::{Scenario, Setup};
-use crate::simd::Backend;
-pub use crate::simd::{Kernel, UnknownKernel, cpu_name};
-pub use crate::stream::STREAM_VERSION;
 use crate::tally::{Overflow, Tally};
 pub use crate::threads::MAX_THREADS;
 use crate::threads::{all_cores, pool};
+pub use kernel::GameRecord;
 use schedule::Schedule;
+use simd::Backend;
+pub use simd::{Kernel, UnknownKernel, cpu_name};
+pub use stream::STREAM_VERSION;
 
 /// The most games of one scenario.
 pub const MAX_GAMES: u64 = 1_000_000_000_000_000;

@@ -7,8 +7,8 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::{MAX_GAMES, SimulateError};
-use crate::kernel::Shape;
 use crate::scenario::Scenario;
+use crate::simulate::kernel::Shape;
 use crate::stats::Z_95;
 use crate::tally::Tally;
 

@@ -6,10 +6,10 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use super::{Part, Plan, SimulateError, Simulation};
-use crate::kernel::{PreparedScenario, Workspace};
 use crate::progress::Monitor;
 use crate::scenario::{Scenario, Setup};
-use crate::simd::{Backend, Kernel};
+use crate::simulate::kernel::{PreparedScenario, Workspace};
+use crate::simulate::simd::{Backend, Kernel};
 use crate::tally::{Detail, Tally};
 
 /// A thread takes about this many rolls at a time, so that the lock is seldom wanted.

@@ -1,0 +1,147 @@
+//! The steps that are compiled for each instruction set and width of lane, behind one interface.
+
+use std::marker::PhantomData;
+
+use super::counters::Counters;
+use super::detail::DetailCounter;
+use super::features::*;
+use super::refill::Games;
+use super::rows::{self, RowsToPlay};
+use super::rules::VectorRules;
+use super::state::State;
+use super::stuck;
+use super::tables::Tables;
+use crate::scenario::Scenario;
+use crate::simulate::kernel::tally_builder::TallyBuilder;
+use crate::simulate::simd::{Backend, InstructionSet, Lane, LaneSet, Vector, on_backend};
+
+#[allow(private_interfaces, reason = "only its own module calls the steps")]
+pub(in crate::simulate::kernel) trait VectorCode: Send + Sync {
+    /// Counts the games that have ended, and starts new ones in their lanes.
+    fn refill(&self, state: &mut State, games: &mut Games, tally: &mut TallyBuilder);
+    fn play_rows(&self, rows: &mut RowsToPlay<'_>);
+    /// The lanes whose game may be stuck.
+    fn suspects(&self, scenario: &Scenario, state: &State, counters: &Counters) -> LaneSet;
+    /// Counts the detail of the burst that was just played.
+    fn count_detail(&self, detail: &mut DetailCounter, counters: &Counters, state: &mut State);
+}
+
+impl dyn VectorCode {
+    pub fn new(scenario: &Scenario, rules: &VectorRules, backend: Backend) -> Box<Self> {
+        fn on<S: InstructionSet>(
+            simd: S,
+            scenario: &Scenario,
+            rules: &VectorRules,
+        ) -> Box<dyn VectorCode> {
+            match rules.lane_bytes {
+                1 => Code::<S, S::Bytes, S::FewerBytes>::boxed(simd, scenario, rules),
+                2 => Code::<S, S::Words, S::FewerWords>::boxed(simd, scenario, rules),
+                _ => Code::<S, S::Longs, S::FewerLongs>::boxed(simd, scenario, rules),
+            }
+        }
+        on_backend!(backend, simd => on(simd, scenario, rules), plain => on(plain, scenario, rules))
+    }
+}
+
+/// `Short` is for the loops that need many registers.
+struct Code<S, V: Vector<S>, Short> {
+    simd: S,
+    tables: Tables<V::Lane>,
+    /// Those that follow from how this instruction set reads `rest`.
+    features: Features,
+    vector: PhantomData<fn() -> Short>,
+}
+
+impl<S: InstructionSet, V: Vector<S>, Short: Vector<S, Lane = V::Lane>> Code<S, V, Short> {
+    /// Whether the rules are much of a roll's time. Otherwise the look-up is.
+    const IS_QUICK: bool = !S::IS_PLAIN && size_of::<V::Lane>() == 1;
+    const HAS_LAYERS: bool = Self::IS_QUICK && S::COLUMNS == 16;
+
+    fn boxed(simd: S, scenario: &Scenario, rules: &VectorRules) -> Box<dyn VectorCode> {
+        let tables = Tables::<V::Lane>::new::<S>(scenario, rules);
+        let features = match V::Lane::small_layers::<S>(&tables.rest) {
+            None => 0,
+            Some(..=2) => SMALL | FEW_JUMPS,
+            Some(_) => SMALL,
+        };
+        Box::new(Self { simd, tables, features, vector: PhantomData })
+    }
+}
+
+impl<S: InstructionSet, V: Vector<S>, Short: Vector<S, Lane = V::Lane>> VectorCode
+    for Code<S, V, Short>
+{
+    fn refill(&self, state: &mut State, games: &mut Games, tally: &mut TallyBuilder) {
+        self.simd.enable(
+            #[inline(always)]
+            || state.restart::<S, V>(self.simd, &games.counters.playing),
+        );
+        refill_games(self.simd, games, tally);
+    }
+
+    /// Each copy of the loop costs time to compile, so there are only those that pay.
+    fn play_rows(&self, rows: &mut RowsToPlay<'_>) {
+        let features = rows.features | self.features;
+        macro_rules! copies {
+            ($(if $pays:expr => $vector:ty, on $on:expr, may $may:expr;)*) => {$(
+                if const { $pays } && fits::<{ $on }, { $may }>(features) {
+                    let (simd, tables) = (self.simd, &self.tables);
+                    return simd.enable(
+                        #[inline(always)]
+                        || rows::play::<S, $vector, { $on }, { $may }>(simd, tables, rows),
+                    );
+                }
+            )*};
+        }
+        const USUAL: Features = STALLS | STAYS;
+        const ROTATING: Features = STALLS | EXTRA_ROLLS;
+        const AGAIN: Features = ROTATING | STAYS;
+        const HOUSE: Features = ZEROS | ENTRY | CAPTURE;
+        const HOME: Features = LIMIT | PENALTY | PENALTY_TO_START;
+        const EARNING: Features = EARNING_TABLE | EARNING_ALIKE | REFUSAL_ENDS_TURN | EFFECTS;
+        copies! {
+            if Self::HAS_LAYERS => V, on SMALL | FEW_JUMPS, may 0;
+            if Self::HAS_LAYERS => V, on SMALL | FEW_JUMPS | STALLS, may 0;
+            if Self::HAS_LAYERS => V, on SMALL | FEW_JUMPS | STALLS | STALLS_STAY, may 0;
+            if Self::IS_QUICK => V, on SMALL, may 0;
+            if Self::IS_QUICK => V, on SMALL | STALLS, may 0;
+            if Self::IS_QUICK => V, on SMALL | STALLS | STALLS_STAY, may 0;
+            if true => V, on STALLS, may STALLS_STAY;
+            if Self::IS_QUICK => V, on STALLS | DETAIL, may STALLS_STAY;
+            if Self::IS_QUICK => V, on SMALL | USUAL | ENTRY, may 0;
+            if Self::IS_QUICK => V, on SMALL | STALLS | CAPTURE, may STALLS_STAY;
+            if Self::IS_QUICK => V, on SMALL | ROTATING, may STALLS_STAY | EARNING_ALIKE;
+            if Self::IS_QUICK => V, on SMALL | ROTATING | CAPTURE, may STALLS_STAY;
+            if Self::IS_QUICK => V, on SMALL | AGAIN | HOME, may CAPTURE;
+            if Self::IS_QUICK => Short, on ROTATING, may STALLS_STAY | EARNING_ALIKE | CAPTURE;
+            if Self::IS_QUICK => Short, on USUAL, may STALLS_STAY | HOUSE | SWAP;
+            if Self::IS_QUICK => Short, on USUAL, may OTHER_DICE | PLACES;
+            if Self::IS_QUICK => Short, on USUAL | EFFECTS, may CHANCES | SHIELDS | MISSES;
+            if Self::IS_QUICK => Short, on AGAIN, may HOUSE | EARNING | HOME | ORIGIN;
+            if true => Short, on USUAL, may ANY;
+        }
+    }
+
+    fn suspects(&self, scenario: &Scenario, state: &State, counters: &Counters) -> LaneSet {
+        let Some(table) = &self.tables.suspects else { return LaneSet::default() };
+        self.simd.enable(
+            #[inline(always)]
+            || stuck::suspects::<S, V>(self.simd, scenario, table, state, counters),
+        )
+    }
+
+    fn count_detail(&self, detail: &mut DetailCounter, counters: &Counters, state: &mut State) {
+        self.simd.enable(
+            #[inline(always)]
+            || detail.count_burst::<S, V>(self.simd, counters, state),
+        );
+    }
+}
+
+/// One copy serves every width.
+fn refill_games<S: InstructionSet>(simd: S, games: &mut Games, tally: &mut TallyBuilder) {
+    simd.enable(
+        #[inline(always)]
+        || games.refill(simd, tally),
+    );
+}

@@ -1,0 +1,191 @@
+//! A scenario's rules as the numbers that the loop over rows compares with.
+
+use super::features::*;
+use super::state::{Layout, Places};
+use crate::board::Square;
+use crate::dice::Roll;
+use crate::rules::{Again, Enter, Penalty};
+use crate::scenario::Scenario;
+use crate::simulate::kernel::batch::Samplers;
+
+#[derive(Clone, Copy)]
+pub(super) struct Constants {
+    pub start: Square,
+    pub goal: Square,
+    pub finishers: u32,
+    pub stalls_above: Square,
+    /// In `rest`: the token does not move. It is 0, which keeps the table short, unless a jump ends
+    /// there or a token must not be captured there. Then it is all ones.
+    pub nowhere: u32,
+    /// For each set of dice, the one total that earns a roll, or all ones.
+    pub earning_totals: [u32; 2],
+    /// How many rolls a turn has made before the last that it may.
+    pub before_last_roll: u32,
+    /// Which of the chances that are thrown decides each kind of jump, if any.
+    pub ladder_chance: Option<usize>,
+    pub snake_chance: Option<usize>,
+    /// The lowest square of the endgame.
+    pub endgame_from: Square,
+}
+
+pub(in crate::simulate::kernel) struct VectorRules {
+    pub(super) features: Features,
+    pub(super) constants: Constants,
+    pub(super) layout: Layout,
+    pub(super) targets: usize,
+    pub(super) lane_bytes: usize,
+    pub(super) burst: usize,
+}
+
+impl VectorRules {
+    pub fn new(scenario: &Scenario, samplers: &Samplers, burst: usize) -> Self {
+        let (rules, moves) = (scenario.rules(), scenario.moves());
+        let targets = moves.rest.len();
+        let last_without_stall = (0..targets as Square).rfind(|&target| !moves.stalls(target));
+        let is_0_special = rules.swap
+            || scenario.board().jumps().iter().any(|jump| jump.to == 0)
+            || rules.starting_squares().iter().any(|&square| square < rules.start);
+        let constants = Constants {
+            start: rules.start,
+            goal: moves.goal,
+            finishers: rules.finisher_count(),
+            nowhere: if is_0_special { u32::MAX } else { 0 },
+            stalls_above: last_without_stall.unwrap_or(0),
+            earning_totals: [0, 1]
+                .map(|set| earning_totals(scenario, set).next().unwrap_or(u32::MAX)),
+            before_last_roll: scenario.machine().ranges.rolls - 1,
+            ladder_chance: samplers.place_of(rules.ladder_chance),
+            snake_chance: samplers.place_of(rules.snake_chance),
+            endgame_from: moves.goal.saturating_sub(rules.dice.max_total()),
+        };
+        let features = features(scenario, constants);
+        // All ones must be neither a square nor a total.
+        let lane_bytes = match targets.max(moves.last as usize + 2) {
+            ..=256 => 1,
+            257..=65_536 => 2,
+            _ => 4,
+        };
+        let layout = layout(scenario, features, constants, burst);
+        Self { features, constants, layout, targets, lane_bytes, burst }
+    }
+
+    pub fn needs_alike(&self) -> bool {
+        self.features & EARNING_ALIKE != 0
+    }
+
+    /// Whether the rolls can differ from the turns.
+    pub fn counts_rolls(&self) -> bool {
+        self.features & (EXTRA_ROLLS | SKIPS) != 0
+    }
+
+    /// Whether the winner can be another than the last to roll.
+    pub fn notes_winner(&self) -> bool {
+        self.features & PLACES != 0
+    }
+}
+
+/// The totals that earn another roll whatever the dice show.
+fn earning_totals(scenario: &Scenario, set: usize) -> impl Iterator<Item = u32> {
+    let machine = scenario.machine();
+    let earns =
+        move |&total: &u32| set < machine.sets.len() && machine.earns(set, Roll::from(total));
+    (0..=machine.moves.max_total()).filter(earns)
+}
+
+fn features(scenario: &Scenario, constants: Constants) -> Features {
+    let (rules, machine, moves) = (scenario.rules(), scenario.machine(), scenario.moves());
+    let targets = moves.rest.len() as Square;
+    let beyond = moves.last + 1..targets;
+    let is_refused = |target: Square| moves.land(target).is_none();
+    let has_threshold = !(beyond.start..constants.stalls_above).any(|target| moves.stalls(target));
+    let landings = || (0..targets).filter_map(|target| moves.land(target));
+    let has_extra_rolls = scenario.setup().has_extra_rolls();
+    let needs_origin = rules.again_penalty == Penalty::Undo
+        || (machine.can_take_back() && scenario.stuck().is_possible());
+    let mut features = [
+        (STALLS, beyond.clone().any(|target| moves.stalls(target))),
+        (STAYS, beyond.clone().any(is_refused)),
+        (ZEROS, machine.sets.iter().any(|set| set.rolls[0].total == 0)),
+        (WIDE_TOTALS, moves.max_total() > u8::MAX.into()),
+        (OTHER_DICE, machine.sets.len() > 1),
+        (ENTRY, rules.enter != Enter::Any),
+        (EXTRA_ROLLS, has_extra_rolls),
+        (EARNING_TABLE, earning_totals(scenario, 0).nth(1).is_some()),
+        (EARNING_ALIKE, rules.again == Again::Doubles),
+        (REFUSAL_ENDS_TURN, !rules.again_on_stay),
+        (LIMIT, rules.again_limit.is_some()),
+        (PENALTY, rules.again_penalty != Penalty::None),
+        (PENALTY_TO_START, rules.again_penalty == Penalty::Home),
+        (ORIGIN, needs_origin),
+        (EFFECTS, !has_threshold || (has_extra_rolls && landings().any(|l| l.rest.earns))),
+        (CHANCES | EFFECTS | RESTS_ON_JUMPS, machine.has_chances()),
+        (SHIELDS | EFFECTS | RESTS_ON_JUMPS, machine.ranges.shields > 1),
+        (MISSES | EFFECTS, machine.ranges.misses > 1),
+        (PLACES, constants.finishers > 1),
+        (CAPTURE, rules.capture),
+        (SWAP, rules.capture && rules.swap),
+    ]
+    .into_iter()
+    .fold(0, |all, (features, are_on)| if are_on { all | features } else { all });
+
+    // Where nothing else keeps a token from moving, the table is shorter without the refusals.
+    let is_simple = features & !(EXTRA_ROLLS | EARNING_ALIKE | CAPTURE) == STALLS | STAYS;
+    if is_simple && beyond.into_iter().all(|target| is_refused(target) == moves.stalls(target)) {
+        features ^= STAYS | STALLS_STAY;
+    }
+    if features & (ZEROS | ENTRY | LIMIT | SKIPS) != 0 {
+        features |= STAYS;
+    }
+    let starting = rules.starting_squares().into_iter().chain([rules.start]);
+    let mut resting = landings().map(|landing| landing.rest.square).chain(starting);
+    let starts_jump = |square| moves.land(square).is_some_and(|landing| landing.jump.is_some());
+    if features & (STAYS | STALLS_STAY) != 0 && resting.any(starts_jump) {
+        features |= RESTS_ON_JUMPS;
+    }
+    features
+}
+
+fn layout(scenario: &Scenario, features: Features, constants: Constants, burst: usize) -> Layout {
+    let tokens: Vec<_> = scenario.machine().starting_tokens().collect();
+    let (mut layout, players) = (Layout::default(), tokens.len());
+    let squares: Vec<u32> = tokens.iter().map(|token| token.square).collect();
+    let shields: Vec<u32> = tokens.iter().map(|token| token.memory.shields.into()).collect();
+    let mut add_for = |needs: Features, values: &[u32]| {
+        layout.add(if features & needs == needs { values } else { &[] })
+    };
+    add_for(0, &squares);
+    let mut places = Places {
+        players,
+        features,
+        shields: add_for(SHIELDS, &shields),
+        misses: add_for(MISSES, &vec![0; players]),
+        rolls_in_turn: add_for(LIMIT, &[0]),
+        origin: add_for(ORIGIN, &squares[..1]),
+        origin_shields: add_for(ORIGIN | SHIELDS, &shields[..1]),
+        at_home: add_for(PLACES, &[0]),
+        seat: add_for(EXTRA_ROLLS, &[0]),
+        ..Places::default()
+    };
+    layout.for_rules = if features & PLACES == 0 { places.seat } else { layout.initial.len() };
+
+    let endgame = constants.endgame_from..constants.goal;
+    places.counted = layout.add(&[u32::MAX]);
+    // A game that begins in the endgame has its first turn there.
+    let begins_near = squares.iter().any(|square| endgame.contains(square));
+    places.endgame = layout.add(&[if begins_near { 2 } else { 0 }]);
+    places.longest_streak = layout.add(&[0]);
+    places.streaks = layout.add(&vec![0; players]);
+    places.winner = layout.add(if features & EXTRA_ROLLS == 0 { &[] } else { &[0] });
+    if players > 1 {
+        let distances: Vec<u32> =
+            squares.iter().map(|square| square.abs_diff(constants.goal)).collect();
+        places.distances = layout.add(&distances);
+        places.deficits = layout.add(&vec![0; players]);
+        places.leader = layout.add(&[0]);
+        places.lead_changes = layout.add(&[0]);
+    }
+    places.targets = layout.initial.len();
+    places.stays = places.targets + burst;
+    layout.scratch = if features & RESTS_ON_JUMPS == 0 { burst } else { 2 * burst };
+    Layout { places, ..layout }
+}

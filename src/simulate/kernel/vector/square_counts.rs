@@ -1,0 +1,70 @@
+//! A histogram of the squares or targets in rows. It is most of what detail costs.
+
+use std::mem;
+
+use bytemuck::cast_slice;
+
+use crate::simulate::simd::{LANES, Lane, Row};
+
+pub(super) struct SquareCounts {
+    counts: Vec<u64>,
+    /// For lanes of a byte: counts by two values at once, which halves the additions to memory.
+    pairs: Vec<u16>,
+    /// Room for the places in `pairs` of some rows.
+    places: Vec<u16>,
+    /// The rows in `pairs`, which is emptied before it can overflow.
+    paired_rows: usize,
+}
+
+impl SquareCounts {
+    /// For values below `limit`.
+    pub fn new(limit: usize, lane_bytes: usize) -> Self {
+        let pairs = vec![0; if lane_bytes == 1 { limit * limit } else { 0 }];
+        Self { counts: vec![0; limit], pairs, places: vec![0; 8 * LANES], paired_rows: 0 }
+    }
+
+    #[inline(always)]
+    pub fn count<L: Lane>(&mut self, rows: &[Row<L>]) {
+        if size_of::<L>() > 1 {
+            return add_ones(rows.as_flattened(), &mut self.counts);
+        }
+        if (self.paired_rows + rows.len()) * LANES / 2 > usize::from(u16::MAX) {
+            self.empty_pairs();
+        }
+        self.paired_rows += rows.len();
+        let limit = self.counts.len() as u16;
+        let places = &mut self.places[..];
+        for pairs in cast_slice::<_, u16>(rows).chunks(places.len()) {
+            for (place, &pair) in places.iter_mut().zip(pairs) {
+                *place = (pair >> 8) * limit + (pair & 0xff);
+            }
+            add_ones(&places[..pairs.len()], &mut self.pairs);
+        }
+    }
+
+    #[inline(always)]
+    fn empty_pairs(&mut self) {
+        let mut by_column = [0_u16; 256];
+        let limit = self.counts.len();
+        for (count, row) in self.counts.iter_mut().zip(self.pairs.chunks_exact_mut(limit)) {
+            *count += u64::from(row.iter().sum::<u16>());
+            by_column.iter_mut().zip(row).for_each(|(sum, pairs)| *sum += mem::take(pairs));
+        }
+        self.counts.iter_mut().zip(by_column).for_each(|(count, more)| *count += u64::from(more));
+        self.paired_rows = 0;
+    }
+
+    /// Each value above 0 that was seen, and how often.
+    pub fn finish(mut self) -> impl Iterator<Item = (u32, u128)> {
+        self.empty_pairs();
+        (0..).zip(self.counts.into_iter().map(u128::from)).skip(1).filter(|&(_, count)| count > 0)
+    }
+}
+
+/// In eights, for the reason that [`ShortGames`](crate::simulate::kernel::short_games::ShortGames) gives.
+#[inline(never)]
+fn add_ones<L: Lane, C: Copy + From<u8> + std::ops::AddAssign>(places: &[L], counts: &mut [C]) {
+    for &eight in places.as_chunks::<8>().0 {
+        eight.into_iter().for_each(|place| counts[place.into() as usize] += C::from(1));
+    }
+}

@@ -1,0 +1,262 @@
+//! What a roll does to the mover's own token: [`Machine::play`], for many lanes at once.
+
+use super::features::*;
+use super::lanes::{Lanes, look_up_apart};
+use super::state::Places;
+use super::tables::*;
+use crate::scenario::{Machine, NO_MOVE};
+use crate::simulate::simd::{InstructionSet, LANES, Lane, LaneSet, Row, Vector, set_bits};
+
+// Clearing a target takes its roll away.
+const _: () = assert!(NO_MOVE == 0);
+
+/// One row's rolls. The first four are squares, and the others conditions.
+#[derive(Clone, Copy)]
+pub(super) struct Step<V> {
+    pub from: V,
+    /// 0 for a roll that is not played.
+    pub target: V,
+    /// Where a token that landed rests. It is no square for one that did not.
+    pub rest: V,
+    pub to: V,
+    /// The turn passes without a roll.
+    pub skips: V,
+    /// The token did not land.
+    pub stays: V,
+    /// It landed on a jump, and did not take it.
+    pub declines: V,
+    pub stall: V,
+    pub rolls_again: V,
+}
+
+impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
+    Lanes<'_, S, V, ON, MAY>
+{
+    /// `total` is the low byte of the first set's.
+    #[inline(always)]
+    pub fn step(&mut self, from: V, total: V) -> Step<V> {
+        let no = self.splat(0);
+        let (total, rolls_again) = self.roll(from, total);
+        let target = self.aim(from, total);
+        let mut step = Step {
+            from,
+            target,
+            rest: no,
+            to: from,
+            skips: no,
+            stays: no,
+            declines: no,
+            stall: no,
+            rolls_again,
+        };
+        let misses = if self.has(SKIPS) { self.skip(&mut step) } else { no };
+        let at_limit = if self.has(LIMIT) { self.penalise(&mut step) } else { no };
+        self.land(&mut step);
+        if self.has(REFUSAL_ENDS_TURN) {
+            step.rolls_again = step.rolls_again & (!step.stays | total.equals(no));
+        }
+        let [mut new_misses, mut shields] = [no; 2];
+        if let (true, Some(effects)) = (self.has(EFFECTS), &self.tables.effects) {
+            let mut effects = self.flags(effects, step.target);
+            step.stall = self.has_bit(effects, IS_STALL);
+            if self.has(CHANCES | SHIELDS) {
+                shields = self.decline(&mut step, effects);
+                effects = effects & !step.declines;
+            }
+            if self.has(EXTRA_ROLLS) {
+                step.rolls_again = step.rolls_again | self.has_bit(effects, EARNS_ROLL);
+            }
+            new_misses = effects & self.splat(MISSED_TURNS);
+        }
+
+        if self.has(EXTRA_ROLLS) && self.has(SKIPS) {
+            let is_home = step.rest.equals(self.splat(self.constants.goal));
+            step.rolls_again = step.rolls_again & new_misses.equals(no) & !is_home;
+        }
+        if self.has(LIMIT) {
+            step.rolls_again = step.rolls_again & !at_limit;
+            let rolls_in_turn = self.get(self.places.rolls_in_turn) + self.splat(1);
+            self.set(self.places.rolls_in_turn, rolls_in_turn.only_if(step.rolls_again));
+        }
+        if self.has(MISSES) {
+            self.set_movers(self.places.misses, misses | new_misses, step);
+        }
+        if self.has(SHIELDS) {
+            self.set_movers(self.places.shields, shields, step);
+        }
+        step
+    }
+
+    /// The total of the dice that the mover rolls, and whether they earn another roll.
+    #[inline(always)]
+    fn roll(&mut self, from: V, mut total: V) -> (V, V) {
+        let ([first, second], row) = (&self.throws.dice, self.row);
+        let mut earning_total = self.splat(self.constants.earning_totals[0]);
+        let mut earns = if self.has(EARNING_ALIKE) {
+            self.condition(&first.alike()[row])
+        } else {
+            self.splat(0)
+        };
+        if self.has(WIDE_TOTALS) {
+            total = total.with_high_bytes(self.bytes(&first.high()[row]));
+        }
+        if let (true, Some(choices)) = (self.has(OTHER_DICE), &self.tables.dice) {
+            let rolls_other = self.choose_dice(self.flags(choices, from), from);
+            let mut other = self.bytes(&second.low()[row]);
+            if self.has(WIDE_TOTALS) {
+                other = other.with_high_bytes(self.bytes(&second.high()[row]));
+            }
+            total = rolls_other.select(other, total);
+            earning_total =
+                rolls_other.select(self.splat(self.constants.earning_totals[1]), earning_total);
+            if self.has(EARNING_ALIKE) {
+                earns = rolls_other.select(self.condition(&second.alike()[row]), earns);
+            }
+        }
+        if let (true, Some(table)) = (self.has(EARNING_TABLE), &self.tables.earning) {
+            earns = self.flags(table, total);
+        } else if self.has(EXTRA_ROLLS) && !self.has(EARNING_ALIKE) {
+            earns = total.equals(earning_total);
+        }
+        (total, earns)
+    }
+
+    /// Where the choice depends on more than the square, the machine is asked lane by lane.
+    #[inline(always)]
+    fn choose_dice(&mut self, choice: V, from: V) -> V {
+        let machine = self.prepared.scenario.machine();
+        let rolls_other = self.has_bit(choice, ROLLS_OTHER_DICE);
+        if machine.choice.exceptions.is_empty() {
+            return rolls_other;
+        }
+        let (mut unsure, mut answers) = (LaneSet::default(), [0; LANES]);
+        self.has_bit(choice, CHOICE_VARIES).store_bits(&mut unsure, self.first);
+        rolls_other.store_bytes(&mut answers, self.first);
+        self.set(self.mover, from);
+        ask_machine(machine, &self.places, self.state, self.mover, unsure, &mut answers);
+        self.condition(&answers)
+    }
+
+    #[inline(always)]
+    fn aim(&self, from: V, total: V) -> V {
+        let (mut target, zero) = (from + total, self.splat(0));
+        if self.has(ZEROS) {
+            target = target.unless(total.equals(zero));
+        }
+        if let (true, Some(entry)) = (self.has(ENTRY), &self.tables.entry) {
+            let outside = from.equals(zero);
+            // On a large board the look-up is dear, and tokens are seldom outside.
+            if size_of::<V::Lane>() == 1 || outside.any() {
+                target = outside.select(look_up_apart(self.simd, entry, total), target);
+            }
+        }
+        target
+    }
+
+    /// Takes the roll from a mover that misses this turn or is home. Gives its turns still to miss.
+    #[inline(always)]
+    fn skip(&self, step: &mut Step<V>) -> V {
+        let mut misses = self.splat(0);
+        step.skips = step.from.equals(self.splat(self.constants.goal));
+        if self.has(MISSES) {
+            let (before, one) =
+                (self.get(self.places.misses + self.mover), self.splat(ONE_MISSED_TURN));
+            misses = before.max(one) - one;
+            step.skips = step.skips | !before.equals(misses);
+        }
+        (step.target, step.rolls_again) =
+            (step.target & !step.skips, step.rolls_again & !step.skips);
+        misses
+    }
+
+    /// Says where this is the last roll that the limit allows.
+    #[inline(always)]
+    fn penalise(&self, step: &mut Step<V>) -> V {
+        let at_limit =
+            self.get(self.places.rolls_in_turn).equals(self.splat(self.constants.before_last_roll));
+        let penalised = at_limit & step.rolls_again;
+        if self.has(PENALTY) {
+            step.target = step.target.unless(penalised);
+        }
+        if self.has(PENALTY_TO_START) {
+            step.to = penalised.select(self.splat(self.constants.start), step.to);
+        } else if self.has(ORIGIN) {
+            step.to = penalised.select(self.get(self.places.origin), step.to);
+        }
+        at_limit
+    }
+
+    #[inline(always)]
+    fn land(&self, step: &mut Step<V>) {
+        let (target, table) = (step.target, &self.tables.rest);
+        step.rest = if self.has(FEW_JUMPS) {
+            target.look_up_small::<2>(table)
+        } else if self.has(SMALL) {
+            target.look_up_small::<3>(table)
+        } else if MAY == ANY {
+            look_up_apart(self.simd, table, target)
+        } else {
+            target.look_up(table)
+        };
+        if self.has(STALLS) {
+            let highest = self.splat(self.constants.stalls_above);
+            step.stall = if self.has(SMALL) {
+                target.exceeds_small(highest)
+            } else {
+                target.exceeds(highest)
+            };
+        }
+        if self.has(STALLS_STAY) {
+            (step.stays, step.to) = (step.stall, step.stall.select(step.to, step.rest));
+        } else if self.has(STAYS) {
+            step.stays = step.rest.equals(self.splat(self.constants.nowhere));
+            step.to = step.stays.select(step.to, step.rest);
+        } else {
+            step.to = step.rest;
+        }
+    }
+
+    /// Leaves a token on the start of a jump that chance or a shield stops. Gives its shields.
+    #[inline(always)]
+    fn decline(&self, step: &mut Step<V>, effects: V) -> V {
+        let (is_ladder, is_snake) =
+            (self.has_bit(effects, IS_LADDER), self.has_bit(effects, IS_SNAKE));
+        for (is_kind, chance) in
+            [(is_ladder, self.constants.ladder_chance), (is_snake, self.constants.snake_chance)]
+        {
+            if let Some(chance) = chance {
+                let fails = self.condition(&self.throws.failures[chance].low()[self.row]);
+                step.declines = step.declines | (is_kind & fails);
+            }
+        }
+        let mut shields = self.splat(0);
+        if self.has(SHIELDS) {
+            shields = self.get(self.places.shields + self.mover);
+            let spends = is_snake & !step.declines & !shields.equals(self.splat(0));
+            (shields, step.declines) = (shields + spends, step.declines | spends);
+        }
+        let landing = match &self.tables.landings {
+            Some(landings) => look_up_apart(self.simd, landings, step.target),
+            None => step.target,
+        };
+        step.rest = step.declines.select(landing, step.rest);
+        step.to = step.declines.select(landing, step.to);
+        shields
+    }
+}
+
+/// Notes for each of these lanes whether its mover rolls the other dice.
+#[inline(never)]
+fn ask_machine<L: Lane>(
+    machine: &Machine,
+    places: &Places,
+    state: &[Row<L>],
+    mover: usize,
+    lanes: LaneSet,
+    answers: &mut Row<u8>,
+) {
+    for lane in set_bits(lanes) {
+        let token = places.mover_in_turn(mover, |place| state[place][lane].into());
+        answers[lane] = if machine.dice(token) == 1 { u8::MAX } else { 0 };
+    }
+}
