@@ -2,7 +2,7 @@
 
 use ladders::simulate::Kernel;
 
-use crate::harness::{Folder, assert_says};
+use crate::support::harness::{Folder, assert_says};
 
 /// So many games that a check made after playing them would never come.
 const ENDLESS: &str = "--games 1e15 --out run";

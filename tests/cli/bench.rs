@@ -6,7 +6,7 @@ mod tables;
 use ladders::simulate::cpu_name;
 use serde_json::{Value, json};
 
-use crate::harness::{Folder, assert_says, pick, rows};
+use crate::support::harness::{Folder, assert_says, pick, rows};
 
 const FIXTURE: &str = include_str!("../fixtures/v1/bench.json");
 /// The conditions under which the fixture was saved.

@@ -1,6 +1,6 @@
 //! The rules and boards of other editions, in each command.
 
-use crate::harness::{Folder, assert_says, pick};
+use crate::support::harness::{Folder, assert_says, pick};
 
 /// With a d1: 0, 1, 2 and two turns missed, 3 and at once 4, then 5. That is 6 turns and 5 rolls.
 pub const PAUSE: &str = "size = 5\njumps = []\nmiss_turns = [[2, 2]]\nroll_again = [3]\n";

@@ -1,6 +1,6 @@
 //! The columns and values of each result file.
 
-use crate::harness::{Folder, assert_says, pick, rows};
+use crate::support::harness::{Folder, assert_says, pick, rows};
 
 const HEADERS: [(&str, &str); 9] = [
     (

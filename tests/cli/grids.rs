@@ -1,6 +1,6 @@
 //! Grids: their scenarios, labels, notes, contrasts and ranking.
 
-use crate::harness::{FIVE, Folder, assert_says, pick};
+use crate::support::harness::{FIVE, Folder, assert_says, pick};
 
 const CONTRASTS: &str = "--games 100 --table comparison";
 

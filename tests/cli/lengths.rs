@@ -1,8 +1,8 @@
 //! Length in rolls, rounds and minutes.
 
-use crate::editions::PAUSE;
-use crate::harness::{Folder, assert_says, pick};
+use super::editions::PAUSE;
 use crate::support::chi_square_fits;
+use crate::support::harness::{Folder, assert_says, pick};
 
 /// Two players win in turn 3 with chance 1/2, and then half of the rest in each turn.
 #[test]

@@ -1,6 +1,6 @@
 //! `odds`.
 
-use crate::harness::{Folder, assert_says, pick, rows};
+use crate::support::harness::{Folder, assert_says, pick, rows};
 
 /// With a d2 on three squares, a token on 1 or 2 wins each turn with chance 1/2.
 #[test]

@@ -4,7 +4,7 @@ use std::fs::File;
 
 use serde_json::{Value, json};
 
-use crate::harness::{Folder, assert_says, pick};
+use crate::support::harness::{Folder, assert_says, pick};
 
 const MOVE: &str = "turn seat roll from landed to event stall captured";
 

@@ -1,6 +1,6 @@
 //! Figures that others have published, as the command line gives them.
 
-use crate::harness::{Folder, pick};
+use crate::support::harness::{Folder, pick};
 
 /// Althoen, King and Schilling, Math. Gazette 77(478), 1993, as quoted by others.
 #[test]
@@ -58,7 +58,7 @@ fn cumulative_shares_with_the_chute_from_48() {
 fn stalls_ladders_and_snakes_a_game() {
     let folder = Folder::new();
     folder.ok("simulate classic-48 --players 1 --games 1M --detail --out run");
-    let file = |name: &str| crate::harness::rows(&folder.read(&format!("run/{name}.csv")));
+    let file = |name: &str| crate::support::harness::rows(&folder.read(&format!("run/{name}.csv")));
     file("summary")[0].assert_near("turns_mean", 39.6, 0.15);
     file("liveness")[0].assert_near("stalled_share", 0.37, 0.01);
     for (kind, published) in [("ladder", 3.4), ("snake", 4.3)] {

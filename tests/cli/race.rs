@@ -1,6 +1,6 @@
 //! Lead changes, comebacks and margins.
 
-use crate::harness::{Folder, assert_says, pick, rows};
+use crate::support::harness::{Folder, assert_says, pick, rows};
 
 const MEASURES: [&str; 6] = [
     "lead_changes_mean",

@@ -4,7 +4,7 @@ use ladders::analysis::{Request, Study};
 use ladders::simulate::{Kernel, Plan};
 use ladders::{Board, Rule};
 
-use crate::harness::{Folder, Row};
+use crate::support::harness::{Folder, Row};
 
 const FILES: [&str; 6] = ["summary", "histogram", "liveness", "stalls", "seats", "comparison"];
 

@@ -3,7 +3,7 @@
 //! With a d2, a lone token takes 3 turns on `three` under `exact` and 2.25 under `finish`, and is
 //! home within two in 1/2 and 3/4 of its games. With a d1 it takes 3 turns on `three` and `five`.
 
-use crate::harness::{Folder, assert_says, pick, rows};
+use crate::support::harness::{Folder, assert_says, pick, rows};
 
 const THREE: &str = "three.toml --players 1 --dice d2 --end exact,finish --within 2";
 

@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::harness::{Folder, assert_says, pick, rows};
+use crate::support::harness::{Folder, assert_says, pick, rows};
 
 fn board_named(name: &str, size: u32) -> String {
     serde_json::json!({ "name": name, "size": size, "jumps": [[1, 3]] }).to_string()

@@ -1,6 +1,6 @@
 //! Games that are stuck, capped, few or very long never give a false figure or claim.
 
-use crate::harness::{Folder, assert_says, pick};
+use crate::support::harness::{Folder, assert_says, pick};
 
 #[test]
 fn two_dice_leave_games_stuck_on_99() {

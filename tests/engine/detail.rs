@@ -5,7 +5,7 @@ use ladders::simulate::replay_throws;
 use ladders::tally::{Detail, Race};
 use ladders::{Board, Chains, Event, Outcome, Position, Scenario, Simulation};
 
-use crate::kernels::with_cap;
+use super::kernels::with_cap;
 use crate::support::{board, random_scenario, rng, scenario};
 
 fn detail(scenario: &Scenario, games: u64) -> Detail {

@@ -9,7 +9,7 @@ use ladders::simulate::{GameRecord, Kernel, replay, replay_throws};
 use ladders::{Board, EndRule, Outcome, Position, Rules, Scenario, Simulation, Square, Tally};
 use rand::RngExt;
 
-use crate::detail::detail_of_replays;
+use super::detail::detail_of_replays;
 use crate::support::{board, random_scenario, rng, scenario};
 
 /// The kernels of this CPU. Those that it lacks are named, once.
@@ -19,7 +19,10 @@ pub fn kernels() -> Vec<Kernel> {
     TOLD.call_once(|| {
         for kernel in [Kernel::Avx512, Kernel::Avx2, Kernel::Neon] {
             if !available.contains(&kernel) {
-                // Unlike `eprintln!`, this is shown for a test that passes.
+                #[allow(
+                    clippy::explicit_write,
+                    reason = "`eprintln!` is hidden in a test that passes"
+                )]
                 writeln!(stderr(), "skipping the {kernel} kernel, which this CPU lacks").unwrap();
             }
         }

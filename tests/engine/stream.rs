@@ -4,7 +4,7 @@
 use ladders::simulate::{STREAM_VERSION, replay};
 use ladders::{Board, Simulation};
 
-use crate::kernels::kernels;
+use super::kernels::kernels;
 use crate::support::{board, scenario};
 
 /// The squares of a bare board or 0 for classic, the rules, the games, and then their summed turns

@@ -1,9 +1,11 @@
 //! Traps and stuck games against a search through every state.
 
+use std::cell::Cell;
+
 use ladders::{Board, Outcome, Penalty, Rule, Scenario, Simulation};
 
 use crate::support::graph::Graph;
-use crate::support::{board, random_scenario, rng, scenario};
+use crate::support::{board, for_all, random_scenario, rng, scenario};
 
 #[test]
 fn a_square_is_a_trap_just_when_a_lone_token_cannot_win_from_it() {
@@ -24,17 +26,16 @@ fn a_square_is_a_trap_just_when_a_lone_token_cannot_win_from_it() {
 
 #[test]
 fn a_stuck_game_cannot_finish_and_without_capture_no_other_is_hopeless() {
-    let (mut rng, mut stuck) = (rng(4), 0);
-    for _ in 0..3_000 {
-        let scenario = random_scenario(&mut rng, 7, 3);
-        let (graph, rules) = (Graph::of(&scenario), scenario.rules());
+    let stuck = Cell::new(0);
+    for_all(3_000, 7, 3, |scenario| {
+        let (graph, rules) = (Graph::of(scenario), scenario.rules());
         let can_win = graph.can_win();
-        let is_stuck = |at: usize| graph.positions[at].outcome(&scenario) == Some(Outcome::Stuck);
+        let is_stuck = |at: usize| graph.positions[at].outcome(scenario) == Some(Outcome::Stuck);
         for link in &graph.links {
             let what = || format!("{:?} of {:?}", graph.positions[link.from], scenario.setup());
             if is_stuck(link.from) {
                 assert!(!can_win[link.from] && link.to.is_some_and(is_stuck), "{}", what());
-                stuck += 1;
+                stuck.update(|n| n + 1);
             } else if !rules.capture && !can_win[link.from] {
                 // A token that a penalty can take back is judged when its turn has ended, and a
                 // seat that will never end its turn when that turn has begun.
@@ -43,8 +44,8 @@ fn a_stuck_game_cannot_finish_and_without_capture_no_other_is_hopeless() {
                 assert!(can_wait, "{}", what());
             }
         }
-    }
-    assert!(stuck > 2_000);
+    });
+    assert!(stuck.get() > 2_000);
 }
 
 #[test]

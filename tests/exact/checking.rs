@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use ladders::{Board, Penalty, exact};
 
 use crate::support::graph::Graph;
-use crate::support::{board, random_scenario, rng, scenario};
+use crate::support::{board, for_all, scenario};
 
 #[test]
 fn a_wall_of_six_snakes_is_unwinnable() {
@@ -43,11 +43,9 @@ fn a_huge_die_on_a_large_board() {
 
 #[test]
 fn it_agrees_with_playing_every_roll() {
-    let rng = &mut rng(3);
-    for _ in 0..600 {
-        let game = random_scenario(rng, 24, 1);
+    for_all(600, 24, 1, |game| {
         let what = format!("{:?}", game.setup());
-        let (check, graph) = (exact::check(&game), Graph::of(&game));
+        let (check, graph) = (exact::check(game), Graph::of(game));
         let (can_win, start) = (graph.can_win(), game.rules().starting_squares()[0]);
         assert_eq!(check.winnable, can_win[0], "{what}");
         assert_eq!(check.can_get_stuck, can_win.contains(&false), "{what}");
@@ -77,5 +75,5 @@ fn it_agrees_with_playing_every_roll() {
             reached = links.filter(|l| reached.contains(&Some(l.from))).map(|l| l.to).collect();
         }
         assert_eq!(reached.contains(&None), check.winnable, "{what}");
-    }
+    });
 }

@@ -1,13 +1,14 @@
 //! The solver against brute force: every sequence of rolls, played by `Position`, on tiny boards.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 
 use ladders::exact::{self, Distribution, Solver};
 use ladders::{Chains, Event, Move, Scenario};
 
-use crate::assert_close;
+use super::assert_close;
 use crate::support::graph::{Graph, Link};
-use crate::support::{board, random_scenario, rng, scenario};
+use crate::support::{board, for_all, scenario};
 
 const MOST_ROLLS: usize = 400;
 const TOLERANCE: f64 = 1e-9;
@@ -154,16 +155,20 @@ fn agrees(scenario: &Scenario) -> bool {
     true
 }
 
+fn most_of_400_agree(max_size: u32, max_players: u32) {
+    let enumerated = Cell::new(0);
+    for_all(400, max_size, max_players, |game| enumerated.update(|n| n + u32::from(agrees(game))));
+    assert!(enumerated.get() > 250);
+}
+
 #[test]
 fn one_player_under_every_rule() {
-    let rng = &mut rng(1);
-    assert!((0..400).filter(|_| agrees(&random_scenario(rng, 10, 1))).count() > 250);
+    most_of_400_agree(10, 1);
 }
 
 #[test]
 fn up_to_three_players_under_every_rule() {
-    let rng = &mut rng(2);
-    assert!((0..400).filter(|_| agrees(&random_scenario(rng, 6, 3))).count() > 250);
+    most_of_400_agree(6, 3);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use ladders::exact::{self, Solver};
 use ladders::{Board, Dice, DiceSet, EndRule, Face, Game, RandomDice, Rules, Scenario, Square};
 
-use crate::simulated::assert_simulation_fits;
+use super::simulated::assert_simulation_fits;
 use crate::support::{board, chi_square_fits, rng};
 
 /// The surplus carries on from square 1.

@@ -4,7 +4,7 @@ use ladders::exact::{self, Solver};
 use ladders::{Board, Simulation};
 use rand::RngExt;
 
-use crate::assert_close;
+use super::assert_close;
 use crate::support::{board, rng, scenario};
 
 /// From square 1, only an unbroken run of sixes gets through.
@@ -89,7 +89,7 @@ fn three_players_with_capture_on_a_hundred_squares() {
     let game = scenario(Board::classic(), "--players 3 --capture yes");
     let solution = Solver::new().stalls(false).solve(&game).unwrap();
     let tally = Simulation::new(500_000).threads(1).run(&game).unwrap();
-    assert!(crate::simulated::fits(&tally.turns_histogram, &solution.turns.unwrap(), (0, 0.0)));
+    assert!(super::simulated::fits(&tally.turns_histogram, &solution.turns.unwrap(), (0, 0.0)));
 }
 
 /// With chance p the first roll is a 2, and the tokens then capture each other on square 1 until

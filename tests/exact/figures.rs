@@ -2,8 +2,8 @@
 
 use ladders::exact::Solver;
 
+use super::{assert_close, figure};
 use crate::support::figures::{CASES, NAMES};
-use crate::{assert_close, figure};
 
 #[test]
 fn every_figure_of_the_independent_solver_is_matched() {

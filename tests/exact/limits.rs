@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use ladders::exact::{self, SolveError, Solver};
 use ladders::{Board, Simulation};
 
-use crate::assert_close;
-use crate::extremes::gauntlet;
+use super::assert_close;
+use super::extremes::gauntlet;
 use crate::support::{board, scenario};
 
 #[test]

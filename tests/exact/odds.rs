@@ -4,7 +4,7 @@ use ladders::exact::{Odds, SolveError, Solver};
 use ladders::progress::Monitor;
 use ladders::{Board, Scenario};
 
-use crate::assert_close;
+use super::assert_close;
 use crate::support::{board, random_scenario, rng, scenario};
 
 fn with_odds<T>(game: &Scenario, table: impl FnOnce(&Odds) -> T) -> T {

@@ -3,7 +3,7 @@
 use ladders::exact::{self, Solution, Solver};
 use ladders::{Board, Jump, Scenario};
 
-use crate::figure;
+use super::figure;
 use crate::support::figures::SQUARES_36;
 use crate::support::{board, scenario};
 

@@ -3,7 +3,7 @@
 use ladders::Chains;
 use ladders::input::ReadOptions;
 
-use crate::read;
+use super::read;
 
 pub fn assert_refused(name: &str, cases: &[(&str, &str)]) {
     for (text, cause) in cases {

@@ -4,11 +4,11 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rand_xoshiro::Xoshiro256PlusPlus as Rng;
 
-use crate::properties::{check_file, check_flags, check_sheet, xlsx};
-use crate::shapes::{SIZED, TABLES};
+use super::properties::{check_file, check_flags, check_sheet, xlsx};
+use super::shapes::{SIZED, TABLES};
+use super::workbooks::{ods_table, xlsx_rows};
+use super::{many, special};
 use crate::support::{ladders, rng};
-use crate::workbooks::{ods_table, xlsx_rows};
-use crate::{many, special};
 
 const PIECES: &str = "[ ] { } ( ) , ; : = - -1 . \" ' # & * ! ? | \\ \n \t \r + d e 0 9 4294967296 \
                       1e999 18446744073709551616 é \u{1b} \u{feff} \u{2028} --- size from to board name goal";

@@ -8,7 +8,7 @@ use std::process::Command;
 
 use ladders::input::MAX_FILE_BYTES;
 
-use crate::properties::{ods, xlsx};
+use super::properties::{ods, xlsx};
 
 fn assert_refused(arguments: &str, limit: &str) {
     let script = format!(r#"ulimit -v 1048576; ulimit -t 5; exec "$0" {arguments}"#);
@@ -107,16 +107,16 @@ fn deep_nesting_is_refused() {
 fn the_limit_of_nesting_is_32_exactly() {
     for (name, start) in [("b.toml", "jumps = []\na = "), ("b.yaml", "jumps: []\na: ")] {
         let nested = |depth: usize| start.to_owned() + &"[".repeat(depth) + &"]".repeat(depth);
-        assert!(crate::read(name, nested(31)).is_ok());
-        assert!(crate::read(name, nested(32)).is_err());
+        assert!(super::read(name, nested(31)).is_ok());
+        assert!(super::read(name, nested(32)).is_err());
     }
 }
 
 #[test]
 fn a_board_is_looked_for_inside_four_wrappers() {
     let wrapped = |depth| "{a: ".repeat(depth) + "{jumps: [[4, 14]]}" + &"}".repeat(depth);
-    assert!(crate::read("b", wrapped(4)).is_ok());
-    let message = crate::read("b", wrapped(5)).unwrap_err().to_string();
+    assert!(super::read("b", wrapped(4)).is_ok());
+    let message = super::read("b", wrapped(5)).unwrap_err().to_string();
     assert!(message.contains("at the top of the file"), "{message}");
 }
 

@@ -6,8 +6,8 @@ use std::process::Output;
 use ladders::Board;
 use ladders::input::{Loaded, ReadOptions};
 
+use super::{read, read_all};
 use crate::support::{board, ladders};
-use crate::{read, read_all};
 
 /// Each holds the boards of `assert_sea_and_sky`.
 pub const SHAPES: &[&str] = &[

@@ -3,7 +3,7 @@
 use ladders::Board;
 use ladders::input::{ReadOptions, to_toml};
 
-use crate::read;
+use super::read;
 use crate::support::board;
 
 const JUMPS: [(u32, u32); 3] = [(4, 14), (9, 21), (17, 7)];

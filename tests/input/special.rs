@@ -9,9 +9,9 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 use rand_xoshiro::Xoshiro256PlusPlus as Rng;
 
-use crate::faults::assert_refused;
+use super::faults::assert_refused;
+use super::{read, read_all};
 use crate::support::{ladders, rng};
-use crate::{read, read_all};
 
 /// Each holds the board of `every_shape_gives_the_same_board`.
 pub const SHAPES: &[&str] = &[

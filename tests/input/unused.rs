@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use crate::read;
-use crate::shapes::{SIZED, TABLES};
+use super::read;
+use super::shapes::{SIZED, TABLES};
 use crate::support::ladders;
 
 fn warnings(text: &str) -> String {

@@ -1,9 +1,9 @@
 //! Workbooks, which the tests write from tables.
 
-use crate::many::{SHAPES, assert_sea_and_sky};
-use crate::properties::{ods, xlsx};
+use super::many::{SHAPES, assert_sea_and_sky};
+use super::properties::{ods, xlsx};
+use super::{read, read_all};
 use crate::support::board;
-use crate::{read, read_all};
 
 /// A cell that starts with `<` is its own XML.
 pub fn xlsx_rows(csv: &str) -> String {

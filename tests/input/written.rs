@@ -5,7 +5,7 @@ use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand_xoshiro::Xoshiro256PlusPlus as Rng;
 
-use crate::read;
+use super::read;
 use crate::support::rng;
 
 /// A file's extension, its start, a ladder, a snake, and its end. `N` stands for the size, `F` and

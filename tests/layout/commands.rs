@@ -1,26 +1,16 @@
-use std::io::Write;
 use std::process::Stdio;
 
 use ladders::input::{ReadOptions, read};
 
+use super::{assert_near, followed};
+use crate::support::harness::Folder;
 use crate::support::{ladders, read_csv};
-use crate::{assert_near, followed};
 
 /// The standard output and standard error of a command that must end with `code`.
 #[track_caller]
 fn run(args: &str, input: &str, code: i32) -> (String, String) {
-    let mut command = ladders(args.split(' '));
-    let mut child = command
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
-    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-    let output = child.wait_with_output().unwrap();
-    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    assert_eq!(output.status.code(), Some(code), "{args}: {err}");
-    (out, err)
+    let run = Folder::empty().run_on(args, input).gave(code, &[]);
+    (run.out, run.err)
 }
 
 fn board_of(toml: &str) -> ladders::Board {

@@ -4,8 +4,8 @@ use ladders::exact::{self, Solver};
 use ladders::layout::{Design, Designed, Ending, Jumps, LayoutError};
 use ladders::{Board, Rules};
 
+use super::{assert_near, followed};
 use crate::support::{board, scenario};
-use crate::{assert_near, followed};
 
 fn design(size: u32, jumps: Jumps, flags: &str, turns: f64) -> Design {
     Design::new(size, jumps, flags.parse().unwrap(), turns)

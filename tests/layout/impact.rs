@@ -6,8 +6,8 @@ use ladders::layout::{Change, Edit, Effect, Impact, LayoutError, Scan};
 use ladders::progress::Monitor;
 use ladders::{Board, Jump, Scenario, Simulation};
 
+use super::{assert_near, followed};
 use crate::support::{board, random_scenario, rng, scenario};
-use crate::{assert_near, followed};
 
 fn impact(board: Board, flags: &str, edit: Edit) -> Impact {
     Impact::new(board, flags.parse().unwrap(), edit)

@@ -7,7 +7,7 @@ use ladders::layout::{Closest, Design, Ending, Jumps};
 use ladders::{Board, Jump, Rule, Rules, Scenario, Simulation};
 use rand::RngExt;
 
-use crate::followed;
+use super::followed;
 use crate::support::{board, random_scenario, rng, scenario};
 
 fn request(rules: &[(Rule, &str)], requirements: &[&str]) -> Request {

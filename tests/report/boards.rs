@@ -5,8 +5,8 @@ use ladders::progress::Monitor;
 use ladders::run::Runner;
 use ladders::{Board, EndRule, Rules, Square};
 
-use crate::charts::{place_of, points};
-use crate::page::{GARDEN, Page, assert_has, between, board};
+use super::charts::{place_of, points};
+use super::page::{GARDEN, Page, assert_has, between, board};
 
 /// Whether every corner of the first such sign lies in a square's cell, whose side is at least `side`.
 fn is_on(chart: &str, sign: &str, square: &str, side: f64) -> bool {

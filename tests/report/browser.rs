@@ -5,7 +5,7 @@ use std::process::Command;
 
 use maud::{DOCTYPE, PreEscaped, html};
 
-use crate::page::{GARDEN, Page, assert_has, between, gallery};
+use super::page::{GARDEN, Page, assert_has, between, gallery};
 
 const FLAGS: [&str; 9] = [
     "--headless",

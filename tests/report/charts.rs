@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::page::{Page, assert_has, between, board};
+use super::page::{Page, assert_has, between, board};
 
 pub fn points(path: &str) -> Vec<(f64, f64)> {
     let numbers: Vec<f64> = path[1..].split(' ').map(|number| number.parse().unwrap()).collect();

@@ -1,6 +1,6 @@
 //! The words at the top claim what the figures support, and no more.
 
-use crate::page::{Page, assert_has, board, run};
+use super::page::{Page, assert_has, board, run};
 
 #[track_caller]
 fn assert_no_ranking(words: &str) {
@@ -170,4 +170,16 @@ fn a_trap_keeps_means_from_ranking_where_nothing_is_solved() {
     let words = Page::of(command).words("findings");
     assert_has(&words, "A token can reach a trap");
     assert_no_ranking(&words);
+}
+
+/// With a d1 on ten empty squares the seats are level after each round, and seat 2 is one square
+/// short when seat 1 wins.
+#[test]
+fn the_race_is_put_in_words() {
+    let files = [("ten.json", &*board("ten", 10, []))];
+    let page = Page::with_boards("simulate ten.json --dice d1 --games 50 --detail", &files);
+    let words = page.words("findings");
+    assert_has(&words, "The lead changes 0 times on average, and 0% of games have a comeback.");
+    assert_has(&words, "100% of games have a close finish, and 0% leave a player stranded.");
+    assert_has(&page.words("race"), "ten00%0100%1.00%");
 }

@@ -1,7 +1,7 @@
 //! The report of `odds`.
 
-use crate::charts::{lines, place_of};
-use crate::page::{Page, assert_has, between, board};
+use super::charts::{lines, place_of};
+use super::page::{Page, assert_has, between, board};
 
 /// With a d1 every roll is known: from square n of 9 there are 9 − n turns left.
 fn nine() -> Page {

@@ -1,6 +1,6 @@
 //! What holds for every page.
 
-use crate::page::{Page, assert_has, between, board, gallery};
+use super::page::{Page, assert_has, between, board, gallery};
 
 #[test]
 fn every_kind_of_run_gives_a_small_whole_page_that_needs_nothing_else() {

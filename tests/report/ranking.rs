@@ -1,7 +1,7 @@
 //! Several boards are ranked. With a d1 on n empty squares one player takes n turns, and two take
 //! 2n − 1.
 
-use crate::page::{Page, assert_has, between, board, plain_boards};
+use super::page::{Page, assert_has, between, board, plain_boards};
 
 fn page(sizes: impl IntoIterator<Item = u32>, flags: &str) -> Page {
     let files = [("all.jsonl", &*plain_boards(sizes))];
@@ -95,7 +95,7 @@ fn many_boards_plot_length_against_the_numbers_that_differ() {
     assert_has(&page.words("standings"), "The first 30 of 40 are listed.");
     // The turns are the size, and the price falls as the size rises.
     for (id, slope) in [("feature-1", -1.0), ("feature-2", 1.0)] {
-        let line = &crate::charts::lines(page.chart(id))[0];
+        let line = &super::charts::lines(page.chart(id))[0];
         assert!(line.len() == 4 && line.is_sorted_by(|a, b| slope * (b.1 - a.1) > 0.0), "{line:?}");
     }
 }

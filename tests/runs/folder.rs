@@ -5,18 +5,18 @@ use std::os::unix::fs::PermissionsExt;
 use std::thread::sleep;
 use std::time::Duration;
 
-use crate::sandbox::Sandbox;
-use crate::{ENDLESS, hard_board};
+use super::{ENDLESS, hard_board};
+use crate::support::harness::Folder;
 
 const SMALL: &str = "compare --games 2000 --out out";
 
-fn names(sandbox: &Sandbox) -> String {
+fn names(sandbox: &Folder) -> String {
     sandbox.files("out").into_keys().collect::<Vec<_>>().join(" ")
 }
 
 #[test]
 fn a_run_replaces_the_earlier_one_as_a_whole_and_spares_other_files() {
-    let sandbox = Sandbox::new();
+    let sandbox = Folder::empty();
     sandbox.write("out/notes.csv", "mine");
     sandbox.run(&format!("{SMALL} --detail --per-game")).succeeded();
     assert_eq!(
@@ -35,7 +35,7 @@ fn a_run_replaces_the_earlier_one_as_a_whole_and_spares_other_files() {
 
 #[test]
 fn files_follow_the_umask() {
-    let sandbox = Sandbox::new();
+    let sandbox = Folder::empty();
     sandbox.shell(&format!(r#"umask 002; "$0" {SMALL}"#));
     for name in sandbox.files("out").keys() {
         let mode = sandbox.path("out").join(name).metadata().unwrap().permissions().mode();
@@ -45,7 +45,7 @@ fn files_follow_the_umask() {
 
 #[test]
 fn an_unwritable_folder_fails_before_the_run() {
-    let sandbox = Sandbox::new();
+    let sandbox = Folder::empty();
     sandbox.shell("touch file; mkdir -m 555 sealed");
     for out in ["file", "file/inside", "sealed", "sealed/inside"] {
         sandbox.run_unprivileged(&format!("{ENDLESS} --out {out}")).refused(&["cannot", out]);
@@ -55,7 +55,7 @@ fn an_unwritable_folder_fails_before_the_run() {
 #[test]
 fn a_file_that_is_not_ours_needs_force_before_the_first_game() {
     for name in ["summary.csv", "run.json"] {
-        let sandbox = Sandbox::new();
+        let sandbox = Folder::empty();
         sandbox.write(&format!("out/{name}"), "{}");
         sandbox.run(&format!("{ENDLESS} --out out")).refused(&[name, "--force"]);
         sandbox.run("solve --out out").refused(&[name, "--force"]);
@@ -67,7 +67,7 @@ fn a_file_that_is_not_ours_needs_force_before_the_first_game() {
 
 #[test]
 fn an_edited_result_is_no_longer_ours() {
-    let sandbox = Sandbox::new();
+    let sandbox = Folder::empty();
     sandbox.run(&format!("{SMALL} --detail")).succeeded();
     sandbox.edit("out/seats.csv", "seat", "Seat");
     sandbox.edit("out/jumps.csv", "kind", "Kind");
@@ -83,7 +83,7 @@ fn an_edited_result_is_no_longer_ours() {
 
 #[test]
 fn links_are_not_followed_and_folders_are_not_removed() {
-    let sandbox = Sandbox::new();
+    let sandbox = Folder::empty();
     sandbox.run(SMALL).succeeded();
     sandbox.shell("mv out/summary.csv kept.csv; ln -s ../kept.csv out/summary.csv");
     let kept = sandbox.read("kept.csv");
@@ -106,7 +106,7 @@ fn links_are_not_followed_and_folders_are_not_removed() {
 
 #[test]
 fn two_runs_cannot_write_one_folder_and_a_kill_frees_it() {
-    let sandbox = Sandbox::new();
+    let sandbox = Folder::empty();
     let mut first = sandbox.start(&format!("{ENDLESS} --out out"));
     assert!(first.runs_until(|| sandbox.checkpointed("out").is_some()));
     for second in [SMALL, "solve --out out"] {
@@ -122,15 +122,15 @@ fn two_runs_cannot_write_one_folder_and_a_kill_frees_it() {
 #[test]
 fn a_full_disk_or_a_kill_while_writing_leaves_the_earlier_results_whole() {
     const LARGE: &str = "compare --games 50k --per-game --format csv";
-    let sandbox = Sandbox::new();
-    let summary = sandbox.run(&format!("{LARGE} --out whole")).succeeded().stdout;
+    let sandbox = Folder::empty();
+    let summary = sandbox.run(&format!("{LARGE} --out whole")).succeeded().out;
     // Past the limit a write fails if SIGXFSZ is ignored, and otherwise kills.
-    for (trap, code) in [("trap '' XFSZ", Some(2)), (":", None)] {
+    for (trap, code) in [("trap '' XFSZ", 2), (":", None)] {
         sandbox.run(SMALL).succeeded();
         let before = sandbox.files("out");
         let script = format!(r#"{trap}; ulimit -c 0 -f 500; exec "$0" {LARGE} --out out"#);
         let ended = sandbox.start_script(&script).end();
-        assert_eq!((ended.code, &ended.stdout), (code, &summary));
+        assert_eq!((ended.code, &ended.out), (code, &summary));
         if code.is_some() {
             ended.gave(2, &["cannot write", "games.csv", "--resume"]);
             assert_eq!(
@@ -153,7 +153,7 @@ fn a_full_disk_or_a_kill_while_writing_leaves_the_earlier_results_whole() {
 /// files that are left behind show that the kill landed in the writing.
 #[test]
 fn a_kill_at_any_moment_leaves_one_whole_run() {
-    let sandbox = Sandbox::new();
+    let sandbox = Folder::empty();
     let command =
         |seed: u64| format!("compare --games 5k --per-game --seed {seed} --force --out out");
     sandbox.run(&command(0)).succeeded();
@@ -178,7 +178,7 @@ fn a_kill_at_any_moment_leaves_one_whole_run() {
 
 #[test]
 fn a_disk_that_is_full_from_the_start_fails_before_the_run() {
-    let sandbox = Sandbox::new();
+    let sandbox = Folder::empty();
     sandbox.run(SMALL).succeeded();
     let before = sandbox.files("out");
     let script = format!(r#"trap '' XFSZ; ulimit -f 0; exec "$0" {ENDLESS} --out out"#);
@@ -188,7 +188,7 @@ fn a_disk_that_is_full_from_the_start_fails_before_the_run() {
 
 #[test]
 fn a_file_that_appears_during_the_run_is_spared() {
-    let sandbox = Sandbox::new();
+    let sandbox = Folder::empty();
     // The summary overfills the pipe, so the run waits, unwritten, until that is read.
     let command = "compare --games 10 --max-rolls 1-2000 --end exact --format csv --out out";
     let mut running = sandbox.start(command);
@@ -201,7 +201,7 @@ fn a_file_that_appears_during_the_run_is_spared() {
 
 #[test]
 fn results_are_written_though_standard_output_fails() {
-    let sandbox = Sandbox::new();
+    let sandbox = Folder::empty();
     let many = "compare --games 10 --max-rolls 1-2000 --end exact --format csv --quiet";
     sandbox.shell(&format!(r#"set -o pipefail; "$0" {many} --out piped | true"#));
     assert_eq!(sandbox.read("piped/summary.csv").lines().count(), 2001);
@@ -214,7 +214,7 @@ fn results_are_written_though_standard_output_fails() {
 
 #[test]
 fn another_shard_is_overwritten_only_by_force() {
-    let sandbox = Sandbox::new();
+    let sandbox = Folder::empty();
     sandbox.run(&format!("{SMALL} --shard 1/3")).succeeded();
     let before = sandbox.files("out");
     for shard in ["2/3", "1/2"] {
@@ -229,10 +229,10 @@ fn another_shard_is_overwritten_only_by_force() {
 /// The first checkpoint, which has no games, fits the limit of 2 KiB; no later one does.
 #[test]
 fn a_checkpoint_is_not_said_to_be_kept_if_it_could_not_be_saved() {
-    let sandbox = Sandbox::new();
+    let sandbox = Folder::empty();
     let script = format!(r#"trap '' XFSZ; ulimit -f 2; exec "$0" {SMALL}"#);
     let ended = sandbox.start_script(&script).end().gave(2, &["must be played again"]);
-    assert!(!ended.stderr.contains("is kept"));
+    assert!(!ended.err.contains("is kept"));
     assert_eq!(sandbox.checkpointed("out"), Some(0));
 
     let script = format!(r#"trap '' XFSZ; ulimit -f 2; exec "$0" {ENDLESS} --out long 2> log"#);
@@ -248,7 +248,7 @@ fn a_checkpoint_is_not_said_to_be_kept_if_it_could_not_be_saved() {
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 #[test]
 fn a_file_system_without_locks_is_named_and_left_as_it_was() {
-    let sandbox = Sandbox::new();
+    let sandbox = Folder::empty();
     sandbox.write(
         "flock.c",
         "#include <errno.h>\nint flock(int f, int o) { errno = ENOLCK; return -1; }",
@@ -263,15 +263,15 @@ fn a_file_system_without_locks_is_named_and_left_as_it_was() {
 
 #[test]
 fn what_was_solved_is_kept_beside_what_could_not_be() {
-    let sandbox = Sandbox::new();
+    let sandbox = Folder::empty();
     sandbox.write("hard.txt", hard_board(3000));
     let ended = sandbox.run("solve hard.txt classic --players 1 --format csv --out out");
-    let printed = ended.gave(2, &["cannot solve hard"]).stdout;
+    let printed = ended.gave(2, &["cannot solve hard"]).out;
     assert_eq!(printed, sandbox.read("out/summary.csv"));
     let rows: Vec<&str> = printed.lines().collect();
     assert!(rows[1].contains(&",".repeat(32)) && rows[2].contains(",39.2251"), "{printed}");
     sandbox.run("verify out").gave(0, &["verified", "cannot solve hard"]);
-    let screen = sandbox.run("solve hard.txt classic --players 1").gave(2, &["not solved"]).stdout;
+    let screen = sandbox.run("solve hard.txt classic --players 1").gave(2, &["not solved"]).out;
     assert!(!screen.contains("finish"), "{screen}");
     sandbox.run("solve hard.txt --players 1 --out nothing").refused(&["cannot solve hard"]);
     assert!(sandbox.files("nothing").is_empty());
@@ -280,5 +280,5 @@ fn what_was_solved_is_kept_beside_what_could_not_be() {
 #[test]
 #[ignore = "the solver takes 30 billion steps to give up"]
 fn a_d6_is_kept_when_8d6_cannot_be_solved() {
-    Sandbox::new().run("solve --dice d6,8d6").gave(2, &["52.154", "cannot solve 8d6"]);
+    Folder::empty().run("solve --dice d6,8d6").gave(2, &["52.154", "cannot solve 8d6"]);
 }

@@ -8,7 +8,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::sandbox::Sandbox;
+use crate::support::harness::Folder;
 
 const PLAYED: &str = "compare small-30 --end exact,bounce --games 140k --detail --within 20";
 
@@ -22,8 +22,8 @@ fn readers() -> [(&'static str, String); 4] {
     ]
 }
 
-fn with_fixtures() -> Sandbox {
-    let sandbox = Sandbox::new();
+fn with_fixtures() -> Folder {
+    let sandbox = Folder::empty();
     sandbox.shell(concat!("cp -r '", env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/v1/.' ."));
     sandbox
 }
@@ -34,7 +34,7 @@ pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
 
 /// Changes a stored file and mends its checksum, by the recipe in `docs/runs.md`. A number too
 /// large for a [`Value`] is given as text between `#` signs.
-pub fn reseal(sandbox: &Sandbox, name: &str, change: impl FnOnce(&mut Value)) {
+pub fn reseal(sandbox: &Folder, name: &str, change: impl FnOnce(&mut Value)) {
     let text = |value: &Value| value.to_string().replace("\"#", "").replace("#\"", "");
     let mut record = sandbox.json(name);
     change(&mut record);
@@ -86,7 +86,7 @@ fn games_of_version_1_leave_empty_what_they_did_not_count() {
 
 #[test]
 fn rolls_are_never_given_from_only_some_of_the_games() {
-    let sandbox = Sandbox::new();
+    let sandbox = Folder::empty();
     let command = "simulate small-30 --again 6 --within 20rolls --resume --out run --games";
     sandbox.run(&format!("{command} 1000")).succeeded();
     reseal(&sandbox, "run/run.json", |record| {
@@ -95,7 +95,7 @@ fn rolls_are_never_given_from_only_some_of_the_games() {
     });
     let ended = sandbox.run(&format!("{command} 2000 --format json"));
     let ended = ended.gave(0, &["did not count the distribution of rolls"]);
-    let summary: Value = serde_json::from_str(&ended.stdout).unwrap();
+    let summary: Value = serde_json::from_str(&ended.out).unwrap();
     assert!(summary[0]["rolls_p50"].is_null() && summary[0]["within_share"].is_null());
     assert_eq!(sandbox.read("run/rolls.csv").lines().count(), 1);
     sandbox.run("verify run").succeeded();
@@ -103,7 +103,7 @@ fn rolls_are_never_given_from_only_some_of_the_games() {
 
 #[test]
 fn only_a_record_that_the_first_release_would_misread_has_version_2() {
-    let sandbox = Sandbox::new();
+    let sandbox = Folder::empty();
     sandbox.write("goal.toml", "size = 20\njumps = [[20, 3]]\ngoal = 18\n");
     for (flags, version) in [("--within 9", 1), ("--within 9rolls", 2), ("goal.toml", 2)] {
         sandbox.run(&format!("solve {flags} --out run")).succeeded();
@@ -199,9 +199,9 @@ fn no_forged_value_causes_a_panic() {
                 });
             }
             let ended = sandbox.run("merge shard-1 shard-2 --threads 1 --out merged");
-            assert!(matches!(ended.code, Some(0 | 2)), "{place} = {value}: {ended:?}");
-            assert!(!ended.stderr.contains('\x1b') && !ended.stdout.contains('\x1b'));
-            refusals += usize::from(ended.code == Some(2));
+            assert!(matches!(ended.code, 0 | 2), "{place} = {value}: {ended:?}");
+            assert!(!ended.err.contains('\x1b') && !ended.out.contains('\x1b'));
+            refusals += usize::from(ended.code == 2);
         }
     }
     assert!(refusals > places.len() && refusals < 3 * places.len(), "{refusals}");

@@ -10,7 +10,7 @@ use ladders::simulate::{Plan, Shard};
 use ladders::table::{self, Cell, ColumnType, Table};
 use ladders::{Board, Dice, DiceSet, End, EndRule, Face, Position, Roll, Rules, Scenario, Square};
 
-use crate::sandbox::Sandbox;
+use crate::support::harness::Folder;
 
 /// Whoever passes the last square goes to this one.
 struct BackTo(&'static str, Square);
@@ -63,7 +63,7 @@ fn all_cells(run: &Run) -> Vec<Vec<Cell>> {
 /// Going back to 1, a = 1 + b/4 and b = 1 + 3a/4 give 20/13 and 28/13, and so 3 from the start.
 #[test]
 fn own_rules_are_solved_simulated_saved_loaded_and_verified_by_the_command() {
-    let (sandbox, monitor) = (Sandbox::new(), Monitor::new());
+    let (sandbox, monitor) = (Folder::empty(), Monitor::new());
     let runner = Runner::new(&monitor);
     for (plan, tolerance) in [(None, 1e-10), (Some(Plan::new(100_000)), 0.05)] {
         let run = runner.run(coin_study(plan, BackTo("back", 1))).unwrap();
@@ -99,7 +99,7 @@ impl EndRule for Safe {
 /// Tokens rest on the last square, and pass it by as much as the higher of the two sets of dice.
 #[test]
 fn a_stored_run_keeps_attributes_own_other_dice_and_all_of_an_own_end_rule() {
-    let (sandbox, monitor) = (Sandbox::new(), Monitor::new());
+    let (sandbox, monitor) = (Folder::empty(), Monitor::new());
     let mut layout = Layout::new(7, [(6, 1)]);
     layout.goal = Some(5);
     let board = Board::from_layout(layout).unwrap().with_attributes([("theme", "sea")]);
@@ -122,7 +122,7 @@ fn a_stored_run_keeps_attributes_own_other_dice_and_all_of_an_own_end_rule() {
 
 #[test]
 fn an_own_rule_is_not_taken_for_another_of_its_name() {
-    let (sandbox, monitor) = (Sandbox::new(), Monitor::new());
+    let (sandbox, monitor) = (Folder::empty(), Monitor::new());
     let (runner, plan) = (Runner::new(&monitor), Some(Plan::new(1_000)));
     let run = runner.run(coin_study(plan, BackTo("exact", 1))).unwrap();
     assert_eq!(run.study().entries().len(), 2);
@@ -136,7 +136,7 @@ fn an_own_rule_is_not_taken_for_another_of_its_name() {
 
 #[test]
 fn typed_rules_give_the_files_of_their_flags_whole_or_merged() {
-    let (sandbox, monitor) = (Sandbox::new(), Monitor::new());
+    let (sandbox, monitor) = (Folder::empty(), Monitor::new());
     let runner = Runner::new(&monitor);
     sandbox.run("compare --players 3 --end exact,bounce --games 140k --out command").succeeded();
     let three = Rules::default().with_players(3);
@@ -160,7 +160,7 @@ fn typed_rules_give_the_files_of_their_flags_whole_or_merged() {
 
 #[test]
 fn a_cancelled_run_keeps_its_games_and_cannot_be_saved_or_overwritten() {
-    let (sandbox, cancelled, fresh) = (Sandbox::new(), Monitor::new(), Monitor::new());
+    let (sandbox, cancelled, fresh) = (Folder::empty(), Monitor::new(), Monitor::new());
     let new_run = |games| Run::new(study(Board::classic(), Some(Plan::new(games)), &[]));
     let (mut run, runner) = (new_run(1 << 45), Runner::new(&cancelled));
     let folder = runner.open(sandbox.path("out")).unwrap();

@@ -4,13 +4,14 @@ use ladders::simulate::{Plan, Shard};
 use ladders::{Board, Rules, Scenario};
 use serde_json::json;
 
-use crate::ENDLESS;
-use crate::formats::reseal;
-use crate::sandbox::{Sandbox, games_in};
+use super::ENDLESS;
+use super::formats::reseal;
+use super::process::games_in;
+use crate::support::harness::Folder;
 
 #[test]
 fn wrong_parts_are_refused_and_named() {
-    let sandbox = Sandbox::new();
+    let sandbox = Folder::empty();
     for (folder, flags) in [
         ("a", "--shard 1/3"),
         ("b", "--shard 2/3"),
@@ -52,12 +53,12 @@ fn wrong_parts_are_refused_and_named() {
         assert!(!sandbox.path("merged").exists());
     }
     let merged = sandbox.run("merge c a b --format csv").succeeded();
-    assert_eq!(merged.stdout, sandbox.read("whole/summary.csv"));
+    assert_eq!(merged.out, sandbox.read("whole/summary.csv"));
 }
 
 #[test]
 fn there_may_be_more_shards_than_batches() {
-    let sandbox = Sandbox::new();
+    let sandbox = Folder::empty();
     sandbox.run("compare --games 10 --out whole").succeeded();
     for shard in 1..=12 {
         sandbox
@@ -71,7 +72,7 @@ fn there_may_be_more_shards_than_batches() {
 
 #[test]
 fn a_grid_of_short_scenarios_is_split_evenly() {
-    let sandbox = Sandbox::new();
+    let sandbox = Folder::empty();
     for shard in 1..=5 {
         let command =
             format!("compare --games 1000 --dice d2-d21 --shard {shard}/5 --force --out part");
@@ -85,7 +86,7 @@ fn a_grid_of_short_scenarios_is_split_evenly() {
 #[test]
 fn tallies_of_a_quadrillion_games_merge_exactly() {
     const GAMES: u64 = 1_000_000_000_000_000;
-    let sandbox = Sandbox::new();
+    let sandbox = Folder::empty();
     let scenario = Scenario::new(Board::classic(), Rules::default().with_players(1)).unwrap();
     let mut total = 0;
     for (index, turns) in [(1, 30_000_u64), (2, 30_002)] {
@@ -119,7 +120,7 @@ fn tallies_of_a_quadrillion_games_merge_exactly() {
     assert!(sandbox.read("merged/run.json").contains(&format!("\"turns\":{{\"sum\":{total},")));
 
     let resume = "simulate --players 1 --games 1e15 --resume --out merged --format json";
-    let printed = sandbox.run(resume).gave(0, &["finished already"]).stdout;
+    let printed = sandbox.run(resume).gave(0, &["finished already"]).out;
     let row = &serde_json::from_str::<serde_json::Value>(&printed).unwrap()[0];
     assert_eq!([&row["games"], &row["finished"]], [GAMES; 2]);
     for (column, value) in [("turns_mean", 30_001.0), ("turns_sd", 1.0)] {

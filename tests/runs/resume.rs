@@ -7,15 +7,16 @@ use std::time::Duration;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use crate::formats::reseal;
-use crate::sandbox::{Sandbox, games_in};
+use super::formats::reseal;
+use super::process::games_in;
+use crate::support::harness::Folder;
 
 /// The killed runs are slowed, so that the others, which must play as many games, are quick.
 const SLOWLY: &str = "--kernel scalar --threads 1";
 
 /// Kills `command` up to `kills` times, each after it has saved more games and at a random moment
 /// before or after its next checkpoint. Says whether every kill met an unfinished run.
-fn kill_repeatedly(sandbox: &Sandbox, command: &str, out: &str, kills: usize) -> bool {
+fn kill_repeatedly(sandbox: &Folder, command: &str, out: &str, kills: usize) -> bool {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(7);
     let mut saved = 0;
     for kill in 0..kills {
@@ -25,8 +26,8 @@ fn kill_repeatedly(sandbox: &Sandbox, command: &str, out: &str, kills: usize) ->
         running.runs_until(|| is_early || sandbox.checkpointed(out) > Some(saved));
         sleep(Duration::from_micros(rng.random_range(0..if is_early { 20_000 } else { 120_000 })));
         let ended = running.kill();
-        assert!(matches!(ended.code, None | Some(0)), "{ended:?}");
-        let (Some(now), "") = (sandbox.checkpointed(out), ended.stdout.as_str()) else {
+        assert!(matches!(ended.code, -1 | 0), "{ended:?}");
+        let (Some(now), "") = (sandbox.checkpointed(out), ended.out.as_str()) else {
             return false;
         };
         assert!(now > saved || (is_early && now == saved), "progress was lost");
@@ -37,7 +38,7 @@ fn kill_repeatedly(sandbox: &Sandbox, command: &str, out: &str, kills: usize) ->
 
 #[test]
 fn one_piece_equals_five_shards_and_twenty_kills_and_an_extended_run() {
-    let sandbox = Sandbox::new();
+    let sandbox = Folder::empty();
     let command = |games: u64| format!("compare --players 1,3 --within 40 --games {games}");
     // A faster machine needs a longer run for all the kills to land in it.
     let games = (0..8).map(|doubling| 1_000_001 << doubling).find(|&games| {
@@ -45,10 +46,10 @@ fn one_piece_equals_five_shards_and_twenty_kills_and_an_extended_run() {
         kill_repeatedly(&sandbox, &command(games), "killed", 20)
     });
     let (whole, third) = (command(games.unwrap()), command(games.unwrap() / 3));
-    let printed = sandbox.run(&format!("{whole} --out whole")).succeeded().stdout;
+    let printed = sandbox.run(&format!("{whole} --out whole")).succeeded().out;
 
     let resumed = sandbox.run(&format!("{whole} --resume --out killed"));
-    assert_eq!(resumed.gave(0, &["resuming after"]).stdout, printed);
+    assert_eq!(resumed.gave(0, &["resuming after"]).out, printed);
     sandbox.assert_same_run("whole", "killed");
 
     for shard in 1..=5 {
@@ -56,7 +57,7 @@ fn one_piece_equals_five_shards_and_twenty_kills_and_an_extended_run() {
             .run(&format!("{whole} --shard {shard}/5 --threads {shard} --out {shard}"))
             .succeeded();
     }
-    assert_eq!(sandbox.run("merge 4 1 5 3 2 --out merged").succeeded().stdout, printed);
+    assert_eq!(sandbox.run("merge 4 1 5 3 2 --out merged").succeeded().out, printed);
     sandbox.assert_same_run("whole", "merged");
 
     sandbox.run(&format!("{third} --out extended")).succeeded();
@@ -66,7 +67,7 @@ fn one_piece_equals_five_shards_and_twenty_kills_and_an_extended_run() {
 
 #[test]
 fn every_game_and_the_detail_survive_extending_and_merging() {
-    let sandbox = Sandbox::new();
+    let sandbox = Folder::empty();
     let command = "compare --end exact,bounce --dice 2d6 --per-game --detail";
     sandbox.run(&format!("{command} --games 140001 --out whole")).succeeded();
     for games in [1, 70_000, 140_001] {
@@ -98,7 +99,7 @@ fn every_game_and_the_detail_survive_extending_and_merging() {
 
 #[test]
 fn a_precision_gives_a_plain_run_on_any_threads_and_after_kills() {
-    let sandbox = Sandbox::new();
+    let sandbox = Folder::empty();
     let command = |precision: f64| format!("simulate --precision {precision}");
     let precision = (0..8).map(|halving| 0.02 / f64::from(1 << halving)).find(|&precision| {
         sandbox.shell("rm -rf killed");
@@ -114,7 +115,7 @@ fn a_precision_gives_a_plain_run_on_any_threads_and_after_kills() {
     sandbox.run(&format!("{command} --resume --out raised")).succeeded();
     sandbox.assert_same_run("killed", "raised");
 
-    let printed = sandbox.run(&format!("{command} --resume --out killed --format json")).stdout;
+    let printed = sandbox.run(&format!("{command} --resume --out killed --format json")).out;
     let row = &serde_json::from_str::<serde_json::Value>(&printed).unwrap()[0];
     let width = row["turns_ci_high"].as_f64().unwrap() - row["turns_ci_low"].as_f64().unwrap();
     assert!((0.99..=1.0).contains(&(width / 2.0 / precision.unwrap())), "{row}");
@@ -129,15 +130,15 @@ fn a_precision_gives_a_plain_run_on_any_threads_and_after_kills() {
 
 #[test]
 fn resuming_a_finished_run_plays_and_writes_nothing() {
-    let sandbox = Sandbox::new();
+    let sandbox = Folder::empty();
     let command = "compare --games 5000 --resume --out out";
     let first = sandbox.run(command).gave(0, &["games/s", "kernel"]);
     let identity = || sandbox.path("out/run.json").metadata().unwrap().ino();
     let (files, file) = (sandbox.files("out"), identity());
 
     let second = sandbox.run(command).gave(0, &["finished already"]);
-    assert_eq!(second.stdout, first.stdout);
-    assert!(!second.stderr.contains("games/s"));
+    assert_eq!(second.out, first.out);
+    assert!(!second.err.contains("games/s"));
     assert!(sandbox.files("out") == files && identity() == file);
 
     sandbox.shell("rm out/seats.csv");
@@ -147,7 +148,7 @@ fn resuming_a_finished_run_plays_and_writes_nothing() {
 
 #[test]
 fn another_run_is_refused_with_what_differs() {
-    let sandbox = Sandbox::new();
+    let sandbox = Folder::empty();
     sandbox.write("b.csv", "4,14\n");
     sandbox.write("other/b.csv", "4,15\n");
     sandbox.run("compare b.csv --games 900 --players 1-2 --out out").succeeded();
@@ -178,7 +179,7 @@ fn another_run_is_refused_with_what_differs() {
 
 #[test]
 fn a_random_seed_is_kept_on_resuming_and_refused_for_shards() {
-    let sandbox = Sandbox::new();
+    let sandbox = Folder::empty();
     let first = sandbox.run("simulate --seed random --games 500 --resume --out out");
     let seed = sandbox.json("out/run.json")["request"]["plan"]["seed"].to_string();
     first.gave(0, &[&seed]);
@@ -189,8 +190,8 @@ fn a_random_seed_is_kept_on_resuming_and_refused_for_shards() {
 }
 
 /// A finished run of 5,000 games, under the checkpoint of an extension that has more.
-fn with_interrupted_extension() -> Sandbox {
-    let sandbox = Sandbox::new();
+fn with_interrupted_extension() -> Folder {
+    let sandbox = Folder::empty();
     sandbox.run("simulate --games 5000 --out out").succeeded();
     let mut running = sandbox.start(&format!("simulate --games 1T {SLOWLY} --resume --out out"));
     assert!(running.runs_until(|| sandbox.checkpointed("out") > Some(9_000)));
@@ -204,8 +205,8 @@ fn the_run_beneath_an_interrupted_extension_can_be_resumed_and_neither_is_lost_u
     let sandbox = with_interrupted_extension();
     let (files, saved) = (sandbox.files("out"), sandbox.checkpointed("out"));
     let finished = sandbox.run("simulate --games 5000 --resume --out out");
-    let printed = finished.gave(0, &["finished already", "also holds an unfinished run"]).stdout;
-    assert_eq!(printed, sandbox.run("simulate --games 5000").stdout);
+    let printed = finished.gave(0, &["finished already", "also holds an unfinished run"]).out;
+    assert_eq!(printed, sandbox.run("simulate --games 5000").out);
     sandbox.run("simulate --games 9000 --resume --out out").refused(&["--force with --resume"]);
     assert!(sandbox.files("out") == files && sandbox.checkpointed("out") == saved);
 
@@ -236,37 +237,37 @@ fn the_run_beneath_a_damaged_checkpoint_can_be_resumed() {
 
 #[test]
 fn a_finished_run_with_a_file_cut_short_is_not_called_finished() {
-    let sandbox = Sandbox::new();
+    let sandbox = Folder::empty();
     let command = "compare --games 5000 --resume --out out";
     sandbox.run(command).succeeded();
     sandbox.shell("cp -r out whole; truncate -s 600 out/summary.csv");
     sandbox.run(command).refused(&["summary.csv", "--force"]);
-    assert!(!sandbox.run(&format!("{command} --force")).succeeded().stderr.contains("games/s"));
+    assert!(!sandbox.run(&format!("{command} --force")).succeeded().err.contains("games/s"));
     sandbox.assert_same_run("out", "whole");
 }
 
 /// A mean that is changed in the record shows that it is read, and not solved again.
 #[test]
 fn a_finished_run_neither_forecasts_nor_solves_again() {
-    let sandbox = Sandbox::new();
+    let sandbox = Folder::empty();
     let command = "simulate --games 5000 --max-rolls 200 --resume --format csv --out out";
     sandbox.run(command).gave(0, &["will cut games short", ",52.154"]);
     reseal(&sandbox, "out/run.json", |record| {
         record["exact_means"][0]["turns_mean"] = 77.25.into()
     });
-    assert!(!sandbox.run(command).gave(0, &[",77.25,"]).stderr.contains("will cut games short"));
+    assert!(!sandbox.run(command).gave(0, &[",77.25,"]).err.contains("will cut games short"));
 }
 
 /// One game in 10,001 rolls the 3 that wins, always in its first turn; the others are stuck on 2.
 #[test]
 fn a_precision_needs_1000_finished_games() {
-    let sandbox = Sandbox::new();
+    let sandbox = Folder::empty();
     sandbox.write("three.txt", "size 3\n");
     let command = "simulate three.txt --players 1 --dice weights:0:10000:1 --precision 0.01";
     let finished = |flags: &str| {
         let ended = sandbox.run(&format!("{command} {flags} --format json")).succeeded();
-        let rows: serde_json::Value = serde_json::from_str(&ended.stdout).unwrap();
-        (rows[0]["finished"].as_u64().unwrap(), ended.stderr.contains("0.01 was not reached"))
+        let rows: serde_json::Value = serde_json::from_str(&ended.out).unwrap();
+        (rows[0]["finished"].as_u64().unwrap(), ended.err.contains("0.01 was not reached"))
     };
     assert!(matches!(finished(""), (1_000..1_030, false)));
     assert!(matches!(finished("--games 1M"), (50..200, true)));

@@ -3,13 +3,13 @@
 
 use std::fs;
 
-use crate::sandbox::Sandbox;
-use crate::{ENDLESS, hard_board};
+use super::{ENDLESS, hard_board};
+use crate::support::harness::Folder;
 
 /// Each command would go on for minutes, so the phase can only be seen while it lasts.
 #[test]
 fn long_work_shows_what_it_is_doing() {
-    let sandbox = Sandbox::new();
+    let sandbox = Folder::empty();
     sandbox.write("long.txt", "size 2000\n");
     sandbox.write("huge.txt", "size 1000000\n");
     sandbox.write("hard.txt", hard_board(150));
@@ -32,13 +32,13 @@ const SLOW_MEANS: &str = "compare --games 10 --dice 8d6 --end exact --players 2-
 
 #[test]
 fn ctrl_c_during_the_exact_means_still_prints_the_games() {
-    let sandbox = Sandbox::new();
+    let sandbox = Folder::empty();
     let script = format!(r#"exec "$0" {SLOW_MEANS} --format csv --out out 2> log"#);
     let mut running = sandbox.start_script(&script);
     let log = || fs::read_to_string(sandbox.path("log")).unwrap_or_default();
     assert!(running.runs_until(|| log().contains("games/s")));
     running.signal("INT");
-    assert_eq!(running.end().gave(130, &["turns_mean"]).stdout.lines().count(), 1 + 39);
+    assert_eq!(running.end().gave(130, &["turns_mean"]).out.lines().count(), 1 + 39);
     assert!(log().contains("what is complete is kept"), "{}", log());
     assert_eq!(sandbox.checkpointed("out"), Some(390));
     assert!(!sandbox.path("out/run.json").exists());
@@ -46,7 +46,7 @@ fn ctrl_c_during_the_exact_means_still_prints_the_games() {
 
 #[test]
 fn ctrl_c_saves_and_then_stops_a_shell_loop() {
-    let sandbox = Sandbox::new();
+    let sandbox = Folder::empty();
     sandbox.write("loop.sh", r#"for n in 1 2; do "$1" $2 --out $n; set -- "$1" solve; done"#);
     sandbox.shell(&format!(
         r#"(until grep -qs tally 1/.ladders/checkpoint.json; do sleep 0.02; done; printf '\003') |

@@ -2,14 +2,14 @@
 
 use std::fs;
 
-use crate::formats::{reseal, sha256};
-use crate::sandbox::Sandbox;
+use super::formats::{reseal, sha256};
+use crate::support::harness::Folder;
 
 const RUN: &str = "compare --games 3000 --per-game --detail --within 30 --out good";
 
 /// A sandbox whose folder `out` is a fresh copy of one run for each `case`.
-fn with_copies<T>(cases: impl IntoIterator<Item = T>, case: impl Fn(&Sandbox, T)) {
-    let sandbox = Sandbox::new();
+fn with_copies<T>(cases: impl IntoIterator<Item = T>, case: impl Fn(&Folder, T)) {
+    let sandbox = Folder::empty();
     sandbox.run(RUN).succeeded();
     for value in cases {
         sandbox.shell("rm -rf out; cp -r good out");
@@ -42,7 +42,7 @@ fn a_changed_digit_is_named_with_its_file_line_and_column() {
         let verdict = format!(
             "{path}: line {line}, column {column}: stored {wrong:?}, but it should be {right:?}\n"
         );
-        assert_eq!(sandbox.run("verify out").gave(1, &[]).stdout, verdict);
+        assert_eq!(sandbox.run("verify out").gave(1, &[]).out, verdict);
     });
 }
 
@@ -102,7 +102,7 @@ fn counts_that_the_plan_does_not_ask_for_are_named_without_playing() {
 }
 
 /// Makes `out` pass for the work of `release`, with the files that it has now.
-fn attribute(sandbox: &Sandbox, release: &str) {
+fn attribute(sandbox: &Folder, release: &str) {
     let files = sandbox.files("out").into_iter().filter(|(name, _)| name != "run.json");
     let digests = files.map(|(name, bytes)| (name, sha256(bytes))).collect();
     reseal(sandbox, "out/run.json", |record| {
@@ -113,7 +113,7 @@ fn attribute(sandbox: &Sandbox, release: &str) {
 }
 
 /// Changes a column of `out/summary.csv`.
-fn change_summary(sandbox: &Sandbox, column: &str, change: fn(f64) -> String) {
+fn change_summary(sandbox: &Folder, column: &str, change: fn(f64) -> String) {
     let text = sandbox.read("out/summary.csv");
     let index = text.split(',').position(|name| name == column).unwrap();
     let rows = text.lines().enumerate().map(|(line, row)| {
@@ -128,7 +128,7 @@ fn change_summary(sandbox: &Sandbox, column: &str, change: fn(f64) -> String) {
 
 #[test]
 fn another_release_may_differ_in_its_files_columns_and_last_digits_but_this_one_may_not() {
-    let cases: [fn(&Sandbox); 4] = [
+    let cases: [fn(&Folder); 4] = [
         |sandbox| sandbox.shell("rm out/liveness.csv"),
         |sandbox| sandbox.shell("cut -d, -f1,2,4- good/seats.csv > out/seats.csv"),
         |sandbox| change_summary(sandbox, "exact_turns_mean", |mean| (mean + 1e-10).to_string()),
@@ -169,7 +169,7 @@ fn another_release_must_have_the_same_figures_and_unchanged_files() {
 
 #[test]
 fn a_figure_that_the_first_release_could_get_wrong_is_not_blamed_on_the_file() {
-    let sandbox = Sandbox::new();
+    let sandbox = Folder::empty();
     for (size, release, is_excused) in
         [(40_000, "0.1.0", true), (400, "0.1.0", false), (40_000, "0.0.1", false)]
     {
@@ -179,7 +179,7 @@ fn a_figure_that_the_first_release_could_get_wrong_is_not_blamed_on_the_file() {
             .succeeded();
         let is_excused_now = || {
             let ended = sandbox.run("verify out").gave(1, &["column turns_mode"]);
-            ended.stdout.contains("past 32,767 turns")
+            ended.out.contains("past 32,767 turns")
         };
         change_summary(&sandbox, "turns_mode", |mode| (mode + 1.0).to_string());
         attribute(&sandbox, release);
@@ -191,7 +191,7 @@ fn a_figure_that_the_first_release_could_get_wrong_is_not_blamed_on_the_file() {
 
 #[test]
 fn a_read_only_folder_verifies_without_its_board_file() {
-    let sandbox = Sandbox::new();
+    let sandbox = Folder::empty();
     sandbox.write("board.csv", "4,14\n30,2\n");
     for command in ["simulate --games 900", "simulate --games 900 --shard 1/1", "solve --detail"] {
         sandbox.shell(&format!(r#""$0" {command} board.csv --out out; mv board.csv away"#));
@@ -207,7 +207,7 @@ fn a_read_only_folder_verifies_without_its_board_file() {
 
 #[test]
 fn a_folder_without_a_finished_run_cannot_be_verified() {
-    let sandbox = Sandbox::new();
+    let sandbox = Folder::empty();
     sandbox.run("verify out").refused(&["cannot read the folder out"]);
     sandbox.write("out/notes", "");
     sandbox.run("verify out").refused(&["no run.json"]);
@@ -224,7 +224,7 @@ fn every_reference_study_verifies_and_has_its_command() {
     let mut listed: Vec<_> =
         readme.lines().filter_map(|l| l.split_once("--out results/reference/")).collect();
     listed.sort_by_key(|(_, name)| *name);
-    let sandbox = Sandbox::new();
+    let sandbox = Folder::empty();
     let studies = sandbox.files(&format!("{results}/reference"));
     assert!(!studies.is_empty() && studies.keys().eq(listed.iter().map(|(_, name)| name)));
     for (command, name) in listed {
@@ -240,11 +240,11 @@ fn every_reference_study_verifies_and_has_its_command() {
 
 #[test]
 fn a_board_file_that_now_reads_differently_gets_a_warning() {
-    let sandbox = Sandbox::new();
+    let sandbox = Folder::empty();
     sandbox.write("a.csv", "4,14\n30,2\n");
     sandbox.write("set/b.csv", "5,15\n");
     sandbox.run("compare a.csv set classic --size 40 --games 900 --out out").succeeded();
-    let warned = || sandbox.run("verify out --quiet").gave(0, &["verified"]).stderr;
+    let warned = || sandbox.run("verify out --quiet").gave(0, &["verified"]).err;
     sandbox.write("a.csv", "from,to\n30,2\n4,14\n");
     assert_eq!(warned(), "");
     sandbox.write("set/b.csv", "5,16\n");

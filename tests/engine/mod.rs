@@ -1,8 +1,5 @@
 //! The simulator, its kernels and the game, through the public API.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 mod boards;
 mod detail;
 mod editions;

@@ -8,5 +8,3 @@ mod odds;
 mod page;
 mod pages;
 mod ranking;
-#[path = "../support/mod.rs"]
-mod support;

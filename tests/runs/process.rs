@@ -1,50 +1,38 @@
-//! A temporary folder in which the binary runs.
+//! What the tests of runs add to the harness: processes in the background, and a run's files.
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::CommandExt;
-use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Output, Stdio};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
+use crate::support::harness::{Folder, Run};
+
 const LADDERS: &str = env!("CARGO_BIN_EXE_ladders");
 const NOBODY: u32 = 65534;
 
-pub struct Sandbox(tempfile::TempDir);
-
 pub type Files = BTreeMap<String, Vec<u8>>;
 
-impl Sandbox {
-    pub fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
-    }
-
-    pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn command(&self, program: impl AsRef<Path>, words: &str) -> Command {
+impl Folder {
+    fn program(&self, program: impl AsRef<Path>, words: &str) -> Command {
         let mut command = Command::new(program.as_ref());
-        command.args(shlex::split(words).unwrap()).current_dir(self.0.path());
+        command.args(shlex::split(words).unwrap()).current_dir(self.path(""));
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }
 
-    pub fn run(&self, words: &str) -> Ended {
-        self.command(LADDERS, words).output().unwrap().into()
-    }
-
     pub fn start(&self, words: &str) -> Running {
-        Running(Some(self.command(LADDERS, words).spawn().unwrap()))
+        Running(Some(self.program(LADDERS, words).spawn().unwrap()))
     }
 
     /// Starts a shell script in which `$0` is the binary.
     pub fn start_script(&self, script: &str) -> Running {
-        Running(Some(self.command("bash", "-c").args([script, LADDERS]).spawn().unwrap()))
+        Running(Some(self.program("bash", "-c").args([script, LADDERS]).spawn().unwrap()))
     }
 
     pub fn shell(&self, script: &str) {
@@ -52,21 +40,12 @@ impl Sandbox {
     }
 
     /// Runs as a user whom permissions bind, which root is not.
-    pub fn run_unprivileged(&self, words: &str) -> Ended {
-        if self.0.path().metadata().unwrap().uid() != 0 {
+    pub fn run_unprivileged(&self, words: &str) -> Run {
+        if self.path("").metadata().unwrap().uid() != 0 {
             return self.run(words);
         }
         self.shell(r#"cp -n "$0" ladders; chmod a+rx . ladders"#);
-        self.command(self.path("ladders"), words).uid(NOBODY).gid(NOBODY).output().unwrap().into()
-    }
-
-    pub fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.path(name)).unwrap()
-    }
-
-    pub fn write(&self, name: &str, text: impl AsRef<[u8]>) {
-        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        fs::write(self.path(name), text).unwrap();
+        self.program(self.path("ladders"), words).uid(NOBODY).gid(NOBODY).output().unwrap().into()
     }
 
     pub fn json(&self, name: &str) -> Value {
@@ -137,12 +116,12 @@ impl Running {
         assert!(Command::new("bash").args(["-c", &script]).status().unwrap().success());
     }
 
-    pub fn kill(mut self) -> Ended {
+    pub fn kill(mut self) -> Run {
         self.0.as_mut().unwrap().kill().unwrap();
         self.end()
     }
 
-    pub fn end(mut self) -> Ended {
+    pub fn end(mut self) -> Run {
         self.0.take().unwrap().wait_with_output().unwrap().into()
     }
 }
@@ -152,46 +131,5 @@ impl Drop for Running {
         if let Some(child) = &mut self.0 {
             let _ = child.kill().and_then(|()| child.wait());
         }
-    }
-}
-
-#[derive(Debug)]
-pub struct Ended {
-    pub code: Option<i32>,
-    pub stdout: String,
-    pub stderr: String,
-}
-
-impl From<Output> for Ended {
-    fn from(output: Output) -> Self {
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self {
-            code: output.status.code(),
-            stdout: text(output.stdout),
-            stderr: text(output.stderr),
-        }
-    }
-}
-
-impl Ended {
-    /// Requires the exit code, and each phrase on one of the two outputs.
-    #[track_caller]
-    pub fn gave(self, code: i32, phrases: &[&str]) -> Self {
-        assert_eq!(self.code, Some(code), "{self:#?}");
-        for phrase in phrases {
-            let is_said = self.stdout.contains(phrase) || self.stderr.contains(phrase);
-            assert!(is_said, "no {phrase:?} in {self:#?}");
-        }
-        self
-    }
-
-    #[track_caller]
-    pub fn succeeded(self) -> Self {
-        self.gave(0, &[])
-    }
-
-    #[track_caller]
-    pub fn refused(self, phrases: &[&str]) {
-        assert_eq!(self.gave(2, phrases).stdout, "");
     }
 }

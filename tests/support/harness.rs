@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
-use crate::support::{ladders, read_csv};
+use super::{ladders, read_csv};
 
 /// Three plain squares. With a d2 and an exact end, one token leaves square 0 in its first turn
 /// and then wins each turn with chance 1/2.
@@ -17,7 +17,9 @@ pub const WALL: &str = "name = 'wall'\nsize = 20\n\
 
 pub struct Folder(tempfile::TempDir);
 
+#[derive(Debug)]
 pub struct Run {
+    /// −1 if a signal ended it.
     pub code: i32,
     pub out: String,
     pub err: String,
@@ -30,18 +32,22 @@ pub struct Row(pub BTreeMap<String, String>);
 impl Folder {
     /// Holds `three.toml`, `five.toml` and `wall.toml`.
     pub fn new() -> Self {
-        let folder = Self(tempfile::tempdir().unwrap());
+        let folder = Self::empty();
         for (name, text) in [("three.toml", THREE), ("five.toml", FIVE), ("wall.toml", WALL)] {
             folder.write(name, text);
         }
         folder
     }
 
+    pub fn empty() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
 
-    pub fn write(&self, name: &str, text: &str) {
+    pub fn write(&self, name: &str, text: impl AsRef<[u8]>) {
         std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         std::fs::write(self.path(name), text).unwrap();
     }
@@ -57,10 +63,14 @@ impl Folder {
     }
 
     pub fn run(&self, args: &str) -> Run {
-        let output = self.command(args).output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        let code = output.status.code().unwrap();
-        Run { code, out: text(output.stdout), err: text(output.stderr) }
+        self.command(args).output().unwrap().into()
+    }
+
+    /// The same with this text on standard input.
+    pub fn run_on(&self, args: &str, input: &str) -> Run {
+        self.write(".input", input);
+        let input = std::fs::File::open(self.path(".input")).unwrap();
+        self.command(args).stdin(input).output().unwrap().into()
     }
 
     pub fn ok(&self, args: &str) -> Run {
@@ -77,6 +87,40 @@ impl Folder {
     pub fn row(&self, args: &str) -> Row {
         let [row] = self.rows(args).try_into().unwrap();
         row
+    }
+}
+
+impl From<Output> for Run {
+    fn from(output: Output) -> Self {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self {
+            code: output.status.code().unwrap_or(-1),
+            out: text(output.stdout),
+            err: text(output.stderr),
+        }
+    }
+}
+
+impl Run {
+    /// Requires the exit code, and each phrase on one of the two outputs.
+    #[track_caller]
+    pub fn gave(self, code: i32, phrases: &[&str]) -> Self {
+        assert_eq!(self.code, code, "{self:#?}");
+        for phrase in phrases {
+            let is_said = self.out.contains(phrase) || self.err.contains(phrase);
+            assert!(is_said, "no {phrase:?} in {self:#?}");
+        }
+        self
+    }
+
+    #[track_caller]
+    pub fn succeeded(self) -> Self {
+        self.gave(0, &[])
+    }
+
+    #[track_caller]
+    pub fn refused(self, phrases: &[&str]) {
+        assert_eq!(self.gave(2, phrases).out, "");
     }
 }
 

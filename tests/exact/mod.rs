@@ -1,8 +1,5 @@
 //! The exact solver, against figures and methods that owe it nothing.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 mod checking;
 mod enumeration;
 mod extending;

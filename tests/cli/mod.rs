@@ -6,15 +6,14 @@ mod coverage;
 mod editions;
 mod files;
 mod grids;
-mod harness;
 mod lengths;
+mod manual;
 mod odds;
 mod one_game;
 mod published;
 mod race;
 mod repeatable;
 mod requirements;
-#[path = "../support/mod.rs"]
-mod support;
+mod snapshots;
 mod terminal;
 mod unfinished;

@@ -1,8 +1,5 @@
 //! `impact` and `design`, through the library and the command line.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 mod claims;
 mod commands;
 mod design;

@@ -5,9 +5,10 @@ mod folder;
 mod formats;
 mod library;
 mod merge;
+mod process;
 mod resume;
-mod sandbox;
 mod signals;
+mod slurm;
 mod terminal;
 mod verify;
 

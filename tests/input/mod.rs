@@ -9,8 +9,6 @@ mod properties;
 mod shapes;
 mod sources;
 mod special;
-#[path = "../support/mod.rs"]
-mod support;
 mod unused;
 mod workbooks;
 mod written;
