@@ -125,13 +125,13 @@ fn a_full_disk_or_a_kill_while_writing_leaves_the_earlier_results_whole() {
     let sandbox = Folder::empty();
     let summary = sandbox.run(&format!("{LARGE} --out whole")).succeeded().out;
     // Past the limit a write fails if SIGXFSZ is ignored, and otherwise kills.
-    for (trap, code) in [("trap '' XFSZ", 2), (":", None)] {
+    for (trap, code) in [("trap '' XFSZ", 2), (":", -1)] {
         sandbox.run(SMALL).succeeded();
         let before = sandbox.files("out");
         let script = format!(r#"{trap}; ulimit -c 0 -f 500; exec "$0" {LARGE} --out out"#);
         let ended = sandbox.start_script(&script).end();
         assert_eq!((ended.code, &ended.out), (code, &summary));
-        if code.is_some() {
+        if code == 2 {
             ended.gave(2, &["cannot write", "games.csv", "--resume"]);
             assert_eq!(
                 sandbox.files("out/.ladders").into_keys().collect::<String>(),
