@@ -83,6 +83,11 @@ impl ShowFlags {
         self.view(study).is_ok_and(reads)
     }
 
+    /// The same for that of rolls.
+    pub fn shows_rolls(&self, study: &Study) -> bool {
+        self.view(study).is_ok_and(|view| view.reads_rolls(self.format.format))
+    }
+
     fn view<'a>(&self, study: &'a Study) -> Result<View<'a>> {
         let (sort, top) = (self.rank.sort.as_deref(), self.rank.top);
         Ok(View::new(study, Selection { file: self.table, filters: &self.filters, sort, top })?)

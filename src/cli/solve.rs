@@ -43,6 +43,8 @@ pub fn run(args: Args, console: &Console) -> Result<Status> {
         return Err(Error::new("--fraction is for one player: add --players 1"));
     }
     study.wants_stalls = args.folder.out.is_some() || args.study.show.shows_stalls(&study);
+    let keeps_summary = args.folder.out.is_some() || console.caller.is_some();
+    study.wants_rolls = keeps_summary || args.study.show.shows_rolls(&study);
     let runner = Runner::new(console.monitor).threads(args.threads.count());
     let output = Output::open(&args.folder, runner, false, console)?;
     output.finish(Run::new(study), &args.study.show, console)

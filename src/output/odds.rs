@@ -122,7 +122,7 @@ impl<'a> OddsTables<'a> {
     /// The text of `report.html`, with the tables that can be solved.
     pub fn report(&self) -> String {
         let (squares, pairs, spread) = (self.squares().ok(), self.pairs().ok(), self.spread().ok());
-        let rows = report::OddsTables { squares, pairs, spread };
+        let rows = report::OddsRows { squares, pairs, spread };
         report::odds_page(self.scenario().setup(), rows, &self.command())
     }
 

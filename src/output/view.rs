@@ -127,11 +127,23 @@ impl<'a> View<'a> {
 
     /// Whether anything is judged, chosen or ranked by a column of this file.
     pub fn reads(&self, file: ResultFile) -> bool {
-        let conditions = self.assessment.requirements().iter().chain(&self.scenario_filters);
-        let keys = self.ranking.keys.iter().map(|key| key.column.as_str());
-        let by = self.study.request().by.as_deref();
-        let mut names = conditions.map(Condition::column).chain(keys).chain(by);
+        let mut names = self.named_columns();
         self.file == Some(file) || names.any(|name| self.columns.file_of(name) == Some(file))
+    }
+
+    /// Whether anything printed or named rests on the distribution of rolls.
+    pub fn reads_rolls(&self, format: Format) -> bool {
+        let shown = self.file.unwrap_or_default();
+        let is_of_rolls = |name: &str| name.starts_with("rolls_p") || name.starts_with("minutes_p");
+        matches!(shown, ResultFile::Summary | ResultFile::Rolls) && !self.is_screen(format)
+            || self.named_columns().any(is_of_rolls)
+    }
+
+    fn named_columns(&self) -> impl Iterator<Item = &str> {
+        let filters = self.scenario_filters.iter().chain(&self.own_filters);
+        let conditions = self.assessment.requirements().iter().chain(filters);
+        let keys = self.ranking.keys.iter().map(|key| key.column.as_str());
+        conditions.map(Condition::column).chain(keys).chain(self.study.request().by.as_deref())
     }
 
     /// What `format` has no place for: failures, doubts, and flags that came to nothing.

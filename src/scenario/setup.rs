@@ -119,6 +119,9 @@ impl Setup {
                 hash.update(format!("{}={value}\n", rule.flag()));
             }
         }
+        if !self.rules.end.takes_jump() {
+            hash.update("takes_jump=no\n");
+        }
         let layout = self.board.layout();
         if !layout.is_plain() {
             let misses =

@@ -78,6 +78,15 @@ fn simulated_rolls_fit_the_solved_distribution() {
     }
 }
 
+#[test]
+fn solve_works_out_the_rolls_that_a_flag_names() {
+    let folder = Folder::new();
+    for flag in ["--require 'rolls_p50>1'", "--where 'minutes_p90>0'", "--sort rolls_p99"] {
+        let command = "solve small-30 --again 5,6 --roll-seconds 6 --quiet";
+        assert_eq!(folder.ok(&format!("{command} {flag}")).err, "", "{flag}");
+    }
+}
+
 /// Another roll after a six takes turns off a lone player's game, and not one roll.
 #[test]
 fn rolls_stand_beside_turns_where_they_differ() {

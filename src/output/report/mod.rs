@@ -25,7 +25,7 @@ use ranking::Ranking;
 use selection::Selection;
 pub(crate) use {
     chart::printable_svg,
-    odds::{OddsTables, odds_page},
+    odds::{OddsRows, odds_page},
 };
 
 /// The text of `report.html`. It follows from the study alone, so equal runs give equal bytes.

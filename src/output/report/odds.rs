@@ -22,14 +22,14 @@ const MOSTLY_HOME: f64 = 0.9;
 
 /// The rows of [`Odds`](crate::exact::Odds). A table that was refused, or not asked for, is none.
 #[derive(Clone, Copy, Default)]
-pub struct OddsTables<'a> {
+pub struct OddsRows<'a> {
     pub squares: Option<&'a [SquareOdds]>,
     pub pairs: Option<&'a [(Square, Square, Option<f64>)]>,
     pub spread: Option<&'a [(u64, Square, f64)]>,
 }
 
 /// The text of `report.html`. `command` is the command line that gives these tables.
-pub fn odds_page(setup: &Setup, tables: OddsTables, command: &str) -> String {
+pub fn odds_page(setup: &Setup, tables: OddsRows, command: &str) -> String {
     let missing = |table: &str| page::aside(&format!("The table of {table} was not worked out."));
     let squares = tables.squares.map_or_else(|| missing("squares"), |rows| boards(setup, rows));
     let pairs = tables.pairs.map_or_else(|| missing("pairs"), pairs);
@@ -43,7 +43,7 @@ pub fn odds_page(setup: &Setup, tables: OddsTables, command: &str) -> String {
     page::whole(&printable(&describe(setup)), "Exact odds, with no sampling", body, command)
 }
 
-fn in_words(setup: &Setup, tables: OddsTables) -> Vec<Finding> {
+fn in_words(setup: &Setup, tables: OddsRows) -> Vec<Finding> {
     let (rows, starts) = (tables.squares.unwrap_or_default(), setup.rules().starting_squares());
     let from_start = rows.iter().find(|row| row.square == starts[0]).map(from_start);
     let (first, second) = (starts[0], starts.get(1).copied().unwrap_or(starts[0]));
