@@ -214,9 +214,7 @@ impl Entry {
 
     /// Whether each turn is one roll, so that a game has as many of the one as of the other.
     pub fn rolls_are_turns(&self) -> bool {
-        !self.setup.has_extra_rolls()
-            && self.setup.board().layout().miss_turns.is_empty()
-            && self.setup.rules().finisher_count() == 1
+        self.setup.rolls_are_turns()
     }
 
     /// The least rolls that `per_mille` thousandths of all games stay within.

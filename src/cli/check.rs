@@ -36,7 +36,7 @@ pub fn run(args: Args, console: &Console) -> Result<Status> {
     let rules = args.rules.rules()?;
     let boards = args.board.as_list().load(rules.chains, console)?;
     let (is_alone, mut checks) = (boards.len() == 1, Vec::new());
-    console.monitor.start("checking", 0);
+    console.monitor.start("checking the board", 0);
     for board in boards {
         let name = board.name().to_owned();
         match Scenario::new(board, rules.clone()) {

@@ -146,6 +146,13 @@ impl Setup {
         }
     }
 
+    /// Whether every turn has just one roll.
+    pub(crate) fn rolls_are_turns(&self) -> bool {
+        !self.has_extra_rolls()
+            && self.board.layout().miss_turns.is_empty()
+            && self.rules.finisher_count() == 1
+    }
+
     /// Whether a turn can have several rolls.
     pub(crate) fn has_extra_rolls(&self) -> bool {
         self.rules.has_extra_rolls(&self.board)

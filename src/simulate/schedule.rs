@@ -10,7 +10,7 @@ use crate::progress::Monitor;
 use crate::scenario::{Scenario, Setup};
 use crate::simulate::kernel::{PreparedScenario, Workspace};
 use crate::simulate::simd::{Backend, Kernel};
-use crate::tally::{Detail, Tally};
+use crate::tally::{Detail, Histogram, Race, Tally};
 
 /// A thread takes about this many rolls at a time, so that the lock is seldom wanted.
 const ROLLS_IN_TASK: u64 = 1 << 26;
@@ -215,12 +215,14 @@ impl<'a> Schedule<'a> {
         let detail = self.plan.detail.then(|| Detail {
             rests: vec![0; board.size() as usize + 1],
             jump_uses: vec![0; board.jumps().len()],
+            race: (scenario.rules().players > 1).then(Race::default),
             ..Detail::default()
         });
         Tally {
             stuck,
             wins: vec![0; scenario.rules().players as usize],
             detail,
+            rolls_histogram: (!scenario.setup().rolls_are_turns()).then(Histogram::default),
             ..Tally::default()
         }
     }

@@ -2,7 +2,7 @@
 
 use crate::support::harness::{Folder, assert_says, pick, rows};
 
-const HEADERS: [(&str, &str); 9] = [
+const HEADERS: [(&str, &str); 12] = [
     (
         "summary",
         "scenario board size players start positions dice end again again_on_stay again_limit \
@@ -10,13 +10,22 @@ const HEADERS: [(&str, &str); 9] = [
          finish_share turns_mean turns_sd turns_se turns_ci_low turns_ci_high turns_min turns_mode \
          turns_p50 turns_p90 turns_p99 turns_p999 turns_max rounds_mean rolls_mean stalls_mean \
          first_seat_share seat_share_min seat_share_max within within_share within_ci_low \
-         within_ci_high exact_turns_mean z shortest_game longest_game",
+         within_ci_high exact_turns_mean z shortest_game longest_game again_on_ladder finishers \
+         other_dice other_dice_from ladder_chance snake_chance shields rolls_p50 rolls_p90 \
+         rolls_p99 minutes_mean minutes_p90 within_unit",
     ),
     ("histogram", "scenario turns games share cumulative"),
     (
         "liveness",
         "scenario games finished stuck capped stalled_share stalls_mean stalls_p50 stalls_p99 \
          stalls_max streak_mean streak_max endgame_turns_mean",
+    ),
+    ("rolls", "scenario rolls games share cumulative"),
+    ("boards", "board size goal snakes ladders climb drop"),
+    (
+        "race",
+        "scenario lead_changes_mean comeback_mean comeback_share margin_mean close_share \
+         stranded_share snakes_mean ladders_mean",
     ),
     ("stalls", "scenario stalls games share"),
     ("seats", "scenario seat wins share ci_low ci_high"),

@@ -129,11 +129,7 @@ fn detail_is_that_of_the_replayed_finished_games() {
         let scenario = with_cap(&random_scenario(&mut rng, 25, 3), 120);
         let games = if case % 10 == 0 { 300 } else { 20 };
         let expected = detail_of_replays(&scenario, games);
-        let mut counted = detail(&scenario, games);
-        // Games that are stuck before their first roll reach no kernel, and have no race.
-        if scenario.is_stuck(&scenario.rules().starting_squares()) {
-            counted.race = counted.race.or(expected.race);
-        }
+        let counted = detail(&scenario, games);
         assert_eq!(counted, expected, "{:?}", scenario.setup());
     }
 }

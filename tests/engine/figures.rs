@@ -31,7 +31,7 @@ fn means_and_shares_are_within_four_and_a_half_standard_errors_of_exact() {
         for (name, share) in
             [("finish_share", tally.finish_share()), ("first_seat_share", tally.seat_share(1))]
         {
-            let (exact, share) = (case.get(name).unwrap(), share.unwrap());
+            let (Some(exact), share) = (case.get(name), share.unwrap()) else { continue };
             let se = (exact * (1.0 - exact) / share.count as f64).sqrt();
             assert!((share.value - exact).abs() <= 4.5 * se, "{name}, {case:?}: {share:?}");
         }

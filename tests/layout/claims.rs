@@ -63,7 +63,7 @@ fn no_contrary_row_is_false_among_thousands() {
 /// Words about finishing are never false. A scan has a false order one time in 20 at most.
 #[test]
 fn words_contradict_the_solver_no_more_often_than_their_risk() {
-    const SCANS: u64 = 150;
+    const SCANS: u64 = 400;
     const GAMES: [u64; 6] = [1, 2, 5, 29, 30, 200];
     let mut rng = rng(1010);
     let (mut false_scans, mut seen) = ([0; GAMES.len()], Vec::new());

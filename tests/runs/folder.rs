@@ -21,8 +21,8 @@ fn a_run_replaces_the_earlier_one_as_a_whole_and_spares_other_files() {
     sandbox.run(&format!("{SMALL} --detail --per-game")).succeeded();
     assert_eq!(
         names(&sandbox),
-        "boards.csv comparison.csv games.csv histogram.csv jumps.csv liveness.csv notes.csv report.html \
-         run.json seats.csv squares.csv stalls.csv summary.csv"
+        "boards.csv comparison.csv games.csv histogram.csv jumps.csv liveness.csv notes.csv \
+         race.csv report.html rolls.csv run.json seats.csv squares.csv stalls.csv summary.csv"
     );
     for command in ["solve --players 1", "simulate --games 900"] {
         sandbox.run(&format!("{command} --out out")).succeeded();

@@ -12,9 +12,8 @@ impl InstructionSet for Fallback {
     type Words = Array<u16, 64>;
     type Longs = Array<u32, 64>;
     type FewerBytes = Array<u8, 64>;
-    // Arrays of these take very long to compile for any rules.
-    type FewerWords = Array<u16, 1>;
-    type FewerLongs = Array<u32, 1>;
+    type FewerWords = Self::Words;
+    type FewerLongs = Self::Longs;
 
     const COLUMNS: usize = 128;
     const MOST_LAYERS: usize = 0;

@@ -53,8 +53,9 @@ struct Code<S, V: Vector<S>, Short> {
 }
 
 impl<S: InstructionSet, V: Vector<S>, Short: Vector<S, Lane = V::Lane>> Code<S, V, Short> {
-    /// Whether the rules are much of a roll's time. Otherwise the look-up is.
-    const IS_QUICK: bool = !S::IS_PLAIN && size_of::<V::Lane>() == 1;
+    /// Whether the rules are much of a roll's time. Otherwise the look-up is. The unit tests do
+    /// without the copies for it, which the tests in `tests/` play, so as to compile them once.
+    const IS_QUICK: bool = !S::IS_PLAIN && size_of::<V::Lane>() == 1 && !cfg!(test);
     const HAS_LAYERS: bool = Self::IS_QUICK && S::COLUMNS == 16;
 
     fn boxed(simd: S, scenario: &Scenario, rules: &VectorRules) -> Box<dyn VectorCode> {
@@ -113,6 +114,7 @@ impl<S: InstructionSet, V: Vector<S>, Short: Vector<S, Lane = V::Lane>> VectorCo
             if Self::IS_QUICK => V, on SMALL | ROTATING, may STALLS_STAY | EARNING_ALIKE;
             if Self::IS_QUICK => V, on SMALL | ROTATING | CAPTURE, may STALLS_STAY;
             if Self::IS_QUICK => V, on SMALL | AGAIN | HOME, may CAPTURE;
+            if !S::IS_PLAIN && !Self::IS_QUICK => V, on ROTATING, may STALLS_STAY | CAPTURE;
             if Self::IS_QUICK => Short, on ROTATING, may STALLS_STAY | EARNING_ALIKE | CAPTURE;
             if Self::IS_QUICK => Short, on USUAL, may STALLS_STAY | HOUSE | SWAP;
             if Self::IS_QUICK => Short, on USUAL, may OTHER_DICE | PLACES;
