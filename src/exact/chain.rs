@@ -15,7 +15,7 @@ pub(crate) enum Count {
 }
 
 /// The state that a roll leads to, and what it counts as.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Edge(u32);
 
 impl Edge {
@@ -73,29 +73,35 @@ impl Chain {
         work: &mut Work,
     ) -> Result<Self, SolveError> {
         let machine = scenario.machine();
-        let mut found = Interner::default();
+        let mut positions = positions.into_iter().peekable();
+        let others = positions.peek().map_or(0, |tokens| tokens.len() as u32 - 1);
+        let for_others = machine.ranges.between_turns().saturating_pow(others);
+        let mut found = Interner::new(machine.ranges.keys().saturating_mul(for_others));
         found.number(WIN);
         let (mut tokens, mut after, mut starts) = (Vec::new(), Vec::new(), Vec::new());
         for position in positions {
             position.clone_into(&mut tokens);
             starts.push(found.number(key(scenario, position)));
         }
-        let (mut rows, mut edges, mut lists) = (Vec::new(), Vec::new(), BranchLists::default());
+        let squares = machine.ranges.squares as usize;
+        let (mut rows, mut edges) = (Vec::with_capacity(squares), Vec::with_capacity(8 * squares));
+        let mut lists = BranchLists::default();
         let mut branches = Vec::new();
         while let Some(&state) = found.keys.get(1 + rows.len()) {
             unpack(scenario, state, &mut tokens);
             let first_edge = edges.len() as u32;
             branches.clear();
-            let mut add = |branch, mover, played: Option<&Played>| {
-                let next = key_after(scenario, &tokens, mover, played, &mut after);
-                edges.push(Edge::new(found.number(next), played));
-                branches.push(branch);
-            };
-            match machine.skip(tokens[0]) {
-                Some(mover) => add(None, mover, None),
-                None => machine.branches(machine.dice(tokens[0]), tokens[0], |branch, played| {
-                    add(Some(branch), played.token, Some(&played));
-                }),
+            if let Some(mover) = machine.skip(tokens[0]) {
+                let next = key_after(scenario, &tokens, mover, None, &mut after);
+                edges.push(Edge::new(found.number(next), None));
+                branches.push(None);
+            } else {
+                machine.branches(machine.dice(tokens[0]), tokens[0], |branch, played| {
+                    let next =
+                        key_after(scenario, &tokens, played.token, Some(&played), &mut after);
+                    edges.push(Edge::new(found.number(next), Some(&played)));
+                    branches.push(Some(branch));
+                });
             }
             work.spend(BUILDING * branches.len() as u64)?;
             rows.push(Row { edges: first_edge, chances: lists.place_of(&branches) });
@@ -240,6 +246,16 @@ impl Chain {
         (followed + mass.len()) as u64
     }
 
+    /// The edges that [`spread`](Self::spread) would follow.
+    pub fn edges_with(&self, mass: &[f64], floor: f64) -> u64 {
+        let edges = self.rows.windows(2).map(|rows| rows[1].edges - rows[0].edges);
+        edges
+            .zip(mass)
+            .map(|(edges, &mass)| if mass > floor { edges } else { 0 })
+            .sum::<u32>()
+            .into()
+    }
+
     /// For each state and the win, the fewest turns that end before an edge that is a `goal`, or
     /// one to the win, is taken; none if that never happens.
     pub fn turns_before(&self, goal: impl Fn(Edge) -> bool) -> Vec<Option<u32>> {
@@ -277,7 +293,7 @@ impl Chain {
 }
 
 /// Packs a state into a number that sorts by the other tokens, and then by the mover.
-#[inline]
+#[inline(always)]
 fn key(scenario: &Scenario, tokens: &[Token]) -> u64 {
     let ranges = scenario.machine().ranges;
     let push = |key, &token| key * ranges.between_turns() + ranges.number(token);
@@ -286,6 +302,9 @@ fn key(scenario: &Scenario, tokens: &[Token]) -> u64 {
 
 fn unpack(scenario: &Scenario, key: u64, tokens: &mut [Token]) {
     let ranges = scenario.machine().ranges;
+    if let [token] = tokens {
+        return *token = ranges.unpack(key);
+    }
     tokens[0] = ranges.unpack(key % ranges.keys());
     let mut others = key / ranges.keys();
     for token in tokens[1..].iter_mut().rev() {
@@ -295,7 +314,7 @@ fn unpack(scenario: &Scenario, key: u64, tokens: &mut [Token]) {
 }
 
 /// The state once the first of `tokens` has become `mover`, by a roll or by a turn without one.
-#[inline]
+#[inline(always)]
 fn key_after(
     scenario: &Scenario,
     tokens: &[Token],

@@ -6,7 +6,6 @@
 use std::{mem, slice};
 
 use super::SolveError;
-use super::chain::Count;
 use super::lengths::Lengths;
 use super::stepper::{NO_MASS, Stepper};
 use crate::markov::{Work, dot};
@@ -52,17 +51,7 @@ impl<'a> Runner<'a> {
     pub fn turn(&mut self, work: &mut Work) -> Result<f64, SolveError> {
         mem::swap(&mut self.mass, &mut self.visits);
         let next = &mut self.mass[..];
-        next.fill(0.0);
-        if self.stepper.counts_every_roll() {
-            self.stepper
-                .step(&mut self.visits, NO_MASS, work, |edge, mass| next[edge.to()] += mass)?;
-        } else {
-            self.stepper.step(&mut self.visits, NO_MASS, work, |edge, mass| {
-                if edge.adds_to(Count::Turns) {
-                    next[edge.to()] += mass;
-                }
-            })?;
-        }
+        self.stepper.turn(&mut self.visits, next, work)?;
         let won = mem::take(&mut next[self.stepper.chain.win()]);
         self.alive = dot(next, self.wins);
         self.won_since_mark += won;

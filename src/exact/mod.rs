@@ -14,12 +14,14 @@
 //! scenario gives the same bytes or the same refusal on every machine.
 
 mod absorption;
+mod arrivals;
 mod cap;
 pub(crate) mod chain;
 mod check;
 mod counts;
 mod follow;
 mod fraction;
+mod gather;
 mod joint;
 mod lengths;
 mod limits;

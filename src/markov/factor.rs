@@ -121,9 +121,11 @@ struct Rows<T> {
 
 impl<T> Rows<T> {
     fn new(rows: usize) -> Self {
-        Self { ends: vec![0; rows + 1], columns: Vec::new(), values: Vec::new() }
+        let (columns, values) = (Vec::with_capacity(8 * rows), Vec::with_capacity(8 * rows));
+        Self { ends: vec![0; rows + 1], columns, values }
     }
 
+    #[inline]
     fn push(&mut self, column: u32, value: T) {
         self.columns.push(column);
         self.values.push(value);

@@ -3,19 +3,35 @@
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 
+/// Up to this many possible keys, a table of them all is quicker than hashing.
+const MOST_IN_TABLE: u64 = 1 << 21;
+
 /// The keys seen so far, numbered in the order of their discovery.
-#[derive(Default)]
 pub(crate) struct Interner {
     pub keys: Vec<u64>,
-    numbers: HashMap<u64, u32, BuildHasherDefault<Multiply>>,
+    /// By key, 1 more than its number, or 0. Keys beyond the table are hashed.
+    table: Vec<u32>,
+    hashed: HashMap<u64, u32, BuildHasherDefault<Multiply>>,
 }
 
 impl Interner {
+    /// Nearly all keys will be below `bound`.
+    pub fn new(bound: u64) -> Self {
+        let table = vec![0; if bound <= MOST_IN_TABLE { bound as usize } else { 0 }];
+        Self { keys: Vec::new(), table, hashed: HashMap::default() }
+    }
+
+    #[inline]
     pub fn number(&mut self, key: u64) -> u32 {
-        *self.numbers.entry(key).or_insert_with(|| {
+        let entry = match usize::try_from(key).ok().and_then(|key| self.table.get_mut(key)) {
+            Some(entry) => entry,
+            None => self.hashed.entry(key).or_insert(0),
+        };
+        if *entry == 0 {
             self.keys.push(key);
-            self.keys.len() as u32 - 1
-        })
+            *entry = self.keys.len() as u32;
+        }
+        *entry - 1
     }
 
     /// The keys in order, each with its number; and for each number, its place in that order.

@@ -18,10 +18,10 @@ pub(crate) struct Branch {
 
 impl Machine {
     /// A roll with each way in which its chance can fall.
-    #[inline]
+    #[inline(always)]
     pub fn throws(&self, set: usize, token: Token, roll: Roll) -> impl Iterator<Item = Throw> {
-        let falls = 1 + usize::from(self.jump_by_chance(set, token, roll).is_some());
-        [true, false].into_iter().take(falls).map(move |taken| Throw::new(roll, taken))
+        let falls = 1 + u8::from(self.jump_by_chance(set, token, roll).is_some());
+        (0..falls).map(move |fall| Throw::new(roll, fall == 0))
     }
 
     /// Plays every branch of a roll of one set, in order of total.

@@ -140,7 +140,7 @@ impl Moves {
     }
 
     /// None if the roll does not land.
-    #[inline]
+    #[inline(always)]
     pub fn land(&self, target: Square) -> Option<Landing> {
         let square = Some(self.landing(target)).filter(|&square| square != NO_MOVE)?;
         let jump = match self.actions[square as usize] {

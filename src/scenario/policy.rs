@@ -90,7 +90,7 @@ impl Process {
     /// Another token can put this one anywhere, so every square begins a turn.
     fn new(machine: &Machine) -> Result<Self, SolveError> {
         let (ranges, weigh) = (machine.ranges, machine.weigher(|a, b| a as f64 / b as f64));
-        let mut found = Interner::default();
+        let mut found = Interner::new(machine.ranges.keys());
         let home = found.number(u64::MAX);
         for token in machine.tokens_at_rest().filter(|token| token.square != machine.moves.goal) {
             found.number(ranges.key(token));

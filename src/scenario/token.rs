@@ -63,6 +63,8 @@ pub(crate) struct Ranges {
     pub shields: u32,
     pub misses: u32,
     pub rolls: u32,
+    /// Whether a token can remember where its turn began.
+    pub has_origin: bool,
 }
 
 impl Ranges {
@@ -79,30 +81,52 @@ impl Ranges {
             + u64::from(memory.misses)
     }
 
+    #[inline]
     pub fn numbered(&self, number: u64) -> Token {
-        let (misses, squares) = (u64::from(self.misses), u64::from(self.squares));
-        let shields = (u64::from(self.shields) - 1 - number / misses / squares) as u8;
-        let memory = Memory { shields, misses: (number % misses) as u8, ..Memory::default() };
-        Token { square: (number / misses % squares) as Square, memory }
+        let (number, misses) = last_digit(number, self.misses);
+        let (spent, square) = last_digit(number, self.squares);
+        let shields = (u64::from(self.shields) - 1 - spent) as u8;
+        Token { square, memory: Memory { shields, misses: misses as u8, ..Memory::default() } }
     }
 
     /// The number of keys.
     pub fn keys(&self) -> u64 {
-        self.between_turns() * u64::from(self.rolls) * u64::from(self.squares)
+        self.between_turns() * u64::from(self.rolls) * u64::from(self.squares_by_origin())
     }
 
     /// The same for a token in mid-turn, which sorts by where its turn began.
+    #[inline]
     pub fn key(&self, token: Token) -> u64 {
         let began = self.number(Token { square: token.origin(), ..token });
-        (began * u64::from(self.rolls) + u64::from(token.memory.rolls)) * u64::from(self.squares)
-            + u64::from(token.square)
+        let stage = began * u64::from(self.rolls) + u64::from(token.memory.rolls);
+        if self.has_origin {
+            stage * u64::from(self.squares) + u64::from(token.square)
+        } else {
+            stage
+        }
     }
 
+    #[inline]
     pub fn unpack(&self, key: u64) -> Token {
-        let (squares, stages) = (u64::from(self.squares), u64::from(self.rolls));
-        let (square, rolls) = ((key % squares) as Square, (key / squares % stages) as u8);
-        let began = self.numbered(key / squares / stages);
+        let (stage, square) = last_digit(key, self.squares_by_origin());
+        let (began, rolls) = last_digit(stage, self.rolls);
+        let began = self.numbered(began);
+        let square = if self.has_origin { square } else { began.square };
         let origin = (began.square != square).then_some(began.square);
-        Token { square, memory: Memory { rolls, origin, ..began.memory } }
+        Token { square, memory: Memory { rolls: rolls as u8, origin, ..began.memory } }
+    }
+
+    fn squares_by_origin(&self) -> u32 {
+        if self.has_origin { self.squares } else { 1 }
+    }
+}
+
+/// What comes before the last digit, and that digit. Most bases are 1, and division is slow.
+#[inline]
+fn last_digit(number: u64, base: u32) -> (u64, u32) {
+    match u64::from(base) {
+        base if number < base => (0, number as u32),
+        ..=1 => (number, 0),
+        base => (number / base, (number % base) as u32),
     }
 }

@@ -2,20 +2,22 @@
 
 use std::mem;
 
-use super::polynomial::{BLOCK, add_block};
-use crate::exact::chain::{Chain, Count};
+use bytemuck::cast_slice;
+use fearless_simd::{Level, Simd, dispatch};
+
+use super::polynomial::{BLOCK, Block, Sums};
+use crate::exact::arrivals::{Arrival, Arrivals};
+use crate::exact::chain::{Chain, Count, Edge};
 use crate::exact::stepper::Stepper;
 use crate::markov::{SolveError, Work, add_scaled};
 
-/// Beyond this many states, whole blocks of layers would take too much memory.
-const MOST_STATES_IN_BLOCKS: usize = 1 << 16;
-
 #[derive(Default)]
 pub(super) struct Layers {
-    /// By layer and then by state; or, in [`Turns::InBlocks`], by state and then a 0 and the layers.
+    /// For [`Turns::ByLayer`]: by layer and then by state.
     mass: Vec<Vec<f64>>,
-    /// In blocks, the most layers that it has had.
-    begun: usize,
+    /// For [`Turns::InBlocks`]: by state, its layers up to the last that has mass, between two
+    /// empty blocks. Most states have few, as counts pile up only near the end.
+    blocks: Vec<Vec<Block>>,
     /// By count: the chances that it got home in its last turn, and that it was not home and was
     /// home, before that turn and now.
     pub won: Vec<f64>,
@@ -30,43 +32,35 @@ pub(super) enum Turns<'a> {
     /// A turn can have several rolls, so each layer needs the one below it first.
     ByLayer { stepper: Stepper<'a>, count: Count },
     /// Each roll ends a turn, so a block of layers moves as one.
-    InBlocks { arrivals: Vec<Vec<Arrival>>, spare: Vec<Vec<f64>> },
-}
-
-/// An edge, seen from its end.
-#[derive(Clone, Copy)]
-pub(super) struct Arrival {
-    from: usize,
-    counts: bool,
-    chance: f64,
+    InBlocks { arrivals: Arrivals, count: Count, spare: Vec<Vec<Block>> },
 }
 
 impl<'a> Turns<'a> {
     pub fn new(chain: &'a Chain, count: Count, work: &mut Work) -> Result<Self, SolveError> {
-        if chain.has(|edge| !edge.adds_to(Count::Turns)) || chain.win() > MOST_STATES_IN_BLOCKS {
-            let stepper = Stepper::new(chain, &[Count::Turns, count], work)?;
-            return Ok(Self::ByLayer { stepper, count });
-        }
         // In the order in which layer after layer would add them, so that the sums are the same.
-        let mut arrivals = vec![Vec::new(); chain.win() + 1];
-        for counts in [true, false] {
-            for from in 0..chain.win() {
-                for (edge, chance) in chain.moves(from).filter(|m| m.0.adds_to(count) == counts) {
-                    arrivals[edge.to()].push(Arrival { from, counts, chance });
-                }
-            }
+        let groups = [true, false].map(|counts| move |edge: Edge| edge.adds_to(count) == counts);
+        if !chain.has(|edge| !edge.adds_to(Count::Turns))
+            && let Some(arrivals) = Arrivals::new(chain, &groups)
+        {
+            return Ok(Self::InBlocks {
+                arrivals,
+                count,
+                spare: vec![Vec::new(); chain.win() + 1],
+            });
         }
-        Ok(Self::InBlocks { spare: vec![Vec::new(); arrivals.len()], arrivals })
+        Ok(Self::ByLayer { stepper: Stepper::new(chain, &[Count::Turns, count], work)?, count })
     }
 
     pub fn token_on(&self, start: usize) -> Layers {
-        let mass = match self {
-            Self::ByLayer { stepper, .. } => vec![stepper.chain.all_on(start)],
-            Self::InBlocks { arrivals, .. } => {
-                (0..arrivals.len()).map(|state| vec![0.0, f64::from(state == start)]).collect()
+        let mut token = Layers { going: vec![1.0], ..Layers::default() };
+        match self {
+            Self::ByLayer { stepper, .. } => token.mass = vec![stepper.chain.all_on(start)],
+            Self::InBlocks { spare, .. } => {
+                token.blocks = vec![vec![Block::EMPTY; 3]; spare.len()];
+                token.blocks[start][1].0[0] = 1.0;
             }
-        };
-        Layers { mass, begun: 1, going: vec![1.0], ..Layers::default() }
+        }
+        token
     }
 
     /// Plays a turn of the first `rows` layers, without the mass that is `floor` or less.
@@ -83,8 +77,15 @@ impl<'a> Turns<'a> {
             Self::ByLayer { stepper, count } => {
                 token.by_layer(stepper, *count, rows, floor, work)?
             }
-            Self::InBlocks { arrivals, spare } => {
-                work.spend(token.in_blocks(arrivals, spare, rows, floor))?
+            Self::InBlocks { arrivals, count, spare } => {
+                work.spend(dispatch!(Level::new(), simd => {
+                    let blocks = rows.div_ceil(BLOCK).min(token.drop_faint(floor) + 1);
+                    token.in_blocks(simd, arrivals, *count, spare, blocks)
+                }))?;
+                for counts in [&mut token.won, &mut token.going] {
+                    counts.truncate(rows);
+                    while counts.pop_if(|mass| *mass == 0.0).is_some() {}
+                }
             }
         }
         token.home.resize(token.home.len().max(token.won.len()), 0.0);
@@ -132,48 +133,65 @@ impl Layers {
         Ok(())
     }
 
-    /// Returns the work.
-    fn in_blocks(
-        &mut self,
-        arrivals: &[Vec<Arrival>],
-        next: &mut Vec<Vec<f64>>,
-        rows: usize,
-        floor: f64,
-    ) -> u64 {
-        let mut layers = 1;
-        for state in &mut self.mass {
-            state.iter_mut().for_each(|mass| *mass = if *mass > floor { *mass } else { 0.0 });
-            layers = layers.max(state.iter().rposition(|&mass| mass > 0.0).unwrap_or(0) + 1);
-        }
-        let padded = layers.next_multiple_of(BLOCK);
-        self.mass.iter_mut().for_each(|state| state.resize(1 + padded, 0.0));
-
-        let mut steps = 0;
-        for (state, arrivals) in next.iter_mut().zip(arrivals) {
-            state.resize(1 + padded, 0.0);
-            for (block, first) in state[1..].as_chunks_mut().0.iter_mut().zip((1..).step_by(BLOCK))
-            {
-                let mut sums = [0.0; BLOCK];
-                for &Arrival { from, counts, chance } in arrivals {
-                    add_block(&mut sums, chance, &self.mass[from][first - usize::from(counts)..]);
+    /// Gives the most blocks that a state has left.
+    #[inline(always)]
+    fn drop_faint(&mut self, floor: f64) -> usize {
+        let mut most_blocks = 0;
+        for state in &mut self.blocks {
+            let (mut kept, blocks) = (0, state.len() - 1);
+            for (block, place) in state[1..blocks].iter_mut().zip(1..) {
+                let mut has_mass = false;
+                for mass in &mut block.0 {
+                    has_mass |= *mass > floor;
+                    *mass = if *mass > floor { *mass } else { 0.0 };
                 }
-                *block = sums;
+                kept = if has_mass { place } else { kept };
             }
-            state.truncate(1 + layers.min(rows));
-            steps += arrivals.len() * layers;
+            state.truncate(kept + 2);
+            most_blocks = most_blocks.max(kept);
         }
-        mem::swap(&mut self.mass, next);
-        // As above, a faint layer is not begun.
-        let is_faint = |state: &Vec<f64>| state.get(layers).is_none_or(|&mass| mass <= floor);
-        if layers <= self.begun || !self.mass.iter().all(is_faint) {
-            self.begun = self.begun.max(layers);
-        } else {
-            self.mass.iter_mut().for_each(|state| state.truncate(layers));
-        }
+        most_blocks
+    }
 
-        self.won = self.mass.last_mut().map(|won| won.split_off(1)).unwrap_or_default();
-        self.going = vec![0.0; self.won.len()];
-        self.mass.iter().for_each(|state| add_scaled(&mut self.going, 1.0, &state[1..]));
-        steps as u64
+    /// Plays a turn of up to so many blocks. Returns the work.
+    #[inline(always)]
+    fn in_blocks<S: Simd>(
+        &mut self,
+        simd: S,
+        arrivals: &Arrivals,
+        count: Count,
+        next: &mut Vec<Vec<Block>>,
+        most_blocks: usize,
+    ) -> u64 {
+        let (mut going, mut steps) = (vec![Block::EMPTY; most_blocks], 0);
+        for (state, (blocks, arrivals)) in next.iter_mut().zip(arrivals.by_state()).enumerate() {
+            blocks.truncate(1);
+            blocks.resize(2, Block::EMPTY);
+            for (going, first) in going.iter_mut().zip((BLOCK..).step_by(BLOCK)) {
+                let (mut sums, steps_before) = (Sums::of(simd, &Block::EMPTY.0), steps);
+                for &Arrival { from, edge, chance } in arrivals {
+                    let layers: &[f64] = cast_slice(&self.blocks[from as usize]);
+                    let first = first - usize::from(edge.adds_to(count));
+                    if let Some(layers) = layers.get(first..=first + BLOCK) {
+                        (sums, steps) = (sums.plus(chance, layers), steps + 1);
+                    }
+                }
+                if steps == steps_before {
+                    break;
+                }
+                if state + 1 < self.blocks.len() {
+                    *going = sums.plus(1.0, &going.0).block();
+                }
+                blocks[first / BLOCK] = sums.block();
+                blocks.push(Block::EMPTY);
+            }
+        }
+        mem::swap(&mut self.blocks, next);
+        self.going = cast_slice(&going).to_vec();
+        if let Some(won) = self.blocks.last_mut() {
+            self.won = cast_slice(&won[1..]).to_vec();
+            won.drain(1..won.len() - 1);
+        }
+        (steps * BLOCK) as u64
     }
 }
