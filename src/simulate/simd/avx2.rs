@@ -6,7 +6,7 @@ use bytemuck::cast;
 use fearless_simd::prelude::*;
 use fearless_simd::{Avx2, i8x64, kernel, u8x64, u16x32};
 
-use super::byte_table::Layer;
+use super::byte_table::{Layer, SmallForm};
 use super::registers::{ByteVector, LongVector, WordVector, each};
 use super::{Block, ByteTable, InstructionSet};
 
@@ -54,7 +54,7 @@ impl InstructionSet for Avx2 {
             each!(indexes, i => choose(&table.differences[0], indexes[i]))
         } else if table.is_sparse {
             let columns = each!(indexes, i => indexes[i] + choose(&table.shifts, indexes[i] >> 4));
-            by_layers(&table.layers[..table.layers_needed], indexes, columns)
+            by_layers(&table.layers[..table.layers_needed], indexes, columns, indexes)
         } else {
             by_lines(&table.differences[..table.lines], indexes)
         }
@@ -66,7 +66,17 @@ impl InstructionSet for Avx2 {
         table: &ByteTable,
         indexes: [u8x64<Self>; N],
     ) -> [u8x64<Self>; N] {
-        by_layers(&table.straight[..LAYERS], indexes, indexes)
+        // Reading the table afresh leaves the registers to the games. The compiler would also widen
+        // an offset that it saw as fixed, and then average words.
+        std::hint::black_box(());
+        let SmallForm { layers, offset, .. } = &table.small[LAYERS - 2];
+        let offset = u8x64::load_array(self, cast([*offset; 4]));
+        let mut columns = each!(indexes, i => average(indexes[i], offset));
+        if LAYERS == 2 {
+            columns = each!(columns, i => average(columns[i], indexes[i]));
+        }
+        let found = by_layers(&layers[..LAYERS - 1], indexes, indexes, indexes);
+        by_layers(&layers[LAYERS - 1..LAYERS], indexes, columns, found)
     }
 }
 
@@ -76,8 +86,8 @@ fn by_layers<const N: usize>(
     layers: &[Layer],
     indexes: [u8x64<Avx2>; N],
     columns: [u8x64<Avx2>; N],
+    mut found: [u8x64<Avx2>; N],
 ) -> [u8x64<Avx2>; N] {
-    let mut found = indexes;
     for layer in layers {
         found = each!(found, i => {
             let is_listed = choose(&layer.indexes, columns[i]).simd_eq(indexes[i]);
@@ -110,6 +120,19 @@ fn by_lines<const N: usize>(lines: &[[u8; 16]], mut indexes: [u8x64<Avx2>; N]) -
 fn choose(line: &[u8; 16], index: u8x64<Avx2>) -> u8x64<Avx2> {
     u8x64::load_array(index.simd, cast(shuffle(index.simd, cast(*line), cast(*index))))
 }
+
+/// Rounded up.
+#[inline(always)]
+fn average(a: u8x64<Avx2>, b: u8x64<Avx2>) -> u8x64<Avx2> {
+    u8x64::load_array(a.simd, cast(average_pair(a.simd, cast(*a), cast(*b))))
+}
+
+kernel!(
+    #[inline(always)]
+    fn average_pair(_simd: Avx2, a: Pair, b: Pair) -> Pair {
+        [_mm256_avg_epu8(a[0], b[0]), _mm256_avg_epu8(a[1], b[1])]
+    }
+);
 
 kernel!(
     #[inline(always)]

@@ -9,7 +9,6 @@ const LINE_COST: usize = 3;
 const LAYER_COST: usize = 4;
 const ROTATION_COST: usize = 4;
 const MOST_LAYERS: usize = 16 * LINE_COST / LAYER_COST;
-pub(super) const STRAIGHT_LAYERS: usize = 3;
 
 #[derive(Clone, Debug)]
 #[repr(C, align(64))]
@@ -25,15 +24,28 @@ pub(crate) struct ByteTable {
     pub(super) shifts: [u8; 16],
     pub(super) layers: [Layer; MOST_LAYERS],
     pub(super) layers_needed: usize,
-    /// The first layers if no line is rotated, which is quicker, and how many that takes.
-    pub(super) straight: [Layer; STRAIGHT_LAYERS],
-    pub(super) straight_needed: usize,
+    /// Quicker forms for a short table, in two layers and in three.
+    pub(super) small: [SmallForm; 2],
     /// Each line XORed with the one before it in its half of the table.
     pub(super) differences: [[u8; 16]; 16],
 }
 
+/// Layers whose columns take an instruction or two to work out. In the last of two layers, an
+/// index's column is about three quarters of it, and in the last of three about a half. That parts
+/// the indexes which share a column in the other layers, where it is the index itself.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code, reason = "it is AVX2's"))]
+pub(super) struct SmallForm {
+    /// Whether every exception has a place.
+    pub fits: bool,
+    pub layers: [Layer; 3],
+    /// The number that an index is first averaged with.
+    pub offset: [u8; 16],
+}
+
 /// For each column, an index and its byte.
 #[derive(Clone, Copy, Debug)]
+#[repr(align(32))]
 pub(super) struct Layer {
     pub indexes: [u8; 16],
     pub bytes: [u8; 16],
@@ -50,12 +62,20 @@ impl ByteTable {
         let exceptions: Vec<usize> = (0..length).filter(|&i| usize::from(bytes[i]) != i).collect();
         let rotations = spread::rotations(&exceptions, 16);
         let rotated = spread::layers(&exceptions, &rotations);
-        let straight = spread::layers(&exceptions, &[0; 16]);
+        let average = |a: usize, b: usize| (a + b).div_ceil(2);
+        let in_two = |by| spread::matching(&exceptions, |i| [i, average(average(i, by), i)]);
+        let in_three = |by| spread::matching(&exceptions, |i| [i, i, average(i, by)]);
         // A place that no exception takes repeats the first line, which is never rotated.
         let layer = |exceptions: Option<&Vec<Option<usize>>>| {
             let indexes =
                 from_fn(|column| exceptions.and_then(|all| all[column]).unwrap_or(column));
             Layer { indexes: indexes.map(|i| i as u8), bytes: indexes.map(|i| bytes[i]) }
+        };
+        let small = |matching: &dyn Fn(usize) -> Option<Vec<Vec<Option<usize>>>>| {
+            let found =
+                (0..4).filter(|_| lines <= 8).find_map(|by| Some((matching(by)?, by as u8)));
+            let (fits, (places, by)) = (found.is_some(), found.unwrap_or_default());
+            SmallForm { fits, layers: from_fn(|place| layer(places.get(place))), offset: [by; 16] }
         };
         Self {
             bytes,
@@ -64,8 +84,7 @@ impl ByteTable {
             shifts: from_fn(|line| rotations[line].wrapping_sub(16 * line) as u8),
             layers: from_fn(|place| layer(rotated.get(place))),
             layers_needed: rotated.len(),
-            straight: from_fn(|place| layer(straight.get(place))),
-            straight_needed: straight.len(),
+            small: [small(&in_two), small(&in_three)],
             differences,
         }
     }

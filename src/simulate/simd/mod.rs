@@ -78,7 +78,7 @@ pub(crate) trait InstructionSet: Simd {
         indexes: [u8x64<Self>; N],
     ) -> [u8x64<Self>; N];
 
-    /// The same for a table of up to 128 bytes, whose exceptions fit so many layers of 16 columns.
+    /// The same for a table of up to 128 bytes, whose small form has so many layers.
     #[inline(always)]
     fn look_up_small<const N: usize, const LAYERS: usize>(
         self,
@@ -143,7 +143,7 @@ mod tests {
                 let mut found = indexes;
                 let vector = V::load(simd, &indexes, 0);
                 match V::Lane::small_layers::<S>(&table) {
-                    Some(..=2) if first % 2 == 0 => vector.look_up_small::<2>(&table),
+                    Some(2) if first % 2 == 0 => vector.look_up_small::<2>(&table),
                     Some(_) if first % 2 == 0 => vector.look_up_small::<3>(&table),
                     _ => vector.look_up(&table),
                 }

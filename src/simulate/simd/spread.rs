@@ -36,3 +36,33 @@ pub(super) fn layers(exceptions: &[usize], rotations: &[usize]) -> Vec<Vec<Optio
     }
     layers
 }
+
+/// Another way, for a table of up to 128 entries. Each layer has a rule for an index's column, and
+/// an exception may take its place in any one layer. Gives the exception in each place, if all fit.
+pub(super) fn matching<const LAYERS: usize>(
+    exceptions: &[usize],
+    columns: impl Fn(usize) -> [usize; LAYERS],
+) -> Option<Vec<Vec<Option<usize>>>> {
+    /// Moves others to their other places to make room, if need be.
+    fn place(
+        index: usize,
+        places_of: &dyn Fn(usize) -> Vec<usize>,
+        taken: &mut [Option<usize>],
+        tried: &mut u64,
+    ) -> bool {
+        places_of(index).into_iter().any(|at| {
+            let is_new = std::mem::replace(tried, *tried | 1 << at) >> at & 1 == 0;
+            let is_free =
+                is_new && taken[at].is_none_or(|other| place(other, places_of, taken, tried));
+            if is_free {
+                taken[at] = Some(index);
+            }
+            is_free
+        })
+    }
+    let places_of =
+        |index| (0..).zip(columns(index)).map(|(layer, column)| 16 * layer + column % 16).collect();
+    let mut taken = vec![None; 16 * LAYERS];
+    let all_fit = exceptions.iter().all(|&index| place(index, &places_of, &mut taken, &mut 0));
+    all_fit.then(|| taken.chunks(16).map(Vec::from).collect())
+}

@@ -5,7 +5,6 @@ use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Sub};
 use bytemuck::Pod;
 use num_traits::{PrimInt, WrappingAdd, WrappingSub};
 
-use super::byte_table::STRAIGHT_LAYERS;
 use super::word_table::WordTable;
 use super::{ByteTable, InstructionSet};
 
@@ -72,8 +71,10 @@ impl Lane for u8 {
     }
 
     fn small_layers<S: InstructionSet>(table: &ByteTable) -> Option<usize> {
-        let layers = if S::COLUMNS == 16 { table.straight_needed } else { STRAIGHT_LAYERS };
-        (table.lines <= 8 && layers <= STRAIGHT_LAYERS).then_some(layers)
+        match table.small.map(|form| form.fits) {
+            _ if S::COLUMNS > 16 => (table.lines <= 8).then_some(3),
+            [in_two, in_three] => in_three.then_some(if in_two { 2 } else { 3 }),
+        }
     }
 }
 

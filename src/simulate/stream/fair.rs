@@ -1,16 +1,18 @@
 //! Exactly uniform dice, numbered from 1.
 
+use std::array::from_fn;
 use std::cell::Cell;
 use std::hint::black_box;
 use std::sync::LazyLock;
 
+use bytemuck::cast;
 use fearless_simd::prelude::*;
 use fearless_simd::u16x32;
 use rand::Rng;
 
 use super::generators::Generators;
 use crate::dice::uniform_below;
-use crate::simulate::simd::{Block, ByteTable, InstructionSet, set_bits};
+use crate::simulate::simd::{Block, InstructionSet, set_bits};
 
 /// The most dice that one 16-bit word gives.
 pub(super) const MAX_DIGITS: usize = 8;
@@ -124,24 +126,24 @@ impl Digits {
 
 /// By half of an outcome of three d6: the first die, the second, and what the outcome exceeds the
 /// third by. Halves fit a table of 128 bytes.
-static D6_TABLES: LazyLock<[ByteTable; 3]> = LazyLock::new(|| {
-    let table = |entry: fn(u8) -> u8| ByteTable::new((0..216).step_by(2).map(entry));
+static D6_TABLES: LazyLock<[[Block; 2]; 3]> = LazyLock::new(|| {
+    let table = |entry: fn(u8) -> u8| cast::<[u8; 128], _>(from_fn(|half| entry(2 * half as u8)));
     [table(|n| n / 36 + 1), table(|n| n / 6 % 6 + 1), table(|n| (n - n % 6).wrapping_sub(1))]
 });
 
 /// The same dice as `read_digits` gives, with a fifth of its multiplications.
 #[inline(always)]
 fn read_d6<S: InstructionSet>(simd: S, pairs: usize, room: &mut [Block]) {
-    let ([first, second, excess], factor) = (&*D6_TABLES, u16x32::splat(simd, 216));
+    let ([first, second, excess], factor) = (*D6_TABLES, u16x32::splat(simd, 216));
     let room = Cell::from_mut(room).as_slice_of_cells();
     let draws = room[room.len() - 2 * pairs..].as_chunks().0;
     for ([a, b], blocks) in draws.iter().zip(room.as_chunks::<3>().0) {
         let (a, b) = (a.get().load(simd).bitcast(), b.get().load(simd).bitcast());
         let outcome = simd.pack(simd.mul_high(a, factor), simd.mul_high(b, factor));
-        let half = [outcome >> 1];
-        blocks[0].set(Block(*simd.look_up(first, half)[0]));
-        blocks[1].set(Block(*simd.look_up(second, half)[0]));
-        blocks[2].set(Block(*(outcome - simd.look_up(excess, half)[0])));
+        let half = outcome >> 1;
+        blocks[0].set(Block(*simd.choose(&first, half)));
+        blocks[1].set(Block(*simd.choose(&second, half)));
+        blocks[2].set(Block(*(outcome - simd.choose(&excess, half))));
     }
 }
 

@@ -95,6 +95,7 @@ impl<S: InstructionSet, V: Vector<S>, Short: Vector<S, Lane = V::Lane>> VectorCo
             )*};
         }
         const USUAL: Features = STALLS | STAYS;
+        const QUICK: Features = FEW_JUMPS | STALLS_STAY;
         const ROTATING: Features = STALLS | EXTRA_ROLLS;
         const AGAIN: Features = ROTATING | STAYS;
         const HOUSE: Features = ZEROS | ENTRY | CAPTURE;
@@ -108,12 +109,12 @@ impl<S: InstructionSet, V: Vector<S>, Short: Vector<S, Lane = V::Lane>> VectorCo
             if Self::IS_QUICK => V, on SMALL | STALLS, may 0;
             if Self::IS_QUICK => V, on SMALL | STALLS | STALLS_STAY, may 0;
             if true => V, on STALLS, may STALLS_STAY;
-            if Self::IS_QUICK => V, on STALLS | DETAIL, may STALLS_STAY;
-            if Self::IS_QUICK => V, on SMALL | USUAL | ENTRY, may 0;
-            if Self::IS_QUICK => V, on SMALL | STALLS | CAPTURE, may STALLS_STAY;
-            if Self::IS_QUICK => V, on SMALL | ROTATING, may STALLS_STAY | EARNING_ALIKE;
-            if Self::IS_QUICK => V, on SMALL | ROTATING | CAPTURE, may STALLS_STAY;
-            if Self::IS_QUICK => V, on SMALL | AGAIN | HOME, may CAPTURE;
+            if Self::IS_QUICK => V, on STALLS | DETAIL, may SMALL | QUICK;
+            if Self::IS_QUICK => V, on SMALL | USUAL | ENTRY, may FEW_JUMPS;
+            if Self::IS_QUICK => V, on SMALL | STALLS | CAPTURE, may QUICK;
+            if Self::IS_QUICK => V, on SMALL | ROTATING, may QUICK | EARNING_ALIKE;
+            if Self::IS_QUICK => V, on SMALL | ROTATING | CAPTURE, may QUICK;
+            if Self::IS_QUICK => V, on SMALL | AGAIN | HOME, may FEW_JUMPS | CAPTURE;
             if !S::IS_PLAIN && !Self::IS_QUICK => V, on ROTATING, may STALLS_STAY | CAPTURE;
             if Self::IS_QUICK => Short, on ROTATING, may STALLS_STAY | EARNING_ALIKE | CAPTURE;
             if Self::IS_QUICK => Short, on USUAL, may STALLS_STAY | HOUSE | SWAP;
