@@ -41,6 +41,13 @@ impl InstructionSet for Avx512 {
         permute(self, bytemuck::cast(*bytes), columns.into()).simd_into(self)
     }
 
+    /// The compiler would take three instructions.
+    #[inline(always)]
+    fn full_add(self, [a, b, c]: [u8x64<Self>; 3]) -> [u8x64<Self>; 2] {
+        let [sums, carries] = full_add(self, a.into(), b.into(), c.into());
+        [sums.simd_into(self), carries.simd_into(self)]
+    }
+
     #[inline(always)]
     fn look_up_small<const N: usize, const LAYERS: usize>(
         self,
@@ -94,5 +101,12 @@ kernel!(
     #[inline(always)]
     fn unpack(_simd: Avx512, a: __m512i, b: __m512i) -> [__m512i; 2] {
         [_mm512_unpacklo_epi8(a, b), _mm512_unpackhi_epi8(a, b)]
+    }
+);
+
+kernel!(
+    #[inline(always)]
+    fn full_add(_simd: Avx512, a: __m512i, b: __m512i, c: __m512i) -> [__m512i; 2] {
+        [_mm512_ternarylogic_epi32::<0x96>(a, b, c), _mm512_ternarylogic_epi32::<0xe8>(a, b, c)]
     }
 );

@@ -71,6 +71,12 @@ pub(crate) trait InstructionSet: Simd {
     /// The byte in each column, modulo `COLUMNS`. A column must be below twice that.
     fn choose(self, bytes: &[Block; 2], columns: u8x64<Self>) -> u8x64<Self>;
 
+    /// Adds three vectors bit by bit: the sums, and the carries.
+    #[inline(always)]
+    fn full_add(self, [a, b, c]: [u8x64<Self>; 3]) -> [u8x64<Self>; 2] {
+        [a ^ b ^ c, a & b | c & (a | b)]
+    }
+
     /// Looks each index up. One beyond the table gives any byte.
     fn look_up<const N: usize>(
         self,

@@ -12,7 +12,8 @@ use super::state::State;
 use super::stuck;
 use super::tables::Tables;
 use crate::scenario::Scenario;
-use crate::simulate::kernel::tally_builder::TallyBuilder;
+use crate::simulate::kernel::PreparedScenario;
+use crate::simulate::kernel::tally_builder::{GameSet, TallyBuilder};
 use crate::simulate::simd::{Backend, InstructionSet, Lane, LaneSet, Vector, on_backend};
 
 #[allow(private_interfaces, reason = "only its own module calls the steps")]
@@ -22,6 +23,8 @@ pub(in crate::simulate::kernel) trait VectorCode: Send + Sync {
     fn play_rows(&self, rows: &mut RowsToPlay<'_>);
     /// The lanes whose game may be stuck.
     fn suspects(&self, scenario: &Scenario, state: &State, counters: &Counters) -> LaneSet;
+    /// For the detail of all games but these.
+    fn detail_counter(&self, prepared: &PreparedScenario, left_out: GameSet) -> DetailCounter;
     /// Counts the detail of the burst that was just played.
     fn count_detail(&self, detail: &mut DetailCounter, counters: &Counters, state: &mut State);
 }
@@ -109,18 +112,20 @@ impl<S: InstructionSet, V: Vector<S>, Short: Vector<S, Lane = V::Lane>> VectorCo
             if Self::IS_QUICK => V, on SMALL | STALLS, may 0;
             if Self::IS_QUICK => V, on SMALL | STALLS | STALLS_STAY, may 0;
             if true => V, on STALLS, may STALLS_STAY;
-            if Self::IS_QUICK => V, on STALLS | DETAIL, may SMALL | QUICK;
+            if Self::IS_QUICK => Short, on SMALL | STALLS | DETAIL, may QUICK;
+            if Self::IS_QUICK => V, on STALLS | DETAIL, may STALLS_STAY;
             if Self::IS_QUICK => V, on SMALL | USUAL | ENTRY, may FEW_JUMPS;
             if Self::IS_QUICK => V, on SMALL | STALLS | CAPTURE, may QUICK;
             if Self::IS_QUICK => V, on SMALL | ROTATING, may QUICK | EARNING_ALIKE;
             if Self::IS_QUICK => V, on SMALL | ROTATING | CAPTURE, may QUICK;
             if Self::IS_QUICK => V, on SMALL | AGAIN | HOME, may FEW_JUMPS | CAPTURE;
+            if Self::IS_QUICK => V, on SMALL | AGAIN | ENTRY, may FEW_JUMPS | EARNING_TABLE | CAPTURE;
             if !S::IS_PLAIN && !Self::IS_QUICK => V, on ROTATING, may STALLS_STAY | CAPTURE;
-            if Self::IS_QUICK => Short, on ROTATING, may STALLS_STAY | EARNING_ALIKE | CAPTURE;
-            if Self::IS_QUICK => Short, on USUAL, may STALLS_STAY | HOUSE | SWAP;
-            if Self::IS_QUICK => Short, on USUAL, may OTHER_DICE | PLACES;
-            if Self::IS_QUICK => Short, on USUAL | EFFECTS, may CHANCES | SHIELDS | MISSES;
-            if Self::IS_QUICK => Short, on AGAIN, may HOUSE | EARNING | HOME | ORIGIN;
+            if Self::IS_QUICK => Short, on ROTATING, may SMALL | STALLS_STAY | EARNING_ALIKE | CAPTURE;
+            if Self::IS_QUICK => Short, on USUAL, may SMALL | STALLS_STAY | HOUSE | SWAP;
+            if Self::IS_QUICK => Short, on USUAL, may SMALL | OTHER_DICE | PLACES;
+            if Self::IS_QUICK => Short, on USUAL | EFFECTS, may SMALL | CHANCES | SHIELDS | MISSES;
+            if Self::IS_QUICK => Short, on AGAIN, may SMALL | HOUSE | EARNING | HOME | ORIGIN;
             if true => Short, on USUAL, may ANY;
         }
     }
@@ -131,6 +136,10 @@ impl<S: InstructionSet, V: Vector<S>, Short: Vector<S, Lane = V::Lane>> VectorCo
             #[inline(always)]
             || stuck::suspects::<S, V>(self.simd, scenario, table, state, counters),
         )
+    }
+
+    fn detail_counter(&self, prepared: &PreparedScenario, left_out: GameSet) -> DetailCounter {
+        DetailCounter::new::<S, V::Lane>(prepared, left_out)
     }
 
     fn count_detail(&self, detail: &mut DetailCounter, counters: &Counters, state: &mut State) {

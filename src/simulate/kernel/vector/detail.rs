@@ -34,9 +34,12 @@ pub(in crate::simulate::kernel) struct DetailCounter {
 }
 
 impl DetailCounter {
-    pub(super) fn new(prepared: &PreparedScenario, left_out: GameSet) -> Self {
+    pub(super) fn new<S: InstructionSet, L: Lane>(
+        prepared: &PreparedScenario,
+        left_out: GameSet,
+    ) -> Self {
         let (rules, players) = (&prepared.rules, prepared.rules.layout.places.players);
-        let counts = || SquareCounts::new(rules.targets, rules.lane_bytes);
+        let counts = || SquareCounts::new::<S, L>(rules.targets);
         Self {
             left_out,
             burst: rules.burst,
@@ -67,9 +70,9 @@ impl DetailCounter {
         state: &mut State,
     ) {
         let (places, rows) = (state.places, state.rows_mut::<V::Lane>());
-        self.targets.count(&rows[places.targets..][..self.burst]);
+        self.targets.count(simd, &rows[places.targets..][..self.burst]);
         if let Some(stays) = &mut self.stays {
-            stays.count(&rows[places.stays..][..self.burst]);
+            stays.count(simd, &rows[places.stays..][..self.burst]);
         }
 
         let [mut all_ended, mut endgame_turns, mut streaks] = [[0; LANES]; 3];

@@ -2,13 +2,31 @@
 
 use std::hint::black_box;
 
-use super::features::Features;
+use super::features::{DETAIL, Features};
 use super::rules::Constants;
 use super::state::{Places, State};
 use super::tables::Tables;
 use crate::simulate::kernel::PreparedScenario;
 use crate::simulate::kernel::batch::Throws;
 use crate::simulate::simd::{InstructionSet, Lane, Row, Vector};
+
+/// The rows that a copy for detail keeps in registers, since storing them would be most of its time.
+#[derive(Clone, Copy)]
+pub(super) enum Kept {
+    Endgame,
+    LongestStreak,
+    Leader,
+    LeadChanges,
+}
+
+impl Kept {
+    const ALL: [Self; 4] = [Self::Endgame, Self::LongestStreak, Self::Leader, Self::LeadChanges];
+
+    #[inline(always)]
+    fn place(self, places: &Places) -> usize {
+        [places.endgame, places.longest_streak, places.leader, places.lead_changes][self as usize]
+    }
+}
 
 /// See [`fits`](super::features::fits) for `ON` and `MAY`.
 pub(super) struct Lanes<'a, S, V: Vector<S>, const ON: Features, const MAY: Features> {
@@ -29,6 +47,8 @@ pub(super) struct Lanes<'a, S, V: Vector<S>, const ON: Features, const MAY: Feat
     pub row: usize,
     /// The mover's place among the seats' rows. With extra rolls it is always 0.
     pub mover: usize,
+    /// In a copy for detail, each [`Kept`] row.
+    kept: [V; Kept::ALL.len()],
 }
 
 impl<'a, S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
@@ -56,6 +76,7 @@ impl<'a, S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Feature
             first: 0,
             row: 0,
             mover: 0,
+            kept: [V::splat(simd, 0); Kept::ALL.len()],
         }
     }
 
@@ -78,6 +99,36 @@ impl<'a, S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Feature
     #[inline(always)]
     pub fn set(&mut self, place: usize, value: V) {
         value.store(&mut self.state[place + self.hidden_zero], self.first);
+    }
+
+    #[inline(always)]
+    pub fn kept(&self, row: Kept) -> V {
+        if ON & DETAIL == 0 { self.get(row.place(&self.places)) } else { self.kept[row as usize] }
+    }
+
+    #[inline(always)]
+    pub fn keep(&mut self, row: Kept, value: V) {
+        match ON & DETAIL {
+            0 => self.set(row.place(&self.places), value),
+            _ => self.kept[row as usize] = value,
+        }
+    }
+
+    #[inline(always)]
+    pub fn load_kept(&mut self) {
+        if ON & DETAIL != 0 {
+            let [a, b, c, d] = Kept::ALL.map(|row| row.place(&self.places));
+            self.kept = [self.get(a), self.get(b), self.get(c), self.get(d)];
+        }
+    }
+
+    #[inline(always)]
+    pub fn store_kept(&mut self) {
+        if ON & DETAIL != 0 {
+            for (row, value) in Kept::ALL.into_iter().zip(self.kept) {
+                self.set(row.place(&self.places), value);
+            }
+        }
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! What detail notes on each row. `detail.rs` adds it up after the burst.
 
 use super::features::*;
-use super::lanes::Lanes;
+use super::lanes::{Kept, Lanes};
 use super::step::Step;
 use crate::simulate::simd::{InstructionSet, Vector};
 
@@ -32,10 +32,10 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
 
     #[inline(always)]
     fn follow_streaks(&mut self, step: Step<V>, playing: V) {
-        let (streaks, longest) = (self.places.streaks, self.places.longest_streak);
+        let streaks = self.places.streaks;
         let before = self.get(streaks + self.mover);
         let streak = (before - playing).only_if(step.stall) | (before & step.skips);
-        self.set(longest, self.get(longest).max(streak));
+        self.keep(Kept::LongestStreak, self.kept(Kept::LongestStreak).max(streak));
         self.set_movers(streaks, streak, step);
     }
 
@@ -43,7 +43,7 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
     fn follow_endgame(&mut self, step: Step<V>, passes: V) {
         let (from, goal) = (self.constants.endgame_from, self.constants.goal);
         let is_near = self.splat(goal - from).exceeds(step.to - self.splat(from)) & !step.skips;
-        let endgame = self.get(self.places.endgame).max(self.splat(1).only_if(is_near));
-        self.set(self.places.endgame, endgame - passes.unless(endgame.equals(self.splat(0))));
+        let endgame = self.kept(Kept::Endgame).max(self.splat(1).only_if(is_near));
+        self.keep(Kept::Endgame, endgame - passes.unless(endgame.equals(self.splat(0))));
     }
 }

@@ -1,5 +1,6 @@
 //! The vector kernel: one algorithm for every rule and instruction set, and for none.
 
+mod bit_counts;
 mod code;
 mod compress;
 mod counters;
@@ -72,7 +73,7 @@ impl<'a> BatchInPlay<'a> {
                 prepared.rules.lane_bytes,
                 detail_without.is_some(),
             ),
-            detail: detail_without.map(|left_out| DetailCounter::new(prepared, left_out)),
+            detail: detail_without.map(|left_out| prepared.code.detail_counter(prepared, left_out)),
             tokens: [Token::at_rest(0, 0); MAX_PLAYERS as usize],
             batch,
             tally,

@@ -2,7 +2,7 @@
 
 use super::counters::Counters;
 use super::features::*;
-use super::lanes::Lanes;
+use super::lanes::{Kept, Lanes};
 use super::state::{Places, State};
 use super::step::Step;
 use crate::board::Square;
@@ -61,10 +61,10 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
             nearest = deficit.equals(zero).select(self.splat(seat as u32 + 1), nearest);
             how_many = how_many - deficit.equals(zero);
         }
-        let before = self.get(places.leader);
+        let before = self.kept(Kept::Leader);
         let leader = (how_many.equals(self.splat(1)) & is_read).select(nearest, before);
-        self.set(places.leader, leader);
-        self.set(places.lead_changes, self.get(places.lead_changes) - is_change(before, leader));
+        self.keep(Kept::Leader, leader);
+        self.keep(Kept::LeadChanges, self.kept(Kept::LeadChanges) - is_change(before, leader));
     }
 }
 

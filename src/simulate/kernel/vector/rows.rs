@@ -42,9 +42,32 @@ pub(super) fn play<S: InstructionSet, V: Vector<S>, const ON: Features, const MA
     let (extra_rolls, players) = (lanes.has(EXTRA_ROLLS), lanes.places.players);
     let first_mover = if extra_rolls || rows.start == 0 { 0 } else { rows.start % players };
     let totals = &throws.dice[0].low()[burst_start..][rows.clone()];
+    if const {
+        S::COLUMNS == 16
+            && !S::IS_PLAIN
+            && ON & SMALL != 0
+            && (ON | MAY) & (EXTRA_ROLLS | DETAIL) == 0
+    } {
+        // With few registers, a vector's rows wait for each other. The vectors of a row do not.
+        let (mut mover, counters) = (first_mover, &mut *job.counters);
+        for (totals, row) in totals.iter().zip(rows.start..) {
+            lanes.row = burst_start + row;
+            for part in 0..LANES / V::LEN {
+                (lanes.first, lanes.mover) = (part * V::LEN, mover);
+                let step = lanes.step(lanes.get(mover), lanes.bytes(totals));
+                let mut counts = lanes.load_counts(counters);
+                lanes.count(row, step, &mut counts, counters);
+                lanes.store_counts(counts, counters);
+                lanes.set_tokens(step);
+            }
+            mover = lanes.next_mover();
+        }
+        return;
+    }
     for part in 0..LANES / V::LEN {
         (lanes.first, lanes.mover) = (part * V::LEN, first_mover);
         let (mut counts, mut from) = (lanes.load_counts(job.counters), lanes.get(first_mover));
+        lanes.load_kept();
         for (totals, row) in totals.iter().zip(rows.start..) {
             lanes.row = burst_start + row;
             let step = lanes.step(from, lanes.bytes(totals));
@@ -55,6 +78,7 @@ pub(super) fn play<S: InstructionSet, V: Vector<S>, const ON: Features, const MA
             }
         }
         lanes.store_counts(counts, job.counters);
+        lanes.store_kept();
         if extra_rolls {
             lanes.set(0, from);
         }

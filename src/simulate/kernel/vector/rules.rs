@@ -181,9 +181,9 @@ fn layout(scenario: &Scenario, features: Features, constants: Constants, burst: 
             squares.iter().map(|square| square.abs_diff(constants.goal)).collect();
         places.distances = layout.add(&distances);
         places.deficits = layout.add(&vec![0; players]);
-        places.leader = layout.add(&[0]);
-        places.lead_changes = layout.add(&[0]);
     }
+    places.leader = layout.add(&[0]);
+    places.lead_changes = layout.add(&[0]);
     places.targets = layout.initial.len();
     places.stays = places.targets + burst;
     layout.scratch = if features & RESTS_ON_JUMPS == 0 { burst } else { 2 * burst };

@@ -11,6 +11,13 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
     /// For rules without extra rolls, where each seat keeps its row. Gives the next mover's square.
     #[inline(always)]
     pub fn move_tokens(&mut self, step: Step<V>) -> V {
+        self.set_tokens(step);
+        self.mover = self.next_mover();
+        if self.places.players == 1 { step.to } else { self.get(self.mover) }
+    }
+
+    #[inline(always)]
+    pub fn set_tokens(&mut self, step: Step<V>) {
         if self.has(CAPTURE) {
             let (mover, players, capture) = (self.mover, self.places.players, self.capture(step));
             for seat in mover + 1..mover + players {
@@ -19,8 +26,11 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
             }
         }
         self.set(self.mover, step.to);
-        self.mover = if self.mover + 1 == self.places.players { 0 } else { self.mover + 1 };
-        if self.places.players == 1 { step.to } else { self.get(self.mover) }
+    }
+
+    #[inline(always)]
+    pub fn next_mover(&self) -> usize {
+        if self.mover + 1 == self.places.players { 0 } else { self.mover + 1 }
     }
 
     /// With extra rolls: where a turn ends, the mover goes last and the others move up. It gives

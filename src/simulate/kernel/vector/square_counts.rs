@@ -4,11 +4,14 @@ use std::mem;
 
 use bytemuck::cast_slice;
 
-use crate::simulate::simd::{LANES, Lane, Row};
+use super::bit_counts::{BitCounts, MOST_VALUES};
+use crate::simulate::simd::{InstructionSet, LANES, Lane, Row};
 
 pub(super) struct SquareCounts {
     counts: Vec<u64>,
-    /// For lanes of a byte: counts by two values at once, which halves the additions to memory.
+    /// For few values, where the instruction set has the table for it.
+    bits: Option<BitCounts>,
+    /// For other lanes of a byte: counts by two values at once, which halves the additions to memory.
     pairs: Vec<u16>,
     /// Room for the places in `pairs` of some rows.
     places: Vec<u16>,
@@ -18,13 +21,21 @@ pub(super) struct SquareCounts {
 
 impl SquareCounts {
     /// For values below `limit`.
-    pub fn new(limit: usize, lane_bytes: usize) -> Self {
-        let pairs = vec![0; if lane_bytes == 1 { limit * limit } else { 0 }];
-        Self { counts: vec![0; limit], pairs, places: vec![0; 8 * LANES], paired_rows: 0 }
+    pub fn new<S: InstructionSet, L: Lane>(limit: usize) -> Self {
+        let is_narrow = size_of::<L>() == 1;
+        let bits =
+            (is_narrow && S::PERMUTES && limit <= MOST_VALUES).then(|| BitCounts::new(limit));
+        let pairs = vec![0; if is_narrow && bits.is_none() { limit * limit } else { 0 }];
+        Self { counts: vec![0; limit], bits, pairs, places: vec![0; 8 * LANES], paired_rows: 0 }
     }
 
     #[inline(always)]
-    pub fn count<L: Lane>(&mut self, rows: &[Row<L>]) {
+    pub fn count<S: InstructionSet, L: Lane>(&mut self, simd: S, rows: &[Row<L>]) {
+        if S::PERMUTES
+            && let Some(bits) = &mut self.bits
+        {
+            return bits.count(simd, cast_slice(rows));
+        }
         if size_of::<L>() > 1 {
             return add_ones(rows.as_flattened(), &mut self.counts);
         }
@@ -57,6 +68,7 @@ impl SquareCounts {
     /// Each value above 0 that was seen, and how often.
     pub fn finish(mut self) -> impl Iterator<Item = (u32, u128)> {
         self.empty_pairs();
+        self.bits.iter_mut().for_each(|bits| bits.finish(&mut self.counts));
         (0..).zip(self.counts.into_iter().map(u128::from)).skip(1).filter(|&(_, count)| count > 0)
     }
 }
