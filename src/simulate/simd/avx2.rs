@@ -22,6 +22,7 @@ impl InstructionSet for Avx2 {
 
     const COLUMNS: usize = 16;
     const MOST_LAYERS: usize = 16;
+    const HAS_FEW_REGISTERS: bool = true;
 
     #[inline(always)]
     fn mul_high(self, a: u16x32<Self>, b: u16x32<Self>) -> u16x32<Self> {

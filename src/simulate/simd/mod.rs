@@ -42,6 +42,8 @@ pub(crate) trait InstructionSet: Simd {
     const MOST_LAYERS: usize;
     /// Whether it has one instruction for `compress`, and one for a table of 128 bytes.
     const PERMUTES: bool = false;
+    /// Whether its registers are too few for a table of bytes, which it then reads in layers.
+    const HAS_FEW_REGISTERS: bool = false;
     /// Whether it is arrays and loops, with no vector instructions.
     const IS_PLAIN: bool = false;
 

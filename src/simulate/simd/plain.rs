@@ -9,8 +9,8 @@ use super::{Block, ByteTable, InstructionSet, Lane, LaneSet, Row, Vector};
 
 impl InstructionSet for Fallback {
     type Bytes = Array<u8, 64>;
-    type Words = Array<u16, 64>;
-    type Longs = Array<u32, 64>;
+    type Words = Array<u16, 32>;
+    type Longs = Array<u32, 16>;
     type FewerBytes = Array<u8, 64>;
     type FewerWords = Self::Words;
     type FewerLongs = Self::Longs;
@@ -150,18 +150,14 @@ impl<L: Lane, const LEN: usize> Vector<Fallback> for Array<L, LEN> {
         Array::<u8, LEN>::from_fn(|i| u8::of(self.0[i].into())).store(row, first);
     }
 
+    #[inline(always)]
     fn store_bits(self, lanes: &mut LaneSet, first: usize) {
-        if LEN == 1 {
-            lanes[first / 64] |= u64::from(self.0[0].into() & 1) << (first % 64);
-            return;
-        }
         // The product gathers the lowest bit of each of eight bytes in its highest byte.
         let ones = Array::<u8, LEN>::from_fn(|i| u8::of(self.0[i].into()) & 1).0;
         let eights: &[[u8; 8]] = ones.as_chunks().0;
-        let bits =
-            |eight| (u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
-        for (lanes, eights) in lanes[first / 64..].iter_mut().zip(eights.as_chunks().0) {
-            *lanes = u64::from_le_bytes(eights.map(bits));
+        let bits = |eight| u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+        for (&eight, first) in eights.iter().zip((first..).step_by(8)) {
+            lanes[first / 64] |= bits(eight) << (first % 64);
         }
     }
 
@@ -192,9 +188,6 @@ impl<L: Lane, const LEN: usize> Vector<Fallback> for Array<L, LEN> {
 
     #[inline(always)]
     fn look_up(self, table: &L::Table) -> Self {
-        if LEN == 1 {
-            return Self([L::entry(table, self.0[0]); LEN]);
-        }
         // Through memory on both sides, so that the compiler keeps the loops around it whole.
         let indexes = black_box(&self.0);
         *black_box(&Self::from_fn(|i| L::entry(table, indexes[i])))

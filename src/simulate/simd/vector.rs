@@ -72,7 +72,7 @@ impl Lane for u8 {
 
     fn small_layers<S: InstructionSet>(table: &ByteTable) -> Option<usize> {
         match table.small.map(|form| form.fits) {
-            _ if S::COLUMNS > 16 => (table.lines <= 8).then_some(3),
+            _ if !S::HAS_FEW_REGISTERS => (table.lines <= 8).then_some(3),
             [in_two, in_three] => in_three.then_some(if in_two { 2 } else { 3 }),
         }
     }
@@ -105,12 +105,15 @@ impl Lane for u32 {
     }
 
     fn table<S: InstructionSet>(values: &[u32]) -> Vec<u32> {
-        values.to_vec()
+        let mut table = values.to_vec();
+        table.resize(values.len().next_power_of_two(), 0);
+        table
     }
 
     #[inline(always)]
     fn entry(table: &Vec<u32>, index: u32) -> u32 {
-        table[index as usize]
+        // The mask spares a test of each index.
+        table[index as usize & (table.len() - 1)]
     }
 }
 
@@ -129,7 +132,7 @@ pub(crate) trait Vector<S>:
     + Not<Output = Self>
 {
     type Lane: Lane;
-    /// A multiple of 64, or 1.
+    /// A power of two, from 16.
     const LEN: usize;
 
     fn splat(simd: S, value: u32) -> Self;
@@ -140,7 +143,7 @@ pub(crate) trait Vector<S>:
     fn load_bytes(simd: S, row: &Row<u8>, first: usize) -> Self;
     /// Keeps each lane's low byte.
     fn store_bytes(self, row: &mut Row<u8>, first: usize);
-    /// Notes the lanes in which this condition holds. A vector of one lane can only add it.
+    /// Notes the lanes in which this condition holds, in a set that has none of its lanes yet.
     fn store_bits(self, lanes: &mut LaneSet, first: usize);
 
     fn equals(self, other: Self) -> Self;

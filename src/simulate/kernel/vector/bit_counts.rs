@@ -144,3 +144,41 @@ fn add_bits<S: InstructionSet, const N: usize>(
     }
     bits[0]
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+    use rand_xoshiro::Xoshiro256PlusPlus;
+
+    use super::*;
+    use crate::simulate::simd::{backends_to_test, on_backend};
+
+    fn check<S: InstructionSet>(simd: S) {
+        if S::COLUMNS < MOST_VALUES {
+            return;
+        }
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+        // The last has only one value, so that every digit carries.
+        for (limit, values) in [(2, 0..2), (17, 0..17), (106, 0..106), (128, 0..128), (99, 98..99)]
+        {
+            let blocks: Vec<Block> = (0..5 * BLOCKS + 3)
+                .map(|_| Block(from_fn(|_| rng.random_range(values.clone()))))
+                .collect();
+            let (mut bits, mut counts) = (BitCounts::new(limit), vec![0; limit]);
+            blocks.chunks(56).for_each(|blocks| bits.count(simd, blocks));
+            bits.finish(&mut counts);
+
+            let mut expected = vec![0; limit];
+            let seen = blocks.iter().flat_map(|block| block.0).filter(|&value| value > 0);
+            seen.for_each(|value| expected[usize::from(value)] += 1);
+            assert_eq!(counts, expected, "{simd:?}, below {limit}");
+        }
+    }
+
+    #[test]
+    fn the_counts_are_those_of_adding_ones() {
+        for backend in backends_to_test() {
+            on_backend!(backend, simd => check(simd), plain => check(plain));
+        }
+    }
+}

@@ -59,7 +59,7 @@ impl<S: InstructionSet, V: Vector<S>, Short: Vector<S, Lane = V::Lane>> Code<S, 
     /// Whether the rules are much of a roll's time. Otherwise the look-up is. The unit tests do
     /// without the copies for it, which the tests in `tests/` play, so as to compile them once.
     const IS_QUICK: bool = !S::IS_PLAIN && size_of::<V::Lane>() == 1 && !cfg!(test);
-    const HAS_LAYERS: bool = Self::IS_QUICK && S::COLUMNS == 16;
+    const HAS_LAYERS: bool = Self::IS_QUICK && S::HAS_FEW_REGISTERS;
 
     fn boxed(simd: S, scenario: &Scenario, rules: &VectorRules) -> Box<dyn VectorCode> {
         let tables = Tables::<V::Lane>::new::<S>(scenario, rules);
@@ -103,7 +103,8 @@ impl<S: InstructionSet, V: Vector<S>, Short: Vector<S, Lane = V::Lane>> VectorCo
         const AGAIN: Features = ROTATING | STAYS;
         const HOUSE: Features = ZEROS | ENTRY | CAPTURE;
         const HOME: Features = LIMIT | PENALTY | PENALTY_TO_START;
-        const EARNING: Features = EARNING_TABLE | EARNING_ALIKE | REFUSAL_ENDS_TURN | EFFECTS;
+        const EARNING_DICE: Features = EARNING_TABLE | EARNING_ALIKE;
+        const EARNING: Features = EARNING_DICE | REFUSAL_ENDS_TURN | EFFECTS;
         copies! {
             if Self::HAS_LAYERS => V, on SMALL | FEW_JUMPS, may 0;
             if Self::HAS_LAYERS => V, on SMALL | FEW_JUMPS | STALLS, may 0;
@@ -120,8 +121,9 @@ impl<S: InstructionSet, V: Vector<S>, Short: Vector<S, Lane = V::Lane>> VectorCo
             if Self::IS_QUICK => V, on SMALL | ROTATING | CAPTURE, may QUICK;
             if Self::IS_QUICK => V, on SMALL | AGAIN | HOME, may FEW_JUMPS | CAPTURE;
             if Self::IS_QUICK => V, on SMALL | AGAIN | ENTRY, may FEW_JUMPS | EARNING_TABLE | CAPTURE;
-            if !S::IS_PLAIN && !Self::IS_QUICK => V, on ROTATING, may STALLS_STAY | CAPTURE;
-            if Self::IS_QUICK => Short, on ROTATING, may SMALL | STALLS_STAY | EARNING_ALIKE | CAPTURE;
+            if !Self::IS_QUICK => V, on ROTATING, may STALLS_STAY | CAPTURE;
+            if !Self::IS_QUICK => V, on USUAL, may ENTRY | WIDE_TOTALS;
+            if Self::IS_QUICK => Short, on ROTATING, may SMALL | STALLS_STAY | EARNING_DICE | CAPTURE;
             if Self::IS_QUICK => Short, on USUAL, may SMALL | STALLS_STAY | HOUSE | SWAP;
             if Self::IS_QUICK => Short, on USUAL, may SMALL | OTHER_DICE | PLACES;
             if Self::IS_QUICK => Short, on USUAL | EFFECTS, may SMALL | CHANCES | SHIELDS | MISSES;

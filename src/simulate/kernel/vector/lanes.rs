@@ -10,7 +10,7 @@ use crate::simulate::kernel::PreparedScenario;
 use crate::simulate::kernel::batch::Throws;
 use crate::simulate::simd::{InstructionSet, Lane, Row, Vector};
 
-/// The rows that a copy for detail keeps in registers, since storing them would be most of its time.
+/// The rows that a copy for detail keeps in registers, as storing them would be most of its time.
 #[derive(Clone, Copy)]
 pub(super) enum Kept {
     Endgame,
@@ -160,7 +160,7 @@ pub(super) fn look_up_apart<S: InstructionSet, V: Vector<S>>(
     table: &<V::Lane as Lane>::Table,
     index: V,
 ) -> V {
-    if size_of::<V::Lane>() == 1 || V::LEN == 1 {
+    if size_of::<V::Lane>() == 1 || S::IS_PLAIN {
         return index.look_up(table);
     }
     simd.enable(

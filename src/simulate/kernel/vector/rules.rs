@@ -129,7 +129,8 @@ fn features(scenario: &Scenario, constants: Constants) -> Features {
     .fold(0, |all, (features, are_on)| if are_on { all | features } else { all });
 
     // Where nothing else keeps a token from moving, the table is shorter without the refusals.
-    let is_simple = features & !(EXTRA_ROLLS | EARNING_ALIKE | CAPTURE) == STALLS | STAYS;
+    let is_simple =
+        features & !(EXTRA_ROLLS | EARNING_ALIKE | EARNING_TABLE | CAPTURE) == STALLS | STAYS;
     if is_simple && beyond.into_iter().all(|target| is_refused(target) == moves.stalls(target)) {
         features ^= STAYS | STALLS_STAY;
     }

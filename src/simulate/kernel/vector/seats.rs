@@ -19,9 +19,8 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
     #[inline(always)]
     pub fn set_tokens(&mut self, step: Step<V>) {
         if self.has(CAPTURE) {
-            let (mover, players, capture) = (self.mover, self.places.players, self.capture(step));
-            for seat in mover + 1..mover + players {
-                let seat = if seat < players { seat } else { seat - players };
+            let capture = self.capture(step);
+            for seat in 0..self.places.players {
                 self.set(seat, self.after_capture(seat, capture));
             }
         }

@@ -11,7 +11,7 @@ pub(super) struct SquareCounts {
     counts: Vec<u64>,
     /// For few values, where the instruction set has the table for it.
     bits: Option<BitCounts>,
-    /// For other lanes of a byte: counts by two values at once, which halves the additions to memory.
+    /// For other bytes: counts by two values at once, which halves the additions to memory.
     pairs: Vec<u16>,
     /// Room for the places in `pairs` of some rows.
     places: Vec<u16>,
