@@ -17,7 +17,7 @@ fn baseline(folder: &Folder, change: impl FnOnce(&mut Value)) {
     let mut saved: Value = serde_json::from_str(FIXTURE).unwrap();
     saved["cpu"] = cpu_name().into();
     change(&mut saved);
-    folder.write("saved.json", &saved.to_string());
+    folder.write("saved.json", saved.to_string());
 }
 
 #[test]
@@ -148,7 +148,7 @@ fn another_binary_gates_a_run_on_the_cases_that_both_have() {
         let list = r#"[{"case":"classic","group":"suite","workload":"classic"}]"#;
         folder.write(
             "other",
-            &format!("#!/bin/sh\n[ $2 = --list ] && echo '{list}' || echo '{sample}'"),
+            format!("#!/bin/sh\n[ $2 = --list ] && echo '{list}' || echo '{sample}'"),
         );
         std::fs::set_permissions(folder.path("other"), PermissionsExt::from_mode(0o755)).unwrap();
         let run =

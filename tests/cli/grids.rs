@@ -86,8 +86,8 @@ fn a_baseline_is_set_against_every_other_scenario() {
 fn boards_of_one_name_stay_apart_and_those_of_one_layout_get_no_interval() {
     let folder = Folder::new();
     folder.write("set/a.toml", FIVE);
-    folder.write("set/b.toml", &FIVE.replace("[1, 3]", "[1, 4]"));
-    folder.write("set/c.toml", &FIVE.replace("five", "twin"));
+    folder.write("set/b.toml", FIVE.replace("[1, 3]", "[1, 4]"));
+    folder.write("set/c.toml", FIVE.replace("five", "twin"));
     let command = "compare set --end exact --games 1000";
     assert_eq!(
         pick(&folder.rows(command), "scenario board"),

@@ -73,8 +73,7 @@ fn stalls_ladders_and_snakes_a_game() {
 fn figures_of_other_boards_and_rules() {
     let folder = Folder::new();
     folder.write("plain.toml", "size = 30\njumps = []\n");
-    folder
-        .write("added.toml", &folder.ok("boards classic").out.replace("[80, ", "[79, 81], [80, "));
+    folder.write("added.toml", folder.ok("boards classic").out.replace("[80, ", "[79, 81], [80, "));
     let cases: &[(&str, &[(&str, &str)])] = &[
         // Althoen, King and Schilling, as quoted by others.
         ("added.toml --players 1", &[("turns_mean", "41.9")]),

@@ -47,7 +47,7 @@ fn name_format_and_jump_order_change_no_figure() {
     let folder = Folder::new();
     let jumps = Board::classic().jumps().to_vec();
     let rows: Vec<String> = jumps.iter().rev().map(|j| format!("{},{}\n", j.from, j.to)).collect();
-    folder.write("other.csv", &rows.concat());
+    folder.write("other.csv", rows.concat());
     let row = |board: &str| figures(folder.row(&format!("simulate {board} --games 70001")));
     assert_eq!(row("other.csv"), row("classic"));
 }

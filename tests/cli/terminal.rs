@@ -11,8 +11,8 @@ fn board_named(name: &str, size: u32) -> String {
 #[test]
 fn everything_printed_fits_80_columns() {
     let folder = Folder::new();
-    folder.write("long.json", &board_named(&"a very long name ".repeat(20), 30));
-    folder.write("wide.json", &board_named(&"蛇と梯子".repeat(20), 40));
+    folder.write("long.json", board_named(&"a very long name ".repeat(20), 30));
+    folder.write("wide.json", board_named(&"蛇と梯子".repeat(20), 40));
     let faces = format!("faces{}", ":1:2:3".repeat(30));
     let crowded = format!(
         "compare long.json wide.json --dice 2d6,{faces} --again none,max --players 1,64 \
@@ -112,7 +112,7 @@ fn names_stay_text() {
         "a,\"b\"",
     ];
     for (name, size) in names.iter().zip(10..) {
-        folder.write(&format!("set/{size}.json"), &board_named(name, size));
+        folder.write(&format!("set/{size}.json"), board_named(name, size));
     }
     let is_harmful = |c: char| (c.is_control() && c != '\n') || c == '\u{202e}';
     let command = "compare set --end exact --games 100 --detail --per-game --out run";

@@ -109,8 +109,8 @@ impl Group {
     fn add<S: InstructionSet>(&mut self, simd: S, blocks: &[Block]) {
         let (table, zero) = (self.table, u8x64::splat(simd, 0));
         let (mut digits, mut sixteens) = ([zero; PLACES], [zero; 8]);
-        for place in 0..PLACES {
-            digits[place] = self.digits[place].load(simd);
+        for (digit, stored) in digits.iter_mut().zip(&self.digits) {
+            *digit = stored.load(simd);
         }
         for (carry, blocks) in sixteens.iter_mut().zip(blocks.as_chunks::<16>().0) {
             let mut bits = [zero; 16];
@@ -120,8 +120,8 @@ impl Group {
             *carry = add_bits(&mut digits[..4], bits);
         }
         let carry = add_bits(&mut digits[4..], sixteens);
-        for place in 0..PLACES {
-            self.digits[place].store(digits[place]);
+        for (stored, digit) in self.digits.iter_mut().zip(digits) {
+            stored.store(digit);
         }
         for bit in 0..8 {
             let carries = (carry & (1 << bit)).simd_eq(1 << bit).to_bitmask();
