@@ -117,7 +117,9 @@ def test_every_flag_has_a_type_hint_and_help(name):
     assert all(f"{flag}: " in getattr(ladders, name).__doc__ for flag in flags)
 
 
-def test_the_example_notebook_draws_its_plot():
+def test_the_example_notebook_draws_its_plot(tmp_path, monkeypatch):
+    # Beside the source, the notebook would import that in place of the installed package.
+    monkeypatch.chdir(tmp_path)
     notebook = nbformat.read(Path(__file__).parent.parent / "examples/snakes.ipynb", as_version=4)
     nbclient.NotebookClient(notebook).execute()
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
