@@ -42,9 +42,8 @@ pub(super) fn play<S: InstructionSet, V: Vector<S>, const ON: Features, const MA
     let (extra_rolls, players) = (lanes.has(EXTRA_ROLLS), lanes.places.players);
     let first_mover = if extra_rolls || rows.start == 0 { 0 } else { rows.start % players };
     let totals = &throws.dice[0].low()[burst_start..][rows.clone()];
-    if const { S::HAS_FEW_REGISTERS && ON & SMALL != 0 && (ON | MAY) & (EXTRA_ROLLS | DETAIL) == 0 }
-    {
-        // With few registers, a vector's rows wait for each other. The vectors of a row do not.
+    if const { S::HAS_FEW_REGISTERS && ON & (CAPTURE | ENTRY) != 0 && ON & EXTRA_ROLLS == 0 } {
+        // These rules make a vector's rows wait for each other. The vectors of a row do not.
         let (mut mover, counters) = (first_mover, &mut *job.counters);
         for (totals, row) in totals.iter().zip(rows.start..) {
             lanes.row = burst_start + row;

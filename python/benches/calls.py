@@ -1,4 +1,4 @@
-"""What calling from Python costs. Run it with the package installed: python benchmark.py."""
+"""What calling from Python costs. It needs the package installed, and takes a binary's path."""
 
 import statistics
 import subprocess
