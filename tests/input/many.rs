@@ -131,12 +131,20 @@ fn a_fault_names_its_board_and_its_line() {
 fn a_slip_in_a_name_or_a_key_gets_a_warning() {
     for (text, warning) in [
         ("board,from,to\nSea,4,14\nsea,17,7\n", "Sea and sea are read as two boards"),
+        ("board,from,to\nSea,4,14\nＳｅａ,17,7\n", "Sea and Ｓｅａ are read as two boards"),
         ("board,size,from,to\nSea,,4,14\nSky,40,17,7\n", "unlike others, this board gives no size"),
         ("board,sise,from,to\nSea,30,4,14\nSky,40,17,7\n", "did you mean size?"),
     ] {
         let all = read_all("b", text).unwrap();
         assert!(all[0].warnings().any(|found| found.to_string().contains(warning)), "{all:?}");
     }
+}
+
+#[test]
+fn an_accent_saved_apart_from_its_letter_names_the_same_board() {
+    let text = "board,from,to\nCaf\u{e9},4,14\nSky,5,15\nCafe\u{301},17,7\n";
+    let all = read_all("b", text).unwrap();
+    assert_eq!(all.iter().map(|read| read.board.jumps().len()).collect::<Vec<_>>(), [2, 1]);
 }
 
 #[test]

@@ -3,6 +3,8 @@
 
 use std::collections::HashMap;
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::Draft;
 use crate::input::contents::{MOST_BOARDS, too_many_boards};
 use crate::input::file::BoardFile;
@@ -89,13 +91,15 @@ impl Draft {
     }
 
     fn index_of(&mut self, at: usize, label: &str) -> Option<usize> {
+        // An accent may be saved apart from its letter.
+        let composed: String = label.nfc().collect();
         if label.is_empty() {
             self.note(at, "a row that names no board belongs to the board above it");
-        } else if let Some(&index) = self.boards.by_label.get(label) {
+        } else if let Some(&index) = self.boards.by_label.get(&composed) {
             self.boards.current = Some(index);
         } else {
             let index = self.boards.drafts.len();
-            self.boards.by_label.insert(label.into(), index);
+            self.boards.by_label.insert(composed, index);
             self.boards.current = Some(index);
             let board = self.add_board(at, Some(label));
             (board.lists_jumps, board.is_of_rows) = (true, true);
@@ -132,7 +136,8 @@ impl Draft {
         let mut boards = self.boards.drafts.iter().filter(|board| board.is_of_rows);
         let pair = boards.find_map(|board| {
             let label = board.label.as_deref()?;
-            let first = labels.insert(label.to_lowercase().replace([' ', '.'], ""), label)?;
+            let folded = label.nfkc().collect::<String>().to_lowercase().replace([' ', '.'], "");
+            let first = labels.insert(folded, label)?;
             Some((board.at?, shorten(first), shorten(label)))
         });
         if let Some((at, first, second)) = pair {
