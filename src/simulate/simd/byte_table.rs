@@ -46,6 +46,7 @@ pub(super) struct SmallForm {
 /// For each column, an index and its byte.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(32))]
+#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code, reason = "it is AVX2's"))]
 pub(super) struct Layer {
     pub indexes: [u8; 16],
     pub bytes: [u8; 16],
