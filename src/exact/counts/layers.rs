@@ -140,9 +140,12 @@ impl Layers {
         for state in &mut self.blocks {
             let (mut kept, blocks) = (0, state.len() - 1);
             for (block, place) in state[1..blocks].iter_mut().zip(1..) {
-                block.0 = block.0.map(|mass| if mass > floor { mass } else { 0.0 });
-                let bits = block.0.iter().fold(0, |bits, mass| bits | mass.to_bits());
-                kept = if bits == 0 { kept } else { place };
+                let mut has_mass = false;
+                for mass in &mut block.0 {
+                    has_mass |= *mass > floor;
+                    *mass = if *mass > floor { *mass } else { 0.0 };
+                }
+                kept = if has_mass { place } else { kept };
             }
             state.truncate(kept + 2);
             most_blocks = most_blocks.max(kept);

@@ -189,7 +189,7 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
     #[inline(always)]
     fn land(&self, step: &mut Step<V>) {
         let (target, table) = (step.target, &self.tables.rest);
-        step.rest = if S::HAS_FEW_REGISTERS && self.has(FEW_JUMPS) {
+        step.rest = if self.has(FEW_JUMPS) {
             target.look_up_small::<2>(table)
         } else if self.has(SMALL) {
             target.look_up_small::<3>(table)

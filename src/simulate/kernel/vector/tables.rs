@@ -45,11 +45,9 @@ impl<L: Lane> Tables<L> {
     pub fn new<S: InstructionSet>(scenario: &Scenario, rules: &VectorRules) -> Self {
         let (machine, moves) = (scenario.machine(), scenario.moves());
         let has = |features: Features| rules.features & features != 0;
-        let by_target = |entry: &dyn Fn(Square) -> u32| {
-            let mut entries: Vec<u32> = (0..rules.targets as Square).map(entry).collect();
-            // Only a token that is home aims further. Narrower lanes may read any entry for it.
-            entries.extend((rules.lane_bytes == 4).then_some(0));
-            entries
+        // Only a token that is home aims further, and it may read any entry.
+        let by_target = |entry: &dyn Fn(Square) -> u32| -> Vec<u32> {
+            (0..rules.targets as Square).map(entry).collect()
         };
         let table = |entries: Vec<u32>| L::table::<S>(&entries);
         let flags = |flags: Vec<u32>| {
