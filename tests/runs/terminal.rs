@@ -2,6 +2,8 @@
 #![cfg(target_os = "linux")]
 
 use std::fs;
+use std::thread::sleep;
+use std::time::Duration;
 
 use super::{ENDLESS, hard_board};
 use crate::support::harness::Folder;
@@ -21,9 +23,18 @@ fn long_work_shows_what_it_is_doing() {
         ("solve --dice 8d6", "scenarios/s"),
     ] {
         sandbox.write("screen", "");
-        let inside = format!("stty cols 80 rows 24; exec '$0' {command}");
-        let mut running = sandbox.start_script(&format!(r#"exec script -qfc "{inside}" screen"#));
+        let inside = format!(r"echo \$\$ > pid; stty cols 80 rows 24; exec '$0' {command}");
+        // Only the terminal's hang-up ends the command, and `nohup cargo test` would ignore that.
+        let script = format!(r#"exec env --default-signal=HUP script -qfc "{inside}" screen"#);
+        let mut running = sandbox.start_script(&script);
         assert!(running.runs_until(|| sandbox.read("screen").contains(phase)), "{command}");
+        drop(running);
+        let process = format!("/proc/{}/cmdline", sandbox.read("pid").trim());
+        let has_ended = |_| {
+            sleep(Duration::from_millis(10));
+            fs::read(&process).unwrap_or_default().is_empty()
+        };
+        assert!((0..3_000).any(has_ended), "{command} outlives its terminal");
     }
 }
 
