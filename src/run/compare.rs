@@ -32,8 +32,12 @@ pub struct CsvCheck<R> {
     closeness: Match,
     /// The name of each column to compare, with its place in the lines that are written.
     columns: Vec<(String, usize)>,
-    /// The line that is being written, and its number from 1.
+    /// Whether the file is another release's distribution, in which faint rows may come and go.
+    allows_faint_rows: bool,
+    /// The line that is being written.
     line: Vec<u8>,
+    /// The stored line to compare, if it has been read, and its number from 1.
+    waiting: Option<Vec<u8>>,
     number: u64,
     found: Option<String>,
 }
@@ -45,8 +49,16 @@ impl<R: BufRead> CsvCheck<R> {
         closeness: Match,
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> io::Result<Option<String>> {
-        let (columns, line) = (Vec::new(), Vec::new());
-        let mut check = Self { stored, closeness, columns, line, number: 1, found: None };
+        let mut check = Self {
+            stored,
+            closeness,
+            columns: Vec::new(),
+            allows_faint_rows: false,
+            line: Vec::new(),
+            waiting: None,
+            number: 1,
+            found: None,
+        };
         match write(&mut check).and_then(|()| check.end_line()) {
             Err(error) if check.found.is_none() => Err(error),
             _ => Ok(check.found),
@@ -54,10 +66,23 @@ impl<R: BufRead> CsvCheck<R> {
     }
 
     fn end_line(&mut self) -> io::Result<()> {
-        let mut stored = Vec::with_capacity(self.line.len());
-        (&mut self.stored).take(self.line.len() as u64 + SLACK).read_until(b'\n', &mut stored)?;
+        let mut stored = self.next_stored()?;
         if self.number == 1 {
             self.choose_columns(&stored);
+        }
+        while self.allows_faint_rows && stored != self.line {
+            let (theirs, ours) = (cells(&stored), cells(&self.line));
+            if theirs.get(..2) == ours.get(..2) {
+                break;
+            } else if is_faint(&theirs) {
+                (stored, self.number) = (self.next_stored()?, self.number + 1);
+            } else if is_faint(&ours) {
+                self.waiting = Some(stored);
+                self.line.clear();
+                return Ok(());
+            } else {
+                break;
+            }
         }
         if stored != self.line && self.found.is_none() {
             self.found = self.judge(&stored).map(|found| format!("line {}{found}", self.number));
@@ -67,8 +92,19 @@ impl<R: BufRead> CsvCheck<R> {
         if self.found.is_some() { Err(io::Error::other("a difference")) } else { Ok(()) }
     }
 
+    fn next_stored(&mut self) -> io::Result<Vec<u8>> {
+        if let Some(stored) = self.waiting.take() {
+            return Ok(stored);
+        }
+        let mut stored = Vec::with_capacity(self.line.len());
+        (&mut self.stored).take(self.line.len() as u64 + SLACK).read_until(b'\n', &mut stored)?;
+        Ok(stored)
+    }
+
     fn choose_columns(&mut self, stored_header: &[u8]) {
         let ours = cells(&self.line);
+        self.allows_faint_rows = self.closeness == Match::Figures
+            && ours.get(2..4).is_some_and(|names| names == ["games", "share"]);
         let names =
             if self.closeness == Match::Bytes { ours.clone() } else { cells(stored_header) };
         // A column that is gone gets a place that no line has.
@@ -128,6 +164,13 @@ fn is_same_figure(column: &str, stored: &str, now: &str) -> bool {
         _ if WITHDRAWN.contains(&column) => now.is_empty(),
         _ => OPTIONAL.contains(&column) && (stored.is_empty() || now.is_empty()),
     }
+}
+
+/// Whether a row of a distribution is solved, with a share that is 0 within the tolerance. Where a
+/// solver stops listing those depends on its last digits.
+fn is_faint(row: &[String]) -> bool {
+    matches!(row, [_, _, games, share, ..]
+        if games.is_empty() && share.parse().is_ok_and(|share: f64| share.abs() <= TOLERANCE))
 }
 
 fn cells(line: &[u8]) -> Vec<String> {

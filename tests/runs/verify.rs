@@ -168,6 +168,31 @@ fn another_release_must_have_the_same_figures_and_unchanged_files() {
 }
 
 #[test]
+fn another_release_may_list_more_or_fewer_faint_rows_of_a_solved_distribution() {
+    let sandbox = Folder::empty();
+    sandbox.run("solve --end exact,bounce --out good").succeeded();
+    for file in ["histogram.csv", "rolls.csv", "stalls.csv"] {
+        for (script, code) in [
+            ("NR == 1 || $4 > 1e-11", 0),
+            ("NR == 1 || $4 > 1e-6", 1),
+            (r"1; NR > 1 && $4 < 1e-11 { $2 += 5000; print }", 0),
+            (r"1; NR > 1 && $4 < 1e-11 { $2 += 5000; $4 = 1e-6; print }", 1),
+            (r"1; NR > 1 && $4 < 1e-11 { $2 += 5000; $3 = 1; print }", 1),
+        ] {
+            sandbox.write("change.awk", script);
+            sandbox.shell(&format!(
+                "rm -rf out; cp -r good out; awk -F, -v OFS=, -f change.awk good/{file} > out/{file}"
+            ));
+            assert!(sandbox.files("out")[file] != sandbox.files("good")[file], "{script}");
+            attribute(&sandbox, "0.0.1");
+            sandbox.run("verify out").gave(code, &[["verified", file][code as usize]]);
+            attribute(&sandbox, env!("CARGO_PKG_VERSION"));
+            sandbox.run("verify out").gave(1, &[file]);
+        }
+    }
+}
+
+#[test]
 fn a_figure_that_the_first_release_could_get_wrong_is_not_blamed_on_the_file() {
     let sandbox = Folder::empty();
     for (size, release, is_excused) in
