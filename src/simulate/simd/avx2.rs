@@ -53,6 +53,11 @@ impl InstructionSet for Avx2 {
     ) -> [u8x64<Self>; N] {
         if table.lines == 1 {
             each!(indexes, i => choose(&table.differences[0], indexes[i]))
+        } else if let Some(flips) = &table.flips {
+            let bits = [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0];
+            each!(indexes, i => {
+                indexes[i] ^ (choose(flips, indexes[i]) & choose(&bits, indexes[i] >> 4)).min(1)
+            })
         } else if table.is_sparse {
             let columns = each!(indexes, i => indexes[i] + choose(&table.shifts, indexes[i] >> 4));
             by_layers(&table.layers[..table.layers_needed], indexes, columns, indexes)

@@ -24,6 +24,9 @@ pub(crate) struct ByteTable {
     pub(super) shifts: [u8; 16],
     pub(super) layers: [Layer; MOST_LAYERS],
     pub(super) layers_needed: usize,
+    /// For a short table whose entries differ from their indexes in the lowest bit alone: by column,
+    /// a bit for each line where they do.
+    pub(super) flips: Option<[u8; 16]>,
     /// Quicker forms for a short table, in two layers and in three.
     pub(super) small: [SmallForm; 2],
     /// Each line XORed with the one before it in its half of the table.
@@ -78,8 +81,12 @@ impl ByteTable {
             let (fits, (places, by)) = (found.is_some(), found.unwrap_or_default());
             SmallForm { fits, layers: from_fn(|place| layer(places.get(place))), offset: [by; 16] }
         };
+        let only_flips = lines <= 8 && exceptions.iter().all(|&i| usize::from(bytes[i]) == i ^ 1);
+        let flips =
+            |column| exceptions.iter().filter(|&i| i % 16 == column).map(|i| 1 << (i / 16)).sum();
         Self {
             bytes,
+            flips: only_flips.then(|| from_fn(flips)),
             lines,
             is_sparse: rotated.len() * LAYER_COST + ROTATION_COST < lines * LINE_COST,
             shifts: from_fn(|line| rotations[line].wrapping_sub(16 * line) as u8),

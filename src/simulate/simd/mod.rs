@@ -139,10 +139,12 @@ mod tests {
     /// Tables of this length, in which ever more entries differ from their index.
     fn check_look_ups<S: InstructionSet, V: Vector<S>>(simd: S, length: u32) {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(length.into());
-        for exceptions in [0, 1, 12, 25, 40, 70, 255, 256, 257].map(|count| length.min(count)) {
+        let counts = [0, 1, 12, 25, 40, 70, 255, 256, 257].map(|count| length.min(count));
+        let in_any_bit = counts.map(|count| (count, V::Lane::of(u32::MAX).into()));
+        for (exceptions, bits) in in_any_bit.into_iter().chain(counts.map(|count| (count, 1))) {
             let mut values: Vec<u32> = (0..length).collect();
             for index in rand::seq::index::sample(&mut rng, values.len(), exceptions as usize) {
-                values[index] ^= rng.random_range(1..=V::Lane::of(u32::MAX).into());
+                values[index] ^= rng.random_range(1..=bits);
             }
             let table = V::Lane::table::<S>(&values);
             for first in (0..length.max(32)).step_by(31) {

@@ -120,12 +120,14 @@ impl<S: InstructionSet, V: Vector<S>, Short: Vector<S, Lane = V::Lane>> VectorCo
             if Self::IS_QUICK => V, on SMALL | ROTATING | CAPTURE, may STALLS_STAY;
             if Self::IS_QUICK => V, on SMALL | AGAIN | HOME, may CAPTURE;
             if Self::IS_QUICK => V, on SMALL | AGAIN | ENTRY, may EARNING_TABLE | CAPTURE;
+            if Self::IS_QUICK => Short, on SMALL | USUAL | CHANCES, may 0;
+            if Self::IS_QUICK => Short, on SMALL | USUAL | OTHER_DICE, may 0;
             if !Self::IS_QUICK => V, on ROTATING, may STALLS_STAY | CAPTURE;
             if !Self::IS_QUICK => V, on USUAL, may ENTRY | WIDE_TOTALS;
             if Self::IS_QUICK => Short, on ROTATING, may SMALL | STALLS_STAY | EARNING_DICE | CAPTURE;
             if Self::IS_QUICK => Short, on USUAL, may SMALL | STALLS_STAY | HOUSE | SWAP;
             if Self::IS_QUICK => Short, on USUAL, may SMALL | OTHER_DICE | PLACES;
-            if Self::IS_QUICK => Short, on USUAL | EFFECTS, may SMALL | CHANCES | SHIELDS | MISSES;
+            if Self::IS_QUICK => Short, on USUAL, may SMALL | EFFECTS | CHANCES | SHIELDS | MISSES;
             if Self::IS_QUICK => Short, on AGAIN, may SMALL | HOUSE | EARNING | HOME | ORIGIN;
             if true => Short, on USUAL, may ANY;
         }

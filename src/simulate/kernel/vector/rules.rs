@@ -1,5 +1,7 @@
 //! A scenario's rules as the numbers that the loop over rows compares with.
 
+use std::cmp::Ordering;
+
 use super::features::*;
 use super::state::{Layout, Places};
 use crate::board::Square;
@@ -118,8 +120,8 @@ fn features(scenario: &Scenario, constants: Constants) -> Features {
         (PENALTY_TO_START, rules.again_penalty == Penalty::Home),
         (ORIGIN, needs_origin),
         (EFFECTS, !has_threshold || (has_extra_rolls && landings().any(|l| l.rest.earns))),
-        (CHANCES | EFFECTS | RESTS_ON_JUMPS, machine.has_chances()),
-        (SHIELDS | EFFECTS | RESTS_ON_JUMPS, machine.ranges.shields > 1),
+        (CHANCES | RESTS_ON_JUMPS, machine.has_chances()),
+        (SHIELDS | RESTS_ON_JUMPS, machine.ranges.shields > 1),
         (MISSES | EFFECTS, machine.ranges.misses > 1),
         (PLACES, constants.finishers > 1),
         (CAPTURE, rules.capture),
@@ -128,6 +130,9 @@ fn features(scenario: &Scenario, constants: Constants) -> Features {
     .into_iter()
     .fold(0, |all, (features, are_on)| if are_on { all | features } else { all });
 
+    if features & (CHANCES | SHIELDS) != 0 && !rests_tell_jumps(scenario) {
+        features |= EFFECTS;
+    }
     // Where nothing else keeps a token from moving, the table is shorter without the refusals.
     let is_simple =
         features & !(EXTRA_ROLLS | EARNING_ALIKE | EARNING_TABLE | CAPTURE) == STALLS | STAYS;
@@ -144,6 +149,17 @@ fn features(scenario: &Scenario, constants: Constants) -> Features {
         features |= RESTS_ON_JUMPS;
     }
     features
+}
+
+/// Whether a token rests above its target just after a ladder, and below it just after a snake.
+fn rests_tell_jumps(scenario: &Scenario) -> bool {
+    (0..scenario.moves().rest.len() as Square).all(|target| {
+        scenario.moves().land(target).is_none_or(|landing| {
+            let jump = landing.jump.and_then(|_| scenario.board().jump_from(landing.square));
+            let direction = jump.map_or(Ordering::Equal, |jump| jump.to.cmp(&jump.from));
+            landing.rest.square.cmp(&target) == direction
+        })
+    })
 }
 
 fn layout(scenario: &Scenario, features: Features, constants: Constants, burst: usize) -> Layout {

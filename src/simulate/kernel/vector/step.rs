@@ -55,19 +55,19 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
         if self.has(REFUSAL_ENDS_TURN) {
             step.rolls_again = step.rolls_again & (!step.stays | total.equals(no));
         }
-        let [mut new_misses, mut shields] = [no; 2];
-        if let (true, Some(effects)) = (self.has(EFFECTS), &self.tables.effects) {
-            let mut effects = self.flags(effects, step.target);
+        let [mut effects, mut shields] = [no; 2];
+        if let (true, Some(table)) = (self.has(EFFECTS), &self.tables.effects) {
+            effects = self.flags(table, step.target);
             step.stall = self.has_bit(effects, IS_STALL);
-            if self.has(CHANCES | SHIELDS) {
-                shields = self.decline(&mut step, effects);
-                effects = effects & !step.declines;
-            }
-            if self.has(EXTRA_ROLLS) {
-                step.rolls_again = step.rolls_again | self.has_bit(effects, EARNS_ROLL);
-            }
-            new_misses = effects & self.splat(MISSED_TURNS);
         }
+        if self.has(CHANCES | SHIELDS) {
+            shields = self.decline(&mut step, effects);
+            effects = effects & !step.declines;
+        }
+        if self.has(EXTRA_ROLLS) && self.has(EFFECTS) {
+            step.rolls_again = step.rolls_again | self.has_bit(effects, EARNS_ROLL);
+        }
+        let new_misses = effects & self.splat(MISSED_TURNS);
 
         if self.has(EXTRA_ROLLS) && self.has(SKIPS) {
             let is_home = step.rest.equals(self.splat(self.constants.goal));
@@ -219,8 +219,12 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
     /// Leaves a token on the start of a jump that chance or a shield stops. Gives its shields.
     #[inline(always)]
     fn decline(&self, step: &mut Step<V>, effects: V) -> V {
-        let (is_ladder, is_snake) =
-            (self.has_bit(effects, IS_LADDER), self.has_bit(effects, IS_SNAKE));
+        let (is_ladder, is_snake) = if self.has(EFFECTS) {
+            (self.has_bit(effects, IS_LADDER), self.has_bit(effects, IS_SNAKE))
+        } else {
+            let rest = step.stays.select(step.target, step.rest);
+            (rest.exceeds(step.target), step.target.exceeds(rest))
+        };
         for (is_kind, chance) in
             [(is_ladder, self.constants.ladder_chance), (is_snake, self.constants.snake_chance)]
         {
