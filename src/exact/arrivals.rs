@@ -15,36 +15,39 @@ pub(super) struct Arrival {
 pub(super) struct Arrivals {
     /// Where those of each state and of the win begin, and where the last end.
     starts: Vec<u32>,
-    all: Vec<Arrival>,
+    pub all: Vec<Arrival>,
 }
 
 impl Arrivals {
-    /// The edges of each group in turn, by the state that they leave; none for a large chain.
-    pub fn new(chain: &Chain, groups: &[impl Fn(Edge) -> bool]) -> Option<Self> {
+    /// The edges that are `followed`, by the state that they leave; none for a large chain.
+    pub fn new(chain: &Chain, followed: impl Fn(Edge) -> bool) -> Option<Self> {
         if chain.sweep() > MOST_EDGES {
             return None;
         }
         let mut starts = vec![0; chain.win() + 3];
         for &edge in (0..chain.win()).flat_map(|state| chain.edges(state)) {
-            starts[edge.to() + 2] += groups.iter().filter(|has| has(edge)).count() as u32;
+            starts[edge.to() + 2] += u32::from(followed(edge));
         }
         (1..starts.len()).for_each(|state| starts[state] += starts[state - 1]);
         let mut all = vec![Arrival::default(); starts.pop().unwrap_or(0) as usize];
-        for has in groups {
-            for from in 0..chain.win() {
-                for (edge, chance) in chain.moves(from).filter(|&(edge, _)| has(edge)) {
-                    let place = &mut starts[edge.to() + 1];
-                    all[*place as usize] = Arrival { from: from as u32, edge, chance };
-                    *place += 1;
-                }
+        for from in 0..chain.win() {
+            for (edge, chance) in chain.moves(from).filter(|&(edge, _)| followed(edge)) {
+                let place = &mut starts[edge.to() + 1];
+                all[*place as usize] = Arrival { from: from as u32, edge, chance };
+                *place += 1;
             }
         }
         Some(Self { starts, all })
     }
 
-    /// Those of each state, and then of the win.
+    /// Those of each state from `first`, and then of the win.
     #[inline(always)]
-    pub fn by_state(&self) -> impl Iterator<Item = &[Arrival]> {
-        self.starts.windows(2).map(|ends| &self.all[ends[0] as usize..ends[1] as usize])
+    pub fn by_state(&self, first: usize) -> impl Iterator<Item = &[Arrival]> {
+        self.starts[first..].windows(2).map(|ends| &self.all[ends[0] as usize..ends[1] as usize])
+    }
+
+    /// How many those are.
+    pub fn count(&self, first: usize) -> usize {
+        self.all.len() - self.starts[first] as usize
     }
 }

@@ -12,6 +12,7 @@ pub(crate) enum Count {
     Turns = 1,
     Stalls = 2,
     Rolls = 4,
+    Jumps = 8,
 }
 
 /// The state that a roll leads to, and what it counts as.
@@ -19,16 +20,26 @@ pub(crate) enum Count {
 pub(crate) struct Edge(u32);
 
 impl Edge {
+    const COUNT_BITS: u32 = 4;
+
     fn new(to: u32, played: Option<&Played>) -> Self {
         let counts = played.map_or(Count::Turns as u32, |played| {
-            Count::Rolls as u32 | u32::from(played.stall) << 1 | u32::from(played.ends_turn)
+            let bit = |count: Count, is_set: bool| count as u32 * u32::from(is_set);
+            bit(Count::Rolls, true)
+                | bit(Count::Turns, played.ends_turn)
+                | bit(Count::Stalls, played.stall)
+                | bit(Count::Jumps, played.jumped)
         });
-        Self(to << 3 | counts)
+        Self(counts).leading_to(to)
+    }
+
+    fn leading_to(self, to: u32) -> Self {
+        Self(to << Self::COUNT_BITS | self.0 % (1 << Self::COUNT_BITS))
     }
 
     #[inline]
     pub fn to(self) -> usize {
-        (self.0 >> 3) as usize
+        (self.0 >> Self::COUNT_BITS) as usize
     }
 
     #[inline]
@@ -123,7 +134,7 @@ impl Chain {
         for &(_, number) in &order {
             let (row, next) = (rows[number as usize - 1], rows[number as usize]);
             chain.rows.push(Row { edges: chain.edges.len() as u32, ..row });
-            let renumber = |edge: &Edge| Edge(ranks[edge.to()] << 3 | edge.0 & 7);
+            let renumber = |edge: &Edge| edge.leading_to(ranks[edge.to()]);
             chain.edges.extend(edges[row.edges as usize..next.edges as usize].iter().map(renumber));
         }
         chain.rows.push(Row { edges: edges.len() as u32, chances: 0 });
@@ -216,11 +227,19 @@ impl Chain {
         self.edges(state).iter().copied().zip(chances.iter().cloned())
     }
 
-    /// The tokens of a state, the mover first.
-    pub fn tokens(&self, state: usize) -> Vec<Token> {
+    /// For each state, what `map` makes of its tokens, the mover first.
+    pub fn map_tokens<T>(&self, mut map: impl FnMut(&[Token]) -> T) -> Vec<T> {
         let mut tokens = vec![Token::at_rest(0, 0); self.tokens];
-        unpack(&self.scenario, self.keys[state], &mut tokens);
-        tokens
+        let of_key = |&key: &u64| {
+            unpack(&self.scenario, key, &mut tokens);
+            map(&tokens)
+        };
+        self.keys.iter().map(of_key).collect()
+    }
+
+    /// The branch behind each edge of a state, and then those of other states.
+    pub fn branches(&self, state: usize) -> &[Option<Branch>] {
+        &self.branches[self.rows[state].chances as usize..]
     }
 
     /// A vector over the states and the win, with all its mass on `state`.
@@ -266,7 +285,7 @@ impl Chain {
         let mut sources = vec![Edge(0); self.edges.len()];
         for state in 0..self.win() {
             for &edge in self.edges(state) {
-                sources[ends[target(edge)]] = Edge((state as u32) << 3 | edge.0 & 7);
+                sources[ends[target(edge)]] = edge.leading_to(state as u32);
                 ends[target(edge)] += 1;
             }
         }
@@ -322,15 +341,13 @@ fn key_after(
     played: Option<&Played>,
     after: &mut Vec<Token>,
 ) -> u64 {
-    let (goal, others) = (scenario.moves().goal, &tokens[1..]);
-    let wanted_home = tokens.len().min(scenario.rules().finisher_count() as usize);
-    if played.is_some_and(|played| played.home)
-        && others.iter().filter(|token| token.square == goal).count() + 1 == wanted_home
-    {
-        return WIN;
-    }
+    let (is_home, others) = (played.is_some_and(|played| played.home), &tokens[1..]);
     if others.is_empty() {
-        return key(scenario, &[mover]);
+        return if is_home { WIN } else { key(scenario, &[mover]) };
+    }
+    let at_home = || others.iter().filter(|token| token.square == scenario.moves().goal).count();
+    if is_home && at_home() + 1 == tokens.len().min(scenario.rules().finisher_count() as usize) {
+        return WIN;
     }
     after.clear();
     after.extend(others);

@@ -17,7 +17,7 @@ pub(super) struct Gather {
 
 impl Gather {
     pub fn new(arrivals: &Arrivals) -> Self {
-        let mut states: Vec<_> = (0..).zip(arrivals.by_state()).collect();
+        let mut states: Vec<_> = (0..).zip(arrivals.by_state(0)).collect();
         states.sort_by_key(|(_, arrivals)| arrivals.len());
         let (mut groups, mut arrivals) = (Vec::new(), Vec::new());
         for group in states.chunks(WIDTH) {

@@ -73,8 +73,8 @@ pub(super) fn solve(wanted: &Wanted, lone: &Lone, work: &mut Work) -> Result<Sol
 /// For each state, the chance that its roll takes the first token home in a game that finishes.
 fn first_home(chain: &Chain, absorption: &Absorption) -> Vec<f64> {
     let goal = chain.scenario.board().goal();
-    let has_one_home = |state| chain.tokens(state).iter().any(|token| token.square == goal);
-    let has_one_home: Vec<bool> = (0..chain.win()).map(has_one_home).chain([true]).collect();
+    let mut has_one_home = chain.map_tokens(|tokens| tokens.iter().any(|t| t.square == goal));
+    has_one_home.push(true);
     let of_state = |state: usize| {
         let firsts =
             chain.moves(state).filter(|(edge, _)| has_one_home[edge.to()] && !has_one_home[state]);

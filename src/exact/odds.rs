@@ -76,16 +76,16 @@ impl<'a> Odds<'a> {
                 .map(|edge| edge.to())
                 .chain(reached.starts.clone())
                 .for_each(|s| rests[s] = true);
-            let resting = (0..reached.win()).filter(|&state| rests[state]);
+            let squares = reached.map_tokens(|tokens| tokens[0].square).into_iter().zip(rests);
             let mut squares: Vec<Square> =
-                resting.map(|state| reached.tokens(state)[0].square).collect();
+                squares.filter_map(|(square, rests)| rests.then_some(square)).collect();
             squares.sort_unstable();
             squares.dedup();
 
             let tokens = squares.iter().map(|&square| Token { square, ..first }).chain([first]);
             let lone = Lone::new(scenario, &tokens.collect::<Vec<_>>(), work)?;
-            let square_of = (0..lone.chain.win()).map(|state| lone.chain.tokens(state)[0].square);
-            let square_of = square_of.chain([scenario.board().goal()]).collect();
+            let mut square_of = lone.chain.map_tokens(|tokens| tokens[0].square);
+            square_of.push(scenario.board().goal());
             Ok(Self { squares, lone, square_of, monitor })
         })
     }
@@ -103,13 +103,14 @@ impl<'a> Odds<'a> {
             return Err(SolveError::OutOfRange);
         }
         let visits = if_affordable(watched(self.monitor, |work| self.visit_shares(work)))?;
+        let dice = chain.map_tokens(|tokens| self.scenario().machine().dice(tokens[0]));
         let rows = self.squares.iter().zip(&chain.starts).enumerate();
         let row = |(index, (&square, &state)): (usize, (&Square, &usize))| SquareOdds {
             square,
             turns_left: absorption.can_win(state).then(|| turns_left[state]),
             finish_share: absorption.wins[state],
             visit_share: visits.as_ref().map(|shares| shares[index]),
-            other_dice: self.scenario().machine().dice(chain.tokens(state)[0]) == 1,
+            other_dice: dice[state] == 1,
         };
         Ok(rows.map(row).collect())
     }

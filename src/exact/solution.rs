@@ -161,8 +161,10 @@ impl Distribution {
     /// The least of the likeliest values; none if a likelier one could lie past the last row.
     pub fn mode(&self) -> Option<u64> {
         // A bucket's share is spread over its values: those that differ only past the 15th bit.
-        let height =
-            |row: &(u64, f64)| row.1 / (1_u64 << (row.0 | 1).ilog2().saturating_sub(14)) as f64;
+        let height = |&(value, share): &(u64, f64)| match value {
+            ..32_768 => share,
+            _ => share / (1_u64 << (value.ilog2() - 14)) as f64,
+        };
         let most = self.rows.iter().map(height).fold(0.0, f64::max);
         let first = self.rows.iter().find(|row| height(row) >= most * (1.0 - TIE))?;
         (self.beyond <= most.max(UNLISTED)).then_some(first.0)

@@ -45,7 +45,7 @@ impl<'a> Stepper<'a> {
         self.play_between(mass, work)?;
         // Both ways add the same numbers in the same order. Scattering can skip empty states.
         let edges = chain.edges_with(mass, NO_MASS);
-        let build = || Arrivals::new(chain, &[ends_turn]).as_ref().map(Gather::new);
+        let build = || Arrivals::new(chain, ends_turn).as_ref().map(Gather::new);
         if 2 * edges > chain.sweep()
             && let Some(gather) = self.gather.get_or_init(build)
         {

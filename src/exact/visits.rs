@@ -30,20 +30,26 @@ impl Visits {
 
     /// The figures that follow from the visits; the others are left empty.
     pub fn solution(&self, chain: &Chain, absorption: &Absorption, detail: bool) -> Solution {
+        let (rolls, stalls) = self.rolls_and_stalls(chain, absorption);
         Solution {
-            rolls_mean: Some(self.mean(chain, absorption, Count::Rolls)),
-            stalls_mean: Some(self.mean(chain, absorption, Count::Stalls)),
+            rolls_mean: Some(rolls),
+            stalls_mean: Some(stalls),
             detail: detail.then(|| self.detail(chain, absorption)),
             ..Solution::default()
         }
     }
 
-    fn mean(&self, chain: &Chain, absorption: &Absorption, count: Count) -> f64 {
-        (0..chain.win()).fold(0.0, |sum, state| {
-            let counted = chain.moves(state).filter(|(edge, _)| edge.adds_to(count));
-            sum + counted.fold(0.0, |sum, (edge, chance)| {
-                sum + self.uses(state, chance, absorption.wins[edge.to()])
-            })
+    fn rolls_and_stalls(&self, chain: &Chain, absorption: &Absorption) -> (f64, f64) {
+        (0..chain.win()).fold((0.0, 0.0), |(all_rolls, all_stalls), state| {
+            let (mut rolls, mut stalls) = (0.0, 0.0);
+            for (edge, chance) in chain.moves(state).filter(|m| m.0.adds_to(Count::Rolls)) {
+                let uses = self.uses(state, chance, absorption.wins[edge.to()]);
+                rolls += uses;
+                if edge.adds_to(Count::Stalls) {
+                    stalls += uses;
+                }
+            }
+            (all_rolls + rolls, all_stalls + stalls)
         })
     }
 
@@ -51,19 +57,24 @@ impl Visits {
         let mut rests = vec![0.0; chain.scenario.board().size() as usize + 1];
         let mut landings = rests.clone();
         let machine = chain.scenario.machine();
-        for state in 0..chain.win() {
-            let (mover, mut moves) = (chain.tokens(state)[0], chain.moves(state));
-            if machine.skip(mover).is_some() {
-                continue;
-            }
-            machine.branches(machine.dice(mover), mover, |_, played| {
-                let Some((edge, chance)) = moves.next() else { return };
+        let tokens = chain.map_tokens(|tokens| (tokens[0], tokens[tokens.len() - 1].square));
+        for (state, &(mover, _)) in tokens.iter().enumerate() {
+            for ((edge, chance), &branch) in chain.moves(state).zip(chain.branches(state)) {
+                let Some(branch) = branch else { continue };
                 let uses = self.uses(state, chance, absorption.wins[edge.to()]);
-                rests[played.token.square as usize] += uses;
-                if let Some(square) = played.landed.filter(|_| played.jumped) {
+                // A mover whose turn ends goes last.
+                let rest = match tokens.get(edge.to()) {
+                    Some(&(_, last)) if edge.adds_to(Count::Turns) => last,
+                    Some((first, _)) => first.square,
+                    None => machine.moves.goal,
+                };
+                rests[rest as usize] += uses;
+                if edge.adds_to(Count::Jumps)
+                    && let Some(square) = machine.play_branch(mover, branch).landed
+                {
                     landings[square as usize] += uses;
                 }
-            });
+            }
         }
         let (board, rules) = (chain.scenario.board(), chain.scenario.rules());
         Detail { rests, jump_uses: board.jump_uses(landings, rules.chains == Chains::Follow) }

@@ -1,5 +1,6 @@
 //! The numbers that the solver works in, and sums of vectors in a fixed order.
 
+use std::array::from_fn;
 use std::ops::{AddAssign, Div, Mul};
 
 use num_traits::{One, Zero};
@@ -24,8 +25,14 @@ pub(crate) fn dot(a: &[f64], b: &[f64]) -> f64 {
     let sums = a_fours
         .iter()
         .zip(b_fours)
-        .fold([0.0; 4], |sums, (a, b)| std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane]));
+        .fold([0.0; 4], |sums, (a, b)| from_fn(|lane| sums[lane] + a[lane] * b[lane]));
     a_rest.iter().zip(b_rest).fold(sums.iter().sum(), |sum, (a, b)| sum + a * b)
+}
+
+pub(crate) fn total(terms: &[f64]) -> f64 {
+    let (fours, rest) = terms.as_chunks::<4>();
+    let sums = fours.iter().fold([0.0; 4], |sums, four| from_fn(|lane| sums[lane] + four[lane]));
+    sums.iter().chain(rest).sum()
 }
 
 #[inline]

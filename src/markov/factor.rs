@@ -36,27 +36,25 @@ impl<T: Number> Factors<T> {
         let (mut pivots, mut exits) = (vec![T::one(); states], vec![T::zero(); states]);
         let mut row = Row::new(states);
         for state in (0..states).rev() {
-            let mut exit = T::zero();
-            let mut steps = 0;
-            for (to, chance) in edges(state) {
+            let (mut exit, mut steps) = (T::zero(), 0);
+            let within = edges(state).filter_map(|(to, chance)| {
                 steps += 1;
                 if to < states {
-                    row.add(state, to as u32, chance);
-                } else {
-                    exit += chance;
+                    return Some((to as u32, chance));
                 }
-            }
+                exit += chance;
+                None
+            });
+            row.add(state, within);
             while let Some(higher) = row.higher.pop() {
-                let chance = row.take(higher);
-                for (lower, onward) in down.row(higher as usize) {
-                    row.add(state, lower, chance.clone() * onward);
-                    steps += 1;
-                }
+                let (chance, onward) = (row.take(higher), down.row(higher as usize));
+                steps += onward.len();
+                row.add(state, onward.map(|(lower, onward)| (lower, chance.clone() * onward)));
                 exit += chance.clone() * &exits[higher as usize];
                 up.push(higher, chance);
             }
             let mut pivot = exit.clone();
-            row.lower.iter().for_each(|&lower| pivot += row.values[lower as usize].clone());
+            row.lower.iter().for_each(|&lower| pivot += row.cells[lower as usize].0.clone());
             if pivot.is_zero() {
                 return Err(SolveError::OutOfRange);
             }
@@ -136,7 +134,7 @@ impl<T> Rows<T> {
     }
 
     #[inline]
-    fn row(&self, row: usize) -> impl Iterator<Item = (u32, &T)> {
+    fn row(&self, row: usize) -> impl ExactSizeIterator<Item = (u32, &T)> {
         let range = self.ends[row + 1] as usize..self.ends[row] as usize;
         self.columns[range.clone()].iter().copied().zip(&self.values[range])
     }
@@ -144,8 +142,8 @@ impl<T> Rows<T> {
 
 /// The row being eliminated.
 struct Row<T> {
-    values: Vec<T>,
-    listed: Vec<bool>,
+    /// By column: its value, and whether it is listed.
+    cells: Vec<(T, bool)>,
     /// In rising order. They mostly come in that order, so a list beats a heap.
     higher: Vec<u32>,
     lower: Vec<u32>,
@@ -153,29 +151,38 @@ struct Row<T> {
 
 impl<T: Number> Row<T> {
     fn new(states: usize) -> Self {
-        let (values, listed) = (vec![T::zero(); states], vec![false; states]);
-        Self { values, listed, higher: Vec::new(), lower: Vec::new() }
+        Self { cells: vec![(T::zero(), false); states], higher: Vec::new(), lower: Vec::new() }
     }
 
+    /// Adds chances to the row of `state`, but for that of staying there.
     #[inline]
-    fn add(&mut self, state: usize, to: u32, chance: T) {
-        if to as usize == state {
-            return;
-        }
-        self.values[to as usize] += chance;
-        if !mem::replace(&mut self.listed[to as usize], true) {
-            if (to as usize) < state {
-                self.lower.push(to);
-            } else if self.higher.last().is_none_or(|&highest| highest < to) {
-                self.higher.push(to);
-            } else {
-                self.higher.insert(self.higher.partition_point(|&other| other < to), to);
+    fn add(&mut self, state: usize, chances: impl Iterator<Item = (u32, T)>) {
+        let cells = &mut self.cells[..];
+        for (to, chance) in chances {
+            let (value, is_listed) = &mut cells[to as usize];
+            if *is_listed {
+                *value += chance;
+            } else if to as usize != state {
+                (*value, *is_listed) = (chance, true);
+                if (to as usize) < state {
+                    self.lower.push(to);
+                } else {
+                    insert_in_order(&mut self.higher, to);
+                }
             }
         }
     }
 
     fn take(&mut self, column: u32) -> T {
-        self.listed[column as usize] = false;
-        mem::replace(&mut self.values[column as usize], T::zero())
+        mem::replace(&mut self.cells[column as usize], (T::zero(), false)).0
+    }
+}
+
+#[inline]
+fn insert_in_order(columns: &mut Vec<u32>, column: u32) {
+    if columns.last().is_none_or(|&highest| highest < column) {
+        columns.push(column);
+    } else {
+        columns.insert(columns.partition_point(|&other| other < column), column);
     }
 }

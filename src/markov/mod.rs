@@ -7,7 +7,7 @@ mod factor;
 mod interner;
 mod work;
 
-pub(crate) use arithmetic::{Number, add_scaled, dot};
+pub(crate) use arithmetic::{Number, add_scaled, dot, total};
 pub use error::SolveError;
 pub(crate) use factor::Factors;
 pub(crate) use interner::Interner;

@@ -1,5 +1,7 @@
 //! Every way in which a roll can go, and how likely each is.
 
+use std::num::NonZeroU32;
+
 use super::machine::{Machine, Set};
 use super::moves::JumpKind;
 use super::token::{Played, Token};
@@ -8,12 +10,28 @@ use crate::markov::Number;
 
 /// One way for the dice, and for a jump's chance, to fall.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Branch {
-    set: u8,
-    /// The place among the set's distinct rolls.
-    roll: u16,
-    /// The jump that chance decided, and whether it was taken.
-    jump: Option<(JumpKind, bool)>,
+pub(crate) struct Branch(NonZeroU32);
+
+/// The jump that chance decided, and whether it was taken.
+type Fall = Option<(JumpKind, bool)>;
+
+/// It is one number, as a chain compares those of every state.
+impl Branch {
+    /// `roll` is the place among the set's distinct rolls.
+    #[inline(always)]
+    fn new(set: usize, roll: u16, fall: Fall) -> Self {
+        let fall = fall.map_or(0, |(kind, taken)| {
+            8 | u32::from(kind == JumpKind::Snake) << 2 | u32::from(taken) << 1
+        });
+        Self(NonZeroU32::MIN | fall | (set as u32) << 8 | u32::from(roll) << 16)
+    }
+
+    #[inline(always)]
+    fn parts(self) -> (usize, usize, Fall) {
+        let bits = self.0.get() as usize;
+        let kind = if bits & 4 == 0 { JumpKind::Ladder } else { JumpKind::Snake };
+        (bits >> 8 & 0xff, bits >> 16, (bits & 8 != 0).then_some((kind, bits & 2 != 0)))
+    }
 }
 
 impl Machine {
@@ -30,13 +48,18 @@ impl Machine {
         for (&roll, place) in self.sets[set].distinct.iter().zip(0..) {
             let kind = self.jump_by_chance(set, token, roll);
             for throw in self.throws(set, token, roll) {
-                let jump = kind.map(|kind| (kind, throw.takes_jump));
-                visit(
-                    Branch { set: set as u8, roll: place, jump },
-                    self.play_set(set, token, throw),
-                );
+                let fall = kind.map(|kind| (kind, throw.takes_jump));
+                visit(Branch::new(set, place, fall), self.play_set(set, token, throw));
             }
         }
+    }
+
+    /// Plays one of them again.
+    #[inline]
+    pub fn play_branch(&self, token: Token, branch: Branch) -> Played {
+        let (set, roll, fall) = branch.parts();
+        let throw = Throw::new(self.sets[set].distinct[roll], fall.is_none_or(|(_, taken)| taken));
+        self.play_set(set, token, throw)
     }
 
     /// Whether any branch of the roll that `token` makes passes `test`.
@@ -61,8 +84,9 @@ impl Machine {
         };
         let sets: Vec<Vec<T>> = self.sets.iter().map(weigh_set).collect();
         move |branch| {
-            let of_roll = sets[usize::from(branch.set)][usize::from(branch.roll)].clone();
-            let Some((kind, taken)) = branch.jump else { return of_roll };
+            let (set, roll, fall) = branch.parts();
+            let of_roll = sets[set][roll].clone();
+            let Some((kind, taken)) = fall else { return of_roll };
             let (part, whole) = (self.chance(kind).numerator(), self.chance(kind).denominator());
             of_roll * &ratio(if taken { part } else { whole - part }, whole)
         }

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use super::machine::Machine;
 use super::token::{Played, Token};
-use crate::dice::Roll;
+use crate::dice::{Roll, Throw};
 
 /// The first way that was found to a state.
 #[derive(Clone, Copy)]
@@ -220,14 +220,26 @@ pub(super) fn out_of_reach(machine: &Machine, is_wanted: impl Fn(&Played) -> boo
     let mut never: Vec<bool> =
         machine.tokens_at_rest().map(|t| t.square != machine.moves.goal).collect();
     let mut search = Search::new(machine);
-    // From the top down, nearly every square is one roll from a square that is known to get there.
     for start in machine.tokens_at_rest().rev() {
         if !never[spot(start)] {
             continue;
         }
+        let gets_there = |played: &Played, token: Token| {
+            is_wanted(played) || token.is_at_rest() && !never[spot(token)]
+        };
+        // From the top down, the lowest roll nearly always leads to a square that gets there.
+        let set = machine.dice(start);
+        let played = machine.play_set(set, start, Throw::new(machine.sets[set].distinct[0], true));
+        if machine.for_search(&played).is_some_and(|token| gets_there(&played, token)) {
+            never[spot(start)] = false;
+            continue;
+        }
         let found = search.run([start], |played: &Played, token: Token| {
-            let gets_there = is_wanted(played) || token.is_at_rest() && !never[spot(token)];
-            if gets_there { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            if gets_there(played, token) {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
         });
         // What a vain run saw is hopeless, and stays seen so that no later run goes there.
         if let Some(place) = found {

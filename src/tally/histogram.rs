@@ -64,7 +64,8 @@ impl Histogram {
     /// suggests that it is evenly filled.
     pub(crate) fn may_hide_mode<T: PartialOrd>(rows: &[(u64, T)], mode: u64) -> bool {
         let at = |value| rows.binary_search_by_key(&value, |row| row.0).ok().map(|i| &rows[i].1);
-        let mut fuller = rows.iter().filter(|row| row.0 > mode && Some(&row.1) > at(mode));
+        let at_mode = at(mode);
+        let mut fuller = rows.iter().filter(|row| row.0 > mode && Some(&row.1) > at_mode);
         fuller.any(|&(value, _)| {
             let before = BUCKETS.lowest_equivalent(value) - 1;
             let is_wide = before + 1 < value;

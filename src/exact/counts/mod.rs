@@ -1,14 +1,17 @@
 //! The distribution of a finished game's stalls or rolls.
 
+mod blocks;
 mod layers;
 mod polynomial;
+
+use std::ptr;
 
 use super::absorption::Absorption;
 use super::chain::{Chain, Count};
 use super::limits::DISTRIBUTION_WORK;
 use super::solution::{Distribution, UNLISTED};
 use super::stepper::{NO_MASS, Stepper};
-use crate::markov::{SolveError, Work, add_scaled, dot, if_affordable};
+use crate::markov::{SolveError, Work, add_scaled, dot, if_affordable, total};
 use layers::{Layers, Turns};
 use polynomial::sum_of_products;
 
@@ -106,14 +109,17 @@ impl Race<'_> {
         let mut ends = vec![0.0; self.rows];
         for _ in 0..rounds {
             // When the first token home ends the game, each matters only while all others go on.
-            let going =
-                |token: &Layers| if self.finishers == 1 { token.going.iter().sum() } else { 1.0 };
-            let all_going: f64 = token_of.iter().map(|&token| going(&tokens[token])).product();
+            let going = |token: &Layers| match self.finishers {
+                1 => total(&token.going),
+                _ => 1.0,
+            };
+            let going: Vec<f64> = tokens.iter().map(going).collect();
+            let all_going: f64 = token_of.iter().map(|&token| going[token]).product();
             if all_going <= self.faint {
                 break;
             }
-            for token in &mut tokens {
-                let others_going = all_going / going(token);
+            for (token, going) in tokens.iter_mut().zip(going) {
+                let others_going = all_going / going;
                 turns.play(token, self.rows, self.faint / others_going, work)?;
             }
             let seats: Vec<&Layers> = token_of.iter().map(|&token| &tokens[token]).collect();
@@ -130,12 +136,14 @@ impl Race<'_> {
         going[0] = vec![1.0];
         let one_fewer =
             |by_home: &[Vec<f64>], home: usize| by_home[..home].last().cloned().unwrap_or_default();
+        // Where all seats share a token, its getting home is a factor of every way to end.
+        let common = seats.iter().all(|&token| ptr::eq(token, seats[0])).then(|| &seats[0].won);
         for (seat, token) in seats.iter().enumerate() {
             for home in (0..self.finishers).rev() {
                 work.spend(((going[home].len() + ended[home].len()) * token.going.len()) as u64)?;
                 let ways: [(&[f64], &[f64]); 3] = [
                     (&ended[home], &token.was_going),
-                    (&going[home], &token.won),
+                    (&going[home], if common.is_some() { &[1.0] } else { &token.won }),
                     (&one_fewer(&ended, home), &token.was_home),
                 ];
                 ended[home] = sum_of_products(&ways, self.rows, self.faint);
@@ -146,6 +154,8 @@ impl Race<'_> {
                 }
             }
         }
-        Ok(ended.pop().unwrap_or_default())
+        let ended = ended.pop().unwrap_or_default();
+        let Some(won) = common else { return Ok(ended) };
+        Ok(sum_of_products(&[(&ended, won)], self.rows, self.faint))
     }
 }

@@ -1,8 +1,10 @@
 //! Products of polynomials whose terms are chances.
 
-use bytemuck::{Pod, Zeroable, cast_slice};
+use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f64x8};
+
+use crate::markov::add_scaled;
 
 /// The sums that are made side by side: as many as fit the registers of any CPU.
 pub(super) const BLOCK: usize = 16;
@@ -36,6 +38,13 @@ impl<S: Simd> Sums<S> {
         Self([a + c * scale, b + d * scale])
     }
 
+    /// With 0 for each that is `floor` or less.
+    #[inline(always)]
+    pub fn above(self, floor: f64) -> Self {
+        let ([a, b], zeros) = (self.0, f64x8::splat(self.0[0].simd, 0.0));
+        Self([a.simd_gt(floor).select(a, zeros), b.simd_gt(floor).select(b, zeros)])
+    }
+
     #[inline(always)]
     pub fn block(self) -> Block {
         bytemuck::cast([*self.0[0], *self.0[1]])
@@ -46,25 +55,47 @@ impl<S: Simd> Sums<S> {
 pub(super) fn sum_of_products(pairs: &[(&[f64], &[f64])], rows: usize, faint: f64) -> Vec<f64> {
     let pairs = || pairs.iter().filter(|(a, b)| !a.is_empty() && !b.is_empty());
     let terms = pairs().map(|(a, b)| a.len() + b.len()).max().unwrap_or(0).min(rows);
-    let mut sum = vec![Block::EMPTY; terms.div_ceil(BLOCK)];
-    for (a, b) in pairs() {
-        dispatch!(Level::new(), simd => add_product(simd, &mut sum, a, b));
+    let mut sum = vec![0.0; terms.next_multiple_of(BLOCK)];
+    for &(a, b) in pairs() {
+        match if a.len() < b.len() { (a, b) } else { (b, a) } {
+            (&[scale], b) => add_scaled(&mut sum, scale, b),
+            (a, b) => dispatch!(Level::new(), simd => add_product(simd, &mut sum, a, b, faint)),
+        }
     }
-    let sum = &cast_slice(&sum)[..terms];
-    sum[..sum.iter().rposition(|&term| term > faint).map_or(0, |last| last + 1)].to_vec()
+    sum.truncate(sum[..terms].iter().rposition(|&term| term > faint).map_or(0, |last| last + 1));
+    sum
 }
 
 #[inline(always)]
-fn add_product<S: Simd>(simd: S, sum: &mut [Block], a: &[f64], b: &[f64]) {
+fn add_product<S: Simd>(simd: S, sum: &mut [f64], a: &[f64], b: &[f64], faint: f64) {
     let zeros = |terms: &[f64]| terms.iter().take_while(|&&term| term == 0.0).count();
     let (a_zeros, b_zeros) = (zeros(a), zeros(b));
     let padded = [&[0.0; BLOCK], b, &[0.0; BLOCK]].concat();
-    for (block, first) in sum.iter_mut().zip((0_usize..).step_by(BLOCK)) {
+    let blocks = blocks_above(faint, a, b);
+    for (block, first) in sum.as_chunks_mut().0.iter_mut().zip((0..blocks).map(|n| n * BLOCK)) {
         let lowest = a_zeros.max((first + 1).saturating_sub(b.len()));
-        let mut sums = Sums::of(simd, &block.0);
-        for power in lowest..a.len().min((first + BLOCK).saturating_sub(b_zeros)) {
-            sums = sums.plus(a[power], &padded[BLOCK + first - power..]);
+        let end = a.len().min((first + BLOCK).saturating_sub(b_zeros));
+        let Some(scales) = a.get(lowest..end) else { continue };
+        let windows = padded[..2 * BLOCK + first - lowest].windows(BLOCK).rev();
+        let mut sums = Sums::of(simd, block);
+        for (&scale, terms) in scales.iter().zip(windows) {
+            sums = sums.plus(scale, terms);
         }
-        *block = sums.block();
+        *block = sums.block().0;
     }
+}
+
+/// The blocks of a product past which every term is `faint` or less. That is about half of them, as
+/// the factors themselves end where they are faint.
+#[inline(always)]
+fn blocks_above(faint: f64, a: &[f64], b: &[f64]) -> usize {
+    let highest = |terms: &[f64]| -> Vec<f64> {
+        // Chances are in the order of their bits, which are quicker to compare.
+        let of_block = |block: &[f64]| block.iter().map(|term| term.to_bits() as i64).max();
+        terms.chunks(BLOCK).filter_map(of_block).map(|bits| f64::from_bits(bits as u64)).collect()
+    };
+    // A term is a sum of at most `a.len()` products, and two blocks reach the two from their sum.
+    let (least, of_a, of_b) = (faint / a.len() as f64, highest(a), highest(b));
+    let last = |(i, a): (usize, &f64)| Some(i + of_b.iter().rposition(|b| a * b > least)? + 2);
+    of_a.iter().enumerate().filter_map(last).max().unwrap_or(0)
 }

@@ -84,13 +84,19 @@ impl Lone {
         self.factors.totals(&mut summed_arrivals);
 
         let (t, w, h, k) = (&self.rolls, &self.summed_rolls, &arrivals, &summed_arrivals);
-        for b in 1..t.len() {
-            let way_out = 1.0 - h[b] + h[a];
-            if way_out > WAY_OUT && self.risks[b] == 0.0 {
-                let gain = (t[b] - t[a]) / way_out;
-                let summed_gain = (w[b] - w[a] + gain * (k[b] - k[a])) / way_out;
-                let summed = w[start] + k[start] * gain + h[start] * summed_gain;
-                on_jump(b as Square, moments(t[start] + h[start] * gain, summed));
+        let [[t_a, t_0], [w_a, w_0], [h_a, h_0], [k_a, k_0]] =
+            [t, w, h, k].map(|x| [x[a], x[start]]);
+        let way_out = |h_b: f64| 1.0 - h_b + h_a;
+        // With no branch in it, this loop divides and takes roots in vectors.
+        let after = t.iter().zip(w).zip(h.iter().zip(k)).map(|((t_b, w_b), (&h_b, k_b))| {
+            let gain = (t_b - t_a) / way_out(h_b);
+            let summed_gain = (w_b - w_a + gain * (k_b - k_a)) / way_out(h_b);
+            let summed = w_0 + k_0 * gain + h_0 * summed_gain;
+            moments(t_0 + h_0 * gain, summed)
+        });
+        for (b, moments) in after.collect::<Vec<_>>().into_iter().enumerate().skip(1) {
+            if way_out(h[b]) > WAY_OUT && self.risks[b] == 0.0 {
+                on_jump(b as Square, moments);
             }
         }
     }
