@@ -95,7 +95,7 @@ impl ResultFile {
         if self == Self::Boards || has_verdicts {
             return self.table(study).write(Format::Csv, out);
         }
-        self.table_of(study, 0..0).write(Format::Csv, out)?;
+        self.write_header(study, out)?;
         let scenarios: Vec<usize> = (0..study.entries().len()).collect();
         let runs: Vec<&[usize]> = scenarios.chunks(SCENARIOS_IN_TASK).collect();
         for runs in runs.chunks(TASKS_FOR_EACH_THREAD * study.threads.max(1)) {
@@ -107,6 +107,10 @@ impl ResultFile {
             texts.into_iter().try_for_each(|text| out.write_all(&text?))?;
         }
         Ok(())
+    }
+
+    pub(crate) fn write_header(self, study: &Study, out: &mut dyn Write) -> io::Result<()> {
+        self.table_of(study, 0..0).write(Format::Csv, out)
     }
 
     /// Its columns are known before any game is played.

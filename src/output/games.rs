@@ -17,7 +17,7 @@ impl<W: Write> GamesCsv<W> {
     }
 
     pub fn write(&mut self, label: &str, games: &[GameRecord]) -> io::Result<()> {
-        let label = field(&label.into());
+        let label = field(&label.into(), &mut String::new()).to_owned();
         games.iter().try_for_each(|g| {
             let row = (&label, g.game, g.outcome.name(), g.turns, g.rolls, g.stalls, g.winner);
             self.0.serialize(row).map_err(io_error)

@@ -1,11 +1,13 @@
 //! Writing a run's files.
 
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Write};
 use std::ops::ControlFlow;
 
 use super::{Folder, Run, RunError, Runner};
+use crate::analysis::Entry;
 use crate::exact::SolveError;
-use crate::output::{Format, GamesCsv, OddsTable, OddsTables};
+use crate::output::{Format, GamesCsv, OddsTable, OddsTables, ResultFile};
 use crate::progress::{Level, Monitor};
 use crate::run::store::error::StoreError;
 use crate::run::store::names::{RECORD, REPORT};
@@ -124,12 +126,26 @@ impl Runner<'_> {
             seconds,
         };
         let mut staging = folder.stage()?;
+        let rolls_are_turns = run.study.entries().iter().all(Entry::rolls_are_turns);
         for name in run.file_names() {
-            staging.write(name, |out| self.write_file(run, name, out))?;
+            if rolls_are_turns && name == ResultFile::Rolls.file_name() {
+                let turns = staging.open(ResultFile::Histogram.file_name())?;
+                staging.write(name, |out| self.copy_as_rolls(run, turns, out))?;
+            } else {
+                staging.write(name, |out| self.write_file(run, name, out))?;
+            }
         }
         let text = record::finished(run, staging.digests.clone(), machine);
         staging.write(RECORD, |out| out.write_all(text.as_bytes()))?;
         staging.commit(self.force, self.monitor)
+    }
+
+    /// The two largest files then have the same rows, which are slow to format.
+    fn copy_as_rolls(&self, run: &Run, turns: File, out: &mut dyn Write) -> io::Result<()> {
+        ResultFile::Rolls.write_header(&run.study, out)?;
+        let mut rows = BufReader::new(turns);
+        rows.skip_until(b'\n')?;
+        io::copy(&mut rows, &mut Cancellable(out, self.monitor)).map(drop)
     }
 
     /// The games are played again, so that they are never held or checkpointed.

@@ -1,5 +1,7 @@
 //! Numbers as people read them.
 
+use std::fmt::{self, Write};
+
 /// Stands for a figure that does not exist, such as the mean of no games.
 pub const NO_FIGURE: &str = "-";
 
@@ -43,9 +45,9 @@ pub fn scientific(value: f64, decimals: usize) -> String {
 }
 
 /// Every digit, so that reading it gives the same number.
-pub fn in_full(value: f64) -> String {
+pub fn write_in_full(out: &mut String, value: f64) -> fmt::Result {
     // pandas counts leading zeros among the 17 digits that it reads.
-    if is_outside(value, 1e-4, 1e15) { format!("{value:e}") } else { value.to_string() }
+    if is_outside(value, 1e-4, 1e15) { write!(out, "{value:e}") } else { write!(out, "{value}") }
 }
 
 /// Six decimals, for a table of figures of any size.

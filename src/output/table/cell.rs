@@ -1,10 +1,11 @@
 //! One value of a table.
 
 use std::cmp::Ordering;
+use std::fmt::Write;
 
 use serde::{Serialize, Serializer};
 
-use crate::text::{in_full, in_short, printable};
+use crate::text::{in_short, printable, write_in_full};
 
 /// A value, or the lack of one. The conversions keep NaN and control characters out.
 #[derive(Clone, Debug, PartialEq)]
@@ -58,13 +59,21 @@ impl<V: Value> Value for Option<V> {
 impl Cell {
     /// The value with every digit that it has.
     pub(crate) fn in_full(&self) -> String {
-        match self {
-            Self::Empty => String::new(),
-            Self::Whole(number) => number.to_string(),
-            Self::Real(number) => in_full(*number),
-            Self::Text(text) => text.clone(),
-            Self::Truth(answer) => answer.to_string(),
-        }
+        let mut text = String::new();
+        self.push_in_full(&mut text);
+        text
+    }
+
+    /// The same, at the end of `out`.
+    pub(crate) fn push_in_full(&self, out: &mut String) {
+        let written = match self {
+            Self::Empty => Ok(()),
+            Self::Whole(number) => write!(out, "{number}"),
+            Self::Real(number) => write_in_full(out, *number),
+            Self::Text(text) => out.write_str(text),
+            Self::Truth(answer) => write!(out, "{answer}"),
+        };
+        written.expect("a string takes any text");
     }
 
     /// The value rounded for reading.

@@ -11,20 +11,25 @@ pub(super) fn write(table: Table, out: &mut dyn Write) -> io::Result<()> {
 
 pub fn write_rows(rows: impl Iterator<Item = Vec<Cell>>, out: &mut dyn Write) -> io::Result<()> {
     let mut writer = csv::Writer::from_writer(out);
+    let mut text = String::new();
     for row in rows {
-        writer.write_record(row.iter().map(field)).map_err(io_error)?;
+        for cell in &row {
+            writer.write_field(field(cell, &mut text)).map_err(io_error)?;
+        }
+        writer.write_record(None::<&str>).map_err(io_error)?;
     }
     writer.flush()
 }
 
-/// A leading apostrophe keeps a spreadsheet from running text as a formula.
-pub fn field(cell: &Cell) -> String {
-    match cell {
-        Cell::Text(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => {
-            format!("'{text}")
-        }
-        _ => cell.in_full(),
+/// Writes a cell over `field`. A leading apostrophe keeps a spreadsheet from running text as a
+/// formula.
+pub fn field<'a>(cell: &Cell, field: &'a mut String) -> &'a str {
+    field.clear();
+    if matches!(cell, Cell::Text(text) if text.trim_start().starts_with(['=', '+', '-', '@'])) {
+        field.push('\'');
     }
+    cell.push_in_full(field);
+    field
 }
 
 /// The crate's own conversion hides the kind, by which a closed pipe is known.

@@ -124,6 +124,11 @@ impl Staging<'_> {
         Ok(())
     }
 
+    /// Opens a file that has been written.
+    pub(crate) fn open(&self, name: &str) -> Result<fs::File, StoreError> {
+        disk::open(&stage(&self.folder.path).join(name))
+    }
+
     /// Puts the files in place, after `run.json` has been written as the last of them. Returns
     /// the files that look like results but are not ours, and so were left where they are.
     pub(crate) fn commit(
