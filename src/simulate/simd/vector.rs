@@ -113,7 +113,7 @@ impl Lane for u32 {
     #[inline(always)]
     fn entry(table: &Vec<u32>, index: u32) -> u32 {
         // The mask spares a test of each index.
-        table[index as usize & (table.len() - 1)]
+        table.len().checked_sub(1).map_or(0, |mask| table[index as usize & mask])
     }
 }
 

@@ -42,8 +42,7 @@ pub(super) fn play<S: InstructionSet, V: Vector<S>, const ON: Features, const MA
     let (extra_rolls, players) = (lanes.has(EXTRA_ROLLS), lanes.places.players);
     let first_mover = if extra_rolls || rows.start == 0 { 0 } else { rows.start % players };
     let totals = &throws.dice[0].low()[burst_start..][rows.clone()];
-    if const { S::HAS_FEW_REGISTERS && ON & (CAPTURE | ENTRY) != 0 && ON & EXTRA_ROLLS == 0 } {
-        // These rules make a vector's rows wait for each other. The vectors of a row do not.
+    if const { plays_across::<S, V>(ON, MAY) } {
         let (mut mover, counters) = (first_mover, &mut *job.counters);
         for (totals, row) in totals.iter().zip(rows.start..) {
             lanes.row = burst_start + row;
@@ -78,6 +77,13 @@ pub(super) fn play<S: InstructionSet, V: Vector<S>, const ON: Features, const MA
             lanes.set(0, from);
         }
     }
+}
+
+/// Whether a copy plays each row across all lanes, and not each vector through all rows. A
+/// vector's rows wait for each other, which shows where a step is long and a vector is short.
+const fn plays_across<S: InstructionSet, V: Vector<S>>(on: Features, may: Features) -> bool {
+    let waits = S::IS_PLAIN || S::HAS_FEW_REGISTERS && on & (CAPTURE | STAYS) != 0;
+    waits && size_of::<V::Lane>() == 1 && (on | may) & (EXTRA_ROLLS | DETAIL) == 0
 }
 
 impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
