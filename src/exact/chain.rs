@@ -34,7 +34,7 @@ impl Edge {
     }
 
     fn leading_to(self, to: u32) -> Self {
-        Self(to << Self::COUNT_BITS | self.0 % (1 << Self::COUNT_BITS))
+        Self((to << Self::COUNT_BITS) | (self.0 % (1 << Self::COUNT_BITS)))
     }
 
     #[inline]
