@@ -77,7 +77,11 @@ def test_a_requirement_that_fails_is_an_answer_not_an_error():
     assert list(study.summary.meets) == [False, True]
 
 
-def test_a_long_call_lets_other_threads_run_and_stops_on_ctrl_c():
+def test_a_long_call_lets_other_threads_run_and_stops_on_ctrl_c(request):
+    # A job in the background inherits Ctrl-C as ignored, and Python then sets no handler.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, inherited))
+
     def press_ctrl_c():
         time.sleep(0.3)
         signal.raise_signal(signal.SIGINT)
