@@ -1,10 +1,9 @@
 //! Random boards, to study what the number of snakes or ladders does to a game.
 
+use ladders_engine::board::{Board, Jump, MAX_SQUARES, MIN_SQUARES, Square};
+use ladders_engine::dice::uniform_below;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
-
-use crate::board::{Board, Jump, MAX_SQUARES, MIN_SQUARES, Square};
-use crate::dice::uniform_below;
 
 /// A d6 can pass this many snakes in a row.
 const LONGEST_WALL: u32 = 5;

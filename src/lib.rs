@@ -20,28 +20,20 @@
 pub mod analysis;
 #[doc(hidden)]
 pub mod bench;
-pub mod board;
+pub mod builtin;
 #[doc(hidden)]
 pub mod cli;
-pub mod dice;
-pub mod exact;
-pub mod game;
 pub mod generate;
 pub mod input;
 pub mod layout;
-mod markov;
 mod output;
-pub mod progress;
 pub mod requirements;
-pub mod rules;
 pub mod run;
-pub mod scenario;
-pub mod simulate;
-pub mod stats;
 pub mod table;
-pub mod tally;
-pub mod text;
-mod threads;
+
+pub use ladders_engine::{
+    board, dice, exact, game, progress, rules, scenario, simulate, stats, tally, text,
+};
 
 pub use board::{Board, BoardError, Chains, Jump, Square};
 pub use dice::{Dice, DiceError, DiceSet, Face, FixedDice, RandomDice, Roll, Roller, Throw};

@@ -1,11 +1,11 @@
 //! Results as rows of typed cells. A study's are given by
 //! [`Study::table`](crate::analysis::Study::table).
 
-use crate::dice::Throw;
-use crate::exact::Check;
-use crate::game::Position;
 pub use crate::output::{Cell, Column, ColumnType, Format, OddsTable, OddsTables, Table};
-use crate::scenario::Scenario;
+use ladders_engine::dice::Throw;
+use ladders_engine::exact::Check;
+use ladders_engine::game::Position;
+use ladders_engine::scenario::Scenario;
 
 /// The one row that `ladders check` prints.
 pub fn of_check(check: &Check) -> Table<'_> {

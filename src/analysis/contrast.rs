@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use ladders_engine::stats::Interval;
+
 use super::grid::Grid;
 use super::{Axis, Entry, Measure};
-use crate::stats::Interval;
 
 /// A scenario set against another.
 #[derive(Clone, Debug, PartialEq, Eq)]

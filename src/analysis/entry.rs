@@ -3,14 +3,15 @@
 use std::cmp::Ordering;
 use std::sync::OnceLock;
 
+use ladders_engine::board::Jump;
+use ladders_engine::exact::{Distribution, Solution};
+use ladders_engine::scenario::{Scenario, Setup};
+use ladders_engine::stats::evidence::{Evidence, Finishing};
+use ladders_engine::stats::{Share, Z_95};
+use ladders_engine::tally::{Histogram, Tally};
+
 use super::measure::{Asked, Sample};
 use super::{Axis, Estimate, Measure};
-use crate::board::Jump;
-use crate::exact::{Distribution, Solution};
-use crate::scenario::{Scenario, Setup};
-use crate::stats::evidence::{Evidence, Finishing};
-use crate::stats::{Share, Z_95};
-use crate::tally::{Histogram, Tally};
 
 /// A scenario with its results. Its figures are those of the games where games were played, and
 /// the exact ones otherwise.

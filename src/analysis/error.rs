@@ -1,9 +1,10 @@
 //! Why a grid or a study is refused.
 
+use ladders_engine::rules::{Rule, RuleError};
+use ladders_engine::scenario::SetupError;
+use ladders_engine::text::thousands;
+
 use super::MAX_SCENARIOS;
-use crate::rules::{Rule, RuleError};
-use crate::scenario::SetupError;
-use crate::text::thousands;
 
 /// Why a grid cannot be made.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -3,13 +3,14 @@
 use std::collections::hash_map::Entry::{Occupied, Vacant};
 use std::collections::{BTreeMap, HashMap};
 
+use ladders_engine::board::Board;
+use ladders_engine::rules::{Rule, Rules};
+use ladders_engine::scenario::Setup;
+
 use super::lists::List;
 use super::notes::Notes;
 use super::own_rules::Value;
 use super::{Axis, Entry, GridError, labels};
-use crate::board::Board;
-use crate::rules::{Rule, Rules};
-use crate::scenario::Setup;
 
 /// The most combinations in a grid.
 pub const MAX_SCENARIOS: usize = 100_000;

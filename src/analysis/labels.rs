@@ -2,10 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
+use ladders_engine::board::Board;
+use ladders_engine::rules::Rule;
+use ladders_engine::text::printable;
+
 use super::{Axis, Entry};
-use crate::board::Board;
-use crate::rules::Rule;
-use crate::text::printable;
 
 /// The most characters of one axis's value in a label.
 const LONGEST_PART: usize = 32;

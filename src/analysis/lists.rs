@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
+use ladders_engine::rules::{MAX_PLAYERS, Rule, Rules};
+use ladders_engine::text::{Decimal, parse_count};
+
 use super::{GridError, MAX_SCENARIOS};
-use crate::rules::{MAX_PLAYERS, Rule, Rules};
-use crate::text::{Decimal, parse_count};
 
 /// The values of a comma-separated list with ranges, each once and in its usual spelling.
 ///

@@ -1,10 +1,11 @@
 //! What scenarios differ in, and what is measured of them.
 
+use ladders_engine::exact::Solution;
+use ladders_engine::rules::Rule;
+use ladders_engine::stats::{Interval, Mean, Share};
+use ladders_engine::tally::{Sums, Tally};
+
 use super::unit::Limit;
-use crate::exact::Solution;
-use crate::rules::Rule;
-use crate::stats::{Interval, Mean, Share};
-use crate::tally::{Sums, Tally};
 
 /// A direction in which the scenarios of a grid differ.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -30,4 +30,4 @@ pub use results::Unsolved;
 pub use study::Study;
 pub use unit::Unit;
 
-pub(crate) use crate::threads::map_parallel;
+pub(crate) use ladders_engine::threads::map_parallel;

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use crate::board::Board;
-use crate::rules::Rule;
-use crate::scenario::{Setup, SetupError};
-use crate::text::{counted, thousands};
+use ladders_engine::board::Board;
+use ladders_engine::rules::Rule;
+use ladders_engine::scenario::{Setup, SetupError};
+use ladders_engine::text::{counted, thousands};
 
 /// How many examples a note names, and how many notes of a kind there are.
 const MOST: usize = 5;

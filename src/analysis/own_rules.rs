@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use ladders_engine::dice::{DiceSet, MAX_TOTAL};
+use ladders_engine::rules::{EndRule, Rule, Rules};
+
 use super::Request;
-use crate::dice::{DiceSet, MAX_TOTAL};
-use crate::rules::{EndRule, Rule, Rules};
 
 /// One of a rule's values. Text cannot spell a user's own dice or end rule.
 #[derive(Clone, Debug)]

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use ladders_engine::board::Board;
+use ladders_engine::rules::Rule;
+use ladders_engine::simulate::Plan;
+
 use super::measure::Asked;
 use super::unit::{Limit, rolls_in};
 use super::{Entry, GridError, Unit, expand};
-use crate::board::Board;
-use crate::rules::Rule;
-use crate::simulate::Plan;
 
 /// A roll takes from a thousandth of a second to a day.
 const ROLL_SECONDS: std::ops::RangeInclusive<f64> = 0.001..=86_400.0;

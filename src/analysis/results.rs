@@ -1,13 +1,14 @@
 //! Filling a study with tallies and exact solutions.
 
+use ladders_engine::exact::{self, Distribution, Solution, SolveError, Solver};
+use ladders_engine::progress::Monitor;
+use ladders_engine::scenario::Scenario;
+use ladders_engine::tally::{Histogram, Tally};
+use ladders_engine::threads::map_parallel;
+
 use super::unit::Limit;
 use super::warnings::TAIL_OF_NOTE;
 use super::{Entry, Study};
-use crate::exact::{self, Distribution, Solution, SolveError, Solver};
-use crate::progress::Monitor;
-use crate::scenario::Scenario;
-use crate::tally::{Histogram, Tally};
-use crate::threads::map_parallel;
 
 /// A scenario of a study that is beyond the solver.
 #[derive(Debug, thiserror::Error)]

@@ -1,14 +1,15 @@
 //! The one result type that every exporter reads.
 
+use ladders_engine::rules::Rules;
+use ladders_engine::scenario::Setup;
+use ladders_engine::simulate::Plan;
+use ladders_engine::text::did_you_mean;
+
 use super::grid::Grid;
 use super::lists::spelt_out;
 use super::notes::first_few;
 use super::own_rules::{Value, add_values};
 use super::{Axis, Contrast, Difference, Entry, GridError, Measure, Request, contrast};
-use crate::rules::Rules;
-use crate::scenario::Setup;
-use crate::simulate::Plan;
-use crate::text::did_you_mean;
 
 /// A grid of scenarios with their results. It follows from its [`Request`] and the tallies of
 /// its games alone, so a stored run gives the same study on any machine.

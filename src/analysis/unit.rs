@@ -1,8 +1,7 @@
 //! The units in which a game's length is measured.
 
+use ladders_engine::text::{counted, parse_count};
 use serde::{Deserialize, Serialize};
-
-use crate::text::{counted, parse_count};
 
 /// A unit of a game's length.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

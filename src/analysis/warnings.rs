@@ -2,16 +2,17 @@
 
 use std::f64::consts::SQRT_2;
 
+use ladders_engine::exact;
+use ladders_engine::progress::Monitor;
+use ladders_engine::scenario::Scenario;
+use ladders_engine::stats::FEWEST_GAMES;
+use ladders_engine::stats::evidence::Finishing;
+use ladders_engine::tally::{Histogram, Tally};
+use ladders_engine::text::{counted, fixed, percent, scientific, thousands};
+
 use super::notes::first_few;
 use super::unit::Limit;
 use super::{Entry, Measure, Study, Unit, map_parallel};
-use crate::exact;
-use crate::progress::Monitor;
-use crate::scenario::Scenario;
-use crate::stats::FEWEST_GAMES;
-use crate::stats::evidence::Finishing;
-use crate::tally::{Histogram, Tally};
-use crate::text::{counted, fixed, percent, scientific, thousands};
 
 /// The chance that a sound run is warned of a z, however many scenarios it has.
 const FALSE_ALARMS: f64 = 1e-4;

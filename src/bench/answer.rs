@@ -1,9 +1,10 @@
 //! Whether the games that were timed gave the right mean.
 
+use ladders_engine::exact::{Solver, cap_risk};
+
 use super::cases::{Case, Task};
 use super::measure::{Sample, Size};
 use super::textbook::Textbook;
-use crate::exact::{Solver, cap_risk};
 
 /// A right answer lies further off about once in 500 million checks.
 const MOST_STANDARD_ERRORS: f64 = 6.0;
@@ -59,7 +60,7 @@ pub(super) fn pooled(samples: &[Sample]) -> (f64, f64) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::simulate::Kernel;
+    use ladders_engine::simulate::Kernel;
 
     #[test]
     fn a_mean_is_wrong_beyond_six_standard_errors_of_all_samples_together() {

@@ -3,10 +3,10 @@
 
 use std::collections::BTreeMap;
 
+use ladders_engine::simulate::cpu_name;
 use serde::{Deserialize, Serialize};
 
 use super::{BenchError, Figures, SUITE_VERSION, Setting};
-use crate::simulate::cpu_name;
 
 const FORMAT: &str = "ladders-bench";
 const VERSION: u32 = 1;

@@ -4,17 +4,17 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use ladders_engine::board::{Board, Square};
+use ladders_engine::dice::uniform_below;
+use ladders_engine::rules::Rule;
+use ladders_engine::scenario::Scenario;
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
 use super::BenchError;
-use crate::board::{Board, Square};
-use crate::dice::uniform_below;
 use crate::input::{self, ReadOptions};
-use crate::rules::Rule;
-use crate::scenario::Scenario;
 
 /// It rises whenever the default suite changes.
 pub const SUITE_VERSION: u32 = 2;
@@ -62,7 +62,7 @@ enum Layout {
     /// The size, and which of the boards of that size.
     Random(Square, u32),
     /// `classic` with a change, and its description.
-    Classic(&'static str, fn(&mut crate::board::Layout)),
+    Classic(&'static str, fn(&mut ladders_engine::board::Layout)),
 }
 
 impl Case {
@@ -257,7 +257,7 @@ impl Case {
             return scenario.clone();
         }
         let board = match self.layout {
-            Layout::Builtin(name) => Board::builtin(name),
+            Layout::Builtin(name) => crate::builtin::named(name),
             Layout::Random(size, number) => random_board(size, number),
             Layout::Classic(_, change) => {
                 let mut layout = Board::classic().layout().clone();

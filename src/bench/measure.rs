@@ -5,16 +5,16 @@
 
 use std::time::Instant;
 
+use ladders_engine::exact::Solver;
+use ladders_engine::scenario::Scenario;
+use ladders_engine::simulate::kernel::{PreparedScenario, Workspace};
+use ladders_engine::simulate::simd::Backend;
+use ladders_engine::simulate::{Kernel, SimulateError, Simulation};
 use serde::{Deserialize, Serialize};
 
 use super::BenchError;
 use super::cases::{Case, OwnCase, Task};
 use super::textbook::Textbook;
-use crate::exact::Solver;
-use crate::scenario::Scenario;
-use crate::simulate::kernel::{PreparedScenario, Workspace};
-use crate::simulate::simd::Backend;
-use crate::simulate::{Kernel, SimulateError, Simulation};
 
 /// About how long one timed run lasts. Many short samples resist noise better than a few long ones.
 const RUN_SECONDS: f64 = 0.02;

@@ -23,7 +23,7 @@ pub use verdict::{Judgement, Verdict, judge};
 #[allow(missing_docs, reason = "the messages say it")]
 pub enum BenchError {
     #[error(transparent)]
-    Simulate(#[from] crate::simulate::SimulateError),
+    Simulate(#[from] ladders_engine::simulate::SimulateError),
     #[error("{program} {problem}; --against takes a ladders binary, or a file made by --save")]
     Program { program: String, problem: String },
     #[error("{file} {problem}; make a new one with --save")]
@@ -31,5 +31,5 @@ pub enum BenchError {
     #[error("this board and these rules cannot be timed: {0}")]
     Own(String),
     #[error(transparent)]
-    Solve(#[from] crate::exact::SolveError),
+    Solve(#[from] ladders_engine::exact::SolveError),
 }

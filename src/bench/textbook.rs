@@ -1,16 +1,16 @@
 //! The rival that speed is measured against: one game at a time, a flat array of jumps, and
 //! `random_range`. It shares no move logic with the kernels, so it also checks their answers.
 
+use ladders_engine::dice::{DiceSet, RandomDice};
+use ladders_engine::game::Position;
+use ladders_engine::rules::{Again, Enter, Penalty};
+use ladders_engine::scenario::Scenario;
+use ladders_engine::stats::Mean;
+use ladders_engine::tally::Sums;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::cases::Case;
-use crate::dice::{DiceSet, RandomDice};
-use crate::game::Position;
-use crate::rules::{Again, Enter, Penalty};
-use crate::scenario::Scenario;
-use crate::stats::Mean;
-use crate::tally::Sums;
 
 type Generator = Xoshiro256PlusPlus;
 

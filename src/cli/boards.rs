@@ -2,13 +2,14 @@
 
 use std::ffi::OsString;
 
+use ladders_engine::board::Board;
+use ladders_engine::rules::{Rule, Rules};
+
 use super::flags::{BoardFlags, SizeFlag, SkipFlag};
 use super::{Console, Error, Result, Status};
-use crate::board::Board;
 use crate::input;
 use crate::output::Format;
 use crate::output::report::printable_svg;
-use crate::rules::{Rule, Rules};
 
 /// List the built-in boards, or print the boards of a file
 #[derive(clap::Args)]
@@ -76,11 +77,26 @@ fn list_builtins(format: Option<BoardFormat>, console: &Console) -> Result<Statu
             return Err(Error::new("--format toml and svg need a board, such as classic"));
         }
     };
-    list(Board::builtins(), format, console)
+    list(crate::builtin::all(), format, console)
 }
 
 fn list(boards: &[Board], format: Format, console: &Console) -> Result<Status> {
     console.caller.inspect(|caller| caller.give_boards(boards.iter().cloned()));
-    console.print(|out| input::to_table(boards, format).write(format, out))?;
+    console.print(|out| to_table(boards, format).write(format, out))?;
     Ok(Status::Done)
+}
+
+/// A row for each board, to be written in `format`. A terminal has no room for the sources.
+fn to_table(boards: &[Board], format: Format) -> crate::output::Table<'_> {
+    let ladders = |board: &Board| board.jumps().iter().filter(|jump| jump.is_ladder()).count();
+    crate::output::Table::of(boards)
+        .column("name", |board| board.name().to_owned())
+        .column("size", |board| board.size())
+        .column("ladders", move |board| ladders(board))
+        .column("snakes", move |board| board.jumps().len() - ladders(board))
+        .column("about", |board| board.about().to_owned())
+        .column("source", |board| board.source().to_owned())
+        .only_if(format != Format::Table)
+        .column("goal", |board| board.goal())
+        .build()
 }

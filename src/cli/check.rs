@@ -2,14 +2,15 @@
 
 use std::io::{self, Write};
 
+use ladders_engine::board::Square;
+use ladders_engine::exact::{self, Check};
+use ladders_engine::scenario::{Scenario, Setup};
+use ladders_engine::text::{counted, printable};
+
 use super::flags::{self, BoardFlags, FormatFlag, RuleFlags};
 use super::{Console, Error, Result, Status};
-use crate::board::Square;
-use crate::exact::{self, Check};
 use crate::output::{Format, Table, write_paragraph};
-use crate::scenario::{Scenario, Setup};
 use crate::table;
-use crate::text::{counted, printable};
 
 /// Longer lists are cut short in the terminal; CSV and JSON have them whole.
 const MOST_ITEMS: usize = 100;

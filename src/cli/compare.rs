@@ -1,8 +1,9 @@
 //! `ladders compare`.
 
+use ladders_engine::rules::Rule;
+
 use super::study::{GridFlags, SamplingFlags};
 use super::{Console, Result, Status};
-use crate::rules::Rule;
 
 /// Play a grid of scenarios; print them side by side with their differences
 #[derive(clap::Args)]

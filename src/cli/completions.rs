@@ -3,10 +3,10 @@
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, CommandFactory, ValueHint};
 use clap_complete::{Generator, Shell};
+use ladders_engine::rules::Rule;
 
 use super::flags::KERNELS;
 use super::{Cli, Console, Result, Status};
-use crate::rules::Rule;
 
 /// Print a shell's completion script
 #[derive(clap::Args)]

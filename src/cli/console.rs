@@ -4,12 +4,12 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 
 use clap::builder::styling::{AnsiColor, Style};
+use ladders_engine::progress::{Level, Monitor};
+use ladders_engine::text::printable;
 
 use super::call::Caller;
 use super::run::{MONITOR, above_progress, hide_progress, watch_for_interrupts};
 use super::{Error, Result};
-use crate::progress::{Level, Monitor};
-use crate::text::printable;
 
 #[derive(Clone, Copy)]
 pub struct Console<'a> {

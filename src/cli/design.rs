@@ -4,13 +4,13 @@ use std::ffi::OsString;
 use std::num::NonZeroU32;
 
 use indicatif::ProgressStyle;
+use ladders_engine::board::{Board, MAX_SQUARES};
 
 use super::flags::{self, BoardFlags, RuleFlags, Seed, SizeFlag, ThreadFlags};
 use super::run::progress_bar;
 use super::show::TimeFlags;
 use super::{Console, Result, Status};
 use crate::analysis::Request;
-use crate::board::{Board, MAX_SQUARES};
 use crate::input::to_toml;
 use crate::layout::{Design, Designed, Ending, Jumps};
 

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use ladders_engine::board::MAX_SQUARES;
+
 use super::flags::{self, Seed};
 use super::{Console, Result, Status};
-use crate::board::MAX_SQUARES;
 use crate::generate::{Recipe, generate};
 use crate::input::to_json;
 

@@ -2,15 +2,16 @@
 
 use std::ops::RangeInclusive;
 
+use ladders_engine::board::{MAX_SQUARES, Square};
+use ladders_engine::rules::Rule;
+use ladders_engine::scenario::Setup;
+
 use super::flags::{self, BoardFlags, EngineFlags, FormatFlag, RankFlags, RuleFlags, Seed};
 use super::show::TimeFlags;
 use super::{Console, Result, Status};
 use crate::analysis::Request;
-use crate::board::{MAX_SQUARES, Square};
 use crate::layout::{Edit, Impact, LayoutError};
 use crate::output::{Format, Ranking, describe, write_paragraph};
-use crate::rules::Rule;
-use crate::scenario::Setup;
 
 /// What each jump does to the game
 #[derive(clap::Args)]

@@ -1,10 +1,11 @@
 //! `ladders odds`.
 
+use ladders_engine::board::{MAX_SQUARES, Square};
+use ladders_engine::exact::Odds;
+
 use super::flags::{self, BoardFlags, FormatFlag, RankFlags, RuleFlags};
 use super::run::{FolderFlags, Output};
 use super::{Console, Error, Result, Status};
-use crate::board::{MAX_SQUARES, Square};
-use crate::exact::Odds;
 use crate::run::Runner;
 use crate::table::{OddsTable, OddsTables};
 

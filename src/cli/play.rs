@@ -1,13 +1,14 @@
 //! `ladders play`.
 
+use ladders_engine::game::Position;
+use ladders_engine::scenario::{Outcome, Scenario};
+use ladders_engine::simulate::{read_script, replay_throws};
+use ladders_engine::text::counted;
+
 use super::flags::{self, BoardFlags, FormatFlag, RuleFlags, Seed};
 use super::{Console, Result, Status};
-use crate::game::Position;
 use crate::output::{Format, describe, write_paragraph};
-use crate::scenario::{Outcome, Scenario};
-use crate::simulate::{read_script, replay_throws};
 use crate::table;
-use crate::text::counted;
 
 /// Play one game, roll by roll
 #[derive(clap::Args)]

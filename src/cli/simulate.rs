@@ -1,10 +1,11 @@
 //! `ladders simulate`.
 
+use ladders_engine::scenario::Setup;
+
 use super::flags::{BoardFlags, RuleFlags};
 use super::study::SamplingFlags;
 use super::{Console, Result, Status};
 use crate::analysis::Request;
-use crate::scenario::Setup;
 
 /// Play one scenario; print its summary and a histogram
 #[derive(clap::Args)]

@@ -1,10 +1,11 @@
 //! `ladders solve`.
 
+use ladders_engine::rules::Rule;
+
 use super::flags::ThreadFlags;
 use super::run::{FolderFlags, Output};
 use super::study::{GridFlags, StudyFlags};
 use super::{Console, Error, Result, Status};
-use crate::rules::Rule;
 use crate::run::{Run, Runner};
 
 /// Exact figures for a grid, with no sampling

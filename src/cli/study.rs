@@ -1,12 +1,13 @@
 //! From flags to a checked study, for `simulate`, `compare` and `solve`.
 
+use ladders_engine::simulate::{Plan, Shard};
+
 use super::flags::{self, BoardsFlags, EngineFlags, RuleFlags, Seed};
 use super::run::{FolderFlags, Output};
 use super::show::{RequireFlags, ShowFlags, TimeFlags};
 use super::{Console, Error, Result, Status};
 use crate::analysis::{Request, Study};
 use crate::run::Run;
-use crate::simulate::{Plan, Shard};
 
 const DEFAULT_GAMES: u64 = 10_000_000;
 const DEFAULT_CEILING: u64 = 100_000_000_000;

@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
+use ladders_engine::text::{counted, printable};
+
 use super::flags::EngineFlags;
 use super::{Console, Result, Status};
 use crate::run::RunError;
-use crate::text::{counted, printable};
 
 /// Play a stored run again, and compare its files
 #[derive(clap::Args)]

@@ -1,13 +1,14 @@
 //! Why a scan or a search gives no result.
 
+use ladders_engine::board::BoardError;
+use ladders_engine::exact::SolveError;
+use ladders_engine::scenario::SetupError;
+use ladders_engine::simulate::SimulateError;
+use ladders_engine::text::thousands;
+
 use super::MAX_CHANGES;
 use crate::analysis::GridError;
-use crate::board::BoardError;
-use crate::exact::SolveError;
 use crate::output::TableError;
-use crate::scenario::SetupError;
-use crate::simulate::SimulateError;
-use crate::text::thousands;
 
 const NARROW: &str = "narrow it with --from and --to, such as --from 20-29";
 

@@ -2,17 +2,18 @@
 
 use std::slice::from_ref;
 
+use ladders_engine::board::{Board, Jump};
+use ladders_engine::exact;
+use ladders_engine::progress::Monitor;
+use ladders_engine::rules::{Again, Rules};
+use ladders_engine::scenario::Scenario;
+use ladders_engine::simulate::{Plan, Simulation};
+
 use super::LayoutError;
 use super::solving::count_steps;
 use crate::analysis::{Request, Study, Value};
-use crate::board::{Board, Jump};
-use crate::exact;
 use crate::output::Cell;
 use crate::output::requirements::ScenarioColumns;
-use crate::progress::Monitor;
-use crate::rules::{Again, Rules};
-use crate::scenario::Scenario;
-use crate::simulate::{Plan, Simulation};
 
 /// Playing a roll costs about as much as this many steps of the solver.
 const STEPS_A_ROLL: u64 = 3;

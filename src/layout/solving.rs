@@ -1,12 +1,13 @@
 //! The solver, put to many boards: on several threads, with its steps counted.
 
+use ladders_engine::exact::{self, Solution, SolveError, Solver};
+use ladders_engine::markov::{MAX_WORK, Work};
+use ladders_engine::progress::Monitor;
+use ladders_engine::scenario::Scenario;
+use ladders_engine::simulate::SimulateError;
+use ladders_engine::threads::{MAX_THREADS, pool};
+
 use super::LayoutError;
-use crate::exact::{self, Solution, SolveError, Solver};
-use crate::markov::{MAX_WORK, Work};
-use crate::progress::Monitor;
-use crate::scenario::Scenario;
-use crate::simulate::SimulateError;
-use crate::threads::{MAX_THREADS, pool};
 
 /// Runs `job`, whose parallel iterators get `threads` threads.
 pub(super) fn on_threads<T: Send>(

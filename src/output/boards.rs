@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
+use ladders_engine::board::{Board, Jump};
+
 use super::{Cell, Table};
 use crate::analysis::{Entry, Study};
-use crate::board::{Board, Jump};
 
 const OWN_COLUMNS: [&str; 7] = ["board", "size", "goal", "snakes", "ladders", "climb", "drop"];
 

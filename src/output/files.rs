@@ -3,11 +3,12 @@
 use std::io::{self, Write};
 use std::ops::Range;
 
+use ladders_engine::tally::Tally;
+
 use super::requirements::with_meets;
 use super::table::{TableBuilder, csv};
 use super::{Cell, Format, Pair, Table, boards, summary};
 use crate::analysis::{Bin, Entry, Measure, Study, map_parallel};
-use crate::tally::Tally;
 
 const SCENARIOS_IN_TASK: usize = 4;
 /// The text of this many tasks is held at once.

@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
+use ladders_engine::simulate::GameRecord;
+
 use super::table::csv::{field, io_error};
-use crate::simulate::GameRecord;
 
 pub struct GamesCsv<W: Write>(csv::Writer<W>);
 

@@ -3,13 +3,14 @@
 use std::io::{self, Write};
 use std::sync::OnceLock;
 
+use ladders_engine::board::Square;
+use ladders_engine::exact::{Odds, SolveError, SquareOdds};
+use ladders_engine::rules::Rule;
+use ladders_engine::scenario::Scenario;
+
 use super::table::TableError;
 use super::{Cell, Format, Ranking, Table, describe, report, write_paragraph};
 use crate::analysis::quoted;
-use crate::board::Square;
-use crate::exact::{Odds, SolveError, SquareOdds};
-use crate::rules::Rule;
-use crate::scenario::Scenario;
 
 /// One of the tables of a scenario's [`Odds`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]

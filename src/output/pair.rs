@@ -2,8 +2,9 @@
 
 use std::cmp::Ordering;
 
+use ladders_engine::stats::evidence::Evidence;
+
 use crate::analysis::{Axis, Contrast, Difference, Entry, Measure, Study};
-use crate::stats::evidence::Evidence;
 
 /// A contrast with its scenarios.
 #[derive(Clone, Copy)]

@@ -1,9 +1,10 @@
 //! The table of `summary.csv`.
 
+use ladders_engine::rules::Rule;
+
 use super::Table;
 use super::table::TableBuilder;
 use crate::analysis::{Axis, Entry, Measure, Study};
-use crate::rules::Rule;
 
 pub(super) fn table<'a>(study: &'a Study, entries: &'a [Entry]) -> Table<'a> {
     let table = Table::of(entries)

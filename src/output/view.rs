@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 use std::io::{self, Write};
 
+use ladders_engine::text::{counted, thousands};
+
 use super::requirements::{Assessment, Condition, MEETS, ScenarioColumns, Standings};
 use super::table::{SortKey, find_column};
 use super::{Cell, Column, ColumnType, Format, Ranking, ResultFile, Table, TableError, screen};
 use crate::analysis::Study;
-use crate::text::{counted, thousands};
 
 /// The failures that are listed; a large grid could bury all else under them.
 const MOST_FAILURES: usize = 40;

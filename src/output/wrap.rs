@@ -2,9 +2,8 @@
 
 use std::io::{self, Write};
 
+use ladders_engine::text::printable;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
-
-use crate::text::printable;
 
 /// The columns that terminal output fits in.
 pub const WIDTH: usize = 80;

@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use ladders_engine::board::{Board, Chains};
+
 use crate::analysis::Request;
-use crate::board::{Board, Chains};
 use crate::input::{self, ReadOptions};
 
 /// A warning for each file or folder that now reads differently. One that is gone gets none, as
@@ -26,9 +27,10 @@ pub fn changed_board_files(request: &Request) -> Vec<String> {
         request.boards.iter().map(|board| (board.name(), board.layout())).collect();
     let is_stored = |board: &Board| stored.contains(&(board.name(), board.layout()));
     let has_changed = |name: &&String| {
-        let Ok(now) = input::load(name.as_ref(), &options) else { return true };
+        let Ok(now) = input::load(&[name], &options) else { return true };
+        let now = now.boards;
         let lacks_some = names.len() == 1 && now.len() != request.boards.len();
-        lacks_some || !now.iter().all(|loaded| is_stored(&loaded.board))
+        lacks_some || !now.iter().all(is_stored)
     };
     // A pipe or a device might never end.
     let is_on_disk = |name: &&String| {

@@ -2,9 +2,8 @@
 
 use std::io::{self, BufRead, Read, Write};
 
+use ladders_engine::tally::Tally;
 use serde_json::value::RawValue;
-
-use crate::tally::Tally;
 
 /// A stored line is read no further than this beyond the length that it should have.
 const SLACK: u64 = 1 << 12;

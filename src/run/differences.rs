@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use ladders_engine::board::{Board, Layout, Square};
+use ladders_engine::rules::Rule;
+use ladders_engine::text::counted;
+
 use super::Run;
 use crate::analysis::Entry;
-use crate::board::{Board, Layout, Square};
-use crate::rules::Rule;
-use crate::text::counted;
 
 /// A setting that has another value in each of two runs.
 pub struct Difference {

@@ -1,9 +1,10 @@
 //! Why a run was not carried out.
 
+use ladders_engine::simulate::SimulateError;
+
 use crate::analysis::{Unsolved, at_most_a_few};
 use crate::output::TableError;
 use crate::run::store::error::StoreError;
-use crate::simulate::SimulateError;
 
 /// Why a [`Runner`](super::Runner) stopped short. Each message says what to do about it.
 #[derive(Debug, thiserror::Error)]

@@ -4,17 +4,18 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Write};
 use std::ops::ControlFlow;
 
+use ladders_engine::exact::SolveError;
+use ladders_engine::progress::{Level, Monitor};
+use ladders_engine::scenario::Scenario;
+use ladders_engine::simulate::{Shard, cpu_name};
+
 use super::{Folder, Run, RunError, Runner};
 use crate::analysis::Entry;
-use crate::exact::SolveError;
 use crate::output::{Format, GamesCsv, OddsTable, OddsTables, ResultFile};
-use crate::progress::{Level, Monitor};
 use crate::run::store::error::StoreError;
 use crate::run::store::names::{RECORD, REPORT};
 use crate::run::store::record::{self, Machine, Stored};
 use crate::run::store::run::Stage;
-use crate::scenario::Scenario;
-use crate::simulate::{Shard, cpu_name};
 
 /// The files that look like results but are not ours, and so were left where they are.
 type Left = Vec<&'static str>;

@@ -2,13 +2,14 @@
 
 use std::time::{Duration, Instant};
 
+use ladders_engine::progress::Level;
+use ladders_engine::simulate::{Part, Plan, Progress, SimulateError};
+use ladders_engine::text::{abbreviated, counted, thousands};
+
 use super::precision::games_needed;
 use super::{Folder, Run, RunError, Runner};
-use crate::progress::Level;
 use crate::run::store::record;
 use crate::run::store::run::Stage;
-use crate::simulate::{Part, Plan, Progress, SimulateError};
-use crate::text::{abbreviated, counted, thousands};
 
 /// A run that ends sooner reports its capped games with its results.
 const WARN_AFTER: Duration = Duration::from_secs(1);

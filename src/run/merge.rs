@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
+use ladders_engine::simulate::{Part, Shard};
+
 use super::differences::{describe, differences};
 use super::{Run, RunError, Runner};
 use crate::run::store::disk;
 use crate::run::store::error::StoreError;
 use crate::run::store::names::checkpoint_path;
 use crate::run::store::record::Stored;
-use crate::simulate::{Part, Shard};
 
 const MOST_PROBLEMS: usize = 20;
 

@@ -1,9 +1,10 @@
 //! How many games `--precision` will take, and where they were not enough.
 
+use ladders_engine::simulate::{FEWEST_FOR_PRECISION, Part, Plan, half_width};
+use ladders_engine::tally::Tally;
+use ladders_engine::text::{counted, thousands};
+
 use crate::analysis::{Entry, Study, first_few};
-use crate::simulate::{FEWEST_FOR_PRECISION, Part, Plan, half_width};
-use crate::tally::Tally;
-use crate::text::{counted, thousands};
 
 /// The games at which a margin that shrinks with their square root reaches `precision`.
 fn games_for(precision: f64, tally: &Tally) -> Option<f64> {
@@ -48,7 +49,7 @@ pub fn games_needed(plan: &Plan, parts: &[Part]) -> Option<u128> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::tally::Sums;
+    use ladders_engine::tally::Sums;
 
     /// 101 games with a mean of 0 and squares of 10,000 have a deviation of 10, and so need
     /// (1.96 × 10 ÷ 0.1)² = 38,414.6 games.

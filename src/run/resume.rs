@@ -2,16 +2,17 @@
 
 use std::path::Path;
 
+use ladders_engine::progress::Level;
+use ladders_engine::text::thousands;
+
 use super::differences::{describe, differences};
 use super::{Folder, Run, RunError, Runner};
-use crate::progress::Level;
 use crate::run::store::disk;
 use crate::run::store::error::StoreError;
 use crate::run::store::manifest::Manifest;
 use crate::run::store::names::{RECORD, checkpoint_path};
 use crate::run::store::record::Stored;
 use crate::run::store::run::Stage;
-use crate::text::thousands;
 
 impl Runner<'_> {
     /// Takes over the games in a folder that holds this run, or this run with other

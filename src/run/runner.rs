@@ -2,17 +2,18 @@
 
 use std::path::Path;
 
+use ladders_engine::progress::{Level, Monitor};
+use ladders_engine::simulate::{FEWEST_FOR_PRECISION, Kernel, Plan, Simulation};
+use ladders_engine::threads::all_cores;
+
 use super::error::RunError;
 use super::precision::precision_warning;
 use super::resume::old_games_warning;
 use crate::analysis::Study;
 use crate::output::requirements::Assessment;
-use crate::progress::{Level, Monitor};
 use crate::run::store::folder::Folder;
 use crate::run::store::record::{self, Stored};
 use crate::run::store::run::{Run, Stage};
-use crate::simulate::{FEWEST_FOR_PRECISION, Kernel, Plan, Simulation};
-use crate::threads::all_cores;
 
 /// Carries out runs, and reports to a monitor. None of its settings changes a figure.
 #[derive(Clone, Copy, Debug)]

@@ -3,18 +3,19 @@
 use std::io::BufReader;
 use std::path::Path;
 
+use ladders_engine::progress::Level;
+use ladders_engine::simulate::Part;
+
 use super::board_files::changed_board_files;
 use super::compare::{CsvCheck, Match, in_tallies};
 use super::{Run, RunError, Runner};
 use crate::analysis::Entry;
-use crate::progress::Level;
 use crate::run::store::disk;
 use crate::run::store::envelope::TOOL_VERSION;
 use crate::run::store::error::{Context, StoreError};
 use crate::run::store::names::{RECORD, REPORT};
 use crate::run::store::record::Stored;
 use crate::run::store::validate::miscounted;
-use crate::simulate::Part;
 
 /// What [`Runner::verify`] found.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -8,7 +8,7 @@ use crate::support::figures::SQUARES_36;
 use crate::support::{board, scenario};
 
 fn builtin(name: &str, flags: &str) -> Scenario {
-    scenario(Board::builtin(name).unwrap(), flags)
+    scenario(ladders::builtin::named(name).unwrap(), flags)
 }
 
 fn solve(scenario: &Scenario) -> Solution {

@@ -224,7 +224,7 @@ fn toml_is_written_in_order_and_any_name_comes_back() {
     assert_eq!(to_toml(&small), expected);
 
     let odd = small.named("a \"b\" \\ \u{1b}[2J\n\0\u{a0}\u{202e}é = [").with_source("x: {");
-    for board in Board::builtins().iter().chain([&odd]) {
+    for board in ladders::builtin::all().iter().chain([&odd]) {
         let text = to_toml(board);
         assert!(!text.contains(['\u{1b}', '\u{202e}']));
         assert_eq!(text.parse::<toml::Table>().unwrap()["name"].as_str(), Some(board.name()));

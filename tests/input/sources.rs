@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::path::Path;
 
-use ladders::input::{InputError, Loaded, ReadOptions};
+use ladders::input::{Boards, InputError, ReadOptions};
 use tempfile::TempDir;
 
 use crate::support::{board, ladders};
@@ -14,16 +14,16 @@ fn folder(files: &[(&str, &str)]) -> TempDir {
     folder
 }
 
-fn load(path: impl AsRef<Path>) -> Result<Vec<Loaded>, InputError> {
-    ladders::input::load(path.as_ref().as_os_str(), &ReadOptions::default())
+fn load(path: impl AsRef<Path>) -> Result<Boards, InputError> {
+    ladders::input::load(&[path.as_ref()], &ReadOptions::default())
 }
 
 #[test]
 fn a_folder_gives_its_boards_in_order_and_names_what_it_leaves() {
     let files = [("b.CSV", "4,14"), ("a.json", "[[17, 7]]"), ("~$b.csv", "x"), ("photo.png", "x")];
-    let boards = load(folder(&files)).unwrap();
-    assert_eq!(boards.iter().map(|loaded| loaded.board.name()).collect::<Vec<_>>(), ["a", "b"]);
-    assert!(boards[0].notes[0].ends_with("photo.png, ~$b.csv"), "{:?}", boards[0].notes);
+    let Boards { boards, notes, .. } = load(folder(&files)).unwrap();
+    assert_eq!(boards.iter().map(|board| board.name()).collect::<Vec<_>>(), ["a", "b"]);
+    assert!(notes[0].to_string().ends_with("photo.png, ~$b.csv"), "{notes:?}");
 }
 
 #[test]
@@ -37,9 +37,9 @@ fn a_folder_is_refused_with_the_faults_of_every_file() {
 #[test]
 fn a_file_of_snakes_and_a_file_of_ladders_are_one_board() {
     let halves = folder(&[("Snakes.csv", "17,7"), ("my_ladders.txt", "size 30\n4 14")]);
-    let [loaded] = &load(&halves).unwrap()[..] else { panic!("one board is expected") };
-    assert!(loaded.board.same_layout(&board(30, &[(4, 14), (17, 7)])));
-    assert_eq!(loaded.board.name(), halves.path().file_name().unwrap());
+    let [loaded] = &load(&halves).unwrap().boards[..] else { panic!("one board is expected") };
+    assert!(loaded.same_layout(&board(30, &[(4, 14), (17, 7)])));
+    assert_eq!(loaded.name(), halves.path().file_name().unwrap());
 
     for (snakes, ladders, cause) in [
         ("7,17", "4,14", "snakes.csv, line 1: 7 to 17 is listed as a snake"),
@@ -51,7 +51,7 @@ fn a_file_of_snakes_and_a_file_of_ladders_are_one_board() {
         assert!(error.to_string().contains(cause), "{error}");
     }
     let whole = [("more-snakes.csv", "17,7\n4,14"), ("more-ladders.csv", "9,21")];
-    assert_eq!(load(folder(&whole)).unwrap().len(), 2);
+    assert_eq!(load(folder(&whole)).unwrap().boards.len(), 2);
 }
 
 #[test]

@@ -38,7 +38,7 @@ pub struct Case {
 impl Layout {
     pub fn board(self) -> Board {
         match self {
-            Builtin(name) => Board::builtin(name).unwrap(),
+            Builtin(name) => ladders::builtin::named(name).unwrap(),
             Own(size, jumps) => Special(size, jumps, &[], &[]).board(),
             Special(size, jumps, miss_turns, roll_again) => {
                 let mut layout = ladders::board::Layout::new(size, jumps.iter().copied());

@@ -123,6 +123,5 @@ pub fn choices(rule: Rule) -> (f64, &'static [&'static str]) {
         Rule::LadderChance => (0.12, &["0", "0.5", "1/3", "0.123456789"]),
         Rule::SnakeChance => (0.12, &["0", "0.5", "2/7", "0.999"]),
         Rule::Shields => (0.15, &["1", "2", "0:1", "2:0:1"]),
-        _ => panic!("give --{} its values for the property tests", rule.flag()),
     }
 }

@@ -9,13 +9,14 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use files::Destination;
+use ladders_engine::text::did_you_mean;
+use rounds::{Rival, Rounds};
+
 use super::flags::{self, BoardFlags, EngineFlags, FormatFlag, RuleFlags, SizeFlag, positive};
 use super::{Console, Error, Result, Status};
 use crate::bench::{Baseline, Case, Figures, Order, SUITE, Setting, Verdict, measure};
 use crate::output::Table;
-use crate::text::did_you_mean;
-use files::Destination;
-use rounds::{Rival, Rounds};
 
 /// Measure speed, and gate a CI run on it
 #[derive(clap::Args)]

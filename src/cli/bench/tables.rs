@@ -2,10 +2,11 @@
 
 use std::io::{self, Write};
 
+use ladders_engine::simulate::cpu_name;
+use ladders_engine::text::{NO_FIGURE, abbreviated, counted};
+
 use crate::bench::{Figures, Judgement, SUITE_VERSION, Task, Verdict};
 use crate::output::{Cell, Format, Table, write_paragraph};
-use crate::simulate::cpu_name;
-use crate::text::{NO_FIGURE, abbreviated, counted};
 
 pub const HEADING: &str = "### ladders bench";
 

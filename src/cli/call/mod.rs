@@ -13,10 +13,10 @@ pub use results::Results;
 pub use words::{Flag, flags_of};
 
 use super::{Cli, Console, Status, command};
-use crate::board::Board;
 use crate::output::report::printable_svg;
-use crate::progress::Monitor;
 use crate::table::{Cell, Column, Table};
+use ladders_engine::board::Board;
+use ladders_engine::progress::Monitor;
 
 /// A table, column by column.
 pub type Columns = Vec<(Column, Vec<Cell>)>;

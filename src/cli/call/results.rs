@@ -3,12 +3,13 @@
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use ladders_engine::board::Board;
+use ladders_engine::progress::Monitor;
+use ladders_engine::text::did_you_mean;
+
 use super::{Columns, columns};
-use crate::board::Board;
 use crate::output::{ResultFile, Selection, View};
-use crate::progress::Monitor;
 use crate::run::{Run, RunError, Runner};
-use crate::text::did_you_mean;
 
 /// Its costly distributions are solved when they are first needed.
 pub struct Results {

@@ -3,10 +3,10 @@
 use std::ffi::OsString;
 
 use clap::{Arg, ArgAction, Command};
+use ladders_engine::rules::{Rule, Rules};
+use ladders_engine::text::did_you_mean;
 
 use crate::cli::command;
-use crate::rules::{Rule, Rules};
-use crate::text::did_you_mean;
 
 /// These only say how to print.
 const PRINTING: [&str; 3] = ["format", "quiet", "help"];

@@ -2,7 +2,8 @@
 
 use std::ffi::OsString;
 
-use crate::board::{Board, Chains, MAX_SQUARES, MIN_SQUARES};
+use ladders_engine::board::{Board, Chains, MAX_SQUARES, MIN_SQUARES};
+
 use crate::cli::{Console, Result};
 use crate::input::{self, ReadOptions};
 
@@ -84,8 +85,9 @@ impl BoardsFlags {
         let mut options = ReadOptions::default().with_chains(chains);
         options.size = self.size.size;
         options.skip_invalid = self.skip.skip_invalid;
-        let loaded = input::load_with_texts(
+        let loaded = ladders_board_files::load(
             &self.boards,
+            crate::builtin::all(),
             console.caller.map_or(&[], |caller| &caller.texts),
             &options,
         )?;

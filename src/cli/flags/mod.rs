@@ -10,12 +10,13 @@ pub use rank::RankFlags;
 pub use rules::RuleFlags;
 pub use values::{KERNELS, Seed, count, count_in, games, positive};
 
+use ladders_engine::scenario::{Reset, Scenario};
+use ladders_engine::simulate::Kernel;
+use ladders_engine::threads::all_cores;
+
 use super::{Console, Result};
 use crate::output::Format;
 use crate::run::Runner;
-use crate::scenario::{Reset, Scenario};
-use crate::simulate::Kernel;
-use crate::threads::all_cores;
 
 /// The one scenario of a command that takes no grid.
 pub fn scenario(board: &BoardFlags, rules: &RuleFlags, console: &Console) -> Result<Scenario> {

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
+use ladders_engine::board::Chains;
+use ladders_engine::rules::{Rule, Rules};
 
 use crate::analysis::{GridError, expand};
-use crate::board::Chains;
 use crate::cli::{Error, Result};
-use crate::rules::{Rule, Rules};
 
 /// The text of each rule flag that was given.
 #[derive(Clone, Debug, Default)]

@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use crate::simulate::{Kernel, MAX_GAMES, MAX_THREADS};
-use crate::text::{did_you_mean, parse_count, thousands};
+use ladders_engine::simulate::{Kernel, MAX_GAMES, MAX_THREADS};
+use ladders_engine::text::{did_you_mean, parse_count, thousands};
 
 pub const KERNELS: [&str; 5] = ["auto", "avx512", "avx2", "neon", "scalar"];
 

@@ -7,11 +7,11 @@ use std::thread;
 use std::time::Duration;
 
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
+use ladders_engine::progress::{POLL_INTERVAL, Progress};
+use ladders_engine::text::abbreviated;
 
 use super::interrupt::MONITOR;
 use crate::cli::Console;
-use crate::progress::{POLL_INTERVAL, Progress};
-use crate::text::abbreviated;
 
 /// A command that ends sooner draws nothing.
 const DELAY: Duration = Duration::from_millis(300);

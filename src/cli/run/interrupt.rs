@@ -7,11 +7,11 @@ use std::sync::{Arc, LazyLock, Mutex, Once, PoisonError};
 use std::time::{Duration, Instant};
 use std::{process, thread};
 
+use ladders_engine::progress::Monitor;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::bar::hide_progress;
 use crate::cli::Status;
-use crate::progress::Monitor;
 
 const POLL: Duration = Duration::from_millis(50);
 /// How long a command has to end by itself, and how long if it is saving what it has.

@@ -2,14 +2,15 @@
 
 use std::collections::HashSet;
 
+use ladders_engine::board::{Board, Jump, Square};
+use ladders_engine::markov::Work;
+
 use super::forecast::Forecast;
 use super::lone::Lone;
 use super::places::FreeSquares;
 use super::random::{self, Randomizer};
 use super::trial::Figures;
 use super::{Design, Moved};
-use crate::board::{Board, Jump, Square};
-use crate::markov::Work;
 
 /// The most candidates that are kept for one jump.
 pub(super) const MOST_CANDIDATES: usize = 32;

@@ -6,13 +6,13 @@
 
 use std::collections::{HashMap, HashSet};
 
+use ladders_engine::board::{Board, Jump};
+use ladders_engine::progress::Monitor;
 use rayon::prelude::*;
 
 use super::judge::{Judge, Leader, Shortfall, Verdict};
 use super::places::FreeSquares;
 use super::{Design, Designed, Ending, Moved, OnCloser};
-use crate::board::{Board, Jump};
-use crate::progress::Monitor;
 
 /// The default budget: about twenty times what every single change to a printed board takes.
 const BUDGET: u64 = 200_000_000_000;

@@ -1,16 +1,17 @@
 //! A board against every requirement in every scenario.
 
+use ladders_engine::board::{Board, Square};
+use ladders_engine::progress::Monitor;
+use ladders_engine::rules::Rules;
+use ladders_engine::scenario::Scenario;
+use ladders_engine::simulate::Simulation;
+
 use super::trial::traps;
 use super::{Closest, Design, Finding, Moved};
 use crate::analysis::{Entry, Measure, Request, Study};
-use crate::board::{Board, Square};
 use crate::layout::LayoutError;
 use crate::layout::gauge::{Gauge, Method, Reading};
 use crate::output::requirements::{Assessment, Check};
-use crate::progress::Monitor;
-use crate::rules::Rules;
-use crate::scenario::Scenario;
-use crate::simulate::Simulation;
 
 /// A scenario whose first board takes more steps than this to solve is simulated.
 const MOST_STEPS: u64 = 500_000_000;

@@ -1,6 +1,7 @@
 //! How many jumps of each kind a board is to have.
 
-use crate::board::{Board, BoardError, Jump, Square};
+use ladders_engine::board::{Board, BoardError, Jump, Square};
+
 use crate::layout::LayoutError;
 
 /// With no count of jumps, a board has one for this many squares, as printed boards do.

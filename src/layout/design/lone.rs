@@ -8,12 +8,13 @@
 //!
 //! where h holds the mean arrivals on a. Two solutions for each a thus serve for every b.
 
+use ladders_engine::board::{Board, Square};
+use ladders_engine::exact::chain::Chain;
+use ladders_engine::markov::{Factors, Work};
+use ladders_engine::rules::Rules;
+use ladders_engine::scenario::{Scenario, Token};
+
 use super::{Design, Moments};
-use crate::board::{Board, Square};
-use crate::exact::chain::Chain;
-use crate::markov::{Factors, Work};
-use crate::rules::Rules;
-use crate::scenario::{Scenario, Token};
 
 /// A jump that leaves less of a way out than this makes a trap, or all but.
 const WAY_OUT: f64 = 1e-12;
@@ -109,9 +110,9 @@ fn moments(mean: f64, summed: f64) -> Moments {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::board::Jump;
-    use crate::exact::Solver;
     use crate::layout::Jumps;
+    use ladders_engine::board::Jump;
+    use ladders_engine::exact::Solver;
 
     #[test]
     fn a_tried_jump_gives_the_figures_of_the_board_that_has_it() {

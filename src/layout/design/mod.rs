@@ -27,13 +27,13 @@ use places::Print;
 use super::solving::on_threads;
 use super::{LayoutError, Progress};
 use crate::analysis::{Entry, Request, Study};
-use crate::board::{Board, Jump, Square};
-use crate::exact;
-use crate::progress::Monitor;
-use crate::rules::Rules;
-use crate::scenario::Scenario;
-use crate::simulate::Simulation;
-use crate::threads::all_cores;
+use ladders_engine::board::{Board, Jump, Square};
+use ladders_engine::exact;
+use ladders_engine::progress::Monitor;
+use ladders_engine::rules::Rules;
+use ladders_engine::scenario::Scenario;
+use ladders_engine::simulate::Simulation;
+use ladders_engine::threads::all_cores;
 
 /// The squares in a row of a printed board, unless it says otherwise.
 const COLUMNS: NonZeroU32 = NonZeroU32::new(10).unwrap();

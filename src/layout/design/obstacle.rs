@@ -1,9 +1,10 @@
 //! Requests that no board can meet.
 
+use ladders_engine::board::Square;
+use ladders_engine::rules::{Again, Penalty};
+use ladders_engine::scenario::Scenario;
+
 use super::{Design, Jumps};
-use crate::board::Square;
-use crate::rules::{Again, Penalty};
-use crate::scenario::Scenario;
 
 impl Design {
     pub(super) fn lack_of_room(&self) -> Option<String> {

@@ -1,6 +1,7 @@
 //! What a search gives.
 
-use crate::board::{Board, Jump};
+use ladders_engine::board::{Board, Jump};
+
 use crate::output::Cell;
 use crate::output::requirements::Condition;
 

@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 
+use ladders_engine::board::Board;
+use ladders_engine::rules::Rule;
+use ladders_engine::text::{counted, fixed, scientific, thousands};
+
 use super::{Closest, Design, Designed, Ending, Finding, GAMES, Jumps, Moved};
 use crate::analysis::{Request, expand};
-use crate::board::Board;
 use crate::output::Cell;
-use crate::rules::Rule;
-use crate::text::{counted, fixed, scientific, thousands};
 
 impl Design {
     /// The closest board, named, with its figures or its changes as its `about`. Its `source` is

@@ -2,8 +2,9 @@
 
 use std::num::NonZeroU32;
 
+use ladders_engine::board::{Board, Jump, Square};
+
 use super::{Design, Jumps, Moved};
-use crate::board::{Board, Jump, Square};
 
 /// The rows of a printed board, which run to and fro from the bottom.
 #[derive(Clone, Copy, Debug)]

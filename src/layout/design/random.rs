@@ -1,12 +1,12 @@
 //! Random boards without chains, and random changes to them.
 
+use ladders_engine::board::{Board, Jump, Square};
+use ladders_engine::dice::uniform_below;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 
 use super::places::{FreeSquares, Print};
 use super::{Design, Jumps, Moved};
-use crate::board::{Board, Jump, Square};
-use crate::dice::uniform_below;
 
 /// How often a random change is drawn again when it does not fit the board.
 const ATTEMPTS: usize = 64;

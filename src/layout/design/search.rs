@@ -8,6 +8,8 @@
 
 use std::collections::HashSet;
 
+use ladders_engine::board::{Board, Jump};
+use ladders_engine::progress::Monitor;
 use rayon::prelude::*;
 
 use super::candidates::{Candidate, MOST_CANDIDATES, RemovedJump};
@@ -17,10 +19,8 @@ use super::lone::Lone;
 use super::random::{self, MaxLengths, Randomizer};
 use super::trial::{Figures, Trial};
 use super::{Closest, Design, Designed, Ending, Moved, OnCloser};
-use crate::board::{Board, Jump};
 use crate::layout::LayoutError;
 use crate::layout::solving::count_steps;
-use crate::progress::Monitor;
 
 /// The default budget: this many steps, or this many boards like the first if that is more.
 const BUDGET: u64 = 30_000_000_000;

@@ -2,14 +2,15 @@
 
 use std::cmp::Ordering;
 
+use ladders_engine::board::{Board, Square};
+use ladders_engine::exact::{self, SolveError};
+use ladders_engine::progress::Monitor;
+use ladders_engine::scenario::Scenario;
+
 use super::judge::{Judge, Shortfall};
 use super::lone::Lone;
 use super::{Closest, Design, Moments};
-use crate::board::{Board, Square};
-use crate::exact::{self, SolveError};
 use crate::layout::solving::{count_steps, solve_means};
-use crate::progress::Monitor;
-use crate::scenario::Scenario;
 
 /// Building and checking a board costs about this many steps for each square and roll,
 const BUILDING: u64 = 30;

@@ -2,12 +2,12 @@
 
 use std::cmp::Ordering;
 
-use crate::board::Jump;
-use crate::exact::Solution;
-use crate::scenario::Scenario;
-use crate::stats::evidence::{Evidence, Finishing};
-use crate::stats::{Interval, Mean, Z_95, in_quadrature};
-use crate::tally::Tally;
+use ladders_engine::board::Jump;
+use ladders_engine::exact::Solution;
+use ladders_engine::scenario::Scenario;
+use ladders_engine::stats::evidence::{Evidence, Finishing};
+use ladders_engine::stats::{Interval, Mean, Z_95, in_quadrature};
+use ladders_engine::tally::Tally;
 
 /// What is done to a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,18 +1,18 @@
 //! The differences in a column other than the mean turns.
 
+use ladders_engine::board::Board;
+use ladders_engine::progress::Monitor;
+use ladders_engine::scenario::Setup;
+use ladders_engine::simulate::Plan;
+use ladders_engine::stats::{Interval, in_quadrature};
 use rayon::prelude::*;
 
 use super::{Impact, MAX_STEPS, Scan};
-use crate::board::Board;
 use crate::layout::LayoutError;
 use crate::layout::gauge::{Gauge, Method};
 use crate::layout::solving::on_threads;
 use crate::output::requirements::{ScenarioColumns, interval};
 use crate::output::{ColumnType, TableError};
-use crate::progress::Monitor;
-use crate::scenario::Setup;
-use crate::simulate::Plan;
-use crate::stats::{Interval, in_quadrature};
 
 /// A column, with a way to solve it if there is one, and a way to play it.
 pub(super) struct Gauged {

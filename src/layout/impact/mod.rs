@@ -17,12 +17,12 @@ pub use change::{Change, Edit, Effect, Length, Scan};
 use super::solving::{on_threads, solve_means};
 use super::{LayoutError, Progress};
 use crate::analysis::Request;
-use crate::board::{Board, Jump, Square};
-use crate::progress::Monitor;
-use crate::rules::Rules;
-use crate::scenario::{Scenario, Setup};
-use crate::simulate::{Kernel, Plan};
-use crate::threads::all_cores;
+use ladders_engine::board::{Board, Jump, Square};
+use ladders_engine::progress::Monitor;
+use ladders_engine::rules::Rules;
+use ladders_engine::scenario::{Scenario, Setup};
+use ladders_engine::simulate::{Kernel, Plan};
+use ladders_engine::threads::all_cores;
 
 /// The most changes that one scan tries.
 pub const MAX_CHANGES: u64 = 1_000_000;

@@ -3,10 +3,11 @@
 use std::cmp::Ordering;
 use std::io::{self, Write};
 
+use ladders_engine::stats::Interval;
+use ladders_engine::text::{counted, in_short, percent, thousands};
+
 use super::{Change, Edit, Effect, Impact, Length, Scan};
 use crate::output::{Format, Ranking, Table, write_paragraph};
-use crate::stats::Interval;
-use crate::text::{counted, in_short, percent, thousands};
 
 /// The rows of each group of additions that the terminal gets.
 const SHOWN: usize = 5;

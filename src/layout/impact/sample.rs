@@ -2,12 +2,13 @@
 
 use std::slice::from_ref;
 
+use ladders_engine::board::Jump;
+use ladders_engine::progress::Monitor;
+use ladders_engine::scenario::{Scenario, Setup};
+use ladders_engine::simulate::{Plan, Simulation};
+
 use super::{Edit, Impact, Length, Measured, Row};
-use crate::board::Jump;
 use crate::layout::LayoutError;
-use crate::progress::Monitor;
-use crate::scenario::{Scenario, Setup};
-use crate::simulate::{Plan, Simulation};
 
 const FEWEST_GAMES: u64 = 1_000;
 const MOST_GAMES: u64 = 1_000_000;

@@ -2,6 +2,10 @@
 
 use std::collections::HashSet;
 
+use ladders_engine::board::{Board, Square};
+use ladders_engine::exact;
+use ladders_engine::scenario::Scenario;
+use ladders_engine::text::{counted, printable, rounded, thousands};
 use maud::{Markup, html};
 
 use super::chart::{
@@ -11,10 +15,6 @@ use super::page;
 use super::ranking::Leader;
 use super::selection::Selection;
 use crate::analysis::{Entry, Study};
-use crate::board::{Board, Square};
-use crate::exact;
-use crate::scenario::Scenario;
-use crate::text::{counted, printable, rounded, thousands};
 
 const MOST_PICTURES: usize = 8;
 const MOST_NAMED: usize = 8;

@@ -2,9 +2,10 @@
 
 use std::ops::{ControlFlow, RangeInclusive};
 
+use ladders_engine::exact::{Distribution, Solver};
+use ladders_engine::scenario::Scenario;
+
 use crate::analysis::{Bin, Entry};
-use crate::exact::{Distribution, Solver};
-use crate::scenario::Scenario;
 
 /// How far down a tail is followed where no games set a limit.
 pub const SMALLEST_SHARE: f64 = 1e-6;

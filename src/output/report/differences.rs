@@ -1,5 +1,7 @@
 //! The contrasts, with their intervals.
 
+use ladders_engine::stats::Interval;
+use ladders_engine::text::{rounded, signed_to, thousands};
 use maud::{Markup, html};
 
 use super::chart::{Frame, Row, Rows, Unit};
@@ -8,8 +10,6 @@ use super::page;
 use super::selection::{Selection, spread};
 use crate::analysis::{Measure, Study};
 use crate::output::Pair;
-use crate::stats::Interval;
-use crate::text::{rounded, signed_to, thousands};
 
 const MOST_ROWS: usize = 10;
 

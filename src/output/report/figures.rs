@@ -1,5 +1,6 @@
 //! The table of the main figures.
 
+use ladders_engine::text::{percent, rounded, thousands};
 use maud::{Markup, html};
 
 use super::page;
@@ -7,7 +8,6 @@ use super::selection::{Selection, is_unsolved};
 use crate::analysis::{Entry, Measure, Study};
 use crate::output::Table;
 use crate::output::{Digits, UNFINISHED};
-use crate::text::{percent, rounded, thousands};
 
 pub fn section(study: &Study, selection: &Selection) -> Markup {
     let entries = &selection.listed;

@@ -1,5 +1,6 @@
 //! How long games last: the distributions with their exact curves, and the tail.
 
+use ladders_engine::tally::Histogram;
 use maud::{Markup, html};
 
 use super::chart::{Frame, Plot, Point, Scale, Series, Style, Unit};
@@ -7,7 +8,6 @@ use super::curve::{Curve, SMALLEST_SHARE, sample_points};
 use super::page;
 use super::selection::Selection;
 use crate::analysis::{Entry, Measure, Study};
-use crate::tally::Histogram;
 
 /// The share of finished games that the distribution's axis leaves out at its far end.
 const LEFT_OUT: f64 = 0.005;

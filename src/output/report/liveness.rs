@@ -1,5 +1,6 @@
 //! Whether games end, and how they drag at the last square.
 
+use ladders_engine::text::{percent, rounded, thousands};
 use maud::{Markup, html};
 
 use super::chart::{Frame, Plot, Row, Rows, Scale, Series, Unit};
@@ -9,7 +10,6 @@ use super::page;
 use super::selection::Selection;
 use crate::analysis::{Entry, Measure};
 use crate::output::Table;
-use crate::text::{percent, rounded, thousands};
 
 pub fn section(selection: &Selection) -> Markup {
     let entries: Vec<&Entry> = selection.entries().collect();

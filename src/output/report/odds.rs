@@ -1,5 +1,9 @@
 //! The report of `odds`: the turns left on the board, the pairs, and the spread over time.
 
+use ladders_engine::board::Square;
+use ladders_engine::exact::SquareOdds;
+use ladders_engine::scenario::Setup;
+use ladders_engine::text::{counted, fixed, percent, printable, rounded};
 use maud::{Markup, html};
 
 use super::boards::{contents, first_few};
@@ -9,11 +13,7 @@ use super::chart::{
 use super::findings::{self, Finding};
 use super::page;
 use super::selection::spread;
-use crate::board::Square;
-use crate::exact::SquareOdds;
 use crate::output::describe;
-use crate::scenario::Setup;
-use crate::text::{counted, fixed, percent, printable, rounded};
 
 const MOST_SQUARES_WITH_DECIMALS: u32 = 144;
 const MOST_POINTS: usize = 120;

@@ -1,9 +1,9 @@
 //! A page, and the parts that its sections are made of.
 
+use ladders_engine::text::{NO_FIGURE, printable};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::output::{Cell, Table};
-use crate::text::{NO_FIGURE, printable};
 
 /// Even if users' text did get out of its place, it could neither run nor fetch anything.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";

@@ -1,12 +1,12 @@
 //! How close games are: changes of the lead, comebacks, and who is left behind.
 
+use ladders_engine::text::{percent, rounded};
 use maud::{Markup, html};
 
 use super::page;
 use super::selection::Selection;
 use crate::analysis::{Entry, Measure};
 use crate::output::Table;
-use crate::text::{percent, rounded};
 
 pub const LEAD: &str = "The lead is read after each round, and at the win.";
 pub const COMEBACK: &str =

@@ -1,5 +1,6 @@
 //! Each seat's share of the wins.
 
+use ladders_engine::text::percent;
 use maud::{Markup, html};
 
 use super::chart::{Frame, Plot, Row, Rows, Scale, Series, Style, Unit};
@@ -7,7 +8,6 @@ use super::findings::{WINNER, is_for_places};
 use super::page;
 use super::selection::Selection;
 use crate::analysis::{Entry, Estimate};
-use crate::text::percent;
 
 /// More seats than this, over all scenarios, are drawn as lines.
 const MOST_ROWS: usize = 12;

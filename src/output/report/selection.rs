@@ -1,11 +1,11 @@
 //! Which scenarios are shown. A large grid is sampled, so that the page's size has a bound.
 
+use ladders_engine::text::thousands;
 use maud::{Markup, html};
 
 use super::chart::Style;
 use super::page;
 use crate::analysis::{Entry, Measure, Study};
-use crate::text::thousands;
 
 pub const MOST_LISTED: usize = 30;
 

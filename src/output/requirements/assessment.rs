@@ -2,12 +2,13 @@
 
 use std::cell::LazyCell;
 
+use ladders_engine::stats::Interval;
+use ladders_engine::text::in_short;
+
 use super::intervals::interval;
 use super::{Condition, MEETS, ScenarioColumns};
 use crate::analysis::{Study, at_most_a_few};
 use crate::output::{Cell, Column, ColumnType, Table, TableError};
-use crate::stats::Interval;
-use crate::text::in_short;
 
 /// How a study's scenarios fare by its [requirements](crate::analysis::Request::requirements).
 /// A scenario is known by its index in [`Study::entries`].

@@ -3,11 +3,12 @@
 use std::cmp::Ordering;
 use std::fmt;
 
+use ladders_engine::rules::{Rule, Rules};
+use ladders_engine::stats::Interval;
+use ladders_engine::stats::evidence::Evidence;
+use ladders_engine::text::{parse_count, printable};
+
 use crate::output::{Cell, Column, ColumnType, TableError};
-use crate::rules::{Rule, Rules};
-use crate::stats::Interval;
-use crate::stats::evidence::Evidence;
-use crate::text::{parse_count, printable};
 
 /// Longer signs come first, so that `<=` is not read as `<`.
 const SIGNS: [(&str, Relation); 9] = [

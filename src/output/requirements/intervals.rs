@@ -1,7 +1,8 @@
 //! The 95% interval of a simulated figure, by its column.
 
+use ladders_engine::stats::{Interval, Z_95};
+
 use crate::analysis::{Bin, Entry, Estimate, Measure};
-use crate::stats::{Interval, Z_95};
 
 /// None for a figure that is exact, is no estimate, or has no interval.
 pub(crate) fn interval(entry: &Entry, column: &str) -> Option<Interval> {

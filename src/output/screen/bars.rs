@@ -2,9 +2,10 @@
 
 use std::io::{self, Write};
 
+use ladders_engine::text::{percent, round_numbers, thousands};
+
 use crate::analysis::{Bin, Entry};
 use crate::output::wrap::WIDTH;
-use crate::text::{percent, round_numbers, thousands};
 
 const MOST_BARS: u64 = 20;
 /// The share of the histogram that gets bars of its own; the rest shares the last one.

@@ -2,10 +2,11 @@
 
 use std::io::{self, Write};
 
+use ladders_engine::text::{NO_FIGURE, percent, thousands};
+
 use super::digits::Digits;
 use crate::analysis::{Difference, Entry, Measure, Study, label_part};
 use crate::output::{Format, Pair, Table};
-use crate::text::{NO_FIGURE, percent, thousands};
 
 /// A large grid has several contrasts a scenario, which would bury the table above them.
 const MOST_ROWS: usize = 40;

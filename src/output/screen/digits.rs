@@ -1,7 +1,8 @@
 //! How many digits a figure deserves.
 
+use ladders_engine::text::{NO_FIGURE, decimals_for, fixed, percent, signed, thousands};
+
 use crate::analysis::{Entry, Measure};
-use crate::text::{NO_FIGURE, decimals_for, fixed, percent, signed, thousands};
 
 /// The decimals of mean turns: two digits of the narrowest interval, or six if they are exact.
 #[derive(Clone, Copy)]

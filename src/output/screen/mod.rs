@@ -14,10 +14,10 @@ pub use requirements::{write_standings, write_verdict};
 
 use super::{Cell, write_paragraph};
 use crate::analysis::{Axis, Entry, Study};
-use crate::rules::{Rule, Rules};
-use crate::scenario::Setup;
-use crate::tally::Tally;
-use crate::text::counted;
+use ladders_engine::rules::{Rule, Rules};
+use ladders_engine::scenario::Setup;
+use ladders_engine::tally::Tally;
+use ladders_engine::text::counted;
 
 /// One scenario with its histogram, or several side by side with their differences.
 /// `order` has the scenarios to show, and `asked` the columns that a flag names, each with the cell

@@ -2,9 +2,10 @@
 
 use std::io::{self, Write};
 
+use ladders_engine::text::{counted, fixed, percent};
+
 use crate::analysis::{Entry, Measure};
 use crate::output::{Format, Table, write_paragraph};
-use crate::text::{counted, fixed, percent};
 
 const LEGEND: &str = "Comebacks are games won from a quarter of the way behind. The margin is the \
                       squares that the runner-up had left, and a game is close if that is one \

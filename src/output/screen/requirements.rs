@@ -2,10 +2,11 @@
 
 use std::io::{self, Write};
 
+use ladders_engine::text::{NO_FIGURE, counted, thousands};
+
 use super::write_heading;
 use crate::output::requirements::{Assessment, Condition, Standing, Standings};
 use crate::output::{Cell, Format, Table, write_paragraph};
-use crate::text::{NO_FIGURE, counted, thousands};
 
 /// How many scenarios meet the requirements, and the first `most` failures.
 pub fn write_verdict(assessment: &Assessment, most: usize, out: &mut dyn Write) -> io::Result<()> {

@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 use std::io::{self, Write};
 
+use ladders_engine::tally::Tally;
+use ladders_engine::text::{NO_FIGURE, counted};
+
 use super::digits::{Digits, whole};
 use super::{ROLLS_ARE_TIME, UNFINISHED, differences, race};
 use crate::analysis::{Entry, Measure, Study};
 use crate::output::{Cell, Format, Table, write_paragraph};
-use crate::tally::Tally;
-use crate::text::{NO_FIGURE, counted};
 
 pub fn write(
     study: &Study,

@@ -2,11 +2,12 @@
 
 use std::io::{self, Write};
 
+use ladders_engine::text::{NO_FIGURE, thousands};
+
 use super::digits::{Digits, whole};
 use super::{bars, race};
 use crate::analysis::{Entry, Estimate, Measure, Study};
 use crate::output::{Format, Table, write_paragraph};
-use crate::text::{NO_FIGURE, thousands};
 
 /// With more seats than this, only the first and the last are shown.
 const MOST_SEATS: usize = 8;

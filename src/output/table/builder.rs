@@ -1,7 +1,8 @@
 //! Makes a table column by column, so that a name, its type and its values cannot drift apart.
 
+use ladders_engine::stats::Interval;
+
 use super::{Cell, Column, ColumnType, Table, Value};
-use crate::stats::Interval;
 
 type MakeCell<'a, T> = Box<dyn Fn(&T) -> Cell + 'a>;
 

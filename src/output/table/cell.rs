@@ -3,9 +3,8 @@
 use std::cmp::Ordering;
 use std::fmt::Write;
 
+use ladders_engine::text::{in_short, printable, write_in_full};
 use serde::{Serialize, Serializer};
-
-use crate::text::{in_short, printable, write_in_full};
 
 /// A value, or the lack of one. The conversions keep NaN and control characters out.
 #[derive(Clone, Debug, PartialEq)]

@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use ladders_engine::text::looks_like_formula;
+
 use super::{Cell, Table};
 
 pub(super) fn write(table: Table, out: &mut dyn Write) -> io::Result<()> {
@@ -25,7 +27,7 @@ pub fn write_rows(rows: impl Iterator<Item = Vec<Cell>>, out: &mut dyn Write) ->
 /// formula.
 pub fn field<'a>(cell: &Cell, field: &'a mut String) -> &'a str {
     field.clear();
-    if matches!(cell, Cell::Text(text) if text.trim_start().starts_with(['=', '+', '-', '@'])) {
+    if matches!(cell, Cell::Text(text) if looks_like_formula(text)) {
         field.push('\'');
     }
     cell.push_in_full(field);

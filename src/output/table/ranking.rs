@@ -3,8 +3,9 @@
 use std::cmp::Ordering;
 use std::collections::HashSet;
 
+use ladders_engine::text::did_you_mean;
+
 use super::{Cell, Column, Table};
-use crate::text::did_you_mean;
 
 /// Why a table cannot be given as it was asked for.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::simulate::Shard;
+use ladders_engine::simulate::Shard;
 
 /// Why a folder could not be read or written. Each message says what to do about it.
 #[derive(Debug, thiserror::Error)]

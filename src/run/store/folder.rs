@@ -6,13 +6,14 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
+use ladders_engine::progress::Monitor;
+
 use super::disk;
 use super::error::{Context, StoreError};
 use super::lock::Lock;
 use super::manifest::{Digests, Manifest};
 use super::names::{RECORD, WORK_FOLDER, checkpoint_path, result_names};
 use super::replace::{recover, replace, stage};
-use crate::progress::Monitor;
 
 /// A folder that this process alone writes to. Dropping it clears away all but a checkpoint.
 #[derive(Debug)]

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use ladders_engine::board::Square;
+use ladders_engine::dice::{Dice, DiceError, DiceSet, Face};
+use ladders_engine::rules::EndRule;
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::{Study, Value};
-use crate::board::Square;
-use crate::dice::{Dice, DiceError, DiceSet, Face};
-use crate::rules::EndRule;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -6,6 +6,11 @@ use std::error::Error;
 use std::num::NonZeroU32;
 use std::path::Path;
 
+use ladders_engine::board::{Board, Layout, Square};
+use ladders_engine::exact::{Detail, Distribution, Solution};
+use ladders_engine::rules::Rule;
+use ladders_engine::scenario::Setup;
+use ladders_engine::simulate::{Part, Plan, STREAM_VERSION};
 use serde::{Deserialize, Serialize};
 
 use super::envelope::{Envelope, FORMAT_VERSION, TOOL_VERSION, to_text};
@@ -17,12 +22,7 @@ use super::run::{Run, Stage};
 use super::validate::{impossible, miscounted};
 use super::{disk, replace};
 use crate::analysis::{Request, Study, Unit};
-use crate::board::{Board, Layout, Square};
-use crate::exact::{Detail, Distribution, Solution};
 use crate::output::OddsTables;
-use crate::rules::Rule;
-use crate::scenario::Setup;
-use crate::simulate::{Part, Plan, STREAM_VERSION};
 
 const RUN: &str = "ladders run";
 const SOLUTION: &str = "ladders solution";
@@ -367,7 +367,7 @@ impl StoredBoard {
         }
     }
 
-    fn into_board(self) -> Result<Board, crate::board::BoardError> {
+    fn into_board(self) -> Result<Board, ladders_engine::board::BoardError> {
         let Self { goal, miss_turns, roll_again, .. } = self;
         let jumps = Layout::new(self.size, self.jumps);
         let board = Board::from_layout(Layout { goal, miss_turns, roll_again, ..jumps })?;

@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
+use ladders_engine::exact::Solution;
+use ladders_engine::simulate::{Part, Plan, Shard};
+
 use super::names::{GAMES, REPORT};
 use crate::analysis::{Entry, Study};
-use crate::exact::Solution;
 use crate::output::report;
 use crate::output::{ResultFile, Table};
-use crate::simulate::{Part, Plan, Shard};
 
 /// A study with the games played so far. A [`Runner`](crate::run::Runner) gives it its figures;
 /// until then the cells of its tables are empty.

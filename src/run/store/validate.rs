@@ -1,13 +1,14 @@
 //! Whether stored games could have been played. A checksum finds accidents; these checks keep a
 //! file that was made by hand from upsetting the arithmetic.
 
+use ladders_engine::board::MAX_MISSED_TURNS;
+use ladders_engine::scenario::Scenario;
+use ladders_engine::simulate::{Part, Plan};
+use ladders_engine::tally::{Histogram, Sums};
+use ladders_engine::text::counted;
+
 use super::run::Run;
 use crate::analysis::Entry;
-use crate::board::MAX_MISSED_TURNS;
-use crate::scenario::Scenario;
-use crate::simulate::{Part, Plan};
-use crate::tally::{Histogram, Sums};
-use crate::text::counted;
 
 /// Names the first scenario that has other games than its plan asks for.
 pub fn miscounted(run: &Run, is_finished: bool) -> Option<String> {

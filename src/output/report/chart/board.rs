@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use ladders_engine::board::{Board, Jump, Square};
+use ladders_engine::text::thousands;
 use maud::{Markup, html};
 
 use super::frame::{INNER_WIDTH, LEFT, SAMPLE};
@@ -12,8 +14,6 @@ use super::signs::Sign;
 use super::style::{FAINT_INK, INK, PAPER};
 use super::text::{self, Anchor};
 use super::{Frame, Point, boxed, tenths};
-use crate::board::{Board, Jump, Square};
-use crate::text::thousands;
 
 const MOST_CELLS: u32 = 1000;
 const MOST_COLUMNS: u32 = 40;

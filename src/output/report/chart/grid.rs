@@ -1,9 +1,10 @@
 //! Where a board's squares lie: back and forth from the bottom left. On a large board a cell stands
 //! for several squares, so that a picture's size has a bound.
 
+use ladders_engine::board::Square;
+use ladders_engine::text::round_numbers;
+
 use super::{Point, boxed};
-use crate::board::Square;
-use crate::text::round_numbers;
 
 /// Wider grids than this get rows that begin at round numbers.
 const MOST_FREE_COLUMNS: u32 = 15;

@@ -2,11 +2,11 @@
 
 use std::f64::consts::PI;
 
+use ladders_engine::board::Jump;
 use maud::{Markup, html};
 
 use super::style::{INK, PAPER};
 use super::{Point, polyline, tenths};
-use crate::board::Jump;
 
 const LADDER: &str = "#4a3520";
 pub const SNAKE: &str = "#d55e00";

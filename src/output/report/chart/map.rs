@@ -1,5 +1,6 @@
 //! A heat map over two axes of whole numbers. Where an axis has many, a cell stands for several.
 
+use ladders_engine::text::{round_numbers, thousands};
 use maud::{Markup, html};
 
 use super::frame::{LEFT, RIGHT};
@@ -7,7 +8,6 @@ use super::heat::{Heat, Legend};
 use super::style::FAINT_INK;
 use super::text::{self, Anchor, LINE};
 use super::{Frame, boxed, polyline};
-use crate::text::{round_numbers, thousands};
 
 /// Along one axis.
 const MOST_CELLS: usize = 100;

@@ -1,12 +1,12 @@
 //! Lines, marks and bands over two axes.
 
+use ladders_engine::stats::Interval;
 use maud::{Markup, html};
 
 use super::frame::{INNER_WIDTH, LEFT, RIGHT, SAMPLE};
 use super::style::{FAINT_INK, GRID};
 use super::text::{self, Anchor, LINE};
 use super::{Frame, Point, Scale, Style, polyline};
-use crate::stats::Interval;
 
 const HEIGHT: f64 = 200.0;
 

@@ -1,5 +1,7 @@
 //! A board to print and play on.
 
+use ladders_engine::board::{Board, Square};
+use ladders_engine::text::{counted, printable, thousands};
 use maud::{Markup, html};
 
 use super::grid::Grid;
@@ -8,8 +10,6 @@ use super::signs::Sign;
 use super::style::{FAINT_INK, INK, PAPER};
 use super::text::{self, Anchor};
 use super::{Point, boxed, tenths};
-use crate::board::{Board, Square};
-use crate::text::{counted, printable, thousands};
 
 /// The sheet is in quarters of a millimetre, and fits both A4 and Letter paper inside their margins.
 const UNITS_A_MILLIMETRE: f64 = 4.0;

@@ -1,13 +1,13 @@
 //! A figure a row, as a bar or as a mark with its interval. Its words stand above it, where a long
 //! label has the chart's whole width.
 
+use ladders_engine::stats::Interval;
 use maud::{Markup, html};
 
 use super::frame::{INNER_WIDTH, LEFT, RIGHT};
 use super::style::{FAINT_INK, GRID, INK};
 use super::text::{self, Anchor, LINE};
 use super::{Frame, Scale, Style, Unit, polyline};
-use crate::stats::Interval;
 
 /// From the baseline of a row's words to its track, and on to the next row.
 const ABOVE_TRACK: f64 = 12.0;

@@ -1,11 +1,11 @@
 //! From values to places along an axis, with round ticks.
 
+use ladders_engine::text::{fixed, scientific, thousands};
 use maud::{Markup, html};
 
 use super::frame::{LEFT, RIGHT};
 use super::style::FAINT_INK;
 use super::text::{self, Anchor};
-use crate::text::{fixed, scientific, thousands};
 
 /// About how many steps an axis has.
 const STEPS: f64 = 6.0;

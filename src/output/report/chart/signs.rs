@@ -2,11 +2,11 @@
 
 use std::f64::consts::PI;
 
+use ladders_engine::board::{Board, Square};
 use maud::{Markup, html};
 
 use super::style::{INK, PAPER};
 use super::{Point, polyline, tenths};
-use crate::board::{Board, Square};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Sign {

@@ -3,11 +3,12 @@
 use std::cmp::Ordering;
 use std::collections::HashSet;
 
+use ladders_engine::stats::evidence::Finishing;
+use ladders_engine::text::{percent, rounded, signed_to};
+
 use super::{Finding, begins_on_a_jump, has_own_rolls};
 use crate::analysis::{Measure, Study};
 use crate::output::Pair;
-use crate::stats::evidence::Finishing;
-use crate::text::{percent, rounded, signed_to};
 
 /// With more contrasts than this, only the largest along a few axes are put in words.
 const MOST_CONTRASTS: usize = 6;

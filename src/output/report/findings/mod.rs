@@ -4,17 +4,17 @@ mod contrasts;
 mod ranges;
 mod single;
 
+use ladders_engine::board::Jump;
+use ladders_engine::dice::Chance;
+use ladders_engine::rules::Rule;
+use ladders_engine::text::counted;
 use maud::{Markup, html};
 
 use super::boards::first_few;
 use super::page;
 use super::selection::is_unsolved;
 use crate::analysis::{Axis, Entry, Study};
-use crate::board::Jump;
-use crate::dice::Chance;
 use crate::output::Pair;
-use crate::rules::Rule;
-use crate::text::counted;
 
 const STALL: &str =
     "A stall is a roll that passes the last square and is refused, bounced or wrapped.";

@@ -2,10 +2,11 @@
 
 use std::cmp::Ordering::Less;
 
+use ladders_engine::text::{counted, percent, rounded};
+
 use super::{Finding, STALL, games};
 use crate::analysis::{Entry, Measure};
 use crate::output::report::race::{LEAD, STRANDED};
-use crate::text::{counted, percent, rounded};
 
 pub fn lengths(entries: &[&Entry]) -> impl Iterator<Item = Finding> {
     let has_own_rolls = entries.iter().any(|entry| !entry.rolls_are_turns());

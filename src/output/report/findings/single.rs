@@ -1,11 +1,12 @@
 //! One scenario alone.
 
+use ladders_engine::stats::Interval;
+use ladders_engine::stats::evidence::Finishing;
+use ladders_engine::text::{counted, percent, rounded, thousands};
+
 use super::{Finding, STALL, STUCK, games};
 use crate::analysis::{Entry, Estimate, Measure, Study};
 use crate::output::report::race::{CLOSE, COMEBACK, LEAD, STRANDED};
-use crate::stats::Interval;
-use crate::stats::evidence::Finishing;
-use crate::text::{counted, percent, rounded, thousands};
 
 pub fn findings(study: &Study, entry: &Entry) -> impl Iterator<Item = Finding> {
     let lengths = [outcome(entry), length(entry), at_the_table(entry), within(study, entry)];

@@ -1,5 +1,6 @@
 //! Many boards: their length against what differs between them.
 
+use ladders_engine::text::thousands;
 use maud::{Markup, html};
 
 use super::length::Lengths;
@@ -8,7 +9,6 @@ use crate::output::report::chart::{Frame, Plot, Point, Scale, Series, Style, Uni
 use crate::output::report::page;
 use crate::output::report::selection::{MOST_LISTED, spread};
 use crate::output::{Cell, ResultFile};
-use crate::text::thousands;
 
 const MOST_CHARTS: usize = 8;
 const MOST_DOTS: usize = 500;

@@ -2,16 +2,16 @@
 
 use std::cmp::Ordering;
 
+use ladders_engine::board::Board;
+use ladders_engine::text::{counted, percent, rounded, thousands};
 use maud::html;
 
 use super::{Leader, MOST_LEADERS, Ranking, note_omitted};
 use crate::analysis::{Entry, Measure, Study};
-use crate::board::Board;
 use crate::output::Table;
 use crate::output::report::findings::{self, Finding};
 use crate::output::report::page;
 use crate::output::report::selection::MOST_LISTED;
-use crate::text::{counted, percent, rounded, thousands};
 
 /// The boards of a study: the shortest first, and last those that cannot be ranked.
 pub struct Lengths<'a> {

@@ -4,13 +4,13 @@ mod features;
 mod length;
 mod required;
 
+use ladders_engine::text::thousands;
 use maud::{Markup, html};
 
 use super::page;
 use super::selection::MOST_LISTED;
 use crate::analysis::{Axis, Entry, Study};
 use crate::output::requirements::Assessment;
-use crate::text::thousands;
 pub use features::section as features;
 
 const MOST_LEADERS: usize = 4;

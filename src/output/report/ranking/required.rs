@@ -1,5 +1,6 @@
 //! Boards, or the values of `--by`, in the order in which they meet the requirements.
 
+use ladders_engine::text::{NO_FIGURE, counted, fixed, percent, rounded, thousands};
 use maud::html;
 
 use super::{Leader, MOST_LEADERS, Ranking, has_several_boards, note_omitted};
@@ -10,7 +11,6 @@ use crate::output::report::page::{self, FAILS};
 use crate::output::report::selection::MOST_LISTED;
 use crate::output::requirements::{Assessment, Standing, Standings};
 use crate::output::{Cell, Table};
-use crate::text::{NO_FIGURE, counted, fixed, percent, rounded, thousands};
 
 const IN_DOUBT: &str = "?";
 

@@ -3,9 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use ladders_engine::dice::Chance;
+use ladders_engine::rules::Rule;
+
 use crate::analysis::{Axis, Entry, Study, label_part};
-use crate::dice::Chance;
-use crate::rules::Rule;
 
 /// Fewer values than this make no line.
 const FEWEST_VALUES: usize = 3;

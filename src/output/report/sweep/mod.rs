@@ -2,15 +2,15 @@
 
 mod axis;
 
+use axis::{Line, Sweep};
+use ladders_engine::rules::Rule;
+use ladders_engine::text::thousands;
 use maud::{Markup, html};
 
 use super::chart::{Frame, Mark, Plot, Scale, Series, Style, Unit};
 use super::page;
 use super::selection::{MOST_LISTED, is_unsolved, spread};
 use crate::analysis::{Entry, Estimate, Measure, Study};
-use crate::rules::Rule;
-use crate::text::thousands;
-use axis::{Line, Sweep};
 
 const MOST_SWEEPS: usize = 2;
 /// A longer line keeps only its ups and downs.

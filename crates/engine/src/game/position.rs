@@ -1,0 +1,208 @@
+//! The state of a game: whose turn it is, what a landing does to other tokens, and when it ends.
+
+use std::sync::Arc;
+
+use super::{Event, Move};
+use crate::board::Square;
+use crate::dice::{DiceSet, Roll, Roller, Throw};
+use crate::rules::MAX_PLAYERS;
+use crate::scenario::{Memory, Outcome, Played, Scenario, Token};
+
+/// Where a game stands. Unlike a [`Game`](super::Game) it keeps no history, so it suits very long
+/// games and searches.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Position {
+    pub(super) names: Arc<[Arc<str>]>,
+    squares: Vec<Square>,
+    memories: Vec<Memory>,
+    /// The index of the seat to roll.
+    mover: usize,
+    /// The mover as it began its turn.
+    began: Token,
+    /// The turns that the next roll adds: its own if it begins one, and those skipped before it.
+    turns_due: u64,
+    turns: u64,
+    rolls: u64,
+    stalls: u64,
+    winner: Option<usize>,
+    tokens_wanted_home: u32,
+}
+
+impl Position {
+    /// The position before the first roll.
+    pub fn new(scenario: &Scenario) -> Self {
+        let tokens: Vec<Token> = scenario.machine().starting_tokens().collect();
+        Self {
+            names: (1..=tokens.len()).map(|seat| format!("Player {seat}").into()).collect(),
+            squares: tokens.iter().map(|token| token.square).collect(),
+            memories: tokens.iter().map(|token| token.memory).collect(),
+            mover: 0,
+            began: tokens[0],
+            turns_due: 1,
+            turns: 0,
+            rolls: 0,
+            stalls: 0,
+            winner: None,
+            tokens_wanted_home: scenario.rules().finisher_count(),
+        }
+    }
+
+    /// The dice that the seat to roll must use.
+    pub fn dice<'a>(&self, scenario: &'a Scenario) -> &'a DiceSet {
+        let machine = scenario.machine();
+        &machine.sets[machine.dice(self.token(self.mover))].dice
+    }
+
+    /// Asks `roller` for the next roll, and for its chance if it has one.
+    pub fn draw(&self, scenario: &Scenario, roller: &mut (impl Roller + ?Sized)) -> Throw {
+        let (machine, token) = (scenario.machine(), self.token(self.mover));
+        let set = machine.dice(token);
+        let roll = if set == 0 { roller.roll() } else { roller.roll_other(self.dice(scenario)) };
+        let kind = machine.jump_by_chance(set, token, roll);
+        Throw::new(roll, kind.is_none_or(|kind| roller.takes_jump(machine.chance(kind))))
+    }
+
+    /// Plays `roll` for the seat whose go it is; does nothing once the game has finished. A jump
+    /// that works by chance is taken.
+    pub fn apply(&mut self, scenario: &Scenario, roll: Roll) -> Option<Move> {
+        self.apply_throw(scenario, roll.into())
+    }
+
+    /// The same, with the fall of that chance.
+    pub fn apply_throw(&mut self, scenario: &Scenario, mut throw: Throw) -> Option<Move> {
+        if self.is_finished() {
+            return None;
+        }
+        let (machine, mover, before) = (scenario.machine(), self.mover, self.token(self.mover));
+        let (set, is_first_home) = (machine.dice(before), self.winner.is_none());
+        throw.takes_jump |= machine.jump_by_chance(set, before, throw.roll).is_none();
+        let (played, captured) = self.play(scenario, throw);
+        Some(Move {
+            turn: self.turns,
+            seat: mover + 1,
+            player: self.names[mover].clone(),
+            roll: throw.roll,
+            from: before.square,
+            landed: played.landed,
+            to: played.token.square,
+            event: Event::of(before, throw, &played, is_first_home),
+            stall: played.stall,
+            captured: (1..=self.squares.len())
+                .filter(|seat| captured >> (seat - 1) & 1 == 1)
+                .collect(),
+            other_dice: set == 1,
+            misses: played.token.memory.misses.into(),
+        })
+    }
+
+    /// Plays a throw in a game that has not finished. It also gives a bit for each seat captured.
+    pub fn play(&mut self, scenario: &Scenario, throw: Throw) -> (Played, u64) {
+        let from = self.squares[self.mover];
+        let played = scenario.machine().play(self.token(self.mover), throw);
+        self.put(self.mover, played.token);
+        self.turns += std::mem::take(&mut self.turns_due);
+        self.rolls += 1;
+        self.stalls += u64::from(played.stall);
+
+        let mut captured = 0;
+        if let Some((square, sent_to)) = scenario.capture(from, &played) {
+            for seat in (0..self.squares.len()).filter(|&seat| seat != self.mover) {
+                if self.squares[seat] == square {
+                    (self.squares[seat], captured) = (sent_to, captured | 1 << seat);
+                }
+            }
+        }
+        if played.home {
+            self.winner.get_or_insert(self.mover + 1);
+            self.tokens_wanted_home -= 1;
+        }
+        if played.ends_turn && !self.is_finished() {
+            self.pass_the_dice(scenario);
+        }
+        (played, captured)
+    }
+
+    /// To the next seat that rolls.
+    fn pass_the_dice(&mut self, scenario: &Scenario) {
+        loop {
+            self.mover = (self.mover + 1) % self.squares.len();
+            self.turns_due += 1;
+            self.began = self.token(self.mover);
+            match scenario.machine().skip(self.began) {
+                // The bound matters only for a position of another scenario.
+                Some(token) if self.turns_due < 1_000 => self.put(self.mover, token),
+                _ => return,
+            }
+        }
+    }
+
+    /// A seat's token, by its index.
+    pub fn token(&self, seat: usize) -> Token {
+        Token { square: self.squares[seat], memory: self.memories[seat] }
+    }
+
+    fn put(&mut self, seat: usize, token: Token) {
+        (self.squares[seat], self.memories[seat]) = (token.square, token.memory);
+    }
+
+    /// How the game has ended; none while it goes on.
+    pub fn outcome(&self, scenario: &Scenario) -> Option<Outcome> {
+        if self.is_finished() {
+            Some(Outcome::Finished)
+        } else if scenario.stuck().is_possible() && self.is_stuck(scenario) {
+            Some(Outcome::Stuck)
+        } else {
+            (self.rolls >= scenario.rules().max_rolls).then_some(Outcome::Capped)
+        }
+    }
+
+    fn is_stuck(&self, scenario: &Scenario) -> bool {
+        let mut tokens = [self.began; MAX_PLAYERS as usize];
+        for (seat, token) in tokens[..self.squares.len()].iter_mut().enumerate() {
+            if seat != self.mover || !scenario.machine().can_take_back() {
+                *token = self.token(seat);
+            }
+        }
+        scenario.is_stuck_at(&tokens[..self.squares.len()], self.mover)
+    }
+
+    /// Whether as many tokens are home as the rules ask for.
+    pub fn is_finished(&self) -> bool {
+        self.tokens_wanted_home == 0
+    }
+
+    /// Each seat's square, the first seat first.
+    pub fn squares(&self) -> &[Square] {
+        &self.squares
+    }
+
+    /// The shields that each seat has left, the first seat first.
+    pub fn shields(&self) -> Vec<u32> {
+        self.memories.iter().map(|memory| memory.shields.into()).collect()
+    }
+
+    /// The seat to roll, from 1; once the game has finished, the last that rolled.
+    pub fn seat(&self) -> usize {
+        self.mover + 1
+    }
+
+    /// The seat of the first token home, from 1.
+    pub fn winner(&self) -> Option<usize> {
+        self.winner
+    }
+
+    /// The turns up to the last roll, of all seats together and missed ones included.
+    pub fn turns(&self) -> u64 {
+        self.turns
+    }
+
+    /// The rolls made.
+    pub fn rolls(&self) -> u64 {
+        self.rolls
+    }
+
+    /// The stalls among them.
+    pub fn stalls(&self) -> u64 {
+        self.stalls
+    }
+}

@@ -1,0 +1,99 @@
+//! A table of up to 256 bytes, in the layouts that the instruction sets want.
+
+use std::array::from_fn;
+
+use super::spread;
+
+/// The operations that AVX2 spends on a line, on a layer, and on rotating the lines.
+const LINE_COST: usize = 3;
+const LAYER_COST: usize = 4;
+const ROTATION_COST: usize = 4;
+const MOST_LAYERS: usize = 16 * LINE_COST / LAYER_COST;
+
+#[derive(Clone, Debug)]
+#[repr(C, align(64))]
+#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code, reason = "some layouts are AVX2's"))]
+pub struct ByteTable {
+    pub(super) bytes: [u8; 256],
+    /// The lines of 16 bytes that are in use.
+    pub(super) lines: usize,
+    /// Whether AVX2, which chooses among 16 bytes at a time, is quicker to read the exceptions than
+    /// every line. See [`spread`] for the words.
+    pub(super) is_sparse: bool,
+    /// By line, what to add to an index to get its column.
+    pub(super) shifts: [u8; 16],
+    pub(super) layers: [Layer; MOST_LAYERS],
+    pub(super) layers_needed: usize,
+    /// For a short table whose entries differ from their indexes in the lowest bit alone: by column,
+    /// a bit for each line where they do.
+    pub(super) flips: Option<[u8; 16]>,
+    /// Quicker forms for a short table, in two layers and in three.
+    pub(super) small: [SmallForm; 2],
+    /// Each line XORed with the one before it in its half of the table.
+    pub(super) differences: [[u8; 16]; 16],
+}
+
+/// Layers whose columns take an instruction or two to work out. In the last of two layers, an
+/// index's column is about three quarters of it, and in the last of three about a half. That parts
+/// the indexes which share a column in the other layers, where it is the index itself.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code, reason = "it is AVX2's"))]
+pub(super) struct SmallForm {
+    /// Whether every exception has a place.
+    pub fits: bool,
+    pub layers: [Layer; 3],
+    /// The number that an index is first averaged with.
+    pub offset: [u8; 16],
+}
+
+/// For each column, an index and its byte.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(32))]
+#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code, reason = "it is AVX2's"))]
+pub(super) struct Layer {
+    pub indexes: [u8; 16],
+    pub bytes: [u8; 16],
+}
+
+impl ByteTable {
+    pub fn new(values: impl IntoIterator<Item = u8>) -> Self {
+        let mut bytes = [0; 256];
+        let length = bytes.iter_mut().zip(values).map(|(byte, value)| *byte = value).count();
+        let difference = |i: usize| bytes[i] ^ if i % 128 < 16 { 0 } else { bytes[i - 16] };
+        let differences = from_fn(|line| from_fn(|column| difference(16 * line + column)));
+        let lines = length.div_ceil(16);
+
+        let exceptions: Vec<usize> = (0..length).filter(|&i| usize::from(bytes[i]) != i).collect();
+        let rotations = spread::rotations(&exceptions, 16);
+        let rotated = spread::layers(&exceptions, &rotations);
+        let average = |a: usize, b: usize| (a + b).div_ceil(2);
+        let in_two = |by| spread::matching(&exceptions, |i| [i, average(average(i, by), i)]);
+        let in_three = |by| spread::matching(&exceptions, |i| [i, i, average(i, by)]);
+        // A place that no exception takes repeats the first line, which is never rotated.
+        let layer = |exceptions: Option<&Vec<Option<usize>>>| {
+            let indexes =
+                from_fn(|column| exceptions.and_then(|all| all[column]).unwrap_or(column));
+            Layer { indexes: indexes.map(|i| i as u8), bytes: indexes.map(|i| bytes[i]) }
+        };
+        let small = |matching: &dyn Fn(usize) -> Option<Vec<Vec<Option<usize>>>>| {
+            let found =
+                (0..4).filter(|_| lines <= 8).find_map(|by| Some((matching(by)?, by as u8)));
+            let (fits, (places, by)) = (found.is_some(), found.unwrap_or_default());
+            SmallForm { fits, layers: from_fn(|place| layer(places.get(place))), offset: [by; 16] }
+        };
+        let only_flips = lines <= 8 && exceptions.iter().all(|&i| usize::from(bytes[i]) == i ^ 1);
+        let flips =
+            |column| exceptions.iter().filter(|&i| i % 16 == column).map(|i| 1 << (i / 16)).sum();
+        Self {
+            bytes,
+            flips: only_flips.then(|| from_fn(flips)),
+            lines,
+            is_sparse: rotated.len() * LAYER_COST + ROTATION_COST < lines * LINE_COST,
+            shifts: from_fn(|line| rotations[line].wrapping_sub(16 * line) as u8),
+            layers: from_fn(|place| layer(rotated.get(place))),
+            layers_needed: rotated.len(),
+            small: [small(&in_two), small(&in_three)],
+            differences,
+        }
+    }
+}

@@ -1,0 +1,180 @@
+//! Which instruction set to use, found at run time.
+
+use std::fmt;
+use std::str::FromStr;
+
+use fearless_simd::Level;
+use serde::{Deserialize, Serialize};
+
+/// A way to play games. All of them give the same results.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kernel {
+    /// AVX-512 as Ice Lake and Zen 4 have it.
+    Avx512,
+    /// AVX2.
+    Avx2,
+    /// Arm's NEON.
+    Neon,
+    /// Plain arrays and loops, on any CPU.
+    Scalar,
+}
+
+impl Kernel {
+    const ALL: [Self; 4] = [Self::Avx512, Self::Avx2, Self::Neon, Self::Scalar];
+
+    /// The kernels that this CPU has, the fastest first.
+    pub fn available() -> Vec<Self> {
+        Self::ALL.into_iter().filter(|&kernel| Backend::of(kernel).is_some()).collect()
+    }
+
+    /// The fastest kernel that this CPU has.
+    pub fn best() -> Self {
+        Self::available().first().copied().unwrap_or(Self::Scalar)
+    }
+
+    /// What this CPU lacks for the kernel, as words that follow "it lacks".
+    pub fn lacking(self) -> String {
+        let (architecture, features) = match self {
+            Self::Avx512 | Self::Avx2 => ("x86_64", missing_x86_features(self)),
+            _ => ("aarch64", Vec::new()),
+        };
+        if features.is_empty() {
+            format!("the {architecture} architecture")
+        } else {
+            features.join(", ")
+        }
+    }
+
+    /// The kernel's value of `--kernel`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Avx512 => "avx512",
+            Self::Avx2 => "avx2",
+            Self::Neon => "neon",
+            Self::Scalar => "scalar",
+        }
+    }
+}
+
+/// The lists are those that `fearless_simd` 1.3 asks for; it does not say which are missing.
+#[cfg(target_arch = "x86_64")]
+fn missing_x86_features(kernel: Kernel) -> Vec<&'static str> {
+    macro_rules! detect {
+        ($($name:tt)*) => { vec![$(($name, is_x86_feature_detected!($name))),*] };
+    }
+    let mut features = detect!("bmi1" "bmi2" "cmpxchg16b" "fma" "fxsr" "lzcnt" "movbe" "popcnt");
+    features.extend(match kernel {
+        Kernel::Avx2 => detect!("avx2" "f16c" "xsave"),
+        _ => detect!(
+            "avx512f" "avx512bitalg" "avx512bw" "avx512cd" "avx512dq" "avx512ifma" "avx512vbmi"
+            "avx512vbmi2" "avx512vl" "avx512vnni" "avx512vpopcntdq" "adx" "aes" "gfni" "pclmulqdq"
+            "rdrand" "rdseed" "sha" "vaes" "vpclmulqdq" "xsave" "xsavec" "xsaveopt" "xsaves"
+        ),
+    });
+    features.into_iter().filter(|(_, is_there)| !is_there).map(|(name, _)| name).collect()
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+fn missing_x86_features(_: Kernel) -> Vec<&'static str> {
+    Vec::new()
+}
+
+impl fmt::Display for Kernel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// A word that names no kernel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the kernels are auto, avx512, avx2, neon and scalar")]
+pub struct UnknownKernel;
+
+impl FromStr for Kernel {
+    type Err = UnknownKernel;
+
+    /// Reads a kernel's name, or `auto` for the best.
+    fn from_str(text: &str) -> Result<Self, UnknownKernel> {
+        let is = |name: &str| text.trim().eq_ignore_ascii_case(name);
+        let named = Self::ALL.into_iter().find(|kernel| is(kernel.name()));
+        named.or_else(|| is("auto").then(Self::best)).ok_or(UnknownKernel)
+    }
+}
+
+/// A kernel, with the proof that this CPU has it.
+#[derive(Clone, Copy, Debug)]
+pub enum Backend {
+    #[cfg(target_arch = "x86_64")]
+    Avx512(fearless_simd::Avx512),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(fearless_simd::Avx2),
+    #[cfg(target_arch = "aarch64")]
+    Neon(fearless_simd::Neon),
+    Scalar,
+}
+
+impl Backend {
+    pub fn of(kernel: Kernel) -> Option<Self> {
+        match kernel {
+            #[cfg(target_arch = "x86_64")]
+            Kernel::Avx512 => Level::new().as_avx512().map(Self::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            Kernel::Avx2 => Level::new().as_avx2().map(Self::Avx2),
+            #[cfg(target_arch = "aarch64")]
+            Kernel::Neon => Level::new().as_neon().map(Self::Neon),
+            Kernel::Scalar => Some(Self::Scalar),
+            _ => None,
+        }
+    }
+
+    pub fn kernel(self) -> Kernel {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) => Kernel::Avx512,
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(_) => Kernel::Avx2,
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon(_) => Kernel::Neon,
+            Self::Scalar => Kernel::Scalar,
+        }
+    }
+
+    pub fn best() -> Self {
+        Self::of(Kernel::best()).unwrap_or(Self::Scalar)
+    }
+}
+
+/// Evaluates the first expression with a backend's vector token, or the second with the plain one.
+macro_rules! on_backend {
+    ($backend:expr, $simd:ident => $vector:expr, $plain:pat => $scalar:expr) => {
+        match $backend {
+            #[cfg(target_arch = "x86_64")]
+            $crate::simulate::simd::Backend::Avx512($simd) => $vector,
+            #[cfg(target_arch = "x86_64")]
+            $crate::simulate::simd::Backend::Avx2($simd) => $vector,
+            #[cfg(target_arch = "aarch64")]
+            $crate::simulate::simd::Backend::Neon($simd) => $vector,
+            $crate::simulate::simd::Backend::Scalar => {
+                let $plain = fearless_simd::Fallback::new();
+                $scalar
+            }
+        }
+    };
+}
+pub(crate) use on_backend;
+
+/// The CPU's model where Linux names it, or else its architecture. Cloud machines of several
+/// generations share one brand name, so the family and model numbers follow it.
+pub fn cpu_name() -> String {
+    let info = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+    let field = |name: &str| {
+        let mut pairs = info.lines().filter_map(|line| line.split_once(':'));
+        pairs.find(|(key, _)| key.trim() == name).map(|(_, value)| value.trim())
+    };
+    let brand = field("model name").unwrap_or(std::env::consts::ARCH);
+    match field("cpu family").zip(field("model")) {
+        Some((family, model)) => format!("{brand} (family {family}, model {model})"),
+        None => brand.into(),
+    }
+}

@@ -1,0 +1,211 @@
+//! Means, shares and their 95% intervals, from integer tallies.
+//!
+//! Only operations that IEEE 754 rounds exactly are used, so every machine gives the same digits.
+
+pub mod evidence;
+
+use crate::tally::{Histogram, Sums, Tally};
+
+/// The 97.5th percentile of the standard normal distribution.
+pub const Z_95: f64 = 1.959_963_984_540_054;
+
+/// A mean of fewer games is too far from normal for an interval: that of five covers 85%.
+pub const FEWEST_GAMES: u64 = 30;
+
+/// A 95% interval.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Interval {
+    /// Its lower end.
+    pub low: f64,
+    /// Its upper end.
+    pub high: f64,
+}
+
+impl Interval {
+    pub fn around(centre: f64, half_width: f64) -> Self {
+        Self { low: centre - half_width, high: centre + half_width }
+    }
+
+    /// Half its width.
+    pub fn margin(self) -> f64 {
+        (self.high - self.low) / 2.0
+    }
+
+    /// `1.5 to 2.5`, with each end as `show` writes it.
+    pub fn span(self, show: impl Fn(f64) -> String) -> String {
+        format!("{} to {}", show(self.low), show(self.high))
+    }
+
+    /// Whether `value` lies in the interval.
+    pub fn contains(self, value: f64) -> bool {
+        (self.low..=self.high).contains(&value)
+    }
+}
+
+/// A sample's mean.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Mean {
+    /// The mean itself.
+    pub value: f64,
+    /// The sample's deviation, dividing by n − 1; none for a single game.
+    pub sd: Option<f64>,
+    /// The size of the sample.
+    pub count: u64,
+}
+
+impl Mean {
+    /// The mean of `count` values with these sums; none if there are no values.
+    pub fn of(sums: Sums, count: u64) -> Option<Self> {
+        let whole = sums.sum.checked_div(count.into())?;
+        let left = sums.sum % u128::from(count);
+        let fraction = left as f64 / count as f64;
+        // Squares are taken about the mean's whole part in integers, so that nothing cancels.
+        let centred =
+            sums.squares.saturating_sub(whole.saturating_mul(sums.sum.saturating_add(left)));
+        let squares = (centred as f64 - left as f64 * fraction).max(0.0);
+        let sd = (count > 1).then(|| (squares / (count - 1) as f64).sqrt());
+        Some(Self { value: whole as f64 + fraction, sd, count })
+    }
+
+    /// The same mean in another unit.
+    pub fn times(self, factor: f64) -> Self {
+        Self { value: self.value * factor, sd: self.sd.map(|sd| sd * factor), ..self }
+    }
+
+    /// The standard error.
+    pub fn se(self) -> Option<f64> {
+        Some(self.sd? / (self.count as f64).sqrt())
+    }
+
+    /// The standard error, if the sample is large enough to base an interval on it.
+    pub fn reliable_se(self) -> Option<f64> {
+        self.se().filter(|_| self.count >= FEWEST_GAMES)
+    }
+
+    /// The normal interval; none for fewer than 30 values.
+    pub fn interval(self) -> Option<Interval> {
+        Some(Interval::around(self.value, Z_95 * self.reliable_se()?))
+    }
+
+    /// The interval of this mean minus that of an independent sample; none if either has none.
+    pub fn difference_interval(self, baseline: Self) -> Option<Interval> {
+        let se = in_quadrature(self.reliable_se()?, baseline.reliable_se()?);
+        Some(Interval::around(self.value - baseline.value, Z_95 * se))
+    }
+}
+
+/// The share of a sample that has some property.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Share {
+    /// The share itself, from 0 to 1.
+    pub value: f64,
+    /// The size of the sample.
+    pub count: u64,
+}
+
+impl Share {
+    /// `hits` out of `count`; none if the sample is empty.
+    pub fn of(hits: u64, count: u64) -> Option<Self> {
+        (count > 0).then(|| Self { value: hits as f64 / count as f64, count })
+    }
+
+    /// Wilson's score interval.
+    pub fn interval(self) -> Interval {
+        let (p, n) = (self.value, self.count as f64);
+        let pull = Z_95 * Z_95 / n;
+        let half_width = Z_95 * (p * (1.0 - p) / n + pull / (4.0 * n)).sqrt() / (1.0 + pull);
+        let interval = Interval::around((p + pull / 2.0) / (1.0 + pull), half_width);
+        // At a share of 0 or 1 one end is exactly that, which rounding would blur.
+        Interval {
+            low: if p == 0.0 { 0.0 } else { interval.low },
+            high: if p == 1.0 { 1.0 } else { interval.high },
+        }
+    }
+
+    /// The interval of this share minus that of an independent sample, by Newcombe's combination
+    /// of the two Wilson intervals.
+    pub fn difference_interval(self, baseline: Self) -> Interval {
+        let (ours, theirs) = (self.interval(), baseline.interval());
+        let difference = self.value - baseline.value;
+        Interval {
+            low: difference - in_quadrature(self.value - ours.low, theirs.high - baseline.value),
+            high: difference + in_quadrature(ours.high - self.value, baseline.value - theirs.low),
+        }
+    }
+}
+
+/// `f64::hypot` differs between platforms in its last digit.
+pub fn in_quadrature(a: f64, b: f64) -> f64 {
+    (a * a + b * b).sqrt()
+}
+
+impl Tally {
+    /// The mean turns of finished games.
+    pub fn turns_mean(&self) -> Option<Mean> {
+        Mean::of(self.turns, self.finished)
+    }
+
+    /// The mean rounds of finished games.
+    pub fn rounds_mean(&self) -> Option<Mean> {
+        Mean::of(self.rounds, self.finished)
+    }
+
+    /// The mean rolls of finished games.
+    pub fn rolls_mean(&self) -> Option<Mean> {
+        Mean::of(self.rolls, self.finished)
+    }
+
+    /// The mean stalls of finished games.
+    pub fn stalls_mean(&self) -> Option<Mean> {
+        Mean::of(self.stalls, self.finished)
+    }
+
+    /// Each of these sums as a mean of the finished games.
+    pub fn per_game(&self, sums: &[u128]) -> Option<Vec<f64>> {
+        let means = sums.iter().map(|&sum| sum as f64 / self.finished as f64);
+        (self.finished > 0).then(|| means.collect())
+    }
+
+    /// The share of all games that finished.
+    pub fn finish_share(&self) -> Option<Share> {
+        Share::of(self.finished, self.games())
+    }
+
+    /// The share of finished games that a seat won. Seats are numbered from 1.
+    pub fn seat_share(&self, seat: usize) -> Option<Share> {
+        Share::of(*self.wins.get(seat.checked_sub(1)?)?, self.finished)
+    }
+
+    /// The share of finished games with a stall.
+    pub fn stalled_share(&self) -> Option<Share> {
+        Share::of(self.finished.saturating_sub(self.stalls_histogram.count_up_to(0)), self.finished)
+    }
+
+    /// The share of all games that were won within `turns`; none if games in one
+    /// [bucket](Histogram::bucket) may lie on either side of it.
+    pub fn within_share(&self, turns: u64) -> Option<Share> {
+        let count = |turns| self.turns_histogram.count_up_to(turns);
+        let (at_least, at_most) = (count(turns), count(Histogram::bucket(turns)));
+        let hits = match self.shortest.zip(self.longest) {
+            Some((_, longest)) if longest.turns <= turns => at_most,
+            Some((shortest, _)) if shortest.turns <= turns && at_least < at_most => return None,
+            _ => at_least,
+        };
+        Share::of(hits, self.games())
+    }
+
+    /// The same for a number of rolls, where the tally has their histogram.
+    pub fn within_rolls_share(&self, rolls: u64) -> Option<Share> {
+        let histogram = self.rolls_histogram.as_ref()?;
+        let hits = histogram.count_up_to(rolls);
+        Share::of(hits, self.games())
+            .filter(|_| hits == histogram.count_up_to(Histogram::bucket(rolls)))
+    }
+
+    /// The least length that `per_mille` thousandths of all games stay within, an unfinished game
+    /// counting as endless.
+    pub fn turns_percentile(&self, per_mille: u32) -> Option<u64> {
+        let bucket = self.turns_histogram.percentile(per_mille, self.games())?;
+        Some(bucket.min(self.longest?.turns))
+    }
+}
