@@ -39,6 +39,6 @@ mod tests {
 
     #[test]
     fn the_classic_board_of_the_library_is_that_of_the_command() {
-        assert_eq!(named("classic").unwrap().layout(), Board::classic().layout());
+        assert_eq!(named("classic"), Some(Board::classic()));
     }
 }

@@ -91,7 +91,11 @@ impl Board {
             (98, 78),
         ];
         let board = Self::new(100, ladders.into_iter().chain(snakes));
-        board.expect("the classic board is valid").named("classic")
+        let board = board.expect("the classic board is valid").named("classic");
+        board.with_about("Milton Bradley's Chutes and Ladders, with the chute from 47").with_source(
+            "Jake VanderPlas, Simulating Chutes & Ladders in Python; \
+             http://jakevdp.github.io/blog/2017/12/18/simulating-chutes-and-ladders/",
+        )
     }
 
     /// Validates a layout. Whether its jumps may form chains or cycles is a rule, judged by
