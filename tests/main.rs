@@ -1,8 +1,6 @@
-//! Every test, as one program, so that it is linked once. `cargo test engine::` runs a part.
+//! Every test, as one program, so that it is linked once. `cargo test cli::` runs a part.
 
 mod cli;
-mod engine;
-mod exact;
 mod input;
 mod layout;
 mod report;

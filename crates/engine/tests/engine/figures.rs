@@ -1,7 +1,7 @@
 //! Simulated figures against values that come from elsewhere.
 
-use ladders::stats::{Mean, Share};
-use ladders::{Board, DiceSet, Roll, Scenario, Simulation, Tally};
+use ladders_engine::stats::{Mean, Share};
+use ladders_engine::{Board, DiceSet, Roll, Scenario, Simulation, Tally};
 
 use crate::support::figures::CASES;
 use crate::support::{board, chi_square_fits, scenario};
@@ -98,7 +98,8 @@ fn every_way_of_making_dice_gives_each_roll_its_chance() {
         let dice: DiceSet = text.parse().unwrap();
         let flags = format!("--players 64 --dice {text} --end finish --max-rolls 50000");
         let scenario = scenario(board(1_000_000, &[]), &flags);
-        let games = (1..).flat_map(|game| ladders::simulate::replay(&scenario, game, 1).unwrap());
+        let games =
+            (1..).flat_map(|game| ladders_engine::simulate::replay(&scenario, game, 1).unwrap());
         let rolls: Vec<Roll> = games.take(100_000).collect();
         let chances = dice.chances();
         let mut observed = vec![0; chances.len()];

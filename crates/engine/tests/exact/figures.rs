@@ -1,6 +1,6 @@
 //! The figures of an independent solver.
 
-use ladders::exact::Solver;
+use ladders_engine::exact::Solver;
 
 use super::{assert_close, figure};
 use crate::support::figures::{CASES, NAMES};

@@ -1,7 +1,7 @@
 //! Boards, dice and rules that are refused, and rules that are reset.
 
-use ladders::board::Problem;
-use ladders::{Board, DiceError, DiceSet, Roll, Rule, Rules, Setup, SetupError};
+use ladders_engine::board::Problem;
+use ladders_engine::{Board, DiceError, DiceSet, Roll, Rule, Rules, Setup, SetupError};
 
 use crate::support::{board, scenario};
 

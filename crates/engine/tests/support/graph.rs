@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use ladders::{Move, Position, Scenario};
+use ladders_engine::{Move, Position, Scenario};
 
 use super::throws;
 

@@ -4,9 +4,11 @@ use std::io::{Write, stderr};
 use std::ops::ControlFlow;
 use std::sync::Once;
 
-use ladders::board::Layout;
-use ladders::simulate::{GameRecord, Kernel, replay, replay_throws};
-use ladders::{Board, EndRule, Outcome, Position, Rules, Scenario, Simulation, Square, Tally};
+use ladders_engine::board::Layout;
+use ladders_engine::simulate::{GameRecord, Kernel, replay, replay_throws};
+use ladders_engine::{
+    Board, EndRule, Outcome, Position, Rules, Scenario, Simulation, Square, Tally,
+};
 use rand::RngExt;
 
 use super::detail::detail_of_replays;

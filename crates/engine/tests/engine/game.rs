@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use ladders::{
+use ladders_engine::{
     Board, Event, FixedDice, Game, GameError, Move, Outcome, RandomDice, Roll, SharedGame,
 };
 

@@ -1,8 +1,8 @@
 //! Simulated games fit the solved distributions, over random boards and all rules.
 
-use ladders::exact::{Distribution, Solution, Solver};
-use ladders::tally::Histogram;
-use ladders::{Scenario, Simulation, Tally};
+use ladders_engine::exact::{Distribution, Solution, Solver};
+use ladders_engine::tally::Histogram;
+use ladders_engine::{Scenario, Simulation, Tally};
 
 use crate::support::{chi_square_fits, random_scenario, rng};
 

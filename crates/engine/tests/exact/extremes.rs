@@ -1,7 +1,7 @@
 //! Very long games, very large boards and very many players.
 
-use ladders::exact::{self, Solver};
-use ladders::{Board, Simulation};
+use ladders_engine::exact::{self, Solver};
+use ladders_engine::{Board, Simulation};
 use rand::RngExt;
 
 use super::assert_close;

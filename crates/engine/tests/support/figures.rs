@@ -1,7 +1,7 @@
 //! Exact values for many combinations of rules. They come from a solver written independently of
 //! this crate, with which a second, independent simulator agrees.
 
-use ladders::{Board, Scenario};
+use ladders_engine::{Board, Scenario};
 
 pub const NAMES: [&str; 11] = [
     "finish_share",
@@ -38,10 +38,10 @@ pub struct Case {
 impl Layout {
     pub fn board(self) -> Board {
         match self {
-            Builtin(name) => ladders::builtin::named(name).unwrap(),
+            Builtin(name) => super::builtin(name),
             Own(size, jumps) => Special(size, jumps, &[], &[]).board(),
             Special(size, jumps, miss_turns, roll_again) => {
-                let mut layout = ladders::board::Layout::new(size, jumps.iter().copied());
+                let mut layout = ladders_engine::board::Layout::new(size, jumps.iter().copied());
                 (layout.miss_turns, layout.roll_again) = (miss_turns.into(), roll_again.into());
                 Board::from_layout(layout).unwrap()
             }

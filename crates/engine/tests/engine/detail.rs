@@ -1,9 +1,9 @@
 //! The detail counts against games worked by hand, and against replayed games.
 
-use ladders::dice::Throw;
-use ladders::simulate::replay_throws;
-use ladders::tally::{Detail, Race};
-use ladders::{Board, Chains, Event, Outcome, Position, Scenario, Simulation};
+use ladders_engine::dice::Throw;
+use ladders_engine::simulate::replay_throws;
+use ladders_engine::tally::{Detail, Race};
+use ladders_engine::{Board, Chains, Event, Outcome, Position, Scenario, Simulation};
 
 use super::kernels::with_cap;
 use crate::support::{board, random_scenario, rng, scenario};

@@ -1,14 +1,14 @@
 //! Figures that others have published. `docs/method.md` lists the sources in full.
 
-use ladders::exact::{self, Solution, Solver};
-use ladders::{Board, Jump, Scenario};
+use ladders_engine::exact::{self, Solution, Solver};
+use ladders_engine::{Board, Jump, Scenario};
 
 use super::figure;
 use crate::support::figures::SQUARES_36;
 use crate::support::{board, scenario};
 
 fn builtin(name: &str, flags: &str) -> Scenario {
-    scenario(ladders::builtin::named(name).unwrap(), flags)
+    scenario(crate::support::builtin(name), flags)
 }
 
 fn solve(scenario: &Scenario) -> Solution {

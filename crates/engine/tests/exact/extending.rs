@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use ladders::exact::{self, Solver};
-use ladders::{Board, Dice, DiceSet, EndRule, Face, Game, RandomDice, Rules, Scenario, Square};
+use ladders_engine::exact::{self, Solver};
+use ladders_engine::{
+    Board, Dice, DiceSet, EndRule, Face, Game, RandomDice, Rules, Scenario, Square,
+};
 
 use super::simulated::assert_simulation_fits;
 use crate::support::{board, chi_square_fits, rng};

@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use ladders::exact::{self, SolveError, Solver};
-use ladders::{Board, Simulation};
+use ladders_engine::exact::{self, SolveError, Solver};
+use ladders_engine::{Board, Simulation};
 
 use super::assert_close;
 use super::extremes::gauntlet;

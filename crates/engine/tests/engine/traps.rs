@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use ladders::{Board, Outcome, Penalty, Rule, Scenario, Simulation};
+use ladders_engine::{Board, Outcome, Penalty, Rule, Scenario, Simulation};
 
 use crate::support::graph::Graph;
 use crate::support::{board, for_all, random_scenario, rng, scenario};
@@ -73,13 +73,13 @@ fn two_dice_are_trapped_on_99_unless_a_penalty_or_a_capture_frees_them() {
 fn an_unwinnable_board_answers_without_playing() {
     let wall: Vec<(u32, u32)> = (10..=15).map(|from| (from, 1)).collect();
     let scenario = scenario(board(20, &wall), "");
-    let tally = Simulation::new(ladders::simulate::MAX_GAMES).run(&scenario).unwrap();
+    let tally = Simulation::new(ladders_engine::simulate::MAX_GAMES).run(&scenario).unwrap();
     assert_eq!((tally.stuck, tally.finished, tally.capped), (1_000_000_000_000_000, 0, 0));
 }
 
 #[test]
 fn a_win_on_the_last_allowed_roll_is_finished() {
-    let mut rules = ladders::Rules::default().with_players(1);
+    let mut rules = ladders_engine::Rules::default().with_players(1);
     rules.set(Rule::Dice, "d1").unwrap();
     for size in [2, 7, 255, 256, 1_000] {
         for (cap, finished) in [(size, 500), (size - 1, 0)] {

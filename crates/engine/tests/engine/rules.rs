@@ -1,6 +1,6 @@
 //! The table of rules.
 
-use ladders::{Rule, Rules};
+use ladders_engine::{Rule, Rules};
 
 use crate::support::choices;
 
@@ -23,7 +23,7 @@ fn every_rule_reads_back_its_values_and_sets_no_other() {
 
 #[test]
 fn every_rule_is_in_the_manual() {
-    let manual = include_str!("../../docs/rules.md");
+    let manual = include_str!("../../../../docs/rules.md");
     for rule in Rule::ALL {
         assert!(manual.contains(&format!("`--{}`", rule.flag())), "{rule:?}");
     }

@@ -1,8 +1,8 @@
 //! The tables of odds, against hand calculations and against solving each position on its own.
 
-use ladders::exact::{Odds, SolveError, Solver};
-use ladders::progress::Monitor;
-use ladders::{Board, Scenario};
+use ladders_engine::exact::{Odds, SolveError, Solver};
+use ladders_engine::progress::Monitor;
+use ladders_engine::{Board, Scenario};
 
 use super::assert_close;
 use crate::support::{board, random_scenario, rng, scenario};
@@ -62,7 +62,7 @@ fn squares_and_pairs_are_what_solving_from_there_gives() {
             rules.positions = Some(squares.into());
             rules.shields.truncate(squares.len());
             if rules.finisher_count() > rules.players {
-                rules.finishers = ladders::Finishers::All;
+                rules.finishers = ladders_engine::Finishers::All;
             }
             Solver::new().means_only().solve(&Scenario::new(game.board().clone(), rules).ok()?).ok()
         };

@@ -1,7 +1,7 @@
 //! Random scenarios for the property tests. One that fails is shrunk to the simplest that does.
 
-use ladders::board::Layout;
-use ladders::{Board, Rule, Scenario, Setup};
+use ladders_engine::board::Layout;
+use ladders_engine::{Board, Rule, Scenario, Setup};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::strategy::ValueTree;

@@ -1,7 +1,7 @@
 //! The end rules, squares and house rules of other editions, with fixed dice.
 
-use ladders::board::Layout;
-use ladders::{Board, Event, FixedDice, Game, Move, Outcome, Roll, Scenario, Throw};
+use ladders_engine::board::Layout;
+use ladders_engine::{Board, Event, FixedDice, Game, Move, Outcome, Roll, Scenario, Throw};
 
 use crate::support::{board, scenario};
 
@@ -135,7 +135,7 @@ fn best_play_takes_the_quicker_dice_and_the_first_on_a_tie() {
     let takes_other = |square: u32| {
         let flags = format!("--dice d1 --other-dice faces:2 --positions {square}");
         let game = scenario(board(6, &[]), &flags);
-        ladders::Position::new(&game).dice(&game).max_total() == 2
+        ladders_engine::Position::new(&game).dice(&game).max_total() == 2
     };
     // From an odd square a 1 is needed sooner or later.
     assert_eq!([0, 1, 2, 3, 4, 5].map(takes_other), [true, false, true, false, true, false]);

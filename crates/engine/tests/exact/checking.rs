@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use ladders::{Board, Penalty, exact};
+use ladders_engine::{Board, Penalty, exact};
 
 use crate::support::graph::Graph;
 use crate::support::{board, for_all, scenario};

@@ -3,8 +3,8 @@
 use std::cell::Cell;
 use std::collections::BTreeMap;
 
-use ladders::exact::{self, Distribution, Solver};
-use ladders::{Chains, Event, Move, Scenario};
+use ladders_engine::exact::{self, Distribution, Solver};
+use ladders_engine::{Chains, Event, Move, Scenario};
 
 use super::assert_close;
 use crate::support::graph::{Graph, Link};

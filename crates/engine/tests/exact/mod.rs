@@ -10,7 +10,7 @@ mod odds;
 mod published;
 mod simulated;
 
-use ladders::exact::Solution;
+use ladders_engine::exact::Solution;
 
 #[track_caller]
 fn assert_close(found: f64, wanted: f64, tolerance: f64, what: &str) {

@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use ladders::simulate::{Part, Shard, SimulateError, replay};
-use ladders::{Board, Setup, Simulation};
+use ladders_engine::simulate::{Part, Shard, SimulateError, replay};
+use ladders_engine::{Board, Setup, Simulation};
 
 use crate::support::{board, scenario};
 
@@ -75,7 +75,7 @@ fn parts_of_another_run_are_refused() {
 #[test]
 fn a_cancelled_run_keeps_the_start_of_the_plain_one() {
     let (setups, mut parts) = (&grid()[..1], Vec::new());
-    let stop_once_begun = |progress: &ladders::simulate::Progress<'_>| {
+    let stop_once_begun = |progress: &ladders_engine::simulate::Progress<'_>| {
         assert_eq!(progress.games_total(), 1 << 40);
         let begun = progress.games_done() > 0 && !progress.parts()[0].games().is_empty();
         if begun { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
