@@ -158,9 +158,21 @@ impl Simulation {
         self.backend().map(drop)
     }
 
-    /// Plays one scenario.
+    /// Plays one scenario. With one thread, it plays on the calling one.
     pub fn run(&self, scenario: &Scenario) -> Result<Tally, SimulateError> {
-        self.run_with(scenario, |_| ControlFlow::Continue(()))
+        if self.threads != 1 {
+            return self.run_with(scenario, |_| ControlFlow::Continue(()));
+        }
+        // On a busy machine a new thread waits milliseconds for a core, which is far longer than
+        // a small run takes.
+        let setups = std::slice::from_ref(scenario.setup());
+        let schedule = Schedule::new(self, self.backend()?, setups, vec![Part::default()]);
+        schedule.work(0);
+        let mut state = schedule.lock();
+        match state.error.take() {
+            Some(error) => Err(error),
+            None => Ok(state.parts.pop().unwrap_or_default().into_tally()),
+        }
     }
 
     /// Plays one scenario. `watch` is called on this thread ten times a second, and breaks to
@@ -185,13 +197,17 @@ impl Simulation {
         parts: &mut Vec<Part>,
         mut watch: impl FnMut(&Progress<'_>) -> ControlFlow<()>,
     ) -> Result<Vec<Kernel>, SimulateError> {
-        let (backend, pool) = (self.backend()?, self.pool()?);
+        let backend = self.backend()?;
+        let pool = if self.threads > 1 { Some(self.pool()?) } else { None };
         if !parts.is_empty() && parts.len() != setups.len() {
             return Err(SimulateError::PartsDoNotFit);
         }
         parts.resize(setups.len(), Part::default());
         let schedule = Schedule::new(self, backend, setups, std::mem::take(parts));
-        let play = || pool.broadcast(|thread| schedule.work(thread.index()));
+        let play = || match &pool {
+            Some(pool) => drop(pool.broadcast(|thread| schedule.work(thread.index()))),
+            None => schedule.work(0),
+        };
         schedule.monitor.watch(play, |_| {
             if watch(&Progress(&schedule)).is_break() {
                 schedule.stop(&mut schedule.lock(), SimulateError::Cancelled);
