@@ -6,7 +6,7 @@ use super::flags::EngineFlags;
 use super::run::{FolderFlags, Output};
 use super::show::ShowFlags;
 use super::{Console, Result, Status};
-use crate::run::merge::join_shards;
+use crate::run::resume::join_shards;
 
 /// Join the shards of a run
 #[derive(clap::Args)]
@@ -31,8 +31,7 @@ Examples:
 
 pub fn run(args: Args, console: &Console) -> Result<Status> {
     console.watch_for_interrupts();
-    console.monitor.start("reading the shards", 0);
-    let run = join_shards(&args.shards)?;
+    let run = join_shards(&args.shards, console.monitor)?;
     args.show.check(run.study())?;
     Output::open(&args.folder, args.engine.runner(console), false, console)?
         .finish(run, &args.show, console)

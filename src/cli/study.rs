@@ -8,6 +8,7 @@ use super::show::{RequireFlags, ShowFlags, TimeFlags};
 use super::{Console, Error, Result, Status};
 use crate::analysis::{Request, Study};
 use crate::run::Run;
+use crate::run::resume::WhichSeed;
 
 const DEFAULT_GAMES: u64 = 10_000_000;
 const DEFAULT_CEILING: u64 = 100_000_000_000;
@@ -106,8 +107,9 @@ impl SamplingFlags {
         request.plan = Some(self.plan()?);
         let mut run = Run::new(self.study.study(request, console)?).per_game(self.per_game);
         let mut output = Output::open(&self.folder, self.engine.runner(console), true, console)?;
+        let seed = if self.seed.was_drawn { WhichSeed::Stored } else { WhichSeed::Own };
         if let Some(folder) = output.folder.as_ref().filter(|_| self.resume)
-            && output.runner.resume_with(&mut run, folder, self.seed.was_drawn)?
+            && output.runner.resume_with_seed(&mut run, folder, seed)?
         {
             output.release();
         }

@@ -82,6 +82,8 @@ pub struct OddsTables<'a> {
     pub(crate) turns: Option<u64>,
     /// The words that name the board on the command line.
     pub(crate) board_args: Vec<String>,
+    /// The files that were read for it, which saving it must spare.
+    pub(crate) inputs: Vec<std::path::PathBuf>,
     squares: Solved<SquareOdds>,
     pairs: Solved<PairRow>,
     spread: Solved<(u64, Square, f64)>,
@@ -93,7 +95,7 @@ impl<'a> OddsTables<'a> {
     pub fn new(odds: Odds<'a>, turns: Option<u64>) -> Self {
         let (squares, pairs, spread, moves) = Default::default();
         let board_args = vec![odds.scenario().board().name().into()];
-        Self { odds, turns, board_args, squares, pairs, spread, moves }
+        Self { odds, turns, board_args, inputs: Vec::new(), squares, pairs, spread, moves }
     }
 
     /// The scenario.

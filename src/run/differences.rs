@@ -1,35 +1,61 @@
 //! What sets two runs apart, in the words of the command line.
 
 use std::collections::{BTreeMap, HashSet};
+use std::fmt;
 
 use ladders_engine::board::{Board, Layout, Square};
 use ladders_engine::rules::Rule;
 use ladders_engine::text::counted;
 
-use super::Run;
-use crate::analysis::Entry;
+use super::record::{Command, OddsRecord};
+use super::state::Run;
+use crate::analysis::{Entry, Request, expand, quoted};
+
+/// What two runs can differ in. A variant of its own is for what resuming or merging may allow.
+#[derive(PartialEq, Eq)]
+pub enum Setting {
+    Games,
+    Seed,
+    Shard,
+    Other(String),
+}
+
+impl fmt::Display for Setting {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Games => "--games",
+            Self::Seed => "--seed",
+            Self::Shard => "--shard",
+            Self::Other(words) => words,
+        })
+    }
+}
 
 /// A setting that has another value in each of two runs.
 pub struct Difference {
-    pub setting: String,
-    pub values: [String; 2],
+    pub setting: Setting,
+    values: [String; 2],
 }
 
 /// Such as `--seed is 1 there, and 2 here`; none if nothing differs.
 pub fn describe(found: &[Difference], first: &str, second: &str) -> Option<String> {
+    if found.is_empty() {
+        return None;
+    }
     let sentences = found.iter().map(|Difference { setting, values: [a, b] }| {
         format!("{setting} is {} {first}, and {} {second}", shortened(a), shortened(b))
     });
-    (!found.is_empty()).then(|| sentences.collect::<Vec<_>>().join("; "))
+    Some(sentences.collect::<Vec<_>>().join("; "))
 }
 
-/// Compares what decides the result files, however it was spelt.
-pub fn differences(a: &Run, b: &Run) -> Vec<Difference> {
-    let mut found = unequal(settings(a), settings(b));
-    if found.iter().any(|difference| difference.setting == COMMAND) {
-        found.truncate(1);
-        return found;
+/// Compares what decides the result files, however it was spelt. Games can be shared only between
+/// runs that are the same in this sense.
+pub fn between_runs(a: &Run, b: &Run) -> Vec<Difference> {
+    let (first, second) = (a.study.request(), b.study.request());
+    if first.plan.is_some() != second.plan.is_some() {
+        return other_command(command_name(first), command_name(second));
     }
+    let mut found = unequal(flags(first, a.per_game), flags(second, b.per_game));
     let grids = unequal(grid(a), grid(b));
     if grids.is_empty() {
         found.extend(layouts(a, b).or_else(|| order(a, b)).or_else(|| own_rules(a, b)));
@@ -38,36 +64,103 @@ pub fn differences(a: &Run, b: &Run) -> Vec<Difference> {
     found
 }
 
-const COMMAND: &str = "the command";
+/// Compares the board arguments and the flags that change a file. The boards' contents may differ.
+pub fn between_commands(a: &Command, b: &Command) -> Vec<Difference> {
+    let name = |command: &Command| match command {
+        Command::Study { request, .. } => command_name(request),
+        Command::Odds(_) => "odds",
+    };
+    if name(a) != name(b) {
+        return other_command(name(a), name(b));
+    }
+    let lacks_board_args =
+        |command: &Command| matches!(command, Command::Odds(OddsRecord { board_args: None, .. }));
+    let by_board_name = lacks_board_args(a) || lacks_board_args(b);
+    let settings = |command: &Command| match command {
+        Command::Study { request, per_game, own_rules } => {
+            study_settings(request, *per_game, own_rules)
+        }
+        Command::Odds(odds) => odds_settings(odds, by_board_name),
+    };
+    unequal(settings(a), settings(b))
+}
 
-type Settings = Vec<(String, String)>;
+/// Each setting with its value. Two lists that are compared have the same settings in order.
+type Settings = Vec<(Setting, String)>;
 
 fn unequal(a: Settings, b: Settings) -> Vec<Difference> {
     let pairs = a.into_iter().zip(b).filter(|(a, b)| a != b);
     pairs.map(|((setting, a), (_, b))| Difference { setting, values: [a, b] }).collect()
 }
 
-fn settings(run: &Run) -> Settings {
-    fn given(value: Option<impl ToString>) -> String {
-        value.map_or("not given".into(), |value| value.to_string())
-    }
+fn other(words: &str) -> Setting {
+    Setting::Other(words.into())
+}
+
+fn flag_of(rule: Rule) -> Setting {
+    Setting::Other(format!("--{}", rule.flag()))
+}
+
+fn given(value: Option<impl ToString>) -> String {
+    value.map_or("not given".into(), |value| value.to_string())
+}
+
+fn given_all(words: &[String]) -> String {
+    given((!words.is_empty()).then(|| words.join(" ")))
+}
+
+fn command_name(request: &Request) -> &'static str {
+    if request.plan.is_some() { "simulate or compare" } else { "solve" }
+}
+
+fn other_command(a: &str, b: &str) -> Vec<Difference> {
+    vec![Difference { setting: other("the command"), values: [a.into(), b.into()] }]
+}
+
+/// Every flag that changes a result file, other than the boards and the rules.
+fn flags(request: &Request, per_game: bool) -> Settings {
     let switch = |on: bool| given(on.then_some("given"));
-    let (request, plan) = (run.study.request(), run.plan());
-    let settings = [
-        (COMMAND, if plan.is_some() { "simulate or compare" } else { "solve" }.into()),
-        ("--seed", given(plan.map(|plan| plan.seed))),
-        ("--games", given(plan.map(|plan| plan.games))),
-        ("--precision", given(plan.and_then(|plan| plan.precision))),
-        ("--shard", given(run.shard())),
-        ("--detail", switch(plan.is_some_and(|plan| plan.detail))),
-        ("--per-game", switch(run.per_game)),
-        ("--within", given(request.within_flag())),
-        ("--roll-seconds", given(request.roll_seconds)),
-        ("--baseline", given(request.baseline.as_ref())),
-        ("--require", given(Some(request.requirements.join(" ")).filter(|all| !all.is_empty()))),
-        ("--by", given(request.by.as_ref())),
-    ];
-    settings.into_iter().map(|(name, value)| (name.into(), value)).collect()
+    let plan = request.plan.as_ref();
+    vec![
+        (Setting::Seed, given(plan.map(|plan| plan.seed))),
+        (Setting::Games, given(plan.map(|plan| plan.games))),
+        (other("--precision"), given(plan.and_then(|plan| plan.precision))),
+        (Setting::Shard, given(plan.and_then(|plan| plan.shard))),
+        (other("--detail"), switch(request.has_detail())),
+        (other("--fraction"), switch(request.fraction)),
+        (other("--per-game"), switch(per_game)),
+        (other("--within"), given(request.within_flag())),
+        (other("--roll-seconds"), given(request.roll_seconds)),
+        (other("--baseline"), given(request.baseline.as_ref())),
+        (other("--require"), given_all(&request.requirements)),
+        (other("--by"), given(request.by.as_ref())),
+    ]
+}
+
+fn study_settings(request: &Request, per_game: bool, own_rules: &[String]) -> Settings {
+    let boards: Vec<String> = request.board_args.iter().map(|word| quoted(word)).collect();
+    let mut settings = vec![(other("the board"), given_all(&boards))];
+    for &rule in Rule::ALL {
+        // So 2-4 is the same list as 2,3,4.
+        let values = |list: &String| expand(rule, list).map_or(list.clone(), |all| all.join(","));
+        settings.push((flag_of(rule), given(request.rules.get(&rule).map(values))));
+    }
+    settings.push((other("your own rule"), given_all(own_rules)));
+    settings.extend(flags(request, per_game));
+    settings
+}
+
+fn odds_settings(odds: &OddsRecord, by_board_name: bool) -> Settings {
+    let board = match &odds.board_args {
+        Some(words) if !by_board_name => words.join(" "),
+        _ => odds.board_name().into(),
+    };
+    let mut settings = vec![(other("the board"), board), (other("--turns"), given(odds.turns))];
+    for &rule in Rule::ALL {
+        let value = odds.rules.get(&rule.column()).cloned();
+        settings.push((flag_of(rule), value.unwrap_or_else(|| rule.default_value().into())));
+    }
+    settings
 }
 
 /// The values along each axis.
@@ -77,10 +170,11 @@ fn grid(run: &Run) -> Settings {
         let values = run.study.entries().iter().map(value);
         values.filter(|value| seen.insert(value.clone())).collect::<Vec<_>>().join(",")
     };
-    let rules = Rule::ALL
-        .iter()
-        .map(|&rule| (format!("--{}", rule.flag()), list(&|e| e.setup().rules().get(rule))));
-    [("the board".into(), list(&|e| e.board_name().into()))].into_iter().chain(rules).collect()
+    let mut settings = vec![(other("the board"), list(&|entry| entry.board_name().into()))];
+    for &rule in Rule::ALL {
+        settings.push((flag_of(rule), list(&|entry| entry.setup().rules().get(rule))));
+    }
+    settings
 }
 
 fn layouts(a: &Run, b: &Run) -> Option<Difference> {
@@ -89,12 +183,15 @@ fn layouts(a: &Run, b: &Run) -> Option<Difference> {
     let whole = [("size", Board::size as fn(&Board) -> Square), ("goal", Board::goal)];
     if let Some((name, of)) = whole.into_iter().find(|(_, of)| of(a) != of(b)) {
         let values = [a, b].map(|board| of(board).to_string());
-        return Some(Difference { setting: format!("the {name} of {}", a.name()), values });
+        return Some(Difference {
+            setting: Setting::Other(format!("the {name} of {}", a.name())),
+            values,
+        });
     }
     let [ours, theirs] = [a, b].map(special_squares);
     let square = ours.keys().chain(theirs.keys()).find(|s| ours.get(s) != theirs.get(s))?;
     let values = [&ours, &theirs].map(|all| all.get(square).cloned().unwrap_or("plain".into()));
-    Some(Difference { setting: format!("square {square} of {}", a.name()), values })
+    Some(Difference { setting: Setting::Other(format!("square {square} of {}", a.name())), values })
 }
 
 /// What each square is that is not plain.
@@ -116,7 +213,7 @@ fn order(a: &Run, b: &Run) -> Option<Difference> {
     let rows = 0..a.parts.len().max(b.parts.len());
     let row = rows.into_iter().find(|&row| label(a, row) != label(b, row))?;
     let values = [a, b].map(|run| label(run, row));
-    Some(Difference { setting: format!("scenario {}", row + 1), values })
+    Some(Difference { setting: Setting::Other(format!("scenario {}", row + 1)), values })
 }
 
 /// A user's own rules may change and keep their names.
@@ -125,7 +222,10 @@ fn own_rules(a: &Run, b: &Run) -> Option<Difference> {
     let mut pairs = a.study.entries().iter().zip(b.study.entries()).filter(|_| has_any);
     let (entry, _) = pairs.find(|(a, b)| a.setup().fingerprint() != b.setup().fingerprint())?;
     let setting = format!("the end rule or the dice of {}", entry.label());
-    Some(Difference { setting, values: ["one thing".into(), "another".into()] })
+    Some(Difference {
+        setting: Setting::Other(setting),
+        values: ["one thing".into(), "another".into()],
+    })
 }
 
 fn shortened(value: &str) -> String {

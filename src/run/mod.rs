@@ -15,21 +15,18 @@
 //! ```
 
 mod board_files;
-mod compare;
 mod differences;
+mod disk;
 mod error;
-mod files;
-mod games;
-pub(crate) mod merge;
-mod precision;
-mod resume;
+pub(crate) mod folder;
+mod record;
+pub(crate) mod resume;
 mod runner;
-pub(crate) mod store;
+pub(crate) mod state;
 mod verify;
 
 pub use error::RunError;
+pub use folder::Folder;
 pub use runner::Runner;
-pub use verify::Verdict;
-
-pub use store::folder::Folder;
-pub use store::run::Run;
+pub use state::Run;
+pub use verify::Verification;

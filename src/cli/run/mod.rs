@@ -12,8 +12,8 @@ pub use interrupt::{MONITOR, pass_on_ctrl_c, watch_for_interrupts};
 use super::call::Results;
 use super::show::ShowFlags;
 use super::{Console, Error, Result, Status};
-use crate::run::store::lock;
-use crate::run::store::run::Stage;
+use crate::run::folder::release_lock;
+use crate::run::state::Stage;
 use crate::run::{Folder, Run, RunError, Runner};
 
 #[derive(clap::Args)]
@@ -52,7 +52,7 @@ impl<'a> Output<'a> {
         if console.caller.is_none() {
             before_exit(Some(Box::new(move || {
                 Console::new(quiet).warn(advice);
-                path.as_deref().map(lock::release);
+                path.as_deref().map(release_lock);
             })));
         }
         Ok(output)

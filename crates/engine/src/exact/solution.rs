@@ -14,8 +14,8 @@ pub(super) struct Wanted {
 }
 
 /// The exact figures of a scenario. They know no cap on rolls. Means and seat shares are over
-/// finished games, and absent if no game finishes.
-#[derive(Clone, Debug, Default, PartialEq)]
+/// finished games, and absent if no game finishes. Serde keeps only the means and shares.
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Solution {
     /// The chance that somebody wins.
     pub finish_share: f64,
@@ -39,14 +39,19 @@ pub struct Solution {
     /// if the solver could follow the game that far.
     pub within_share: Option<f64>,
     /// All games by their turns; absent if only means were asked for.
+    #[serde(skip)]
     pub turns: Option<Distribution>,
     /// Finished games by their stalls; absent if not asked for, or if games are too long for it.
+    #[serde(skip)]
     pub stalls: Option<Distribution>,
     /// The share of finished games with a stall; absent where `stalls` is.
+    #[serde(skip)]
     pub stalled_share: Option<f64>,
     /// The squares and jumps, where they were asked for and some game finishes.
+    #[serde(skip)]
     pub detail: Option<Detail>,
     /// All games by their rolls; absent if not asked for, or if games are too long for it.
+    #[serde(skip)]
     pub rolls: Option<Distribution>,
 }
 

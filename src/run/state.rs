@@ -1,14 +1,14 @@
 //! What was asked, and what has been worked out of it.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use ladders_engine::exact::Solution;
 use ladders_engine::simulate::{Part, Plan, Shard};
 
-use super::names::{GAMES, REPORT};
-use crate::analysis::{Entry, Study};
-use crate::output::report;
-use crate::output::{ResultFile, Table};
+use super::folder::{GAMES, REPORT};
+use crate::analysis::{Entry, Study, first_few};
+use crate::output::{ResultFile, Table, report};
 
 /// A study with the games played so far. A [`Runner`](crate::run::Runner) gives it its figures;
 /// until then the cells of its tables are empty.
@@ -23,6 +23,13 @@ pub struct Run {
     pub(crate) stage: Stage,
     /// The folder whose checkpoint, if it has one, is this run's.
     pub(crate) home: Option<PathBuf>,
+    /// The checksum of a finished run that this one has been allowed to replace.
+    pub(crate) replaces: Option<String>,
+    /// The files that were read for it, which saving it must spare.
+    pub(crate) inputs: Vec<PathBuf>,
+    /// The scenarios whose games were played by a release that counted hopeless games as capped.
+    /// Today's games must never be added to theirs.
+    pub(crate) outdated: BTreeSet<usize>,
     /// The kernels that played in this process.
     pub(crate) kernels: Option<String>,
 }
@@ -44,6 +51,9 @@ impl Run {
             exact_means: None,
             stage: Stage::Planned,
             home: None,
+            replaces: None,
+            inputs: Vec::new(),
+            outdated: BTreeSet::new(),
             kernels: None,
         }
     }
@@ -71,8 +81,10 @@ impl Run {
 
     /// The text of `report.html`; none for a shard, or before it is computed.
     pub fn report(&self) -> Option<String> {
-        (self.stage == Stage::Computed && self.shard().is_none())
-            .then(|| report::render(&self.study))
+        if self.stage != Stage::Computed || self.shard().is_some() {
+            return None;
+        }
+        Some(report::render(&self.study))
     }
 
     /// A shard has none, as its figures would pass for the whole's.
@@ -82,9 +94,15 @@ impl Run {
 
     /// Its files beside `run.json`.
     pub(crate) fn file_names(&self) -> Vec<&'static str> {
-        let others = self.per_game.then_some(GAMES).into_iter().chain([REPORT]);
-        let others = others.filter(|_| self.shard().is_none());
-        self.tables().map(ResultFile::file_name).chain(others).collect()
+        if self.shard().is_some() {
+            return Vec::new();
+        }
+        let mut names: Vec<_> = self.tables().map(ResultFile::file_name).collect();
+        if self.per_game {
+            names.push(GAMES);
+        }
+        names.push(REPORT);
+        names
     }
 
     /// How its games are played; none if it is solved.
@@ -103,5 +121,18 @@ impl Run {
 
     pub(crate) fn scenarios(&self) -> impl Iterator<Item = (&Entry, &Part)> {
         self.study.entries().iter().zip(&self.parts)
+    }
+
+    /// Why the [outdated](Self::outdated) scenarios differ from today's; none if it has none.
+    pub(crate) fn why_outdated(&self) -> Option<String> {
+        if self.outdated.is_empty() {
+            return None;
+        }
+        let labels = self.outdated.iter().map(|&index| self.study.entries()[index].label());
+        Some(format!(
+            "the games of {} are from before ladders 0.2.0, which played a hopeless game on until \
+             it was capped; such a game now ends as stuck",
+            first_few(labels, ", ")
+        ))
     }
 }

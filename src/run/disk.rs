@@ -1,7 +1,9 @@
-//! What every stored file shares: a JSON object with a format, its version and a checksum.
+//! Single files that can be trusted. Writes outlast a power cut, errors name the path, and a stored
+//! record is a JSON object with a format, its version and a checksum.
 
 use std::collections::BTreeMap;
-use std::io::Read;
+use std::fs::{self, File, FileType};
+use std::io::{self, BufWriter, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
@@ -9,11 +11,89 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use sha2::{Digest, Sha256};
 
-use super::disk;
 use super::error::{Context, StoreError};
 
+/// What is at `path`, without following a symbolic link.
+pub fn kind(path: &Path) -> Option<FileType> {
+    fs::symlink_metadata(path).ok().map(|metadata| metadata.file_type())
+}
+
+pub fn exists(path: &Path) -> bool {
+    kind(path).is_some()
+}
+
+pub fn is_plain_file(path: &Path) -> bool {
+    kind(path).is_some_and(|kind| kind.is_file())
+}
+
+/// Opens a file for reading, but not a pipe or a device, which might never end.
+pub fn open(path: &Path) -> Result<File, StoreError> {
+    if !fs::metadata(path).context("read", path)?.is_file() {
+        return Err(StoreError::damaged(path, "it is not a file"));
+    }
+    File::open(path).context("read", path)
+}
+
+/// Writes and syncs a file that must not exist yet, and returns its SHA-256.
+pub fn create(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<String, StoreError> {
+    let written = File::create_new(path).and_then(|file| {
+        let mut out = BufWriter::with_capacity(1 << 16, Hashing(&file, Sha256::new()));
+        write(&mut out)?;
+        let Hashing(_, hash) = out.into_inner()?;
+        file.sync_all()?;
+        Ok(hex(hash))
+    });
+    written.context("write", path)
+}
+
+/// A file's SHA-256, as `sha256sum` prints it.
+pub fn digest(path: &Path) -> Result<String, StoreError> {
+    let mut hashing = Hashing(io::sink(), Sha256::new());
+    io::copy(&mut open(path)?, &mut hashing).context("read", path)?;
+    Ok(hex(hashing.1))
+}
+
+fn hex(hash: Sha256) -> String {
+    hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+pub fn rename(from: &Path, to: &Path) -> Result<(), StoreError> {
+    fs::rename(from, to).context("move", from)
+}
+
+/// Removes a file, a link or a whole folder, if it is there.
+pub fn remove(path: &Path) -> Result<(), StoreError> {
+    let is_folder = kind(path).is_some_and(|kind| kind.is_dir());
+    match if is_folder { fs::remove_dir_all(path) } else { fs::remove_file(path) } {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+        result => result.context("remove", path),
+    }
+}
+
+/// Makes the renames in a folder durable, on the systems that can.
+pub fn sync_folder(path: &Path) {
+    let _ = File::open(path).and_then(|folder| folder.sync_all());
+}
+
+struct Hashing<W>(W, Sha256);
+
+impl<W: Write> Write for Hashing<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let written = self.0.write(bytes)?;
+        self.1.update(&bytes[..written]);
+        Ok(written)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
 /// Raised whenever older code would misread a file, or `verify` needs to tell the two apart.
-pub const FORMAT_VERSION: u64 = 2;
+pub const FORMAT_VERSION: u64 = 3;
 
 pub const TOOL_VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -40,13 +120,12 @@ struct Whole<'a, T> {
 }
 
 /// The text of a stored file with the members of `body`.
-pub fn to_text(
-    format: &str,
-    format_version: u64,
-    body: &impl Serialize,
-) -> serde_json::Result<String> {
-    let heading =
-        Heading { format: format.into(), format_version, tool_version: TOOL_VERSION.into() };
+pub fn to_text(format: &str, body: &impl Serialize) -> serde_json::Result<String> {
+    let heading = Heading {
+        format: format.into(),
+        format_version: FORMAT_VERSION,
+        tool_version: TOOL_VERSION.into(),
+    };
     let mut text = indented(&serde_json::to_string(&Whole { heading, body })?);
     let checksum = checksum(&serde_json::from_str(&text)?);
     text.truncate(text.len() - "\n}".len());
@@ -58,7 +137,10 @@ pub fn to_text(
 pub struct Envelope {
     pub path: PathBuf,
     pub format: String,
+    pub format_version: u64,
     pub tool_version: String,
+    /// Of the text as it is, whatever the file states.
+    pub checksum: String,
     is_intact: bool,
     text: String,
 }
@@ -66,27 +148,33 @@ pub struct Envelope {
 impl Envelope {
     pub fn read(path: &Path) -> Result<Self, StoreError> {
         let mut bytes = Vec::new();
-        disk::open(path)?.read_to_end(&mut bytes).context("read", path)?;
+        open(path)?.read_to_end(&mut bytes).context("read", path)?;
         let text = String::from_utf8(bytes).map_err(|error| StoreError::damaged(path, error))?;
         let damaged = |error| StoreError::damaged(path, error);
-        let Heading { format, format_version: found, tool_version } =
+        let Heading { format, format_version, tool_version } =
             serde_json::from_str(&text).map_err(damaged)?;
-        if found > FORMAT_VERSION {
-            let (path, known, tool) = (path.into(), FORMAT_VERSION, tool_version);
-            return Err(StoreError::NewerFormat { path, found, known, tool });
+        if format_version > FORMAT_VERSION {
+            return Err(StoreError::NewerFormat {
+                path: path.into(),
+                found: format_version,
+                known: FORMAT_VERSION,
+                tool: tool_version,
+            });
         }
         let members: Members = serde_json::from_str(&text).map_err(damaged)?;
+        let checksum = checksum(&members);
         let stated = members.get("checksum").map(|value| value.get().trim_matches('"'));
-        let is_intact = stated == Some(&checksum(&members));
-        Ok(Self { path: path.into(), format, tool_version, is_intact, text })
+        let is_intact = stated == Some(&checksum);
+        let path = path.into();
+        Ok(Self { path, format, format_version, tool_version, checksum, is_intact, text })
     }
 
     /// Refuses a file that has changed since it was written.
     pub fn check(&self) -> Result<(), StoreError> {
-        match self.is_intact {
-            true => Ok(()),
-            false => Err(StoreError::damaged(&self.path, "its checksum does not match")),
+        if !self.is_intact {
+            return Err(StoreError::damaged(&self.path, "its checksum does not match"));
         }
+        Ok(())
     }
 
     /// Reads the members that `T` names.
@@ -106,7 +194,7 @@ fn checksum(members: &Members) -> String {
         let kept = text.filter(|&(c, in_string)| in_string || !c.is_ascii_whitespace());
         hash.update(format!("{name}:{}\n", kept.map(|(c, _)| c).collect::<String>()));
     }
-    disk::hex(hash)
+    hex(hash)
 }
 
 /// Compact JSON with a line for each member, board and scenario.

@@ -1,0 +1,590 @@
+//! The members of `run.json` and of a checkpoint, the way between them and a [`Run`], and the
+//! checks that stored games must pass.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::error::Error;
+use std::num::NonZeroU32;
+use std::path::Path;
+use std::sync::Arc;
+
+use ladders_engine::board::{Board, BoardError, Layout, MAX_MISSED_TURNS, Square};
+use ladders_engine::dice::{Dice, DiceError, DiceSet, Face};
+use ladders_engine::exact::Solution;
+use ladders_engine::rules::{EndRule, Rule};
+use ladders_engine::scenario::{Scenario, Setup};
+use ladders_engine::simulate::{Part, Plan, STREAM_VERSION};
+use ladders_engine::tally::{Histogram, Sums};
+use ladders_engine::text::counted;
+use serde::{Deserialize, Serialize};
+
+use super::disk::{self, Envelope, TOOL_VERSION, to_text};
+use super::error::{Context, StoreError};
+use super::folder::{Digests, RECORD, checkpoint_path, is_half_done};
+use super::state::{Run, Stage};
+use crate::analysis::{Entry, Request, Study, Unit, Value};
+use crate::output::OddsTables;
+
+const RUN: &str = "ladders run";
+const SOLUTION: &str = "ladders solution";
+const SHARD: &str = "ladders shard";
+const CHECKPOINT: &str = "ladders checkpoint";
+const ODDS: &str = "ladders odds";
+
+const FIRST_VERSION_WITH_HOPELESS_AS_STUCK: u64 = 3;
+
+const IN_MEMORY: &str = "a record has only text for keys, and is written to memory";
+
+/// Where and how fast the command that finished a run worked. Nothing reads it back.
+#[derive(Serialize)]
+pub struct Machine {
+    pub cpu: String,
+    /// The kernels that played; none for a solution or a merge.
+    pub kernel: Option<String>,
+    pub threads: usize,
+    pub seconds: f64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Record<'a> {
+    stream_version: u32,
+    request: StoredRequest,
+    boards: Vec<StoredBoard>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    own_rules: Vec<StoredValue>,
+    scenarios: Vec<StoredScenario<'a>>,
+    /// For each row of a whole run that was played.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    exact_means: Option<Vec<Option<Solution>>>,
+    files: Digests,
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    machine: Option<Machine>,
+}
+
+/// Read before the rest, whose shape may depend on it.
+#[derive(Deserialize)]
+struct Stream {
+    stream_version: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredRequest {
+    board_args: Vec<String>,
+    rules: BTreeMap<String, String>,
+    plan: Option<Plan>,
+    within: Option<u64>,
+    baseline: Option<String>,
+    fraction: bool,
+    detail: bool,
+    per_game: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    requirements: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    by: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    within_unit: Option<Unit>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    roll_seconds: Option<f64>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredBoard {
+    name: String,
+    about: String,
+    source: String,
+    size: Square,
+    jumps: Vec<(Square, Square)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    goal: Option<Square>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    miss_turns: Vec<(Square, u32)>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    roll_again: Vec<Square>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    columns: Option<NonZeroU32>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    attributes: Vec<(String, String)>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredScenario<'a> {
+    /// Its row in `summary.csv`, from 1.
+    row: usize,
+    scenario: String,
+    board: String,
+    rules: BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    played: Option<Cow<'a, Part>>,
+    /// Marks [outdated](Run::outdated) games that were loaded and saved again.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    hopeless_as_capped: bool,
+}
+
+/// The text of the `run.json` of a computed run.
+pub fn finished(run: &Run, files: Digests, machine: Machine) -> String {
+    write(format_of(run), run, &run.parts, files, Some(machine))
+}
+
+/// The text of a checkpoint that has `parts` as what has been played of `run`.
+pub fn checkpoint(run: &Run, parts: &[Part]) -> String {
+    write(CHECKPOINT, run, parts, Digests::new(), None)
+}
+
+fn format_of(run: &Run) -> &'static str {
+    match (run.plan(), run.shard()) {
+        (None, _) => SOLUTION,
+        (_, None) => RUN,
+        (_, Some(_)) => SHARD,
+    }
+}
+
+/// Scenarios of which nothing has been played are left out, which keeps the shards and early
+/// checkpoints of a large grid small.
+fn write(
+    format: &str,
+    run: &Run,
+    parts: &[Part],
+    files: Digests,
+    machine: Option<Machine>,
+) -> String {
+    let request = run.study.request();
+    let scenarios = run.study.entries().iter().enumerate().filter_map(|(index, entry)| {
+        let played = parts.get(index).filter(|part| !part.games().is_empty());
+        (played.is_some() || request.plan.is_none()).then(|| StoredScenario {
+            row: index + 1,
+            scenario: entry.label().into(),
+            board: entry.board_name().into(),
+            rules: stated_rules(entry.setup()),
+            played: played.map(Cow::Borrowed),
+            hopeless_as_capped: run.outdated.contains(&index),
+        })
+    });
+    let means = run.study.entries().iter().map(|entry| entry.solution().cloned());
+    let record = Record {
+        stream_version: STREAM_VERSION,
+        request: StoredRequest::new(request, run.per_game),
+        boards: request.boards.iter().map(StoredBoard::new).collect(),
+        own_rules: StoredValue::all_of(&run.study),
+        scenarios: scenarios.collect(),
+        exact_means: (format == RUN).then(|| means.collect()),
+        files,
+        machine,
+    };
+    to_text(format, &record).expect(IN_MEMORY)
+}
+
+/// The `run.json` beside the tables of `ladders odds`.
+#[derive(Serialize, Deserialize)]
+pub struct OddsRecord {
+    /// Release 0.1.1 did not store them.
+    pub board_args: Option<Vec<String>>,
+    board: StoredBoard,
+    pub rules: BTreeMap<String, String>,
+    pub turns: Option<u64>,
+    files: Digests,
+}
+
+impl OddsRecord {
+    pub fn new(tables: &OddsTables, files: Digests) -> Self {
+        let setup = tables.scenario().setup();
+        Self {
+            board_args: Some(tables.board_args.clone()),
+            board: StoredBoard::new(setup.board()),
+            rules: stated_rules(setup),
+            turns: tables.turns,
+            files,
+        }
+    }
+
+    pub fn board_name(&self) -> &str {
+        &self.board.name
+    }
+
+    pub fn to_text(&self) -> String {
+        to_text(ODDS, self).expect(IN_MEMORY)
+    }
+}
+
+/// What was asked for, apart from the contents of the boards.
+pub enum Command {
+    Study { request: Request, per_game: bool, own_rules: Vec<String> },
+    Odds(OddsRecord),
+}
+
+impl Command {
+    pub fn of_run(run: &Run) -> Self {
+        Self::Study {
+            request: run.study.request().clone(),
+            per_game: run.per_game,
+            own_rules: StoredValue::all_of(&run.study).iter().map(StoredValue::name).collect(),
+        }
+    }
+
+    /// That of a finished run. It lays out no grid, and so is quick however large the run.
+    pub fn read(envelope: &Envelope) -> Result<Self, StoreError> {
+        #[derive(Deserialize)]
+        struct Asked {
+            request: StoredRequest,
+            #[serde(default)]
+            own_rules: Vec<StoredValue>,
+        }
+        if envelope.format == ODDS {
+            return Ok(Self::Odds(envelope.members()?));
+        }
+        let Asked { request, own_rules } = envelope.members()?;
+        let per_game = request.per_game;
+        let request = request
+            .into_request(Vec::new())
+            .map_err(|reason| StoreError::damaged(&envelope.path, reason))?;
+        let own_rules = own_rules.iter().map(StoredValue::name).collect();
+        Ok(Self::Study { request, per_game, own_rules })
+    }
+}
+
+/// A run as a file has it. Its checksum and its games may be wrong.
+pub struct Stored {
+    pub run: Run,
+    pub files: Digests,
+    pub envelope: Envelope,
+}
+
+impl Stored {
+    /// The finished run of a folder, which is only read.
+    pub fn finished_in(folder: &Path) -> Result<Self, StoreError> {
+        std::fs::read_dir(folder).context("read the folder", folder)?;
+        if disk::exists(&folder.join(RECORD)) {
+            Self::read(&folder.join(RECORD), Stage::Played)
+        } else if disk::exists(&checkpoint_path(folder)) || is_half_done(folder) {
+            Err(StoreError::Unfinished(folder.into()))
+        } else {
+            Err(StoreError::NoRun(folder.into()))
+        }
+    }
+
+    pub fn checkpoint_in(folder: &Path) -> Result<Self, StoreError> {
+        Self::read(&checkpoint_path(folder), Stage::Planned)
+    }
+
+    /// The run, if its tallies can be built on.
+    pub fn trusted(self) -> Result<Run, StoreError> {
+        self.envelope.check()?;
+        let run = self.run;
+        match miscounted(&run, run.stage == Stage::Played).or_else(|| impossible(&run)) {
+            Some(reason) => Err(StoreError::damaged(&self.envelope.path, reason)),
+            None => Ok(run),
+        }
+    }
+
+    fn read(path: &Path, stage: Stage) -> Result<Self, StoreError> {
+        let envelope = Envelope::read(path)?;
+        if envelope.format == ODDS {
+            return Err(StoreError::Odds(path.into()));
+        }
+        let found = envelope.members::<Stream>()?.stream_version;
+        if found != STREAM_VERSION && envelope.format != SOLUTION {
+            let (path, tool) = (path.into(), envelope.tool_version);
+            return Err(StoreError::OtherStream { path, found, known: STREAM_VERSION, tool });
+        }
+        let mut record: Record = envelope.members()?;
+        // Another release's solver may differ in the last digits, and in what it finds cheap.
+        if envelope.tool_version != TOOL_VERSION {
+            record.exact_means = None;
+        }
+        let (mut run, files) =
+            record.into_run().map_err(|reason| StoreError::damaged(path, reason))?;
+        let format = if stage == Stage::Played { format_of(&run) } else { CHECKPOINT };
+        if envelope.format != format {
+            let reason = format!("its format is {:?}, not {format:?}", envelope.format);
+            return Err(StoreError::damaged(path, reason));
+        }
+        if envelope.format_version < FIRST_VERSION_WITH_HOPELESS_AS_STUCK {
+            let scenarios = run.scenarios().enumerate();
+            let outdated =
+                scenarios.filter(|(_, (entry, part))| may_have_hopeless_games(entry, part));
+            run.outdated = outdated.map(|(index, _)| index).collect();
+        }
+        run.stage = stage;
+        Ok(Self { run, files, envelope })
+    }
+}
+
+/// Whether an earlier release may have played games on that now end as stuck.
+fn may_have_hopeless_games(entry: &Entry, part: &Part) -> bool {
+    entry.setup().rules().capture && part.tally().capped > 0
+}
+
+fn stated_rules(setup: &Setup) -> BTreeMap<String, String> {
+    Rule::ALL.iter().map(|&rule| (rule.column(), setup.rules().get(rule))).collect()
+}
+
+fn rule_named(name: &str) -> Result<Rule, String> {
+    let is_it = |rule: &Rule| rule.flag().split('-').eq(name.split('_'));
+    Rule::ALL.iter().copied().find(is_it).ok_or_else(|| format!("there is no rule {name:?}"))
+}
+
+impl Record<'_> {
+    fn into_run(self) -> Result<(Run, Digests), Box<dyn Error>> {
+        let boards = self.boards.into_iter().map(StoredBoard::into_board);
+        let per_game = self.request.per_game;
+        let request = self.request.into_request(boards.collect::<Result<_, _>>()?)?;
+        request.plan.as_ref().map(Plan::check).transpose()?;
+        let own = self.own_rules.into_iter().map(StoredValue::into_value);
+        let study = Study::with_own_values(request, own.collect::<Result<_, _>>()?)?;
+        let mut run = Run::new(study).per_game(per_game);
+        for stored in self.scenarios {
+            let index = stored.row.wrapping_sub(1);
+            let stray = || format!("scenario {} is not in its grid", stored.row);
+            let entry = run.study.entries().get(index).ok_or_else(stray)?;
+            for (name, stated) in &stored.rules {
+                if entry.setup().rules().get(rule_named(name)?) != *stated {
+                    return Err(stray().into());
+                }
+            }
+            run.parts[index] = stored.played.map(Cow::into_owned).unwrap_or_default();
+            if stored.hopeless_as_capped {
+                run.outdated.insert(index);
+            }
+        }
+        run.exact_means = self.exact_means.filter(|means| means.len() == run.parts.len());
+        Ok((run, self.files))
+    }
+}
+
+impl StoredRequest {
+    fn new(request: &Request, per_game: bool) -> Self {
+        Self {
+            board_args: request.board_args.clone(),
+            rules: request.rules.iter().map(|(rule, list)| (rule.column(), list.clone())).collect(),
+            plan: request.plan,
+            within: request.within,
+            baseline: request.baseline.clone(),
+            fraction: request.fraction,
+            detail: request.detail,
+            per_game,
+            within_unit: Some(request.within_unit).filter(|&unit| unit != Unit::Turns),
+            roll_seconds: request.roll_seconds,
+            requirements: request.requirements.clone(),
+            by: request.by.clone(),
+        }
+    }
+
+    fn into_request(self, boards: Vec<Board>) -> Result<Request, String> {
+        let mut request = Request::new(boards);
+        for (name, list) in self.rules {
+            request.rules.insert(rule_named(&name)?, list);
+        }
+        request.board_args = self.board_args;
+        request.plan = self.plan;
+        request.within = self.within;
+        request.within_unit = self.within_unit.unwrap_or_default();
+        request.roll_seconds = self.roll_seconds;
+        request.baseline = self.baseline;
+        request.fraction = self.fraction;
+        request.detail = self.detail;
+        request.requirements = self.requirements;
+        request.by = self.by;
+        Ok(request)
+    }
+}
+
+impl StoredBoard {
+    fn new(board: &Board) -> Self {
+        Self {
+            name: board.name().into(),
+            about: board.about().into(),
+            source: board.source().into(),
+            size: board.size(),
+            jumps: board.jumps().iter().map(|jump| (jump.from, jump.to)).collect(),
+            goal: board.layout().goal,
+            miss_turns: board.layout().miss_turns.clone(),
+            roll_again: board.layout().roll_again.clone(),
+            columns: board.columns(),
+            attributes: board.attributes().to_vec(),
+        }
+    }
+
+    fn into_board(self) -> Result<Board, BoardError> {
+        let Self { goal, miss_turns, roll_again, .. } = self;
+        let jumps = Layout::new(self.size, self.jumps);
+        let mut board = Board::from_layout(Layout { goal, miss_turns, roll_again, ..jumps })?;
+        if let Some(columns) = self.columns {
+            board = board.with_columns(columns);
+        }
+        let board = board.with_attributes(self.attributes);
+        Ok(board.named(&self.name).with_about(&self.about).with_source(&self.source))
+    }
+}
+
+/// A user's own dice or end rule as a table, so that a run needs none of the user's code again.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum StoredValue {
+    Dice(StoredDice),
+    OtherDice(StoredDice),
+    End(StoredEnd),
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredDice {
+    name: String,
+    count: u32,
+    /// Each value with its weight.
+    faces: Vec<(u32, u64)>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredEnd {
+    name: String,
+    /// For each size of board, the landing of each surplus from 1.
+    landings: BTreeMap<Square, Vec<Option<Square>>>,
+    /// The opposite of [`EndRule::takes_jump`].
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_safe: bool,
+}
+
+impl StoredValue {
+    fn all_of(study: &Study) -> Vec<Self> {
+        let stored = study.own_values.iter().filter_map(|value| match value {
+            Value::Spelt(..) => None,
+            Value::Dice(dice) => Some(Self::Dice(StoredDice::new(dice))),
+            Value::OtherDice(dice) => Some(Self::OtherDice(StoredDice::new(dice))),
+            Value::End(end) => {
+                let landings =
+                    |size| (1..=study.highest_roll).map(|by| end.landing(size, by)).collect();
+                let sizes = study.request().boards.iter().map(|board| board.size());
+                let landings = sizes.map(|size| (size, landings(size))).collect();
+                Some(Self::End(StoredEnd {
+                    name: end.name().into(),
+                    landings,
+                    is_safe: !end.takes_jump(),
+                }))
+            }
+        });
+        stored.collect()
+    }
+
+    fn name(&self) -> String {
+        match self {
+            Self::Dice(dice) => format!("dice {}", dice.name),
+            Self::OtherDice(dice) => format!("other dice {}", dice.name),
+            Self::End(end) => format!("end {}", end.name),
+        }
+    }
+
+    fn into_value(self) -> Result<Value, DiceError> {
+        match self {
+            Self::Dice(dice) => DiceSet::new(&dice).map(Value::Dice),
+            Self::OtherDice(dice) => DiceSet::new(&dice).map(Value::OtherDice),
+            Self::End(end) => Ok(Value::End(Arc::new(end))),
+        }
+    }
+}
+
+impl StoredDice {
+    fn new(dice: &DiceSet) -> Self {
+        let faces = dice.faces().iter().map(|face| (face.value, face.weight)).collect();
+        Self { name: dice.to_string(), count: dice.count(), faces }
+    }
+}
+
+impl Dice for StoredDice {
+    fn name(&self) -> String {
+        self.name.clone()
+    }
+
+    fn faces(&self) -> Vec<Face> {
+        self.faces.iter().map(|&(value, weight)| Face { value, weight }).collect()
+    }
+
+    fn count(&self) -> u32 {
+        self.count
+    }
+}
+
+impl EndRule for StoredEnd {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn landing(&self, last: Square, surplus: u32) -> Option<Square> {
+        *self.landings.get(&last)?.get(surplus.checked_sub(1)? as usize)?
+    }
+
+    fn takes_jump(&self) -> bool {
+        !self.is_safe
+    }
+}
+
+/// Names the first scenario that has other games than its plan asks for.
+pub fn miscounted(run: &Run, is_finished: bool) -> Option<String> {
+    let plan = run.plan()?;
+    let mut scenarios = run.scenarios().enumerate();
+    let (_, (entry, part)) = scenarios.find(|&(place, (entry, part))| {
+        !has_planned_games(plan, place, entry, part, is_finished)
+    })?;
+    let (label, games) = (entry.label(), part.games());
+    let count = counted(games.end - games.start, "game");
+    Some(format!(
+        "scenario {label} has {count} from index {}, which its plan does not ask for",
+        games.start
+    ))
+}
+
+/// Names the first scenario whose counts no games could give. A checksum finds accidents; this
+/// keeps a file that was made by hand from upsetting the arithmetic.
+fn impossible(run: &Run) -> Option<String> {
+    let plan = run.plan()?;
+    let (entry, _) =
+        run.scenarios().find(|(entry, part)| !has_possible_counts(plan, entry, part))?;
+    Some(format!("the counts of scenario {} do not fit its rules or each other", entry.label()))
+}
+
+/// Whether `part` has the games that `plan` asks of the scenario at `place`, or in an unfinished
+/// run the first of them.
+fn has_planned_games(
+    plan: &Plan,
+    place: usize,
+    entry: &Entry,
+    part: &Part,
+    is_finished: bool,
+) -> bool {
+    let games = part.games();
+    if games.is_empty() && !is_finished {
+        return true;
+    }
+    let planned = match plan.shard {
+        Some(_) => plan.games_of(place, &Scenario::compile(entry.setup())),
+        None => 0..plan.games,
+    };
+    if games.is_empty() {
+        return planned.is_empty();
+    }
+    let may_stop_short = !is_finished || plan.precision.is_some();
+    games.start == planned.start
+        && (games.end == planned.end || may_stop_short && games.end < planned.end)
+}
+
+/// Whether a tally has the shape and the bounds that its scenario gives it.
+fn has_possible_counts(plan: &Plan, entry: &Entry, part: &Part) -> bool {
+    let (tally, board, rules) = (part.tally(), entry.setup().board(), entry.setup().rules());
+    // Between two rolls, every seat may have turns to miss.
+    let turns_a_roll =
+        if entry.rolls_are_turns() { 1 } else { rules.players * (MAX_MISSED_TURNS + 1) };
+    let longest = Histogram::bucket(rules.max_rolls * u64::from(turns_a_roll));
+    let most = u128::from(tally.finished) * u128::from(longest);
+    let is_bounded = |sums: &Sums| sums.sum <= most && sums.sum <= sums.squares;
+    let rows = [&tally.turns_histogram, &tally.stalls_histogram]
+        .into_iter()
+        .chain(&tally.rolls_histogram)
+        .flat_map(Histogram::rows);
+    let extremes = [tally.shortest, tally.longest].into_iter().flatten();
+    let mut lengths = rows.map(|row| row.0).chain(extremes.map(|extreme| extreme.turns));
+    let detail_sizes =
+        tally.detail.as_ref().map(|detail| (detail.rests.len(), detail.jump_uses.len()));
+    *part == Part::default()
+        || part.is_consistent()
+            && tally.wins.len() == rules.players as usize
+            && [tally.turns, tally.rounds, tally.rolls, tally.stalls].iter().all(is_bounded)
+            && lengths.all(|length| length <= longest)
+            && detail_sizes == plan.detail.then(|| (board.size() as usize + 1, board.jumps().len()))
+}
