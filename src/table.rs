@@ -27,7 +27,7 @@ pub fn of_game<'a>(
     throws: Vec<impl Into<Throw> + 'a>,
 ) -> Table<'a> {
     let rules = scenario.rules();
-    let has_misses = !scenario.board().layout().miss_turns.is_empty();
+    let has_misses = scenario.setup().has_missed_turns();
     let has_shields = rules.shields.iter().any(|&shields| shields > 0);
     let moves = throws.into_iter().map_while(move |throw| {
         let played = position.apply_throw(scenario, throw.into())?;

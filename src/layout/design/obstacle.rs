@@ -1,7 +1,7 @@
 //! Requests that no board can meet.
 
 use ladders_engine::board::Square;
-use ladders_engine::rules::{Again, Penalty};
+use ladders_engine::rules::{Again, Setback};
 use ladders_engine::scenario::Scenario;
 
 use super::{Design, Jumps};
@@ -34,7 +34,7 @@ impl Design {
             rules.other_dice.is_none()
                 && !rules.swap
                 && empty.rolls().iter().all(|roll| empty.step(square, roll.total).landed.is_none())
-                && (square == rules.start || rules.again_penalty != Penalty::Home)
+                && (square == rules.start || rules.again_penalty.setback() != Setback::ToStart)
         };
         let most_turns = self.turns.map_or(f64::INFINITY, |turns| turns + self.allowed_miss());
         let keeps_pace = rules.again == Again::None && rules.other_dice.is_none() && !rules.swap;

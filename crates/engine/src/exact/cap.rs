@@ -32,7 +32,7 @@ pub fn cap_risk(scenario: &Scenario) -> Option<f64> {
     }
     let work = &mut Work::up_to(4 * BRIEF_WORK);
     let mut lone = match Lone::new(scenario, &tokens, work) {
-        Err(SolveError::OutOfRange) => return (!scenario.stuck().is_possible()).then_some(1.0),
+        Err(SolveError::OutOfRange) => return (!scenario.can_get_stuck()).then_some(1.0),
         lone => lone.ok()?,
     };
     lone.chain.make_every_roll_a_turn();

@@ -351,7 +351,9 @@ fn key_after(
     }
     after.clear();
     after.extend(others);
-    if let Some((square, sent_to)) = played.and_then(|p| scenario.capture(tokens[0].square, p)) {
+    if let Some((square, sent_to)) =
+        played.and_then(|p| scenario.machine().capture(tokens[0].square, p))
+    {
         after.iter_mut().filter(|token| token.square == square).for_each(|t| t.square = sent_to);
     }
     after.insert(if played.is_none_or(|played| played.ends_turn) { after.len() } else { 0 }, mover);

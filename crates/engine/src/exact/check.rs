@@ -52,7 +52,7 @@ pub fn check(scenario: &Scenario) -> Check {
     let mut route: Vec<u32> = way.filter_map(|arrival| Some(arrival.from?.1)).collect();
     route.reverse();
 
-    let trapped = || tokens().filter(|&token| scenario.stuck().traps.has(token));
+    let trapped = || tokens().filter(|&token| scenario.traps().for_lone_token.has(token));
     // In mid-turn, a penalty may yet take the token off a trap.
     let can_get_stuck =
         trapped().any(|token| token.is_at_rest() || !scenario.machine().can_take_back());

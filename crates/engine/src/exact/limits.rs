@@ -7,7 +7,6 @@ use super::chain::BUILDING;
 use crate::board::Chains;
 use crate::dice::Chance;
 use crate::markov::{MAX_EDGES, MAX_FILL, MAX_STATES, MAX_WORK};
-use crate::rules::Penalty;
 use crate::scenario::{Machine, Setup};
 
 /// The edges times the turns that crossing the board takes, where the game must be followed.
@@ -88,12 +87,15 @@ impl Sizes {
         let passed = if rests_on_jumps { 0 } else { board.jumps().len() as u32 };
         let put_there = rules.positions.as_ref().map_or(0, |_| rules.players) + rules.start;
         let squares = (board.size() - passed + put_there).min(board.size());
-        // A capture can put a token that has turns to miss on another square.
+        // A penalty or a swap can leave a token with turns to miss on any square, and a capture on
+        // the start square.
         let misses = board.layout().miss_turns.iter().map(|&(_, turns)| turns).sum::<u32>();
-        let misses = match (rules.capture, rules.swap) {
-            (false, _) => misses,
-            (true, false) => misses + ranges.misses - 1,
-            (true, true) => squares * (ranges.misses - 1),
+        let misses = if rules.swap || rules.again_penalty.missed_turns() > 0 {
+            squares * (ranges.misses - 1)
+        } else if rules.capture {
+            misses + ranges.misses - 1
+        } else {
+            misses
         };
         let home = u32::from(rules.finisher_count() > 1);
         let resting_squares =
@@ -102,7 +104,7 @@ impl Sizes {
         let landings_earn = rules.again_on_ladder || !board.layout().roll_again.is_empty();
         let branches = if has_chances { 2 * rolls } else { rolls };
         let going_on = if landings_earn || has_chances { branches } else { earning };
-        let branching = if rules.again_penalty == Penalty::Undo { going_on as f64 } else { 1.0 };
+        let branching = if ranges.has_origin { going_on as f64 } else { 1.0 };
         let origins =
             std::iter::successors(Some(1.0), |n| Some(resting_squares.min(n * branching)));
         let in_turn: f64 = origins.take(rules.again_limit.unwrap_or(1) as usize).sum();

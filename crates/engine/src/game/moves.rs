@@ -85,7 +85,7 @@ pub struct Move {
     pub captured: Vec<usize>,
     /// Whether it rolled the [other dice](crate::Rules::other_dice).
     pub other_dice: bool,
-    /// The turns that its square makes the mover miss.
+    /// The turns that its square or a penalty makes the mover miss.
     pub misses: u32,
 }
 

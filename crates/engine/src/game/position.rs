@@ -105,7 +105,7 @@ impl Position {
         self.stalls += u64::from(played.stall);
 
         let mut captured = 0;
-        if let Some((square, sent_to)) = scenario.capture(from, &played) {
+        if let Some((square, sent_to)) = scenario.machine().capture(from, &played) {
             for seat in (0..self.squares.len()).filter(|&seat| seat != self.mover) {
                 if self.squares[seat] == square {
                     (self.squares[seat], captured) = (sent_to, captured | 1 << seat);
@@ -149,7 +149,7 @@ impl Position {
     pub fn outcome(&self, scenario: &Scenario) -> Option<Outcome> {
         if self.is_finished() {
             Some(Outcome::Finished)
-        } else if scenario.stuck().is_possible() && self.is_stuck(scenario) {
+        } else if scenario.can_get_stuck() && self.is_stuck(scenario) {
             Some(Outcome::Stuck)
         } else {
             (self.rolls >= scenario.rules().max_rolls).then_some(Outcome::Capped)
@@ -157,13 +157,24 @@ impl Position {
     }
 
     fn is_stuck(&self, scenario: &Scenario) -> bool {
+        self.with_tokens(|tokens| scenario.is_stuck_at(tokens, self.began))
+    }
+
+    /// Whether it is stuck because its tokens go round in circles.
+    pub(crate) fn is_in_circle(&self, scenario: &Scenario) -> bool {
+        self.with_tokens(|tokens| {
+            scenario.circles().contain(scenario.machine(), tokens, self.began)
+        })
+    }
+
+    /// Asks a question of the tokens, the mover's first.
+    fn with_tokens(&self, ask: impl Fn(&[Token]) -> bool) -> bool {
         let mut tokens = [self.began; MAX_PLAYERS as usize];
-        for (seat, token) in tokens[..self.squares.len()].iter_mut().enumerate() {
-            if seat != self.mover || !scenario.machine().can_take_back() {
-                *token = self.token(seat);
-            }
+        let players = self.squares.len();
+        for (token, seat) in tokens.iter_mut().zip((self.mover..players).chain(0..self.mover)) {
+            *token = self.token(seat);
         }
-        scenario.is_stuck_at(&tokens[..self.squares.len()], self.mover)
+        ask(&tokens[..players])
     }
 
     /// Whether as many tokens are home as the rules ask for.

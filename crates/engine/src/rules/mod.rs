@@ -50,6 +50,39 @@ pub enum Penalty {
     Undo,
     /// It is not played, and the token returns to the start square.
     Home,
+    /// It is not played, the token stays, and the seat misses its next turn.
+    Miss,
+}
+
+/// Where a penalty puts the token.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Setback {
+    /// It stays where it is.
+    None,
+    /// Where its turn began.
+    ToOrigin,
+    /// On the start square.
+    ToStart,
+}
+
+/// All that a penalty does. The engines ask these, and never which penalty it is.
+impl Penalty {
+    /// Where it puts the token.
+    pub fn setback(self) -> Setback {
+        match self {
+            Self::None | Self::Void | Self::Miss => Setback::None,
+            Self::Undo => Setback::ToOrigin,
+            Self::Home => Setback::ToStart,
+        }
+    }
+
+    /// The turns that it makes the seat miss.
+    pub(crate) fn missed_turns(self) -> u8 {
+        match self {
+            Self::None | Self::Void | Self::Undo | Self::Home => 0,
+            Self::Miss => 1,
+        }
+    }
 }
 
 /// The rolls that take a token off square 0.

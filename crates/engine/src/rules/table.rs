@@ -262,13 +262,14 @@ const PENALTIES: Words<Penalty> = &[
     ("void", Penalty::Void),
     ("undo", Penalty::Undo),
     ("home", Penalty::Home),
+    ("miss", Penalty::Miss),
 ];
 const AGAIN_PENALTY: Spec = Spec {
     flag: "again-penalty",
     placeholder: "KIND",
-    help: "For earning a roll at the limit: void, undo or home",
+    help: "For earning a roll at the limit: void, undo, home or miss",
     heading: OF_EXTRA_ROLLS,
-    offered: &["none", "void", "undo", "home"],
+    offered: &["none", "void", "undo", "home", "miss"],
     read: |rules, text| word(text, PENALTIES).map(|penalty| rules.again_penalty = penalty),
     write: |rules| spell(&rules.again_penalty, PENALTIES),
     conflict: |rules, _| {

@@ -8,7 +8,7 @@ use super::moves::{JumpKind, Moves, Rest};
 use super::token::{Memory, Played, Ranges, Token};
 use crate::board::{Board, Square};
 use crate::dice::{Chance, DiceSet, Roll, Throw};
-use crate::rules::{Penalty, Rules};
+use crate::rules::{Penalty, Rules, Setback};
 
 /// The states in which a token rolls the other dice.
 #[derive(Debug, Default)]
@@ -54,9 +54,9 @@ impl Machine {
         Ranges {
             squares: board.size() + 1,
             shields: rules.shields.iter().copied().max().unwrap_or(0) + 1,
-            misses: misses.max().unwrap_or(0) + 1,
+            misses: misses.fold(rules.again_penalty.missed_turns().into(), u32::max) + 1,
             rolls: rules.again_limit.unwrap_or(1),
-            has_origin: rules.again_penalty == Penalty::Undo,
+            has_origin: rules.again_penalty.setback() == Setback::ToOrigin,
         }
     }
 
@@ -71,6 +71,29 @@ impl Machine {
         let Ranges { shields, squares, .. } = self.ranges;
         (0..shields as u8)
             .flat_map(move |n| (0..squares).map(move |square| Token::at_rest(square, n)))
+    }
+
+    /// A token on this square, for each number of shields from 0.
+    pub fn tokens_on(&self, square: Square) -> impl Iterator<Item = Token> + use<> {
+        (0..self.ranges.shields as u8).map(move |shields| Token::at_rest(square, shields))
+    }
+
+    /// Passes the turns in which the first of `tokens` does not roll, each time moving it to the
+    /// end. Some token must not be home.
+    pub fn skip_to_next_roll(&self, tokens: &mut [Token]) {
+        while let Some(token) = self.skip(tokens[0]) {
+            tokens[0] = token;
+            tokens.rotate_left(1);
+        }
+    }
+
+    /// The square on which a roll from `from` captures any other tokens, and where they go.
+    #[inline]
+    pub fn capture(&self, from: Square, played: &Played) -> Option<(Square, Square)> {
+        let (rules, square) = (&self.rules, played.token.square);
+        let captures =
+            rules.capture && played.landed.is_some() && square != rules.start && !played.home;
+        captures.then_some((square, if rules.swap { from } else { rules.start }))
     }
 
     /// The token after a turn in which it does not roll, if this is one.
@@ -179,10 +202,16 @@ impl Machine {
     }
 
     fn penalise(&self, token: Token) -> Played {
-        let is_sent_home = self.rules.again_penalty == Penalty::Home;
-        let square: Square = if is_sent_home { self.rules.start } else { token.origin() };
+        let penalty = self.rules.again_penalty;
+        let square = match penalty.setback() {
+            Setback::None => token.square,
+            Setback::ToOrigin => token.origin(),
+            Setback::ToStart => self.rules.start,
+        };
+        let mut token = Token::at_rest(square, token.memory.shields);
+        token.memory.misses = penalty.missed_turns();
         Played {
-            token: Token::at_rest(square, token.memory.shields),
+            token,
             landed: None,
             jumped: false,
             stall: false,
@@ -195,7 +224,7 @@ impl Machine {
 
     /// Whether a penalty can take the mover off the square where it now rests.
     pub fn can_take_back(&self) -> bool {
-        matches!(self.rules.again_penalty, Penalty::Undo | Penalty::Home)
+        self.rules.again_penalty.setback() != Setback::None
     }
 
     /// Whether the stage of its turn can change where a token gets to.
@@ -213,7 +242,7 @@ impl Machine {
             memory.rolls = 0;
         }
         if self.ranges.shields == 1 && self.choice.exceptions.is_empty() {
-            if played.penalised && self.rules.again_penalty == Penalty::Undo {
+            if played.penalised && self.ranges.has_origin {
                 return None;
             }
             memory.origin = None;

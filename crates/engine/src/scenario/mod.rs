@@ -1,13 +1,14 @@
 //! A board and rules, compiled to the machine for one token that every engine reads.
 
 mod branches;
+mod circles;
 mod machine;
 mod moves;
 mod policy;
 mod search;
 mod setup;
-mod stuck;
 mod token;
+mod traps;
 
 use std::sync::Arc;
 
@@ -16,12 +17,13 @@ pub use machine::Machine;
 pub use moves::{Moves, NO_MOVE};
 pub use search::Search;
 pub use setup::{Reset, Setup, SetupError};
-pub use stuck::Stuck;
 pub use token::{Memory, Played, Token};
 
 use crate::board::{Board, Square};
 use crate::dice::Roll;
-use crate::rules::{MAX_PLAYERS, Rules};
+use crate::rules::Rules;
+use circles::Circles;
+use traps::Traps;
 
 /// What one roll does to a lone token that has no shield, draws no penalty, and takes a jump if it
 /// has the chance.
@@ -77,7 +79,8 @@ pub struct Scenario(Arc<Compiled>);
 struct Compiled {
     setup: Setup,
     machine: Machine,
-    stuck: Stuck,
+    traps: Traps,
+    circles: Circles,
 }
 
 impl Scenario {
@@ -89,8 +92,9 @@ impl Scenario {
     /// Builds the move tables of a setup, and finds its traps.
     pub fn compile(setup: &Setup) -> Self {
         let machine = Machine::compile(setup.board(), setup.rules(), setup.dice_choice.clone());
-        let stuck = Stuck::find(&machine, setup.has_extra_rolls());
-        Self(Arc::new(Compiled { setup: setup.clone(), machine, stuck }))
+        let traps = Traps::find(&machine, setup.has_extra_rolls());
+        let circles = Circles::find(&machine, &traps);
+        Self(Arc::new(Compiled { setup: setup.clone(), machine, traps, circles }))
     }
 
     /// The board and rules.
@@ -135,32 +139,35 @@ impl Scenario {
     /// Whether a lone token that begins a turn on `square` can never reach the goal, with the
     /// shields that the first seat begins with.
     pub fn is_trap(&self, square: Square) -> bool {
-        self.0.stuck.traps.has(Token::at_rest(square, self.rules().shields_of(0)))
+        self.0.traps.for_lone_token.has(Token::at_rest(square, self.rules().shields_of(0)))
     }
 
     /// Whether the game cannot finish when the first seat begins a turn with the tokens on
     /// `squares`, no shield spent and no turn to miss.
     pub fn is_stuck(&self, squares: &[Square]) -> bool {
         let token = |(seat, &square)| Token::at_rest(square, self.rules().shields_of(seat));
-        let mut tokens = [Token::at_rest(0, 0); MAX_PLAYERS as usize];
-        let seats = tokens.iter_mut().zip(squares.iter().enumerate().map(token));
-        let seats = seats.map(|(place, token)| *place = token).count();
-        self.is_stuck_at(&tokens[..seats], 0)
+        let seats = squares.iter().take(self.rules().players as usize).enumerate();
+        let mut tokens: Vec<Token> = seats.map(token).collect();
+        if tokens.iter().all(|token| token.square == self.moves().goal) {
+            return false;
+        }
+        self.machine().skip_to_next_roll(&mut tokens);
+        self.is_stuck_at(&tokens, tokens[0])
     }
 
-    /// The same for any tokens, and any seat to roll. In mid-turn, a mover that a penalty
-    /// [can take back](Machine::can_take_back) must be given as it began its turn.
-    pub fn is_stuck_at(&self, tokens: &[Token], mover: usize) -> bool {
-        self.0.stuck.holds(self.machine(), tokens, mover)
+    /// Judges a game that is not over. The first of `tokens` is the next to roll, and `began` is
+    /// that token as it began its turn. Once true it stays true, so an engine may ask as seldom as
+    /// it likes.
+    pub(crate) fn is_stuck_at(&self, tokens: &[Token], began: Token) -> bool {
+        let Compiled { machine, traps, circles, .. } = &*self.0;
+        // A token is not lost while a penalty can still take it back.
+        let mover = if machine.can_take_back() { began } else { tokens[0] };
+        traps.stop(machine, mover, &tokens[1..]) || circles.contain(machine, tokens, began)
     }
 
-    /// The square on which a roll from `from` captures any other tokens, and where they go.
-    #[inline]
-    pub fn capture(&self, from: Square, played: &Played) -> Option<(Square, Square)> {
-        let (rules, square) = (self.rules(), played.token.square);
-        let captures =
-            rules.capture && played.landed.is_some() && square != rules.start && !played.home;
-        captures.then_some((square, if rules.swap { from } else { rules.start }))
+    /// Whether any game can be stuck.
+    pub(crate) fn can_get_stuck(&self) -> bool {
+        self.0.traps.can_stop() || !self.0.circles.is_empty()
     }
 
     /// Whether every game is stuck before its first roll.
@@ -168,8 +175,12 @@ impl Scenario {
         self.is_stuck(&self.rules().starting_squares())
     }
 
-    pub fn stuck(&self) -> &Stuck {
-        &self.0.stuck
+    pub(crate) fn traps(&self) -> &Traps {
+        &self.0.traps
+    }
+
+    pub(crate) fn circles(&self) -> &Circles {
+        &self.0.circles
     }
 
     pub fn moves(&self) -> &Moves {

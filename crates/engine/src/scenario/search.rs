@@ -186,7 +186,7 @@ fn spot(squares: u32, token: Token) -> usize {
 }
 
 /// A set of spots.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Spots {
     /// By shields and then by square; empty if the set is.
     pub flags: Vec<bool>,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
 
-use super::machine::DiceChoice;
+use super::machine::{DiceChoice, Machine};
 use super::policy;
 use crate::board::{Board, BoardError};
 use crate::dice::Roll;
@@ -146,9 +146,12 @@ impl Setup {
 
     /// Whether every turn has just one roll.
     pub fn rolls_are_turns(&self) -> bool {
-        !self.has_extra_rolls()
-            && self.board.layout().miss_turns.is_empty()
-            && self.rules.finisher_count() == 1
+        !self.has_extra_rolls() && !self.has_missed_turns() && self.rules.finisher_count() == 1
+    }
+
+    /// Whether a square or a penalty can make a seat miss turns.
+    pub fn has_missed_turns(&self) -> bool {
+        Machine::ranges(&self.board, &self.rules).misses > 1
     }
 
     /// Whether a turn can have several rolls.

@@ -266,3 +266,19 @@ fn batches(games: Range<u64>, batch: u64) -> impl Iterator<Item = Range<u64>> {
     let cut = move |n: u64| (n * batch).max(games.start)..((n + 1) * batch).min(games.end);
     numbers.map(cut).filter(|games| !games.is_empty())
 }
+
+/// Whether a tally that release 0.1.0 or 0.1.1 made of a scenario may be of other games than this
+/// release plays. They played a game whose tokens go round in circles up to the cap on rolls, and
+/// counted it as capped. It is now stuck, which frees its lane sooner and so moves the later games.
+pub fn was_counted_differently(scenario: &Scenario, tally: &Tally) -> bool {
+    let circles = scenario.circles();
+    if circles.is_empty() || tally.games() == 0 {
+        return false;
+    }
+    // The pilot decides how all games lie on the stream, so one such game in it moves them too.
+    let mut pilot_met_circle = false;
+    kernel::pilot(scenario, scenario.setup().fingerprint(), |end| {
+        pilot_met_circle |= !end.is_finished() && end.is_in_circle(scenario);
+    });
+    tally.capped > 0 || pilot_met_circle || circles.is_rough(scenario.machine())
+}

@@ -34,7 +34,7 @@ pub enum Finishing {
 impl Finishing {
     /// By a search of the board.
     pub fn of(scenario: &Scenario) -> Self {
-        let (rules, stuck) = (scenario.rules(), scenario.stuck());
+        let (rules, traps) = (scenario.rules(), scenario.traps());
         let mut starts = rules.starting_squares();
         if scenario.is_stuck(&starts) {
             return Self::Never;
@@ -50,16 +50,17 @@ impl Finishing {
             // could never have come with so many.
             let most = rules.shields.iter().copied().max().unwrap_or(0);
             starts.push(rules.start);
-            let is_in_doubt = rules.swap && most > 0 && !stuck.traps.is_empty()
+            let is_in_doubt = !scenario.circles().is_empty()
+                || rules.swap && most > 0 && !traps.for_lone_token.is_empty()
                 || starts.iter().any(|&square| (0..=most).any(|left| can_be_trapped(square, left)));
             return if is_in_doubt { Self::Unknown } else { Self::NoTrap };
         }
         let seats = starts.iter().enumerate();
         let safe = seats.filter(|&(seat, &s)| !can_be_trapped(s, rules.shields_of(seat).into()));
         match safe.count() {
-            safe if safe < stuck.finishers => Self::NotAlways,
+            safe if safe < rules.finisher_count() as usize => Self::NotAlways,
             // A turn that never ends would keep the safe tokens from moving.
-            safe if safe < starts.len() && !stuck.endless_turns.is_empty() => Self::Unknown,
+            safe if safe < starts.len() && !traps.endless_turns.is_empty() => Self::Unknown,
             _ => Self::Always,
         }
     }
@@ -84,7 +85,7 @@ impl Finishing {
 }
 
 fn can_be_trapped(scenario: &Scenario, from: Square, shields: u32) -> bool {
-    if scenario.stuck().traps.is_empty() {
+    if scenario.traps().for_lone_token.is_empty() {
         return false;
     }
     let mut rules = scenario.rules().clone().with_players(1);

@@ -105,7 +105,7 @@ fn all_kernels_agree_on_random_boards_and_rules() {
 }
 
 /// Holds a few games of every kernel, with and without detail, to the same games replayed.
-fn check_against_replays(scenario: &Scenario, games: u64) -> Tally {
+pub fn check_against_replays(scenario: &Scenario, games: u64) -> Tally {
     let simulation = Simulation::new(games);
     let (records, mut tally) =
         (records(scenario, &simulation), agreed_tally(scenario, &simulation));
@@ -148,6 +148,7 @@ fn every_rule_is_played_alike_in_lanes_of_every_width() {
             "--enter 3",
             "--again 1or6 --again-on-stay no --again-limit 2 --again-penalty undo --end bounce",
             "--again 6 --again-limit 2 --again-penalty home",
+            "--again 1or6 --again-limit 2 --again-penalty miss --capture yes",
             "--dice 2d6 --again doubles",
             "--dice faces:0:3:4 --capture swap",
             "--end wrap",

@@ -19,5 +19,5 @@ fn every_figure_of_the_independent_solver_is_matched() {
         }
         assert_close(solution.finish_share + solution.stuck_share, 1.0, 1e-14, case.flags);
     }
-    assert_eq!(matched, 1163);
+    assert_eq!(matched, 1218);
 }

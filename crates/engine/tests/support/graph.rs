@@ -76,7 +76,12 @@ impl Graph {
 
     /// For each position, whether some throws finish the game from it.
     pub fn can_win(&self) -> Vec<bool> {
-        let mut can_win = vec![false; self.positions.len()];
+        self.can_win_or_reach(vec![false; self.positions.len()])
+    }
+
+    /// The same, where it is enough to get to one of the positions that are marked.
+    pub fn can_win_or_reach(&self, marked: Vec<bool>) -> Vec<bool> {
+        let mut can_win = marked;
         loop {
             let before = can_win.clone();
             for link in self.links.iter().rev() {

@@ -110,7 +110,7 @@ pub fn choices(rule: Rule) -> (f64, &'static [&'static str]) {
         Rule::Again => (0.6, &["max", "6", "1or6", "2or3", "0or1", "doubles"]),
         Rule::AgainOnStay => (0.4, &["no"]),
         Rule::AgainLimit => (0.7, &["1", "2", "2", "3", "4"]),
-        Rule::AgainPenalty => (0.6, &["void", "undo", "home"]),
+        Rule::AgainPenalty => (0.6, &["void", "undo", "home", "miss"]),
         Rule::Enter => (0.25, &["1", "2", "1or6", "2or3or4"]),
         Rule::EnterMove => (0.5, &["one"]),
         Rule::Capture => (0.35, &["yes", "yes", "swap"]),

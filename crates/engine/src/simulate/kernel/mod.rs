@@ -49,7 +49,7 @@ use std::ops::{ControlFlow, Range};
 
 pub use prepared::PreparedScenario;
 pub use record::GameRecord;
-pub use shape::Shape;
+pub use shape::{Shape, pilot};
 
 use crate::dice::Throw;
 use crate::simulate::simd::LANES;

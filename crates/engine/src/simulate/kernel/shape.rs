@@ -33,7 +33,7 @@ pub struct Shape {
 
 impl Shape {
     pub fn of(scenario: &Scenario, fingerprint: [u8; 32]) -> Self {
-        let typical_rolls = pilot(scenario, fingerprint);
+        let typical_rolls = pilot(scenario, fingerprint, |_| ());
         let rules = scenario.rules();
         // A game idles for half a burst, and each burst has a fixed cost: a square root balances
         // them. The dearer a roll, the shorter the best burst.
@@ -49,8 +49,12 @@ impl Shape {
     }
 }
 
-/// The mean rolls of a few games, which count toward no result.
-fn pilot(scenario: &Scenario, fingerprint: [u8; 32]) -> u64 {
+/// The mean rolls of a few games, which count toward no result. `see_end` sees where each ends.
+pub fn pilot(
+    scenario: &Scenario,
+    fingerprint: [u8; 32],
+    mut see_end: impl FnMut(&Position),
+) -> u64 {
     let generator = Xoshiro256PlusPlus::from_seed(fingerprint);
     let mut dice = RandomDice::new(&scenario.rules().dice, generator);
     let start = Position::new(scenario);
@@ -60,6 +64,7 @@ fn pilot(scenario: &Scenario, fingerprint: [u8; 32]) -> u64 {
         while position.outcome(scenario).is_none() && position.rolls() < PILOT_ROLLS {
             position.play(scenario, position.draw(scenario, &mut dice));
         }
+        see_end(&position);
         games += 1;
         rolls += position.rolls();
     }

@@ -118,7 +118,7 @@ impl<'a> BatchInPlay<'a> {
 
     fn play_burst(&mut self) {
         let (prepared, burst) = (self.batch.prepared, self.batch.next_burst());
-        let can_get_stuck = prepared.scenario.stuck().is_possible();
+        let can_get_stuck = prepared.scenario.can_get_stuck();
         // A record counts a stuck game up to the very roll that made it so.
         let most_rows = if can_get_stuck && self.tally.records.is_some() { 1 } else { burst.len() };
         let (mut played, mut rows_to_cap) = (0, self.give_up_at_cap());
@@ -134,7 +134,7 @@ impl<'a> BatchInPlay<'a> {
                 state: &mut self.state,
             });
             if can_get_stuck {
-                self.give_up_if_stuck();
+                self.give_up_if_stuck(played);
             }
             rows_to_cap = self.give_up_at_cap();
         }
@@ -159,10 +159,13 @@ impl<'a> BatchInPlay<'a> {
         rows
     }
 
-    fn give_up_if_stuck(&mut self) {
+    /// `rows` of the burst have been played.
+    fn give_up_if_stuck(&mut self, rows: usize) {
+        let mover =
+            if self.features & EXTRA_ROLLS == 0 { rows % self.state.places.players } else { 0 };
         let (scenario, code) = (&self.batch.prepared.scenario, &self.batch.prepared.code);
         for lane in set_bits(code.suspects(scenario, &self.state, &self.games.counters)) {
-            if stuck::is_stuck(scenario, &self.state, lane, &mut self.tokens) {
+            if stuck::is_stuck(scenario, &self.state, lane, mover, &mut self.tokens) {
                 self.games.give_up(lane, Outcome::Stuck, self.tally);
             }
         }

@@ -4,9 +4,10 @@ use std::cmp::Ordering;
 
 use super::features::*;
 use super::state::{Layout, Places};
+use super::tables::ONE_MISSED_TURN;
 use crate::board::Square;
 use crate::dice::Roll;
-use crate::rules::{Again, Enter, Penalty};
+use crate::rules::{Again, Enter, Penalty, Setback};
 use crate::scenario::Scenario;
 use crate::simulate::kernel::batch::Samplers;
 
@@ -23,6 +24,8 @@ pub(super) struct Constants {
     pub earning_totals: [u32; 2],
     /// How many rolls a turn has made before the last that it may.
     pub before_last_roll: u32,
+    /// The turns that a penalty costs, in the units of `effects`.
+    pub penalty_misses: u32,
     /// Which of the chances that are thrown decides each kind of jump, if any.
     pub ladder_chance: Option<usize>,
     pub snake_chance: Option<usize>,
@@ -56,6 +59,7 @@ impl VectorRules {
             earning_totals: [0, 1]
                 .map(|set| earning_totals(scenario, set).next().unwrap_or(u32::MAX)),
             before_last_roll: scenario.machine().ranges.rolls - 1,
+            penalty_misses: u32::from(rules.again_penalty.missed_turns()) * ONE_MISSED_TURN,
             ladder_chance: samplers.place_of(rules.ladder_chance),
             snake_chance: samplers.place_of(rules.snake_chance),
             endgame_from: moves.goal.saturating_sub(rules.dice.max_total()),
@@ -102,8 +106,8 @@ fn features(scenario: &Scenario, constants: Constants) -> Features {
     let has_threshold = !(beyond.start..constants.stalls_above).any(|target| moves.stalls(target));
     let landings = || (0..targets).filter_map(|target| moves.land(target));
     let has_extra_rolls = scenario.setup().has_extra_rolls();
-    let needs_origin = rules.again_penalty == Penalty::Undo
-        || (machine.can_take_back() && scenario.stuck().is_possible());
+    let needs_origin =
+        machine.ranges.has_origin || (machine.can_take_back() && scenario.can_get_stuck());
     let mut features = [
         (STALLS, beyond.clone().any(|target| moves.stalls(target))),
         (STAYS, beyond.clone().any(is_refused)),
@@ -117,7 +121,7 @@ fn features(scenario: &Scenario, constants: Constants) -> Features {
         (REFUSAL_ENDS_TURN, !rules.again_on_stay),
         (LIMIT, rules.again_limit.is_some()),
         (PENALTY, rules.again_penalty != Penalty::None),
-        (PENALTY_TO_START, rules.again_penalty == Penalty::Home),
+        (PENALTY_TO_START, rules.again_penalty.setback() == Setback::ToStart),
         (ORIGIN, needs_origin),
         (EFFECTS, !has_threshold || (has_extra_rolls && landings().any(|l| l.rest.earns))),
         (CHANCES | RESTS_ON_JUMPS, machine.has_chances()),

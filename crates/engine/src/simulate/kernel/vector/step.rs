@@ -50,7 +50,8 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
             rolls_again,
         };
         let misses = if self.has(SKIPS) { self.skip(&mut step) } else { no };
-        let at_limit = if self.has(LIMIT) { self.penalise(&mut step) } else { no };
+        let (at_limit, penalised) =
+            if self.has(LIMIT) { self.penalise(&mut step) } else { (no, no) };
         self.land(&mut step);
         if self.has(REFUSAL_ENDS_TURN) {
             step.rolls_again = step.rolls_again & (!step.stays | total.equals(no));
@@ -67,7 +68,10 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
         if self.has(EXTRA_ROLLS) && self.has(EFFECTS) {
             step.rolls_again = step.rolls_again | self.has_bit(effects, EARNS_ROLL);
         }
-        let new_misses = effects & self.splat(MISSED_TURNS);
+        let mut new_misses = effects & self.splat(MISSED_TURNS);
+        if self.has(MISSES) && self.has(PENALTY) {
+            new_misses = new_misses | (penalised & self.splat(self.constants.penalty_misses));
+        }
 
         if self.has(EXTRA_ROLLS) && self.has(SKIPS) {
             let is_home = step.rest.equals(self.splat(self.constants.goal));
@@ -169,9 +173,9 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
         misses
     }
 
-    /// Says where this is the last roll that the limit allows.
+    /// Says where this is the last roll that the limit allows, and where it would earn another.
     #[inline(always)]
-    fn penalise(&self, step: &mut Step<V>) -> V {
+    fn penalise(&self, step: &mut Step<V>) -> (V, V) {
         let at_limit =
             self.get(self.places.rolls_in_turn).equals(self.splat(self.constants.before_last_roll));
         let penalised = at_limit & step.rolls_again;
@@ -183,7 +187,7 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
         } else if self.has(ORIGIN) {
             step.to = penalised.select(self.get(self.places.origin), step.to);
         }
-        at_limit
+        (at_limit, penalised)
     }
 
     #[inline(always)]

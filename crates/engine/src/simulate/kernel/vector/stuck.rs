@@ -4,12 +4,13 @@ use super::counters::Counters;
 use super::features::{ORIGIN, SHIELDS};
 use super::lanes::look_up_apart;
 use super::state::State;
-use super::tables::{IS_DEAD_END, TURN_IS_ENDLESS};
+use super::tables::{IS_DEAD_END, IS_IN_CIRCLE, TURN_IS_ENDLESS};
 use crate::rules::MAX_PLAYERS;
 use crate::scenario::{Scenario, Token};
 use crate::simulate::simd::{InstructionSet, LANES, Lane, LaneSet, Vector};
 
-/// The playing lanes in which too many tokens may be on dead ends, or one may never end its turn.
+/// The playing lanes in which too many tokens may be on dead ends, one may never end its turn, or
+/// all may be going round in circles.
 #[inline(always)]
 pub(super) fn suspects<S: InstructionSet, V: Vector<S>>(
     simd: S,
@@ -18,7 +19,8 @@ pub(super) fn suspects<S: InstructionSet, V: Vector<S>>(
     state: &State,
     counters: &Counters,
 ) -> LaneSet {
-    let (places, stuck, mut lanes) = (state.places, scenario.stuck(), LaneSet::default());
+    let (places, mut lanes) = (state.places, LaneSet::default());
+    let finishers = V::splat(simd, scenario.rules().finisher_count());
     let (dead_end, endless) = (V::splat(simd, IS_DEAD_END), V::splat(simd, TURN_IS_ENDLESS));
     let movers_row = if places.features & ORIGIN == 0 { 0 } else { places.origin };
     for first in (0..LANES).step_by(V::LEN) {
@@ -29,11 +31,20 @@ pub(super) fn suspects<S: InstructionSet, V: Vector<S>>(
                 V::load(simd, &state.rows()[if seat == 0 { movers_row } else { seat }], first);
             let flags = look_up_apart(simd, table, squares) ^ squares;
             (free, all_flags) = (free + (!flags & dead_end), all_flags | flags);
-            let too_few = V::splat(simd, stuck.finishers as u32).exceeds(free);
+            let too_few = finishers.exceeds(free);
             suspect = playing & (too_few | (all_flags & endless).equals(endless));
-            if stuck.endless_turns.is_empty() && !suspect.any() {
+            if scenario.traps().endless_turns.is_empty() && !suspect.any() {
                 break;
             }
+        }
+        if !scenario.circles().is_empty() {
+            let in_circle = V::splat(simd, IS_IN_CIRCLE);
+            let mut common_flags = in_circle;
+            for row in &state.rows()[..places.players] {
+                let squares = V::load(simd, row, first);
+                common_flags = common_flags & (look_up_apart(simd, table, squares) ^ squares);
+            }
+            suspect = suspect | (playing & common_flags.equals(in_circle));
         }
         suspect.store_bits(&mut lanes, first);
     }
@@ -43,29 +54,31 @@ pub(super) fn suspects<S: InstructionSet, V: Vector<S>>(
 /// Room for the tokens of a game.
 pub(super) type Tokens = [Token; MAX_PLAYERS as usize];
 
-/// Judges a suspect. Who moves matters only with extra rolls, which keep the mover first.
+/// Judges a suspect. `mover` is the place among the seats' rows of the seat that has the next row.
 pub(super) fn is_stuck(
     scenario: &Scenario,
     state: &State,
     lane: usize,
+    mover: usize,
     tokens: &mut Tokens,
 ) -> bool {
-    let (places, get, stuck) = (state.places, |place| state.get(place, lane), scenario.stuck());
-    // Here the squares alone decide, so every suspect is stuck.
-    if places.features & SHIELDS == 0 && !stuck.can_be_freed && stuck.endless_turns.is_empty() {
+    let (places, traps) = (state.places, scenario.traps());
+    let squares_decide = places.features & SHIELDS == 0
+        && !traps.can_be_freed
+        && traps.endless_turns.is_empty()
+        && scenario.circles().is_empty();
+    if squares_decide {
         return true;
     }
+    let get = |place| state.get(place, lane);
     let tokens = &mut tokens[..places.players];
     for (seat, token) in tokens.iter_mut().enumerate() {
         *token = places.token(seat, get);
     }
-    if places.features & ORIGIN != 0 {
-        tokens[0] = places.mover_at_origin(get);
-    }
-    // The mover that counts is the next to roll.
-    let mut mover = 0;
-    while let Some(token) = scenario.machine().skip(tokens[mover]) {
-        (tokens[mover], mover) = (token, (mover + 1) % tokens.len());
-    }
-    scenario.is_stuck_at(tokens, mover)
+    tokens.rotate_left(mover);
+    tokens[0] = places.mover_in_turn(mover, get);
+    scenario.machine().skip_to_next_roll(tokens);
+    let remembers_origin = places.features & ORIGIN != 0 && !tokens[0].is_at_rest();
+    let began = if remembers_origin { places.mover_at_origin(get) } else { tokens[0] };
+    scenario.is_stuck_at(tokens, began)
 }

@@ -22,6 +22,7 @@ pub(super) const CHOICE_VARIES: u32 = 2;
 // The bits of `suspects`, which hold for a token with some number of shields.
 pub(super) const IS_DEAD_END: u32 = 1;
 pub(super) const TURN_IS_ENDLESS: u32 = 2;
+pub(super) const IS_IN_CIRCLE: u32 = 4;
 
 /// A table that the rules do not need is none. In a table of *flags*, each entry is XORed with its
 /// index, since a table is quickest to read if most entries equal their index.
@@ -74,7 +75,7 @@ impl<L: Lane> Tables<L> {
             earning: has(EARNING_TABLE)
                 .then(|| flags((0..=moves.max_total()).map(earns).collect())),
             dice: has(OTHER_DICE).then(|| flags(choices_of_dice(scenario))),
-            suspects: scenario.stuck().is_possible().then(|| flags(suspects(scenario))),
+            suspects: scenario.can_get_stuck().then(|| flags(suspects(scenario))),
         }
     }
 }
@@ -102,10 +103,11 @@ fn choices_of_dice(scenario: &Scenario) -> Vec<u32> {
 }
 
 fn suspects(scenario: &Scenario) -> Vec<u32> {
-    let (stuck, mut flags) = (scenario.stuck(), vec![0; scenario.moves().last as usize + 1]);
+    let (traps, mut flags) = (scenario.traps(), vec![0; scenario.moves().last as usize + 1]);
     for token @ Token { square, .. } in scenario.machine().tokens_at_rest() {
-        flags[square as usize] |= u32::from(stuck.dead_ends.has(token)) * IS_DEAD_END
-            + u32::from(stuck.endless_turns.has(token)) * TURN_IS_ENDLESS;
+        flags[square as usize] |= u32::from(traps.dead_ends.has(token)) * IS_DEAD_END
+            + u32::from(traps.endless_turns.has(token)) * TURN_IS_ENDLESS
+            + u32::from(scenario.circles().may_use(square)) * IS_IN_CIRCLE;
     }
     flags
 }

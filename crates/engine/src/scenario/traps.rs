@@ -1,4 +1,4 @@
-//! When a game can no longer finish.
+//! Where a single token is lost, and when that stops a game.
 
 use std::ops::ControlFlow;
 
@@ -6,28 +6,26 @@ use super::machine::Machine;
 use super::search::{Search, Spots, out_of_reach};
 use super::token::{Played, Token};
 use crate::board::Square;
-use crate::rules::Rules;
 
 #[derive(Debug)]
-pub struct Stuck {
+pub(crate) struct Traps {
     /// Where a lone token can never get home.
-    pub traps: Spots,
+    pub for_lone_token: Spots,
     /// Where a token is lost to a game: the traps or, if other tokens can free one, those traps
     /// that no roll moves it off.
     pub dead_ends: Spots,
     /// Where the mover can neither end its turn nor get home.
     pub endless_turns: Spots,
-    /// Whether a game is stuck only once every token that is not home is on a dead end.
+    /// Whether a capture can put a token where it can get home. Traps then stop a game only once
+    /// every token that is not home is on a dead end.
     pub can_be_freed: bool,
-    /// The tokens that must get home.
-    pub finishers: usize,
 }
 
-impl Stuck {
-    pub fn find(machine: &Machine, has_extra_rolls: bool) -> Self {
+impl Traps {
+    pub(super) fn find(machine: &Machine, has_extra_rolls: bool) -> Self {
         let rules = &machine.rules;
         let traps = out_of_reach(machine, |played| played.home);
-        let can_be_freed = rules.capture && can_be_freed(machine, rules, &traps);
+        let can_be_freed = rules.capture && can_be_freed(machine, &traps);
         let is_immovable = |token: Token| {
             let moves = |played: &Played| {
                 Token::at_rest(played.token.square, played.token.memory.shields) != token
@@ -46,53 +44,47 @@ impl Stuck {
         } else {
             Spots::default()
         };
-        let finishers = rules.finisher_count() as usize;
-        Self { traps, dead_ends, endless_turns, can_be_freed, finishers }
+        Self { for_lone_token: traps, dead_ends, endless_turns, can_be_freed }
     }
 
-    /// Whether any game can be stuck.
-    pub fn is_possible(&self) -> bool {
+    /// Whether they can stop any game.
+    pub(crate) fn can_stop(&self) -> bool {
         !self.dead_ends.is_empty() || !self.endless_turns.is_empty()
     }
 
-    /// Judges a game that is not over, whose seat to roll is `mover`. Once true it stays true, so
-    /// an engine may ask as seldom as it likes.
-    pub fn holds(&self, machine: &Machine, tokens: &[Token], mover: usize) -> bool {
-        if tokens
-            .get(mover)
-            .is_some_and(|&token| token.memory.misses == 0 && self.endless_turns.has(token))
-        {
+    /// Whether they stop a game that is not over. A mover that a penalty
+    /// [can take back](Machine::can_take_back) must be given as it began its turn.
+    pub(super) fn stop(&self, machine: &Machine, mover: Token, others: &[Token]) -> bool {
+        if self.endless_turns.has(mover) {
             return true;
         }
-        let playing = || tokens.iter().filter(|token| token.square != machine.moves.goal);
+        let tokens = || std::iter::once(&mover).chain(others);
         if !self.can_be_freed {
-            return tokens.iter().filter(|&&token| !self.dead_ends.has(token)).count()
-                < self.finishers;
+            let hopeful = tokens().filter(|&&token| !self.dead_ends.has(token)).count();
+            return hopeful < machine.rules.finisher_count() as usize;
         }
+        let playing = || tokens().filter(|token| token.square != machine.moves.goal);
         // Tokens that were put on one square can still capture, by a roll that comes back to it.
         let can_capture = |token: &Token| {
+            let at_rest = Token::at_rest(token.square, token.memory.shields);
             token.square != machine.rules.start
                 && playing().filter(|other| other.square == token.square).count() > 1
-                && machine
-                    .can(Token::at_rest(token.square, token.memory.shields), |p| p.landed.is_some())
+                && machine.can(at_rest, |played| played.landed.is_some())
         };
         playing().all(|&token| self.dead_ends.has(token)) && !playing().any(can_capture)
     }
 }
 
-/// Whether a capture can put a token where it can get home.
-fn can_be_freed(machine: &Machine, rules: &Rules, traps: &Spots) -> bool {
-    let with_any_shields = |square: Square| {
-        (0..machine.ranges.shields as u8).map(move |shields| Token::at_rest(square, shields))
-    };
-    let is_hopeful = |square| !with_any_shields(square).all(|token| traps.has(token));
+fn can_be_freed(machine: &Machine, traps: &Spots) -> bool {
+    let rules = &machine.rules;
+    let is_hopeful = |square: Square| !machine.tokens_on(square).all(|token| traps.has(token));
     if !rules.swap {
         return is_hopeful(rules.start);
     }
     // A swap can put a token wherever another has been.
     let (mut search, mut squares) = (Search::new(machine), rules.starting_squares());
     while !squares.is_empty() && !squares.iter().copied().any(is_hopeful) {
-        let starts = squares.into_iter().flat_map(with_any_shields);
+        let starts = squares.into_iter().flat_map(|square| machine.tokens_on(square));
         search.run(starts, |_: &Played, _| ControlFlow::Continue(()));
         squares = search.arrivals.iter().map(|arrival| arrival.token.square).collect();
     }
