@@ -6,10 +6,19 @@ use std::collections::BTreeMap;
 use ladders_engine::simulate::cpu_name;
 use serde::{Deserialize, Serialize};
 
-use super::{BenchError, Figures, SUITE_VERSION, Setting};
+use super::cases::SUITE_VERSION;
+use super::sample::Setting;
 
 const FORMAT: &str = "ladders-bench";
 const VERSION: u32 = 1;
+
+/// Why a run cannot be held to a file.
+#[derive(Debug, thiserror::Error)]
+#[error("{file} {problem}; make a new one with --save")]
+pub struct BaselineError {
+    file: String,
+    problem: String,
+}
 
 #[derive(Serialize, Deserialize)]
 struct Header {
@@ -32,21 +41,20 @@ pub struct Baseline {
 
 impl Baseline {
     /// What this run measured.
-    pub fn of(figures: &[Figures], setting: Setting) -> Self {
-        let ratios = figures.iter().map(|f| (f.runs.case.name.clone(), f.runs.times_textbook()));
+    pub fn new(setting: Setting, times_textbook: BTreeMap<String, Vec<f64>>) -> Self {
         Self {
             header: Header { format: FORMAT.into(), version: VERSION },
             tool: env!("CARGO_PKG_VERSION").into(),
             suite: SUITE_VERSION,
             cpu: cpu_name(),
             setting,
-            times_textbook: ratios.collect(),
+            times_textbook,
         }
     }
 
     /// Reads a baseline, and refuses one that a run with this setting cannot be held to.
-    pub fn read(text: &str, file: &str, setting: Setting) -> Result<Self, BenchError> {
-        let refusal = |problem: String| BenchError::Baseline { file: file.into(), problem };
+    pub fn read(text: &str, file: &str, setting: Setting) -> Result<Self, BaselineError> {
+        let refusal = |problem: String| BaselineError { file: file.into(), problem };
         let header = serde_json::from_str::<Header>(text);
         let header = header.map_err(|error| refusal(format!("is no baseline ({error})")))?;
         if header.format != FORMAT {
@@ -62,7 +70,10 @@ impl Baseline {
         if saved.times_textbook.values().flatten().any(|&ratio| ratio <= 0.0) {
             return Err(refusal("is damaged (a ratio is not above 0)".into()));
         }
-        let mut here = Self::of(&[], setting);
+        if saved.times_textbook.values().any(Vec::is_empty) {
+            return Err(refusal("is damaged (a case has no samples)".into()));
+        }
+        let mut here = Self::new(setting, BTreeMap::new());
         // A case keeps its workload for good, so an earlier suite is compared on those that it had.
         here.suite = here.suite.min(saved.suite);
         // Release 0.1.0 could name CPUs that are now known only by their architecture.
@@ -78,6 +89,11 @@ impl Baseline {
             [] => Ok(saved),
             _ => Err(refusal(format!("cannot be compared: {}", differences.join("; ")))),
         }
+    }
+
+    /// How many times as fast as the textbook loop a case was, in its sample of this number.
+    pub fn sample(&self, case: &str, number: usize) -> Option<f64> {
+        self.times_textbook.get(case)?.get(number).copied()
     }
 
     fn conditions(&self) -> [(&'static str, String); 5] {

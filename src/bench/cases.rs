@@ -4,7 +4,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use ladders_engine::board::{Board, Square};
+use ladders_engine::board::{Board, Layout, Square};
 use ladders_engine::dice::uniform_below;
 use ladders_engine::rules::Rule;
 use ladders_engine::scenario::Scenario;
@@ -13,13 +13,17 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
-use super::BenchError;
 use crate::input::{self, ReadOptions};
 
 /// It rises whenever the default suite changes.
 pub const SUITE_VERSION: u32 = 2;
 /// The group of cases that `ladders bench` runs by default.
 pub const SUITE: &str = "suite";
+
+/// Why a case cannot be played.
+#[derive(Debug, thiserror::Error)]
+#[error("this board and these rules cannot be timed: {0}")]
+pub struct CaseError(String);
 
 /// One workload.
 #[derive(Clone, Debug)]
@@ -32,7 +36,7 @@ pub struct Case {
     pub all_cores: bool,
     /// What is timed.
     pub task: Task,
-    layout: Layout,
+    board: CaseBoard,
     flags: String,
     /// A user's own scenario, with the file of its board for as long as other processes need it.
     own: Option<(Scenario, Option<Arc<NamedTempFile>>)>,
@@ -57,36 +61,36 @@ pub struct OwnCase {
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Layout {
+enum CaseBoard {
     Builtin(&'static str),
     /// The size, and which of the boards of that size.
     Random(Square, u32),
     /// `classic` with a change, and its description.
-    Classic(&'static str, fn(&mut ladders_engine::board::Layout)),
+    Classic(&'static str, fn(&mut Layout)),
 }
 
 impl Case {
     /// Every case, the suite's first.
     pub fn all() -> Vec<Self> {
-        let (classic, vintage) = (Layout::Builtin("classic"), Layout::Builtin("vintage"));
+        let (classic, vintage) = (CaseBoard::Builtin("classic"), CaseBoard::Builtin("vintage"));
         let home = "--again 6 --again-limit 3 --again-penalty home";
         let mut cases = Vec::new();
-        let mut add = |group, name: String, layout, flags: &str| {
+        let mut add = |group, name: String, board, flags: &str| {
             let task = match name.as_str() {
                 "detail" => Task::Detail,
                 "solver" => Task::Solve,
                 _ => Task::Play,
             };
             let (all_cores, flags) = (name == "all-cores", flags.into());
-            cases.push(Self { name, group, all_cores, task, layout, flags, own: None });
+            cases.push(Self { name, group, all_cores, task, board, flags, own: None });
         };
         add(SUITE, "classic".into(), classic, "");
         add(SUITE, "house-rules".into(), classic, &format!("{home} --capture yes --end bounce"));
         add(SUITE, "two-dice".into(), vintage, "--dice 2d6 --players 4");
-        add(SUITE, "large-board".into(), Layout::Random(2_000, 0), "--players 1 --end finish");
+        add(SUITE, "large-board".into(), CaseBoard::Random(2_000, 0), "--players 1 --end finish");
         add(SUITE, "all-cores".into(), classic, "");
         add(SUITE, "detail".into(), classic, "");
-        add(SUITE, "400-squares".into(), Layout::Random(400, 0), "");
+        add(SUITE, "400-squares".into(), CaseBoard::Random(400, 0), "");
         add(SUITE, "solver".into(), classic, "");
 
         for (board, layout) in [("classic", classic), ("vintage", vintage)] {
@@ -119,17 +123,17 @@ impl Case {
         for (group, size) in [("225-squares", 225), ("10000-squares", 10_000)] {
             for players in [1, 2, 4] {
                 let flags = format!("--players {players}");
-                add(group, format!("random-{size}-{players}p"), Layout::Random(size, 0), &flags);
+                add(group, format!("random-{size}-{players}p"), CaseBoard::Random(size, 0), &flags);
             }
         }
         for name in ["classic-48", "rosetta", "empty"] {
-            add("boards", name.into(), Layout::Builtin(name), "");
+            add("boards", name.into(), CaseBoard::Builtin(name), "");
         }
         for board in 1..=5 {
-            add("boards", format!("random-100-{board}"), Layout::Random(100, board), "");
+            add("boards", format!("random-100-{board}"), CaseBoard::Random(100, board), "");
         }
         for (size, board) in [256, 400, 900].into_iter().flat_map(|size| [(size, 1), (size, 2)]) {
-            add("mid-sizes", format!("random-{size}-{board}"), Layout::Random(size, board), "");
+            add("mid-sizes", format!("random-{size}-{board}"), CaseBoard::Random(size, board), "");
         }
         for (name, flags) in [
             ("wrap", "--end wrap"),
@@ -146,29 +150,29 @@ impl Case {
             add("rules", name.into(), classic, flags);
         }
         for (name, layout) in [
-            ("goal", Layout::Classic("a goal on 97", |l| l.goal = Some(97))),
-            ("jump-to-0", Layout::Classic("a snake to 0", |l| l.jumps.push((55, 0).into()))),
+            ("goal", CaseBoard::Classic("a goal on 97", |l| l.goal = Some(97))),
+            ("jump-to-0", CaseBoard::Classic("a snake to 0", |l| l.jumps.push((55, 0).into()))),
             (
                 "miss-turns",
-                Layout::Classic("turns to miss", |l| l.miss_turns = vec![(20, 1), (70, 2)]),
+                CaseBoard::Classic("turns to miss", |l| l.miss_turns = vec![(20, 1), (70, 2)]),
             ),
-            ("roll-again", Layout::Classic("rolls again", |l| l.roll_again = vec![20, 45, 70])),
+            ("roll-again", CaseBoard::Classic("rolls again", |l| l.roll_again = vec![20, 45, 70])),
         ] {
             add("rules", name.into(), layout, "");
         }
         for size in [100, 1_000, 10_000, 100_000, 1_000_000] {
-            add("sizes", format!("size-{size}"), Layout::Random(size, 0), "");
+            add("sizes", format!("size-{size}"), CaseBoard::Random(size, 0), "");
         }
         for players in [1, 2, 4, 8, 16, 32, 64] {
             add("players", format!("players-{players}"), classic, &format!("--players {players}"));
         }
         for (name, layout, flags) in [
-            ("tiny-board", Layout::Random(2, 0), "--players 1 --end finish"),
-            ("d1000", Layout::Random(100_000, 0), "--dice d1000 --end finish"),
-            ("20d6", Layout::Random(10_000, 0), "--dice 20d6 --end finish"),
-            ("huge-again", Layout::Random(100_000, 0), "--again 6"),
-            ("huge-enter", Layout::Random(100_000, 0), "--enter 6"),
-            ("large-again", Layout::Random(10_000, 0), "--again 6"),
+            ("tiny-board", CaseBoard::Random(2, 0), "--players 1 --end finish"),
+            ("d1000", CaseBoard::Random(100_000, 0), "--dice d1000 --end finish"),
+            ("20d6", CaseBoard::Random(10_000, 0), "--dice 20d6 --end finish"),
+            ("huge-again", CaseBoard::Random(100_000, 0), "--again 6"),
+            ("huge-enter", CaseBoard::Random(100_000, 0), "--enter 6"),
+            ("large-again", CaseBoard::Random(10_000, 0), "--again 6"),
             ("fine-weights", classic, "--dice weights:1:1:1:1:1:1.001"),
             ("capture-16p", classic, "--players 16 --capture yes"),
         ] {
@@ -179,15 +183,15 @@ impl Case {
 
     /// A user's own scenario. Its name follows from its content, so that no baseline of another is
     /// held against it.
-    pub fn own(scenario: Scenario) -> Result<Self, BenchError> {
+    pub fn own(scenario: Scenario) -> Result<Self, CaseError> {
         if scenario.is_unplayable() {
-            return Err(BenchError::Own("no game of it can finish".into()));
+            return Err(CaseError("no game of it can finish".into()));
         }
         let written = NamedTempFile::with_suffix(".toml").and_then(|file| {
             std::fs::write(&file, input::to_toml(scenario.board()))?;
             Ok(file)
         });
-        let file = written.map_err(|error| BenchError::Own(error.to_string()))?;
+        let file = written.map_err(|error| CaseError(error.to_string()))?;
         Ok(Self::of(scenario, Some(Arc::new(file))))
     }
 
@@ -203,19 +207,28 @@ impl Case {
             group: "own",
             all_cores: false,
             task: Task::Play,
-            layout: Layout::Builtin("a board of your own"),
+            board: CaseBoard::Builtin("a board of your own"),
             flags: flags.join(" "),
             own: Some((scenario, file)),
         }
     }
 
     /// For a user's own case, what another process needs to play it.
-    pub(super) fn as_own(&self) -> Option<OwnCase> {
+    pub fn as_own(&self) -> Option<OwnCase> {
         let board: &Path = self.own.as_ref()?.1.as_ref()?.path();
         Some(OwnCase { board: board.into(), flags: self.flags.clone() })
     }
 
-    pub(super) fn from_own(own: &OwnCase) -> Result<Self, Box<dyn std::error::Error>> {
+    /// The case that another process asks for.
+    pub fn find(name: &str, own: Option<&OwnCase>) -> Result<Self, CaseError> {
+        if let Some(own) = own {
+            return Self::from_own(own).map_err(|error| CaseError(error.to_string()));
+        }
+        let case = Self::all().into_iter().find(|case| case.name == name);
+        case.ok_or_else(|| CaseError("there is no such case".into()))
+    }
+
+    fn from_own(own: &OwnCase) -> Result<Self, Box<dyn std::error::Error>> {
         let rules: crate::Rules = own.flags.parse()?;
         let options = ReadOptions::default().with_chains(rules.chains);
         let board = input::read("own.toml", &std::fs::read(&own.board)?, &options)?.board;
@@ -223,7 +236,7 @@ impl Case {
     }
 
     /// Whether the textbook loop knows its rules.
-    pub(super) fn has_textbook_rules(&self) -> bool {
+    pub fn has_textbook_rules(&self) -> bool {
         !["rules", "own"].contains(&self.group)
     }
 
@@ -238,10 +251,10 @@ impl Case {
 
     /// Its board and rule flags, in words.
     pub fn description(&self) -> String {
-        let board = match self.layout {
-            Layout::Builtin(name) => name.into(),
-            Layout::Random(size, _) => format!("{size} random squares"),
-            Layout::Classic(change, _) => format!("classic with {change}"),
+        let board = match self.board {
+            CaseBoard::Builtin(name) => name.into(),
+            CaseBoard::Random(size, _) => format!("{size} random squares"),
+            CaseBoard::Classic(change, _) => format!("classic with {change}"),
         };
         let task = match self.task {
             Task::Play => "",
@@ -256,10 +269,10 @@ impl Case {
         if let Some((scenario, _)) = &self.own {
             return scenario.clone();
         }
-        let board = match self.layout {
-            Layout::Builtin(name) => crate::builtin::named(name),
-            Layout::Random(size, number) => random_board(size, number),
-            Layout::Classic(_, change) => {
+        let board = match self.board {
+            CaseBoard::Builtin(name) => crate::builtin::named(name),
+            CaseBoard::Random(size, number) => random_board(size, number),
+            CaseBoard::Classic(_, change) => {
                 let mut layout = Board::classic().layout().clone();
                 change(&mut layout);
                 Board::from_layout(layout).ok()

@@ -56,7 +56,7 @@ pub struct Textbook {
 
 impl Textbook {
     /// The yardstick of a case.
-    pub fn of(case: &Case) -> Self {
+    pub(crate) fn of(case: &Case) -> Self {
         let scenario = case.scenario();
         Self {
             other: (!case.has_textbook_rules()).then(|| scenario.clone()),

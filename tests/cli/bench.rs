@@ -23,7 +23,7 @@ fn baseline(folder: &Folder, change: impl FnOnce(&mut Value)) {
 #[test]
 fn the_suite_checks_its_answers_and_writes_every_file() {
     let folder = Folder::new();
-    let run = folder.ok("bench --max-time 0.01 --out out");
+    let run = folder.ok("bench --max-time 0.01 --out out --label v1,rc");
     assert_says(&run.out, &["games/s rolls/s", "every answer is right", &cpu_name()]);
     assert!(run.out.lines().all(|line| line.chars().count() <= 80));
 
@@ -42,6 +42,9 @@ fn the_suite_checks_its_answers_and_writes_every_file() {
         pick(&cases, "case answer expected_is_exact"),
         names.map(|n| format!("{n} right {}", n != "solver"))
     );
+    assert_eq!(cases[0].text("label"), "v1,rc");
+    let date = humantime::parse_rfc3339(cases[0].text("date")).unwrap();
+    assert!(date.elapsed().unwrap().as_secs() < 86_400);
     // Two players on classic, from an independent solver.
     cases[0].assert_near("expected_turns_mean", 52.154, 0.001);
     assert_eq!(pick(&rows(&folder.read("out/bench-samples.csv")), "case"), names);
@@ -97,18 +100,33 @@ fn too_little_time_cannot_tell() {
     }
 }
 
+/// The fixture, as if its build had been so many times as fast.
+fn scaled_baseline(folder: &Folder, factor: f64) {
+    baseline(folder, |saved| {
+        for ratio in saved["times_textbook"]["classic"].as_array_mut().unwrap() {
+            *ratio = json!(ratio.as_f64().unwrap() * factor);
+        }
+    });
+}
+
 #[test]
-fn a_baseline_of_format_1_gates_a_run() {
+fn a_baseline_of_format_1_passes_a_quicker_build() {
     let folder = Folder::new();
-    for (factor, code, verdict) in [(1e6, 1, "regression"), (1e-6, 0, "pass")] {
-        baseline(&folder, |saved| {
-            for ratio in saved["times_textbook"]["classic"].as_array_mut().unwrap() {
-                *ratio = json!(ratio.as_f64().unwrap() * factor);
-            }
-        });
-        let run =
-            folder.run(&format!("{AS_SAVED} --against saved.json --max-time 600 --format csv"));
-        assert_eq!((run.code, pick(&rows(&run.out), "verdict")), (code, vec![verdict.into()]));
+    scaled_baseline(&folder, 1e-6);
+    let verdicts = folder.rows(&format!("{AS_SAVED} --against saved.json --max-time 600"));
+    assert_eq!(pick(&verdicts, "verdict"), ["pass"]);
+}
+
+#[test]
+fn a_run_that_does_not_pass_leaves_the_baseline_alone() {
+    let folder = Folder::new();
+    scaled_baseline(&folder, 1e6);
+    let before = folder.read("saved.json");
+    for (seconds, code, phrase) in [(600.0, 1, "a regression in"), (0.001, 0, "could not tell")] {
+        let gate =
+            format!("{AS_SAVED} --against saved.json --save saved.json --max-time {seconds}");
+        folder.run(&gate).gave(code, &[phrase, "saved.json is not saved"]);
+        assert_eq!(folder.read("saved.json"), before);
     }
 }
 
@@ -124,6 +142,7 @@ fn a_baseline_from_other_conditions_is_refused() {
         ("/format", json!("other"), "is no baseline"),
         ("/times_textbook/classic", json!("fast"), "is damaged"),
         ("/times_textbook/classic", json!([0.0]), "is damaged"),
+        ("/times_textbook/classic", json!([]), "is damaged"),
         ("/times_textbook", json!({}), "no case is left"),
     ] {
         baseline(&folder, |saved| *saved.pointer_mut(place).unwrap() = value);
@@ -155,7 +174,13 @@ fn another_binary_gates_a_run_on_the_cases_that_both_have() {
             folder.run("bench --case classic,two-dice --against other --max-time 600 --out out");
         assert_eq!(run.code, code, "{}", run.err);
         assert_says(&run.err, &["two-dice is left out", "the other binary gave a wrong answer"]);
-        assert_says(&folder.read("out/bench.md"), &[&format!("{verdict} past 5%")]);
+        assert_says(
+            &folder.read("out/bench.md"),
+            &[
+                &format!("{verdict} past 5%"),
+                "Not compared, as the other side has no such case: two-dice.",
+            ],
+        );
         assert_eq!(rows(&folder.read("out/bench-samples.csv")).len(), 32);
     }
 }
@@ -183,6 +208,9 @@ fn bad_flags_are_refused_with_advice() {
         ("--against nowhere", "--against nowhere"),
         ("--against three.toml", "takes a ladders binary"),
         ("--against x --threshold 0.05", "write 0.05% or 5%"),
+        ("--against x --threshold 1.1", "write 1.1% or 10%"),
+        ("--against x --threshold 110%", "Write 10% for 1.1 times the time, or +110% for 2.1"),
+        ("--against nowhere --threshold +110%", "--against nowhere: "),
         ("--max-time 1e99", "up to 86400"),
         ("--out three.toml", "cannot write"),
     ] {
@@ -197,4 +225,87 @@ fn the_performance_page_has_the_tables_of_the_committed_csv() {
     let page = include_str!("../../docs/performance.md").replace('\r', "");
     let csv = include_str!("../../results/benchmark.csv");
     assert_eq!(tables::put_in(&page, &tables::from_csv(csv)), page);
+}
+
+/// Runs the jobs of `docs/ci.md` as a runner would, with stand-ins for the actions and the build.
+#[cfg(unix)]
+mod workflow {
+    use std::process::Command;
+
+    use crate::support::harness::{Folder, Run};
+
+    /// Today's checkout is a workspace, and that of 0.1.0 is a lone package. Cargo reads the
+    /// manifests as a build would, and the binary that is built is this one, in a hurry.
+    const STAND_INS: &str = r#"
+        checkout() {
+            mkdir -p "$1/src" && touch "$1/src/lib.rs"
+            printf '[package]\nname = "ladders"\nedition = "2024"\n' > "$1/Cargo.toml"
+            if [ "$1" = . ]; then
+                echo '[workspace]' >> Cargo.toml
+                cp -R "$ROOT/examples" "$ROOT/results" .
+            fi
+        }
+        cargo() {
+            local manifest=Cargo.toml
+            if [ "${4-}" = --manifest-path ]; then manifest=$5; fi
+            "$CARGO" metadata --no-deps --offline --format-version 1 --manifest-path "$manifest"
+            local binary=$(dirname "$manifest")/target/release/ladders
+            mkdir -p "$(dirname "$binary")"
+            printf '%s\n' '#!/bin/sh' \
+                'case "$*" in bench*--out*) set -- "$@" --case classic --max-time 0.01; esac' \
+                'exec "$LADDERS" "$@"' > "$binary"
+            chmod +x "$binary"
+        }
+        is_made_by_the_job() { test -e "$1" && test ! -e "$ROOT/$1"; }
+    "#;
+
+    /// A step as a shell command.
+    fn command_of(step: &str) -> String {
+        let value = |key: &str| step.lines().find_map(|line| line.trim().strip_prefix(key));
+        if let Some((_, command)) = step.split_once("run: ") {
+            return command
+                .trim_start_matches('>')
+                .split_whitespace()
+                .collect::<Vec<_>>()
+                .join(" ");
+        }
+        if step.contains("actions/checkout") {
+            return format!("checkout {}", value("path: ").unwrap_or("."));
+        }
+        let path = value("path: ").or(value("output-file-path: ")).unwrap();
+        format!("is_made_by_the_job {path}")
+    }
+
+    fn run(job: &str) -> (Run, String) {
+        let commands: Vec<String> = job.split("\n      - ").skip(1).map(command_of).collect();
+        let folder = Folder::empty();
+        folder.write("temp/summary", "");
+        std::fs::create_dir(folder.path("work")).unwrap();
+        let output = Command::new("bash")
+            .args(["-e", "-x", "-c", &format!("{STAND_INS}\n{}", commands.join("\n"))])
+            .current_dir(folder.path("work"))
+            .envs([("ROOT", env!("CARGO_MANIFEST_DIR")), ("CARGO", env!("CARGO"))])
+            .envs([("LADDERS", env!("CARGO_BIN_EXE_ladders")), ("GITHUB_SHA", "abc123")])
+            .env("RUNNER_TEMP", folder.path("temp"))
+            .env("GITHUB_STEP_SUMMARY", folder.path("temp/summary"))
+            .output();
+        (output.unwrap().into(), folder.read("temp/summary"))
+    }
+
+    #[test]
+    fn every_job_runs_and_uploads_only_what_it_made() {
+        let page = include_str!("../../docs/ci.md").replace('\r', "");
+        let fences = page.split("```yaml\n").skip(1);
+        let jobs: Vec<&str> = fences.map(|rest| rest.split_once("```").unwrap().0).collect();
+        assert_eq!(jobs.len(), 3);
+        for (job, phrase) in jobs.iter().zip(["garden", "### ladders bench", "### ladders bench"]) {
+            let (run, summary) = run(job);
+            run.succeeded();
+            assert!(summary.contains(phrase), "{summary}");
+        }
+
+        // The stand-in fails where the build would: on a lone package inside the workspace.
+        let nested = jobs[1].replace("$RUNNER_TEMP", ".").replace("mv base", "true");
+        assert!(run(&nested).0.err.contains("believes it's in a workspace"));
+    }
 }
