@@ -15,7 +15,11 @@ const EXTENSIONS: &[&str] = &["toml", "json", "jsonc", "yaml", "yml", "csv", "ts
 const COLLECTIONS: &[&str] = &["xlsx", "ods", "jsonl", "ndjson"];
 const MOST_FILES_NAMED: usize = 10;
 
-pub(super) fn read(folder: &Path, options: &ReadOptions) -> Result<Contents, InputError> {
+pub(super) fn read(
+    folder: &Path,
+    options: &ReadOptions,
+    read: &mut Vec<PathBuf>,
+) -> Result<Contents, InputError> {
     let name = folder.to_string_lossy();
     let mut paths: Vec<PathBuf> = fs::read_dir(folder)
         .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect())
@@ -32,6 +36,7 @@ pub(super) fn read(folder: &Path, options: &ReadOptions) -> Result<Contents, Inp
     let (collections, others): (Vec<_>, Vec<_>) =
         others.into_iter().partition(|path| has_any(path, COLLECTIONS));
 
+    read.extend(files.iter().cloned());
     let mut contents = Contents::default();
     if !others.is_empty() {
         let message = format!("passed over, as no board files: {}", listed(&others));

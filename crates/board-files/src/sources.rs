@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use ladders_engine::board::Board;
 use ladders_engine::text::did_you_mean;
@@ -20,6 +20,8 @@ pub struct Boards {
     pub boards: Vec<Board>,
     /// What was assumed or passed over. A note that holds for several files is given once.
     pub notes: Vec<Note>,
+    /// Every file on disk that was read, also where its boards were left out.
+    pub files: Vec<PathBuf>,
 }
 
 impl Boards {
@@ -52,12 +54,13 @@ pub fn load(
         return Err(InputError::about("stdin", "standard input is read once: give - only once"));
     }
     let (mut all, mut boards, mut notes) = (Contents::default(), Vec::new(), Vec::new());
+    let mut files = Vec::new();
     for argument in arguments.iter().map(AsRef::as_ref) {
         all.add(
             argument.to_string_lossy().into_owned(),
             match texts.get(argument) {
                 Some((name, text)) => Contents::read(name, text.as_bytes(), options),
-                None => contents(argument, builtins, options),
+                None => contents(argument, builtins, options, &mut files),
             },
         );
     }
@@ -67,13 +70,14 @@ pub fn load(
             notes.extend(loaded.details);
         }
     }
-    Ok(Boards { boards, notes: merge_repeats(notes) })
+    Ok(Boards { boards, notes: merge_repeats(notes), files })
 }
 
 fn contents(
     argument: &OsStr,
     builtins: &[Board],
     options: &ReadOptions,
+    files: &mut Vec<PathBuf>,
 ) -> Result<Contents, InputError> {
     let (path, text) = (Path::new(argument), argument.to_string_lossy());
     if argument == "-" {
@@ -83,19 +87,27 @@ fn contents(
     {
         builtin(board.clone(), path, options).map(Contents::from)
     } else if !matches!(path.try_exists(), Ok(false)) {
-        on_disk(path, options)
+        on_disk(path, options, files)
     } else {
         // Both the path and the name may hold a `#`.
         let mut splits = text.rmatch_indices('#').map(|(at, _)| (&text[..at], &text[at + 1..]));
         let (path, name) = splits
             .find(|(path, _)| Path::new(path).exists())
             .ok_or_else(|| not_found(&text, builtins))?;
-        on_disk(Path::new(path), options)?.pick(path, name)
+        on_disk(Path::new(path), options, files)?.pick(path, name)
     }
 }
 
-fn on_disk(path: &Path, options: &ReadOptions) -> Result<Contents, InputError> {
-    if path.is_dir() { folder::read(path, options) } else { Contents::open(path, options) }
+fn on_disk(
+    path: &Path,
+    options: &ReadOptions,
+    files: &mut Vec<PathBuf>,
+) -> Result<Contents, InputError> {
+    if path.is_dir() {
+        return folder::read(path, options, files);
+    }
+    files.push(path.into());
+    Contents::open(path, options)
 }
 
 fn builtin(board: Board, path: &Path, options: &ReadOptions) -> Result<Loaded, InputError> {

@@ -81,7 +81,8 @@ impl BoardsFlags {
         Ok(self.read(chains, console)?.boards)
     }
 
-    fn read(&self, chains: Chains, console: &Console) -> Result<input::Boards> {
+    /// The boards, with the files that they were read from.
+    pub fn read(&self, chains: Chains, console: &Console) -> Result<input::Boards> {
         let mut options = ReadOptions::default().with_chains(chains);
         options.size = self.size.size;
         options.skip_invalid = self.skip.skip_invalid;
