@@ -203,7 +203,7 @@ impl Entry {
         let played = |tally: &Tally| Some(tally.turns_histogram.mode()?.min(tally.longest?.turns));
         self.figure(played, |solution| {
             let turns = solution.turns.as_ref()?;
-            turns.mode().filter(|&mode| !Histogram::may_hide_mode(turns.rows(), mode))
+            turns.mode()
         })
     }
 
@@ -332,7 +332,7 @@ fn counted_bins(histogram: &Histogram, population: u64) -> Vec<Bin> {
 }
 
 fn solved_bins(distribution: &Distribution) -> Vec<Bin> {
-    let bins = distribution.rows().iter().scan(0.0_f64, |seen, &(value, share)| {
+    let bins = distribution.rows().scan(0.0_f64, |seen, (value, share)| {
         *seen += share;
         Some(Bin { value, games: None, share, cumulative: seen.min(1.0) })
     });

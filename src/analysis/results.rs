@@ -62,7 +62,7 @@ impl Study {
             monitor.control_flow().continue_value()?;
             let (solver, scenario) =
                 (solver_for(entry).means_only(), Scenario::compile(entry.setup()));
-            let solution = solver.solve_if_cheap_with(&scenario, tally.games(), monitor);
+            let solution = solver.solve_if_cheap(&scenario, tally.games(), monitor);
             progress();
             solution
         })

@@ -294,7 +294,7 @@ impl Expected {
         let is_capped = cap_risk(&scenario).is_some_and(|risk| risk >= 1e-12);
         if case.task != Task::Solve && !is_capped {
             let solver = Solver::new().means_only();
-            let solution = solver.solve_if_cheap_with(&scenario, WORTH_GAMES, monitor);
+            let solution = solver.solve_if_cheap(&scenario, WORTH_GAMES, monitor);
             if let Some(turns_mean) = solution.and_then(|solution| solution.turns_mean) {
                 return Self { turns_mean, se: 0.0 };
             }

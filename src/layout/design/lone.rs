@@ -9,10 +9,10 @@
 //! where h holds the mean arrivals on a. Two solutions for each a thus serve for every b.
 
 use ladders_engine::board::{Board, Square};
-use ladders_engine::exact::chain::Chain;
-use ladders_engine::markov::{Factors, Work};
+use ladders_engine::exact::BySquare;
+use ladders_engine::markov::Work;
 use ladders_engine::rules::Rules;
-use ladders_engine::scenario::{Scenario, Token};
+use ladders_engine::scenario::Scenario;
 
 use super::{Design, Moments};
 
@@ -23,13 +23,11 @@ const STEPS_A_JUMP: u64 = 10;
 
 /// Each vector has an entry for each square from 0.
 pub(super) struct Lone {
-    factors: Factors<f64>,
+    factors: BySquare,
     start: usize,
     /// t and N·t.
     rolls: Vec<f64>,
     summed_rolls: Vec<f64>,
-    /// The chance of coming to a trap.
-    risks: Vec<f64>,
 }
 
 impl Lone {
@@ -38,27 +36,17 @@ impl Lone {
         let Rules { start, dice, end, enter, enter_move, .. } = design.rules.clone();
         let rules = Rules { players: 1, start, dice, end, enter, enter_move, ..Rules::default() };
         let scenario = Scenario::new(board, rules).ok()?;
-        let squares: Vec<Token> =
-            (0..design.size).map(|square| Token::at_rest(square, 0)).collect();
-        // With every square in it, the chain's states are the squares, and its win is the last.
-        let chain = Chain::new(&scenario, squares.chunks(1), work).ok()?;
-        let is_trap = |state: usize| scenario.is_trap(state as Square);
-        let factors = chain.eliminate(|edge| !is_trap(edge.to()), work).ok()?;
-        work.spend(3 * factors.sweep()).ok()?;
+        let factors = BySquare::new(&scenario, work).ok()?;
+        work.spend(3 * factors.steps()).ok()?;
 
-        let totals = |mut gains: Vec<f64>| {
-            gains.resize(chain.win() + 1, 0.0);
-            factors.totals(&mut gains);
-            gains
-        };
-        let risk =
-            |state| chain.moves(state).filter(|(edge, _)| is_trap(edge.to())).map(|m| m.1).sum();
-        let risks = totals((0..chain.win()).map(risk).collect());
-        let rolls = totals(vec![1.0; chain.win()]);
-        let summed_rolls = totals(rolls.clone());
+        let mut rolls = vec![1.0; design.size as usize];
+        rolls.push(0.0);
+        factors.totals(&mut rolls);
+        let mut summed_rolls = rolls.clone();
+        factors.totals(&mut summed_rolls);
         let start = design.front() as usize;
-        let is_sound = risks[start] == 0.0 && summed_rolls[start].is_finite();
-        is_sound.then_some(Self { factors, start, rolls, summed_rolls, risks })
+        let is_sound = factors.trap_risks()[start] == 0.0 && summed_rolls[start].is_finite();
+        is_sound.then_some(Self { factors, start, rolls, summed_rolls })
     }
 
     pub fn moments(&self) -> Moments {
@@ -67,7 +55,7 @@ impl Lone {
 
     /// The work of one call of [`try_jumps`](Self::try_jumps).
     pub fn steps_to_try_jumps(&self) -> u64 {
-        2 * self.factors.sweep() + STEPS_A_JUMP * self.rolls.len() as u64
+        2 * self.factors.steps() + STEPS_A_JUMP * self.rolls.len() as u64
     }
 
     /// Gives `on_jump` the moments after a jump from `from` to each square that leads to no trap.
@@ -96,7 +84,7 @@ impl Lone {
             moments(t_0 + h_0 * gain, summed)
         });
         for (b, moments) in after.collect::<Vec<_>>().into_iter().enumerate().skip(1) {
-            if way_out(h[b]) > WAY_OUT && self.risks[b] == 0.0 {
+            if way_out(h[b]) > WAY_OUT && self.factors.trap_risks()[b] == 0.0 {
                 on_jump(b as Square, moments);
             }
         }

@@ -37,7 +37,7 @@ impl Curve {
     }
 
     fn of_distribution(distribution: &Distribution, unfinished: f64) -> Option<Self> {
-        Self::new(distribution.rows().to_vec(), distribution.beyond(), unfinished)
+        Self::new(distribution.rows().collect(), distribution.beyond(), unfinished)
     }
 
     pub fn played_turns(entry: &Entry) -> Option<Self> {

@@ -1,8 +1,12 @@
-//! The Markov chain of a game: a state for each position before a roll, an edge for each way
-//! that the roll can go. A turn with no roll is one edge.
+//! The Markov chain of a game, and what lies ahead of each of its states.
+//!
+//! There is a state for each position before a roll, and an edge for each way that the roll can go.
+//! A turn with no roll is one edge.
 
 use std::collections::{HashMap, VecDeque};
 
+use super::solution::{Detail, Solution};
+use crate::board::Chains;
 use crate::markov::{Factors, Interner, Number, SolveError, Work};
 use crate::scenario::{Branch, Played, Scenario, Token};
 
@@ -72,7 +76,7 @@ pub struct Chain {
 }
 
 /// Building an edge costs about as much as following this many.
-pub(super) const BUILDING: u64 = 25;
+pub const BUILDING: u64 = 25;
 const WIN: u64 = u64::MAX;
 
 impl Chain {
@@ -377,5 +381,178 @@ impl BranchLists {
             });
         }
         self.latest
+    }
+}
+
+/// A game that finishes more rarely than this is past what floating point can weigh.
+const RAREST_WIN: f64 = 1e-150;
+
+/// Whether each state wins, and how soon. Each vector has an entry for each state and for the win.
+pub struct Absorption {
+    /// The fewest turns that end before the winning one; none where a win is impossible.
+    turns_before_win: Vec<Option<u32>>,
+    pub wins: Vec<f64>,
+    /// The chance of never winning. It is not taken from `wins`, which would lose a small one.
+    pub never_wins: Vec<f64>,
+}
+
+impl Absorption {
+    /// Right as it stands if every state can win.
+    pub fn assuming_wins(chain: &Chain) -> Self {
+        let turns_before_win = chain.turns_before(|_| false);
+        let flags =
+            |can_win| turns_before_win.iter().map(move |t| f64::from(t.is_some() == can_win));
+        Self { wins: flags(true).collect(), never_wins: flags(false).collect(), turns_before_win }
+    }
+
+    pub fn can_win(&self, state: usize) -> bool {
+        self.turns_before_win[state].is_some()
+    }
+
+    /// The turns of the quickest win.
+    pub fn fewest_turns(&self, state: usize) -> Option<u64> {
+        self.turns_before_win[state].map(|turns| u64::from(turns) + 1)
+    }
+
+    pub fn has_traps(&self) -> bool {
+        self.turns_before_win.contains(&None)
+    }
+
+    /// For one token's chain. The factors are those of all its edges that can lead to a win.
+    pub fn by_elimination(
+        chain: &Chain,
+        work: &mut Work,
+    ) -> Result<(Self, Factors<f64>), SolveError> {
+        let mut absorption = Self::assuming_wins(chain);
+        let factors = chain.eliminate(|edge| absorption.can_win(edge.to()), work)?;
+        if absorption.has_traps() {
+            let chance_of = |goal: &dyn Fn(usize) -> bool| {
+                let step = |state| {
+                    chain.moves(state).filter(|(edge, _)| goal(edge.to())).map(|m| m.1).sum()
+                };
+                let mut chances: Vec<f64> = (0..chain.win()).map(step).collect();
+                factors.totals(&mut chances);
+                chances
+            };
+            let wins = chance_of(&|to| to == chain.win());
+            let never_wins = chance_of(&|to| !absorption.can_win(to));
+            absorption.set(chain, wins.into_iter().zip(never_wins))?;
+        }
+        Ok((absorption, factors))
+    }
+
+    /// For a joint chain, which elimination would fill. Sweeps go on until the chance that is not
+    /// yet decided is negligible at every state.
+    pub fn by_iteration(chain: &Chain, work: &mut Work) -> Result<Self, SolveError> {
+        let mut absorption = Self::assuming_wins(chain);
+        if !absorption.has_traps() {
+            return Ok(absorption);
+        }
+        // Won, lost and undecided.
+        let mut fates: Vec<[f64; 3]> =
+            absorption.never_wins.iter().map(|&lost| [0.0, lost, 1.0 - lost]).collect();
+        fates[chain.win()] = [1.0, 0.0, 0.0];
+        while fates.iter().any(|[won, _, undecided]| *undecided > 1e-13 * won.max(RAREST_WIN)) {
+            work.spend(2 * chain.sweep())?;
+            for state in (0..chain.win()).rev().filter(|&state| absorption.can_win(state)) {
+                fates[state] = chain.moves(state).fold([0.0; 3], |sum, (edge, chance)| {
+                    std::array::from_fn(|fate| sum[fate] + chance * fates[edge.to()][fate])
+                });
+            }
+        }
+        absorption.set(chain, fates.into_iter().map(|[won, lost, _]| (won, lost)))?;
+        Ok(absorption)
+    }
+
+    /// Scales each pair to a sum of 1, so that a certain win has a chance of exactly 1.
+    fn set(
+        &mut self,
+        chain: &Chain,
+        pairs: impl Iterator<Item = (f64, f64)>,
+    ) -> Result<(), SolveError> {
+        for (state, (won, lost)) in pairs.enumerate() {
+            (self.wins[state], self.never_wins[state]) = (won / (won + lost), lost / (won + lost));
+        }
+        let in_range = |&start: &usize| !self.can_win(start) || self.wins[start] >= RAREST_WIN;
+        if chain.starts.iter().all(in_range) { Ok(()) } else { Err(SolveError::OutOfRange) }
+    }
+}
+
+/// The mean rolls made from each state, split by what it takes for their game to finish.
+pub struct Visits {
+    /// It finishes only if this chain goes on to its win.
+    pub if_it_wins: Vec<f64>,
+    /// It finishes in any case, because another seat's token is going to win.
+    pub regardless: Vec<f64>,
+}
+
+impl Visits {
+    pub fn none(chain: &Chain) -> Self {
+        Self { if_it_wins: vec![0.0; chain.win() + 1], regardless: vec![0.0; chain.win() + 1] }
+    }
+
+    /// How often a finished game takes an edge that has this `chance`, and then `wins`.
+    pub fn uses(&self, state: usize, chance: f64, wins: f64) -> f64 {
+        chance * (self.if_it_wins[state] * wins + self.regardless[state])
+    }
+
+    pub fn divide_by(&mut self, finish_share: f64) {
+        let both = self.if_it_wins.iter_mut().chain(&mut self.regardless);
+        both.for_each(|visits| *visits /= finish_share);
+    }
+
+    /// The figures that follow from the visits; the others are left empty.
+    pub fn solution(&self, chain: &Chain, absorption: &Absorption, detail: bool) -> Solution {
+        let (rolls, stalls) = self.rolls_and_stalls(chain, absorption);
+        Solution {
+            rolls_mean: Some(rolls),
+            stalls_mean: Some(stalls),
+            detail: detail.then(|| self.detail(chain, absorption)),
+            ..Solution::default()
+        }
+    }
+
+    fn rolls_and_stalls(&self, chain: &Chain, absorption: &Absorption) -> (f64, f64) {
+        let (mut all_rolls, mut all_stalls) = (0.0, 0.0);
+        for state in 0..chain.win() {
+            let (mut rolls, mut stalls) = (0.0, 0.0);
+            for (edge, chance) in chain.moves(state).filter(|m| m.0.adds_to(Count::Rolls)) {
+                let uses = self.uses(state, chance, absorption.wins[edge.to()]);
+                rolls += uses;
+                if edge.adds_to(Count::Stalls) {
+                    stalls += uses;
+                }
+            }
+            all_rolls += rolls;
+            all_stalls += stalls;
+        }
+        (all_rolls, all_stalls)
+    }
+
+    pub fn detail(&self, chain: &Chain, absorption: &Absorption) -> Detail {
+        let mut rests = vec![0.0; chain.scenario.board().size() as usize + 1];
+        let mut landings = rests.clone();
+        let machine = chain.scenario.machine();
+        let tokens = chain.map_tokens(|tokens| (tokens[0], tokens[tokens.len() - 1].square));
+        for (state, &(mover, _)) in tokens.iter().enumerate() {
+            for ((edge, chance), &branch) in chain.moves(state).zip(chain.branches(state)) {
+                let Some(branch) = branch else { continue };
+                let uses = self.uses(state, chance, absorption.wins[edge.to()]);
+                // A mover whose turn ends goes last.
+                let rest = match tokens.get(edge.to()) {
+                    Some(&(_, last)) if edge.adds_to(Count::Turns) => last,
+                    Some((first, _)) => first.square,
+                    None => machine.moves.goal,
+                };
+                rests[rest as usize] += uses;
+                if edge.adds_to(Count::Jumps)
+                    && let Some(square) = machine.play_branch(mover, branch).landed
+                {
+                    landings[square as usize] += uses;
+                }
+            }
+        }
+        let (board, rules) = (chain.scenario.board(), chain.scenario.rules());
+        Detail { rests, jump_uses: board.jump_uses(landings, rules.chains == Chains::Follow) }
     }
 }

@@ -3,23 +3,159 @@
 //! After some rounds the unfinished games forget how they began, and each round is the one before
 //! times a constant. From there on every sum is a geometric series, which is taken whole.
 
-use std::{mem, slice};
+use std::array::from_fn;
+use std::cell::OnceCell;
+use std::mem;
 
-use super::SolveError;
-use super::lengths::Lengths;
-use super::stepper::{NO_MASS, Stepper};
-use crate::markov::{Work, dot};
+use super::chain::{Chain, Count, Edge};
+use super::solution::Lengths;
+use crate::markov::{Factors, NO_MASS, SolveError, Work, dot};
 
 /// What is left of a game may change a variance by this much, and be dropped.
 const NEGLIGIBLE: f64 = 1e-12;
 /// Two rounds are alike when they differ by this much, relatively.
-const ALIKE: f64 = 2e-13;
+pub const ALIKE: f64 = 2e-13;
 /// When games end at a lower rate a round, [`ALIKE`] could hide a mixture of two such rates.
 const CLEAR_RATE: f64 = 1e-8;
+/// So little mass may lack what was dropped as [`NO_MASS`], and is left out of comparisons.
+pub const TRACE: f64 = 1e10 * NO_MASS;
+/// Rounds are compared this often.
 const ROUNDS_A_LOOK: u64 = 8;
+/// The work of recording one seat's turn.
+const STEPS_A_SEAT: u64 = 20;
 
-/// A distribution over a chain's states, at the start of a turn.
-pub(super) struct Runner<'a> {
+/// A game as rounds of turns.
+pub trait Rounds {
+    /// Plays a round, whose rolls count `weight` times. Sets each seat's chance of winning in it,
+    /// and returns the chance that somebody wins later.
+    fn play(&mut self, weight: f64, wins: &mut [f64], work: &mut Work) -> Result<f64, SolveError>;
+
+    /// Remembers where the tokens are, to compare after the next round.
+    fn mark(&mut self);
+
+    /// Whether no state has gained on the others since the mark.
+    fn has_kept_its_shape(&mut self) -> bool;
+
+    /// Whether the rate of winning since the mark would give the means that elimination gave.
+    fn rate_gives_solved_mean(&self) -> bool;
+
+    /// At least the mean of the rounds that are left.
+    fn longest(&self) -> f64;
+
+    /// Whether rounds repeat once the shape is kept.
+    fn can_repeat(&self) -> bool {
+        true
+    }
+
+    /// The most that the share of games that end in a round can then be, from its present `rate`.
+    fn highest_rate(&self, rate: f64) -> f64 {
+        rate
+    }
+}
+
+/// Records all of `game` in `lengths`. However rare they are, games count for as long as they
+/// could move a mean or a variance.
+pub fn follow(
+    game: &mut impl Rounds,
+    lengths: &mut Lengths,
+    work: &mut Work,
+) -> Result<(), SolveError> {
+    let finish_share = lengths.alive();
+    let mut wins = vec![0.0; lengths.seats()];
+    let mut earlier_wins = wins.clone();
+    for round in 1_u64.. {
+        let is_a_look = round % ROUNDS_A_LOOK == 0;
+        if is_a_look {
+            game.mark();
+        }
+        let (alive_before, steps_before) = (lengths.alive(), work.done());
+        mem::swap(&mut wins, &mut earlier_wins);
+        let alive = game.play(1.0, &mut wins, work)?;
+        lengths.record(&wins, alive);
+        work.report_decided(1.0 - alive / finish_share);
+        work.spend(STEPS_A_SEAT * wins.len() as u64)?;
+
+        let reach = game.longest() + round as f64;
+        let (variance_left, negligible) = (alive * reach * reach, NEGLIGIBLE * finish_share);
+        if alive == 0.0 || variance_left <= negligible {
+            lengths.drop_the_rest();
+            break;
+        }
+        if !is_a_look || !game.has_kept_its_shape() {
+            continue;
+        }
+
+        let won: f64 = wins.iter().sum();
+        let rate = won / alive_before;
+        if game.can_repeat() {
+            let shrinkage = alive / alive_before;
+            let change = |(now, earlier): (&f64, &f64)| (now - earlier * shrinkage).abs();
+            if wins.iter().zip(&earlier_wins).map(change).sum::<f64>() >= ALIKE * won {
+                continue;
+            }
+            if rate >= CLEAR_RATE || game.rate_gives_solved_mean() {
+                lengths.repeat_for_ever(&wins, rate);
+                // One more round stands for all the rest.
+                game.play(1.0 / rate, &mut wins, work)?;
+                break;
+            }
+        }
+        // The rest must be followed: a hopeless task is given up now.
+        let rounds_left = libm::log(variance_left / negligible) / game.highest_rate(rate);
+        work.foresee((work.done() - steps_before) as f64 * rounds_left)?;
+    }
+    Ok(())
+}
+
+type Listener<'a> = &'a mut dyn FnMut(usize, f64, &[f64]);
+
+/// A game that is one chain: a lone token's, or the joint one of all tokens.
+pub struct OneChain<'a> {
+    pub runner: Runner<'a>,
+    /// As [`Rounds::longest`].
+    pub longest: f64,
+    /// Hears of each turn: its seat, how many times it counts, and the rolls made from each state.
+    pub listener: Option<Listener<'a>>,
+}
+
+impl<'a> OneChain<'a> {
+    /// For a distribution alone, whose means are known and so need no bound on the rest.
+    pub fn for_distribution(runner: Runner<'a>) -> Self {
+        Self { runner, longest: 1.0, listener: None }
+    }
+}
+
+impl Rounds for OneChain<'_> {
+    fn play(&mut self, weight: f64, wins: &mut [f64], work: &mut Work) -> Result<f64, SolveError> {
+        for (seat, won) in wins.iter_mut().enumerate() {
+            *won = self.runner.turn(work)?;
+            if let Some(listener) = &mut self.listener {
+                listener(seat, weight, &self.runner.visits);
+            }
+        }
+        Ok(self.runner.alive)
+    }
+
+    fn mark(&mut self) {
+        self.runner.mark();
+    }
+
+    fn has_kept_its_shape(&mut self) -> bool {
+        self.runner.has_kept_its_shape()
+    }
+
+    fn rate_gives_solved_mean(&self) -> bool {
+        self.runner.rate_gives_solved_mean()
+    }
+
+    fn longest(&self) -> f64 {
+        self.longest
+    }
+}
+
+/// A distribution over a chain's states, at the start of a turn. It can be *marked*, to be compared
+/// with what a round makes of it.
+pub struct Runner<'a> {
     stepper: &'a Stepper<'a>,
     wins: &'a [f64],
     /// The solved mean turns from each state, where they are known.
@@ -58,20 +194,20 @@ impl<'a> Runner<'a> {
         Ok(won)
     }
 
-    fn mark(&mut self) {
+    pub fn mark(&mut self) {
         self.marked.clone_from(&self.mass);
         (self.alive_at_mark, self.won_since_mark) = (self.alive, 0.0);
     }
 
     /// Whether no state has gained on the others since the mark. States that are dying out pass.
-    fn has_kept_its_shape(&self) -> bool {
+    pub fn has_kept_its_shape(&self) -> bool {
         let most = self.alive / self.alive_at_mark.max(NO_MASS) * (1.0 + ALIKE);
         let mut states = self.mass.iter().zip(&self.marked).zip(self.wins);
-        states.all(|((&now, &then), &wins)| now * wins <= most * then * wins + 1e10 * NO_MASS)
+        states.all(|((&now, &then), &wins)| now * wins <= most * then * wins + TRACE)
     }
 
     /// Whether the present rate of winning would give the mean that elimination gave.
-    fn rate_gives_solved_mean(&self) -> bool {
+    pub fn rate_gives_solved_mean(&self) -> bool {
         self.to_come.is_some_and(|to_come| {
             let states = self.marked.iter().zip(self.wins).zip(to_come);
             let turns: f64 = states.map(|((mass, wins), turns)| mass * wins * turns).sum();
@@ -82,97 +218,168 @@ impl<'a> Runner<'a> {
     }
 }
 
-/// A game as rounds of turns.
-pub(super) trait Rounds<'a> {
-    /// Plays a round, whose rolls count `weight` times. Sets each seat's chance of winning in it,
-    /// and returns the chance that somebody wins later.
-    fn play(&mut self, weight: f64, wins: &mut [f64], work: &mut Work) -> Result<f64, SolveError>;
+/// Moves a distribution over a chain's states from one counted roll to the next. The rolls between
+/// them, such as a turn's extra rolls, are solved and not cut short.
+pub struct Stepper<'a> {
+    pub chain: &'a Chain,
+    /// Whether uncounted rolls can go on for ever. Their mass is dropped.
+    pub can_hang: bool,
+    between: Option<Factors<f64>>,
+    /// The edges that end a turn, once they have been needed.
+    gather: OnceCell<Option<Gather>>,
+}
 
-    fn runners(&mut self) -> &mut [Runner<'a>];
-
-    /// Whether rounds repeat once every runner keeps its shape.
-    fn can_repeat(&self) -> bool {
-        true
+impl<'a> Stepper<'a> {
+    /// A step ends with a roll that adds to any of `counts`.
+    pub fn new(chain: &'a Chain, counts: &[Count], work: &mut Work) -> Result<Self, SolveError> {
+        let counted = |edge: Edge| counts.iter().any(|&count| edge.adds_to(count));
+        if !chain.has(|edge| !counted(edge)) {
+            return Ok(Self { chain, can_hang: false, between: None, gather: OnceCell::new() });
+        }
+        let ends = chain.turns_before(counted);
+        let followed = |edge: Edge| !counted(edge) && ends[edge.to()].is_some();
+        let between = Some(chain.eliminate(followed, work)?);
+        Ok(Self { chain, can_hang: ends.contains(&None), between, gather: OnceCell::new() })
     }
 
-    /// The most that the share of games that end in a round can then be, from its present `rate`.
-    fn highest_rate(&self, rate: f64) -> f64 {
-        rate
+    /// A [`step`](Self::step) that is a turn. It sets the mass that begins the `next`.
+    pub fn turn(
+        &self,
+        mass: &mut [f64],
+        next: &mut [f64],
+        work: &mut Work,
+    ) -> Result<(), SolveError> {
+        let (chain, ends_turn) = (self.chain, |edge: Edge| edge.adds_to(Count::Turns));
+        self.play_between(mass, work)?;
+        // Both ways add the same numbers in the same order. Scattering can skip empty states.
+        let edges = chain.edges_with(mass, NO_MASS);
+        let build = || Arrivals::new(chain, ends_turn).as_ref().map(Gather::new);
+        if 2 * edges > chain.sweep()
+            && let Some(gather) = self.gather.get_or_init(build)
+        {
+            mass.iter_mut().for_each(|mass| *mass = if *mass > NO_MASS { *mass } else { 0.0 });
+            gather.spread(mass, next);
+        } else {
+            next.fill(0.0);
+            chain.spread(mass, NO_MASS, |edge, mass| {
+                if ends_turn(edge) {
+                    next[edge.to()] += mass;
+                }
+            });
+        }
+        work.spend(edges + mass.len() as u64)
+    }
+
+    /// Turns the `mass` that begins a step into the step's visits, and gives each roll's share to
+    /// `flow`, which must pass over the uncounted ones short of the win.
+    #[inline]
+    pub fn step(
+        &self,
+        mass: &mut [f64],
+        floor: f64,
+        work: &mut Work,
+        flow: impl FnMut(Edge, f64),
+    ) -> Result<(), SolveError> {
+        self.play_between(mass, work)?;
+        work.spend(self.chain.spread(mass, floor, flow))
+    }
+
+    fn play_between(&self, mass: &mut [f64], work: &mut Work) -> Result<(), SolveError> {
+        let Some(between) = &self.between else { return Ok(()) };
+        between.visits(mass);
+        work.spend(between.sweep())
     }
 }
 
-type Listener<'a> = &'a mut dyn FnMut(usize, f64, &[f64]);
+/// Beyond this many edges, a second copy of them would not stay in a cache.
+const MOST_ARRIVALS: u64 = 1 << 19;
 
-/// A game that is one chain: a lone token's, or the joint one of all tokens.
-pub(super) struct Single<'a> {
-    pub runner: Runner<'a>,
-    /// Hears of each turn: its seat, how many times it counts, and the rolls made from each state.
-    pub listener: Option<Listener<'a>>,
+#[derive(Clone, Copy, Default)]
+pub struct Arrival {
+    pub from: u32,
+    pub edge: Edge,
+    pub chance: f64,
 }
 
-impl<'a> Rounds<'a> for Single<'a> {
-    fn play(&mut self, weight: f64, wins: &mut [f64], work: &mut Work) -> Result<f64, SolveError> {
-        for (seat, won) in wins.iter_mut().enumerate() {
-            *won = self.runner.turn(work)?;
-            if let Some(listener) = &mut self.listener {
-                listener(seat, weight, &self.runner.visits);
+/// A chain's edges, seen from their ends.
+pub struct Arrivals {
+    /// Where those of each state and of the win begin, and where the last end.
+    starts: Vec<u32>,
+    pub all: Vec<Arrival>,
+}
+
+impl Arrivals {
+    /// The edges that are `followed`, by the state that they leave; none for a large chain.
+    pub fn new(chain: &Chain, followed: impl Fn(Edge) -> bool) -> Option<Self> {
+        if chain.sweep() > MOST_ARRIVALS {
+            return None;
+        }
+        let mut starts = vec![0; chain.win() + 3];
+        for &edge in (0..chain.win()).flat_map(|state| chain.edges(state)) {
+            starts[edge.to() + 2] += u32::from(followed(edge));
+        }
+        (1..starts.len()).for_each(|state| starts[state] += starts[state - 1]);
+        let mut all = vec![Arrival::default(); starts.pop().unwrap_or(0) as usize];
+        for from in 0..chain.win() {
+            for (edge, chance) in chain.moves(from).filter(|&(edge, _)| followed(edge)) {
+                let place = &mut starts[edge.to() + 1];
+                all[*place as usize] = Arrival { from: from as u32, edge, chance };
+                *place += 1;
             }
         }
-        Ok(self.runner.alive)
+        Some(Self { starts, all })
     }
 
-    fn runners(&mut self) -> &mut [Runner<'a>] {
-        slice::from_mut(&mut self.runner)
+    /// Those of each state from `first`, and then of the win.
+    #[inline(always)]
+    pub fn by_state(&self, first: usize) -> impl Iterator<Item = &[Arrival]> {
+        self.starts[first..].windows(2).map(|ends| &self.all[ends[0] as usize..ends[1] as usize])
+    }
+
+    /// How many those are.
+    pub fn count(&self, first: usize) -> usize {
+        self.all.len() - self.starts[first] as usize
     }
 }
 
-/// Records all of `game` in `lengths`. However rare they are, games count for as long as they
-/// could move a moment by lasting `longest` more rounds.
-pub(super) fn follow<'a>(
-    game: &mut impl Rounds<'a>,
-    longest: f64,
-    lengths: &mut Lengths,
-    work: &mut Work,
-) -> Result<(), SolveError> {
-    let finish_share = lengths.alive();
-    let mut wins = vec![0.0; lengths.seats()];
-    let mut earlier_wins = wins.clone();
-    for round in 1_u64.. {
-        let (looks, done_before) = (round % ROUNDS_A_LOOK == 0, work.done());
-        if looks {
-            game.runners().iter_mut().for_each(Runner::mark);
-        }
-        mem::swap(&mut wins, &mut earlier_wins);
-        let (before, alive) = (lengths.alive(), game.play(1.0, &mut wins, work)?);
-        lengths.record(&wins, alive);
-        work.report_decided(1.0 - alive / finish_share);
-        work.spend(20 * wins.len() as u64)?;
+/// The states that are summed side by side.
+const WIDTH: usize = 4;
 
-        let reach = longest + round as f64;
-        let excess = alive * reach * reach / (NEGLIGIBLE * finish_share);
-        if excess <= 1.0 || alive == 0.0 {
-            lengths.drop_the_rest();
-            break;
+/// Moves a distribution along a chain's edges by summing what arrives at each state. That is
+/// quicker than scattering it, where each sum waits in memory for the one before.
+struct Gather {
+    /// States with about as many arrivals each, and the most that one of them has.
+    groups: Vec<([u32; WIDTH], usize)>,
+    /// Group by group, the next arrival of each state: where from, and its chance or 0.
+    arrivals: Vec<([u32; WIDTH], [f64; WIDTH])>,
+}
+
+impl Gather {
+    pub fn new(arrivals: &Arrivals) -> Self {
+        let mut states: Vec<_> = (0..).zip(arrivals.by_state(0)).collect();
+        states.sort_by_key(|(_, arrivals)| arrivals.len());
+        let (mut groups, mut arrivals) = (Vec::new(), Vec::new());
+        for group in states.chunks(WIDTH) {
+            let group: [_; WIDTH] = from_fn(|place| group[place.min(group.len() - 1)]);
+            let most = group[WIDTH - 1].1.len();
+            groups.push((group.map(|(state, _)| state), most));
+            arrivals.extend((0..most).map(|n| {
+                let next = group.map(|(_, arrivals)| arrivals.get(n).copied().unwrap_or_default());
+                (next.map(|arrival| arrival.from), next.map(|arrival| arrival.chance))
+            }));
         }
-        if !looks || !game.runners().iter().all(Runner::has_kept_its_shape) {
-            continue;
-        }
-        let rate = wins.iter().sum::<f64>() / before;
-        if game.can_repeat() {
-            let changes =
-                wins.iter().zip(&earlier_wins).map(|(w, e)| (w - e * (alive / before)).abs());
-            if changes.sum::<f64>() >= ALIKE * rate * before {
-                continue;
-            }
-            if rate >= CLEAR_RATE || game.runners().iter().all(Runner::rate_gives_solved_mean) {
-                lengths.repeat_for_ever(&wins, rate);
-                game.play(1.0 / rate, &mut wins, work)?;
-                break;
-            }
-        }
-        // The rest must be followed: a hopeless task is given up now.
-        let rate = game.highest_rate(rate);
-        work.foresee((work.done() - done_before) as f64 * libm::log(excess) / rate)?;
+        Self { groups, arrivals }
     }
-    Ok(())
+
+    pub fn spread(&self, mass: &[f64], next: &mut [f64]) {
+        let mut arrivals = &self.arrivals[..];
+        for &(states, count) in &self.groups {
+            let (own, later) = arrivals.split_at(count);
+            let sums = own.iter().fold([0.0; WIDTH], |sums, (from, chances)| {
+                from_fn(|place| sums[place] + mass[from[place] as usize] * chances[place])
+            });
+            states.into_iter().zip(sums).for_each(|(state, sum)| next[state as usize] = sum);
+            arrivals = later;
+        }
+    }
 }

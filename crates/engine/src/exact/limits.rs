@@ -2,19 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use super::SolveError;
 use super::chain::BUILDING;
 use crate::board::Chains;
 use crate::dice::Chance;
-use crate::markov::{MAX_EDGES, MAX_FILL, MAX_STATES, MAX_WORK};
+use crate::markov::{MAX_EDGES, MAX_FILL, MAX_STATES, MAX_WORK, SolveError};
 use crate::scenario::{Machine, Setup};
 
 /// The edges times the turns that crossing the board takes, where the game must be followed.
 const MAX_CROSSING: u64 = 1_000_000_000;
 /// The steps for a distribution, once the means are known.
-pub(super) const DISTRIBUTION_WORK: u64 = 4_000_000_000;
+pub const DISTRIBUTION_WORK: u64 = 4_000_000_000;
 /// The steps for a try at something that is likely to be out of reach.
-pub(super) const BRIEF_WORK: u64 = 100_000_000;
+pub const BRIEF_WORK: u64 = 100_000_000;
 
 /// Without capture, a board of up to this many squares is always cheap to solve.
 const SMALL_BOARD: u32 = 256;
@@ -25,7 +24,7 @@ const CROSSINGS: f64 = 5.0;
 
 /// How a scenario is solved.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Method {
+pub enum Method {
     /// Only one token ever moves.
     Lone,
     /// The tokens do not affect each other.
@@ -42,7 +41,7 @@ pub fn fits(setup: &Setup) -> Result<(), SolveError> {
 }
 
 /// Upper bounds on a scenario's chain. They are floats because they can be astronomical.
-pub(super) struct Sizes {
+pub struct Sizes {
     pub method: Method,
     /// The states of one token.
     pub states: f64,

@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::absorption::Absorption;
-use super::chain::{Chain, Count, Edge};
+use super::chain::{Absorption, Chain, Count, Edge};
+use super::follow::Stepper;
 use super::limits::{DISTRIBUTION_WORK, Method, Sizes};
 use super::lone::Lone;
-use super::stepper::{NO_MASS, Stepper};
 use crate::board::Square;
-use crate::markov::{MAX_WORK, Progress, SolveError, Work, if_affordable};
+use crate::markov::{MAX_WORK, NO_MASS, Progress, SolveError, Work, if_affordable};
 use crate::progress::Monitor;
 use crate::scenario::{Scenario, Token};
 
@@ -91,6 +90,7 @@ impl<'a> Odds<'a> {
     }
 
     /// The scenario.
+    #[doc(hidden)]
     pub fn scenario(&self) -> &Scenario {
         &self.lone.chain.scenario
     }

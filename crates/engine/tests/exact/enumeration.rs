@@ -58,7 +58,7 @@ fn histogram(graph: &Graph, can_win: &[bool], counted: fn(&Link) -> usize) -> Ve
 }
 
 fn assert_same_rows(solved: &Distribution, wanted: &[f64], what: &str) {
-    let rows: BTreeMap<u64, f64> = solved.rows().iter().copied().collect();
+    let rows: BTreeMap<u64, f64> = solved.rows().collect();
     for (value, &share) in (0..).zip(wanted) {
         assert_close(rows.get(&value).copied().unwrap_or(0.0), share, 1e-11, what);
     }

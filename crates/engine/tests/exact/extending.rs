@@ -64,9 +64,9 @@ fn game_simulator_and_solver_agree() {
             while game.play().is_some() {}
             *lengths.entry(game.turns()).or_insert(0) += 1;
         }
-        let rows = solution.turns.as_ref().unwrap().rows().iter();
+        let rows = solution.turns.as_ref().unwrap().rows();
         let (seen, expected): (Vec<u64>, Vec<f64>) = rows
-            .map(|(turns, share)| (lengths.remove(turns).unwrap_or(0), share * games as f64))
+            .map(|(turns, share)| (lengths.remove(&turns).unwrap_or(0), share * games as f64))
             .unzip();
         assert!(lengths.is_empty() && chi_square_fits(&seen, &expected), "{flags}");
     }

@@ -46,7 +46,7 @@ fn a_hundred_million_turns_with_any_number_of_players() {
         same(Some(solution.seat_shares[0]), p / a_round);
         same(solution.within_share, over_within(50_000_001.0));
         let turns = solution.turns.unwrap();
-        for &(value, _) in turns.rows().iter().step_by(50_000) {
+        for (value, _) in turns.rows().step_by(50_000) {
             same(Some(turns.share_up_to(value)), over_within(value as f64));
         }
         assert_eq!(turns.mode(), Some(1));

@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 
 use ladders_engine::exact::{self, SolveError, Solver};
+use ladders_engine::progress::Monitor;
 use ladders_engine::{Board, Simulation};
 
 use super::assert_close;
@@ -75,7 +76,10 @@ fn a_watcher_sees_progress_and_can_cancel() {
 #[test]
 fn cheapness_follows_the_games_asked_for() {
     let is_cheap = |board: Board, flags: &str, games: u64| {
-        Solver::new().means_only().solve_if_cheap(&scenario(board, flags), games).is_some()
+        Solver::new()
+            .means_only()
+            .solve_if_cheap(&scenario(board, flags), games, &Monitor::new())
+            .is_some()
     };
     assert!(is_cheap(Board::classic(), "--players 64 --dice 2d6 --again doubles", 1));
     assert!(is_cheap(Board::classic(), "--capture yes", 10_000_000));

@@ -69,7 +69,7 @@ fn cheteyan_hengeveld_and_jones_2011() {
 fn vanderplas_2017() {
     let classic = builtin("classic", "--players 1");
     assert_figures(&classic, &[("turns_p50", "32"), ("turns_mode", "22"), ("turns_p90", "72")]);
-    let (turns, share) = solve(&classic).turns.unwrap().rows()[0];
+    let (turns, share) = solve(&classic).turns.unwrap().rows().next().unwrap();
     assert_eq!(turns, 7);
     assert!((share - 0.0015110596707818924).abs() < 1e-17);
     assert!((uses(&classic, |jump| jump.from == 28) - 0.5757765406747606).abs() < 1e-12);

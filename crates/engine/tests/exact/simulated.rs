@@ -14,7 +14,7 @@ pub fn fits(seen: &Histogram, solved: &Distribution, rest: (u64, f64)) -> bool {
     let last = solved.rows().last().unwrap().0;
     let (mut counts, mut shares) = (vec![0; last as usize + 2], vec![0.0; last as usize + 2]);
     seen.rows().iter().for_each(|&(value, games)| counts[value.min(last + 1) as usize] += games);
-    solved.rows().iter().for_each(|&(value, share)| shares[value as usize] = share);
+    solved.rows().for_each(|(value, share)| shares[value as usize] = share);
     shares[last as usize + 1] = solved.beyond();
     counts.insert(0, rest.0);
     shares.insert(0, rest.1);
@@ -66,7 +66,11 @@ fn histograms_seats_squares_and_jumps_fit() {
     while tested < 100 {
         let (size, players) = [(40, 2), (12, 3), (60, 8)][tested % 3];
         let scenario = random_scenario(rng, size, players);
-        let Some(means) = Solver::new().means_only().solve_if_cheap(&scenario, 3_000_000) else {
+        let Some(means) = Solver::new().means_only().solve_if_cheap(
+            &scenario,
+            3_000_000,
+            &ladders_engine::progress::Monitor::new(),
+        ) else {
             continue;
         };
         let Some(rolls) = means.rolls_mean.filter(|&r| r < 150.0 && means.finish_share > 0.05)
