@@ -11,7 +11,8 @@ def main() -> None:
     # The command handles Ctrl-C itself; Python's handler would only run once it had ended.
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
-    sys.exit(_native.main(sys.argv))
+    program = [sys.executable, "-m", "ladders"] if __name__ == "__main__" else sys.argv[:1]
+    sys.exit(_native.main(program, sys.argv[1:]))
 
 
 if __name__ == "__main__":

@@ -1,12 +1,14 @@
 //! Passes a Python call to the command's own parser, and its results back as plain values.
 
 use std::ffi::OsString;
-use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+use std::{panic, thread};
 
 use ladders::cli::call::{self, Argument, Columns, Flag};
-use ladders::progress::{Level, Monitor};
+use ladders::progress::{Level, Monitor, POLL_INTERVAL};
 use ladders::table::{Cell, ColumnType};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -19,44 +21,56 @@ fn error(message: impl ToString) -> PyErr {
     Error::new_err(message.to_string())
 }
 
+/// After a cancel, how long a call waits for work that is not saving anything.
+const GRACE: Duration = Duration::from_secs(1);
+
 /// Runs `work` without the GIL. `watcher.progress` is called ten times a second, and
 /// `watcher.message` with each note and warning. An exception from either, or from a signal's
-/// handler, cancels the work.
-fn watched<T: Send>(
+/// handler, cancels the work. Where the command would exit on work that does not notice, the work
+/// is left to end on its own thread.
+fn watched<T: Send + 'static>(
     watcher: &Bound<'_, PyAny>,
-    work: impl FnOnce(&Monitor) -> Result<T, String> + Send,
+    work: impl FnOnce(&Monitor) -> Result<T, String> + Send + 'static,
 ) -> PyResult<T> {
-    let (monitor, messages) = (Monitor::new(), Arc::new(Mutex::new(Vec::new())));
-    let inbox = Arc::clone(&messages);
+    let (py, monitor) = (watcher.py(), Arc::new(Monitor::new()));
+    let (outbox, inbox) = mpsc::channel();
     monitor.listen(move |level, text| {
-        inbox.lock().unwrap_or_else(PoisonError::into_inner).push((level, text.to_owned()));
+        let _ = outbox.send((level, text.to_owned()));
     });
-    let pass_on_messages = |watcher: &Bound<'_, PyAny>| {
-        let waiting = std::mem::take(&mut *messages.lock().unwrap_or_else(PoisonError::into_inner));
-        waiting.into_iter().filter(|(level, _)| *level != Level::Info).try_for_each(
-            |(level, text)| {
-                watcher.call_method1("message", (level == Level::Warning, text)).map(drop)
-            },
-        )
+    let pass_on_messages = || -> PyResult<()> {
+        for (level, text) in inbox.try_iter().filter(|(level, _)| *level != Level::Info) {
+            watcher.call_method1("message", (level == Level::Warning, text))?;
+        }
+        Ok(())
     };
-    let (detached, mut raised) = (watcher.clone().unbind(), Ok(()));
-    let result = watcher.py().detach(|| {
-        monitor.watch(
-            || work(&monitor),
-            |now| {
-                raised = Python::attach(|py| {
-                    py.check_signals()?;
-                    pass_on_messages(detached.bind(py))?;
-                    detached
-                        .call_method1(py, "progress", (now.phase, now.done, now.total))
-                        .map(drop)
-                });
-                if raised.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-            },
-        )
-    });
-    raised?;
-    pass_on_messages(watcher)?;
+    let poll = || -> PyResult<()> {
+        py.check_signals()?;
+        pass_on_messages()?;
+        let now = monitor.progress();
+        watcher.call_method1("progress", (now.phase, now.done, now.total))?;
+        Ok(())
+    };
+
+    // Nothing is sent: the channel closes when the work ends, be that by a panic.
+    let (running, mut ended) = mpsc::channel::<()>();
+    let shared = Arc::clone(&monitor);
+    let worker = thread::Builder::new().spawn(move || {
+        let _running = running;
+        work(&shared)
+    })?;
+    let mut is_running_after = |time| {
+        let ended = &mut ended;
+        py.detach(move || ended.recv_timeout(time) == Err(RecvTimeoutError::Timeout))
+    };
+    while is_running_after(POLL_INTERVAL) {
+        if let Err(raised) = poll() {
+            monitor.cancel();
+            while is_running_after(GRACE) && monitor.is_saving() {}
+            return Err(raised);
+        }
+    }
+    let result = worker.join().unwrap_or_else(|payload| panic::resume_unwind(payload));
+    pass_on_messages()?;
     result.map_err(error)
 }
 
@@ -124,7 +138,7 @@ impl Board {
 }
 
 #[pyclass(frozen, module = "ladders._native")]
-struct Study(call::Results);
+struct Study(Arc<call::Results>);
 
 #[pymethods]
 impl Study {
@@ -136,16 +150,19 @@ impl Study {
         self.0.boards().iter().cloned().map(Board).collect()
     }
 
-    fn table<'py>(&self, name: &str, watcher: &Bound<'py, PyAny>) -> PyResult<Table<'py>> {
-        to_python(watcher.py(), watched(watcher, |monitor| self.0.table(name, monitor))?)
+    fn table<'py>(&self, name: String, watcher: &Bound<'py, PyAny>) -> PyResult<Table<'py>> {
+        let results = Arc::clone(&self.0);
+        to_python(watcher.py(), watched(watcher, move |monitor| results.table(&name, monitor))?)
     }
 
     fn report(&self, watcher: &Bound<'_, PyAny>) -> PyResult<String> {
-        watched(watcher, |monitor| self.0.report(monitor))
+        let results = Arc::clone(&self.0);
+        watched(watcher, move |monitor| results.report(monitor))
     }
 
     fn save(&self, folder: PathBuf, force: bool, watcher: &Bound<'_, PyAny>) -> PyResult<()> {
-        watched(watcher, |monitor| self.0.save(&folder, force, monitor))
+        let results = Arc::clone(&self.0);
+        watched(watcher, move |monitor| results.save(&folder, force, monitor))
     }
 }
 
@@ -161,7 +178,7 @@ type Answer<'py> = (Option<Table<'py>>, Option<Study>, Vec<Board>, bool);
 
 #[pyfunction]
 fn run<'py>(
-    command: &str,
+    command: String,
     boards: Vec<Source>,
     flags: Vec<(String, Vec<String>, bool)>,
     watcher: &Bound<'py, PyAny>,
@@ -172,16 +189,16 @@ fn run<'py>(
     });
     let flags = flags.into_iter().map(|(name, values, is_tuple)| Flag { name, values, is_tuple });
     let (boards, flags) = (boards.collect(), flags.collect());
-    let answer = watched(watcher, |monitor| call::call(command, boards, flags, monitor))?;
+    let answer = watched(watcher, move |monitor| call::call(&command, boards, flags, monitor))?;
     let table = answer.table.map(|columns| to_python(watcher.py(), columns)).transpose()?;
     let boards = answer.boards.into_iter().map(Board).collect();
-    Ok((table, answer.results.map(Study), boards, answer.is_yes))
+    Ok((table, answer.results.map(Arc::new).map(Study), boards, answer.is_yes))
 }
 
 #[pyfunction]
 fn load(folder: PathBuf, watcher: &Bound<'_, PyAny>) -> PyResult<(Study, bool)> {
-    let (results, passes) = watched(watcher, |monitor| call::Results::load(&folder, monitor))?;
-    Ok((Study(results), passes))
+    let (results, passes) = watched(watcher, move |monitor| call::Results::load(&folder, monitor))?;
+    Ok((Study(Arc::new(results)), passes))
 }
 
 #[pyfunction]
@@ -190,8 +207,8 @@ fn flags(command: &str) -> Vec<(String, String)> {
 }
 
 #[pyfunction]
-fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
-    py.detach(|| ladders::cli::main_with(arguments))
+fn main(py: Python<'_>, program: Vec<OsString>, arguments: Vec<OsString>) -> u8 {
+    py.detach(|| ladders::cli::main_with(program, arguments))
 }
 
 #[pymodule]

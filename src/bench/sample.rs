@@ -331,8 +331,13 @@ fn have_a_core_each(threads: usize) -> bool {
     shares >= UNDISTURBED * threads as f64
 }
 
-/// The path of a `ladders` binary of any release.
-pub struct Binary(pub PathBuf);
+/// A `ladders` binary of any release.
+pub struct Binary {
+    /// Where it is.
+    pub path: PathBuf,
+    /// What an interpreter needs before the command, such as `-m ladders`.
+    pub first_words: Vec<std::ffi::OsString>,
+}
 
 impl Binary {
     /// The names of the cases that it has.
@@ -355,8 +360,8 @@ impl Binary {
     }
 
     fn ask<T: DeserializeOwned>(&self, args: &[&str]) -> Result<T, SampleError> {
-        let mut command = Command::new(&self.0);
-        command.arg("bench").args(args);
+        let mut command = Command::new(&self.path);
+        command.args(&self.first_words).arg("bench").args(args);
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut child =
             command.spawn().map_err(|error| self.failure(format!("cannot be run ({error})")))?;
@@ -377,7 +382,7 @@ impl Binary {
     }
 
     fn failure(&self, problem: String) -> SampleError {
-        SampleError::Program { program: self.0.display().to_string(), problem }
+        SampleError::Program { program: self.path.display().to_string(), problem }
     }
 }
 

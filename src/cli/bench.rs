@@ -10,9 +10,10 @@ use std::time::{Duration, Instant, SystemTime};
 use ladders_engine::text::did_you_mean;
 use tempfile::NamedTempFile;
 
+use super::answer::{Error, Result, Status};
+use super::console::Console;
 use super::flags::{self, BoardFlags, EngineFlags, FormatFlag, RuleFlags, SizeFlag, positive};
-use super::run::{MONITOR, hide_progress};
-use super::{Console, Error, Result, Status};
+use super::terminal::{MONITOR, hide_progress, print};
 use crate::bench::baseline::Baseline;
 use crate::bench::cases::{Case, SUITE};
 use crate::bench::report::{BenchReport, HEADING};
@@ -20,7 +21,10 @@ use crate::bench::rounds::{Measured, Rival, Rounds};
 use crate::bench::sample::{Binary, Order, Setting};
 use crate::bench::verdict::SpeedVerdict;
 use crate::output::{Format, Table};
+use crate::run::folder::is_input;
 
+/// Those of `--out`.
+const FILES: [&str; 4] = ["bench.csv", "bench.json", "bench.md", "bench-samples.csv"];
 const LARGEST_BASELINE: u64 = 1 << 22;
 
 /// Measure speed, and gate a CI run on it
@@ -126,10 +130,10 @@ fn threshold(text: &str) -> std::result::Result<f64, String> {
     Ok(percent / 100.0)
 }
 
-pub fn run(args: Args, console: &Console) -> Result<Status> {
+pub fn run(args: &Args, console: &Console) -> Result<Status> {
     if let Some(order) = &args.sample {
         let sample = serde_json::from_str::<Order>(order)?.measure()?;
-        console.print(|out| writeln!(out, "{}", serde_json::to_string(&sample)?))?;
+        print(|out| writeln!(out, "{}", serde_json::to_string(&sample)?))?;
         return Ok(Status::Done);
     }
     let format = args.format.format;
@@ -139,7 +143,7 @@ pub fn run(args: Args, console: &Console) -> Result<Status> {
             .column("group", |case| case.group)
             .column("workload", Case::description)
             .build();
-        return console.print(|out| table.write(format, out)).map(|()| Status::Done);
+        return print(|out| table.write(format, out)).map(|()| Status::Done);
     }
 
     let deadline = Instant::now() + args.max_time;
@@ -147,7 +151,8 @@ pub fn run(args: Args, console: &Console) -> Result<Status> {
         Setting { kernel: args.engine.kernel, threads: args.engine.threads(), detail: args.detail };
     let mut cases = chosen(&args.case)?;
     if args.board.is_some() || !args.rules.lists().is_empty() {
-        let board = BoardFlags::new(args.board.unwrap_or("classic".into()), args.size);
+        let board =
+            BoardFlags::new(args.board.clone().unwrap_or("classic".into()), args.size.clone());
         cases.push(Case::own(flags::scenario(&board, &args.rules, console)?)?);
     } else if cases.is_empty() {
         cases = Case::named(SUITE);
@@ -163,11 +168,14 @@ pub fn run(args: Args, console: &Console) -> Result<Status> {
     if cases.is_empty() {
         return Err(Error::new("no case is left to compare; name others with --case"));
     }
-    let baseline = args.save.map(|path| Destination::baseline(path, args.force)).transpose()?;
-    let folder = args.out.map(|path| Destination::folder(&path, args.force)).transpose()?;
+    check_inputs_are_spared(args, matches!(rival, Some(Rival::Saved(_))), console)?;
+    let baseline =
+        args.save.clone().map(|path| Destination::baseline(path, args.force)).transpose()?;
+    let folder = args.out.as_ref().map(|path| Destination::folder(path, args.force)).transpose()?;
 
     let began = SystemTime::now();
-    let this = Binary(super::this_program()?);
+    let (path, first_words) = console.this_program()?;
+    let this = Binary { path, first_words };
     let mut rounds = Rounds::new(cases, setting, this, deadline, &MONITOR)?;
     if let Some(rival) = &rival {
         rounds.against(rival, args.threshold)?;
@@ -180,7 +188,7 @@ pub fn run(args: Args, console: &Console) -> Result<Status> {
     let cases = rounds.cases();
     let (threshold, label) = (args.threshold, args.label.as_deref());
     let report = BenchReport { cases, left_out: &left_out, setting, threshold, began, label };
-    console.print(|out| report.write(format, out))?;
+    print(|out| report.write(format, out))?;
     let status = conclude(cases, args.inconclusive, console);
     if let Some([csv, json, markdown, samples]) = folder {
         csv.write(|out| report.write(Format::Csv, out))?;
@@ -194,6 +202,35 @@ pub fn run(args: Args, console: &Console) -> Result<Status> {
     Ok(status)
 }
 
+/// No file that is read may be replaced, with `--force` either. The one exception is a baseline
+/// that is given to both `--against` and `--save`, which asks for just that.
+fn check_inputs_are_spared(
+    args: &Args,
+    is_against_baseline: bool,
+    console: &Console,
+) -> Result<()> {
+    let boards = console.inputs();
+    if let Some(path) = &args.against {
+        console.has_read(path);
+    }
+    let all = console.inputs();
+    let mut results = Vec::new();
+    if let Some(path) = &args.save {
+        results.push((path.clone(), if is_against_baseline { &boards } else { &all }));
+    }
+    if let Some(folder) = &args.out {
+        results.extend(FILES.map(|name| (folder.join(name), &all)));
+    }
+    match results.iter().find(|(path, inputs)| is_input(path, inputs)) {
+        Some((path, _)) => Err(Error::new(format!(
+            "this command reads {}, and a result needs that name; write elsewhere, or rename the \
+             file",
+            path.display()
+        ))),
+        None => Ok(()),
+    }
+}
+
 fn open_rival(path: &Path, setting: Setting) -> Result<Rival> {
     let unreadable = |error| Error::new(format!("--against {}: {error}", path.display()));
     let mut bytes = Vec::new();
@@ -204,7 +241,8 @@ fn open_rival(path: &Path, setting: Setting) -> Result<Rival> {
         return Ok(Rival::Saved(Baseline::read(&text, &path.display().to_string(), setting)?));
     }
     // A bare name would be sought on the PATH.
-    Ok(Rival::Binary(Binary(std::path::absolute(path).map_err(unreadable)?)))
+    let path = std::path::absolute(path).map_err(unreadable)?;
+    Ok(Rival::Binary(Binary { path, first_words: Vec::new() }))
 }
 
 /// A run that failed, or may have, is not saved: a retry would be held to it, and pass.
@@ -288,11 +326,12 @@ impl Destination {
     /// The files of `--out`.
     fn folder(path: &Path, force: bool) -> Result<[Self; 4]> {
         let new = |name, mark| Self::new(path.join(name), mark, force);
+        let [csv, json, markdown, samples] = FILES;
         Ok([
-            new("bench.csv", "case,group,")?,
-            new("bench.json", "\"unit\"")?,
-            new("bench.md", HEADING)?,
-            new("bench-samples.csv", "case,binary,")?,
+            new(csv, "case,group,")?,
+            new(json, "\"unit\"")?,
+            new(markdown, HEADING)?,
+            new(samples, "case,binary,")?,
         ])
     }
 

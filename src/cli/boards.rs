@@ -1,12 +1,14 @@
 //! `ladders boards`.
 
 use std::ffi::OsString;
+use std::io::{self, Write};
 
 use ladders_engine::board::Board;
 use ladders_engine::rules::{Rule, Rules};
 
+use super::answer::{Answer, Error, Result};
+use super::console::Console;
 use super::flags::{BoardFlags, SizeFlag, SkipFlag};
-use super::{Console, Error, Result, Status};
 use crate::input;
 use crate::output::Format;
 use crate::output::report::printable_svg;
@@ -45,45 +47,53 @@ enum BoardFormat {
     Svg,
 }
 
-pub fn run(args: Args, console: &Console) -> Result<Status> {
+pub fn run<'a>(args: &'a Args, console: &'a Console) -> Result<Box<dyn Answer + 'a>> {
     let mut rules = Rules::default();
     rules.set(Rule::Chains, &args.chains)?;
-    let Some(board) = args.board else { return list_builtins(args.format, console) };
-    let board = BoardFlags::new(board, args.size).skipping(args.skip);
-    let all = || board.as_list().load(rules.chains, console);
-    if console.caller.is_some() {
-        return list(&all()?, Format::Table, console);
-    }
-    let text = match args.format.unwrap_or(BoardFormat::Toml) {
-        BoardFormat::Table => return list(&all()?, Format::Table, console),
-        BoardFormat::Csv => input::to_csv(&all()?),
-        BoardFormat::Json => input::to_json_list(&all()?),
-        BoardFormat::Toml => match &all()?[..] {
-            [board] => input::to_toml(board),
-            boards => input::to_toml_list(boards),
-        },
-        BoardFormat::Svg => printable_svg(&board.load(rules.chains, console)?),
-    };
-    console.print(|out| out.write_all(text.as_bytes()))?;
-    Ok(Status::Done)
-}
-
-fn list_builtins(format: Option<BoardFormat>, console: &Console) -> Result<Status> {
-    let format = match format.unwrap_or(BoardFormat::Table) {
-        BoardFormat::Table => Format::Table,
-        BoardFormat::Csv => Format::Csv,
-        BoardFormat::Json => Format::Json,
-        BoardFormat::Toml | BoardFormat::Svg => {
+    let Some(board) = &args.board else {
+        let format = args.format.unwrap_or(BoardFormat::Table);
+        if matches!(format, BoardFormat::Toml | BoardFormat::Svg) {
             return Err(Error::new("--format toml and svg need a board, such as classic"));
         }
+        let boards = crate::builtin::all().to_vec();
+        return Ok(Box::new(Listing { boards, format, is_catalogue: true }));
     };
-    list(crate::builtin::all(), format, console)
+    let board = BoardFlags::new(board.clone(), args.size.clone()).skipping(args.skip);
+    let format = args.format.unwrap_or(BoardFormat::Toml);
+    let boards = match format {
+        BoardFormat::Svg => vec![board.load(rules.chains, console)?],
+        _ => board.as_list().load(rules.chains, console)?,
+    };
+    Ok(Box::new(Listing { boards, format, is_catalogue: false }))
 }
 
-fn list(boards: &[Board], format: Format, console: &Console) -> Result<Status> {
-    console.caller.inspect(|caller| caller.give_boards(boards.iter().cloned()));
-    console.print(|out| to_table(boards, format).write(format, out))?;
-    Ok(Status::Done)
+struct Listing {
+    boards: Vec<Board>,
+    format: BoardFormat,
+    /// Whether CSV and JSON get a row about each board, and not a board file.
+    is_catalogue: bool,
+}
+
+impl Answer for Listing {
+    fn print(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        let boards = &self.boards[..];
+        let mut list = |format| to_table(boards, format).write(format, out);
+        let text = match (self.format, boards) {
+            (BoardFormat::Table, _) => return list(Format::Table),
+            (BoardFormat::Csv, _) if self.is_catalogue => return list(Format::Csv),
+            (BoardFormat::Json, _) if self.is_catalogue => return list(Format::Json),
+            (BoardFormat::Csv, _) => input::to_csv(boards),
+            (BoardFormat::Json, _) => input::to_json_list(boards),
+            (BoardFormat::Toml, [board]) => input::to_toml(board),
+            (BoardFormat::Toml, _) => input::to_toml_list(boards),
+            (BoardFormat::Svg, _) => boards.iter().map(printable_svg).collect(),
+        };
+        out.write_all(text.as_bytes())
+    }
+
+    fn boards(&mut self) -> Vec<Board> {
+        std::mem::take(&mut self.boards)
+    }
 }
 
 /// A row for each board, to be written in `format`. A terminal has no room for the sources.

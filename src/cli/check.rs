@@ -7,8 +7,9 @@ use ladders_engine::exact::{self, Check};
 use ladders_engine::scenario::{Scenario, Setup};
 use ladders_engine::text::{counted, printable};
 
+use super::answer::{Answer, Columns, Ending, Error, Result, Status, columns};
+use super::console::Console;
 use super::flags::{self, BoardFlags, FormatFlag, RuleFlags};
-use super::{Console, Error, Result, Status};
 use crate::output::{Format, Table, write_paragraph};
 use crate::table;
 
@@ -33,12 +34,15 @@ pub struct Args {
     format: FormatFlag,
 }
 
-pub fn run(args: Args, console: &Console) -> Result<Status> {
+pub fn run<'a>(args: &'a Args, console: &'a Console) -> Result<Box<dyn Answer + 'a>> {
     let rules = args.rules.rules()?;
     let boards = args.board.as_list().load(rules.chains, console)?;
     let (is_alone, mut checks) = (boards.len() == 1, Vec::new());
     console.monitor.start("checking the board", 0);
     for board in boards {
+        if console.monitor.is_cancelled() {
+            return Err(Error::new("the check was cancelled"));
+        }
         let name = board.name().to_owned();
         match Scenario::new(board, rules.clone()) {
             Ok(scenario) => checks.push((scenario.setup().clone(), exact::check(&scenario))),
@@ -51,35 +55,58 @@ pub fn run(args: Args, console: &Console) -> Result<Status> {
     }
     let (first, _) = checks.first().ok_or_else(|| Error::new("no board can be played"))?;
     flags::note_resets(first.resets(), console);
-    console.caller.inspect(|caller| {
-        caller.give_table(if is_alone {
-            table::of_check(&checks[0].1)
-        } else {
-            table_of_all(&checks)
-        });
-    });
-    console.print(|out| match (args.format.format, &checks[..]) {
-        (Format::Table, _) => checks.iter().enumerate().try_for_each(|(index, (setup, check))| {
-            write!(out, "{}", if index == 0 { "" } else { "\n" })?;
-            explain(setup, check, out)
-        }),
-        (Format::Csv, [(_, check)]) if is_alone => table::of_check(check).write(Format::Csv, out),
-        (Format::Csv, _) => table_of_all(&checks).write(Format::Csv, out),
-        (Format::Json, [(_, check)]) if is_alone => {
-            writeln!(out, "{}", serde_json::to_string(check)?)
+    Ok(Box::new(Checks { checks, is_alone, format: args.format.format }))
+}
+
+struct Checks {
+    /// There is at least one.
+    checks: Vec<(Setup, Check)>,
+    /// Whether only one board was given, so that the rows need no names.
+    is_alone: bool,
+    format: Format,
+}
+
+impl Checks {
+    fn rows(&self) -> Table<'_> {
+        if self.is_alone { table::of_check(&self.checks[0].1) } else { table_of_all(&self.checks) }
+    }
+}
+
+impl Answer for Checks {
+    fn print(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        match self.format {
+            Format::Table => {
+                for (index, (setup, check)) in self.checks.iter().enumerate() {
+                    if index > 0 {
+                        writeln!(out)?;
+                    }
+                    explain(setup, check, out)?;
+                }
+                Ok(())
+            }
+            Format::Csv => self.rows().write(Format::Csv, out),
+            Format::Json if self.is_alone => {
+                writeln!(out, "{}", serde_json::to_string(&self.checks[0].1)?)
+            }
+            Format::Json => {
+                let mut lines = Vec::new();
+                for (setup, check) in &self.checks {
+                    let board = printable(setup.board().name());
+                    lines.push(serde_json::to_string(&Named { board, check })?);
+                }
+                writeln!(out, "[\n  {}\n]", lines.join(",\n  "))
+            }
         }
-        (Format::Json, _) => {
-            let named = checks
-                .iter()
-                .map(|(setup, check)| Named { board: printable(setup.board().name()), check });
-            let lines: Vec<_> = named
-                .map(|named| serde_json::to_string(&named))
-                .collect::<serde_json::Result<_>>()?;
-            writeln!(out, "[\n  {}\n]", lines.join(",\n  "))
-        }
-    })?;
-    let can_get_stuck = checks.iter().any(|(_, check)| check.can_get_stuck);
-    Ok(if can_get_stuck { Status::No } else { Status::Done })
+    }
+
+    fn table(&mut self) -> Option<Columns> {
+        Some(columns(self.rows()))
+    }
+
+    fn finish(self: Box<Self>) -> Result<Ending> {
+        let can_get_stuck = self.checks.iter().any(|(_, check)| check.can_get_stuck);
+        Ok(if can_get_stuck { Status::No } else { Status::Done }.into())
+    }
 }
 
 #[derive(serde::Serialize)]

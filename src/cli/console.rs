@@ -1,111 +1,91 @@
-//! Standard output for results, and standard error for all else.
+//! All that a command has of the world around it, be that a terminal or another program.
 
+use std::cell::RefCell;
+use std::ffi::OsString;
 use std::fmt::Display;
-use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
+use std::io;
+use std::path::{Path, PathBuf};
 
-use clap::builder::styling::{AnsiColor, Style};
 use ladders_engine::progress::{Level, Monitor};
-use ladders_engine::text::printable;
 
-use super::call::Caller;
-use super::run::{MONITOR, above_progress, hide_progress, watch_for_interrupts};
-use super::{Error, Result};
+use crate::analysis::quoted;
+use crate::run::folder::STANDARD_INPUT;
 
-#[derive(Clone, Copy)]
 pub struct Console<'a> {
-    pub quiet: bool,
-    /// What all of the command's work reports to.
+    /// What all of the command's work reports to, and where its messages go.
     pub monitor: &'a Monitor,
-    /// A program that runs the command, and takes its results unprinted.
-    pub caller: Option<&'a Caller>,
+    /// The name and text of each board that is in no file.
+    pub texts: Vec<(String, String)>,
+    /// The words that started the command; none for a call from another program.
+    pub program: Vec<OsString>,
+    /// The words that followed them.
+    pub arguments: Vec<OsString>,
+    /// Whether the process is the `ladders` binary, and not an interpreter.
+    pub is_own_binary: bool,
+    inputs: RefCell<Vec<PathBuf>>,
 }
 
 impl<'a> Console<'a> {
-    pub fn new(quiet: bool) -> Self {
-        Self { quiet, monitor: &MONITOR, caller: None }
-    }
-
-    pub fn for_caller(caller: &'a Caller, monitor: &'a Monitor) -> Self {
-        Self { quiet: true, monitor, caller: Some(caller) }
-    }
-
-    /// From now on Ctrl-C cancels. A caller has its own way with signals.
-    pub fn watch_for_interrupts(&self) {
-        if self.caller.is_none() {
-            watch_for_interrupts();
-        }
-    }
-
-    /// Writes results. A reader that stops early, as `head` does, is no error.
-    pub fn print(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-        if self.caller.is_some() {
-            return Ok(());
-        }
-        let mut out = BufWriter::new(Stdout(io::stdout().lock()));
-        match write(&mut out).and_then(|()| out.flush()) {
-            Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-                Err(Error::new(format!("cannot write to standard output: {error}")))
-            }
-            _ => Ok(()),
-        }
-    }
-
-    /// `--quiet` hides all but warnings.
-    pub fn tell(&self, level: Level, message: impl Display) {
-        match level {
-            _ if self.caller.is_some() => self.monitor.say(level, message),
-            Level::Warning => say(&heading("warning", AnsiColor::Yellow), message),
-            _ if self.quiet => {}
-            Level::Note => say(&heading("note", AnsiColor::Cyan), message),
-            Level::Info => say("", message),
+    pub fn new(monitor: &'a Monitor) -> Self {
+        Self {
+            monitor,
+            texts: Vec::new(),
+            program: Vec::new(),
+            arguments: Vec::new(),
+            is_own_binary: false,
+            inputs: RefCell::default(),
         }
     }
 
     pub fn info(&self, message: impl Display) {
-        self.tell(Level::Info, message);
+        self.monitor.say(Level::Info, message);
     }
 
     pub fn note(&self, message: impl Display) {
-        self.tell(Level::Note, message);
+        self.monitor.say(Level::Note, message);
     }
 
     pub fn warn(&self, message: impl Display) {
-        self.tell(Level::Warning, message);
+        self.monitor.say(Level::Warning, message);
     }
 
-    pub fn error(&self, error: &Error) {
-        say(&heading("error", AnsiColor::Red), error.message());
+    /// Remembers a file that no result may replace. Python may change its working folder before
+    /// it saves, so the path is made absolute.
+    pub fn has_read(&self, path: &Path) {
+        self.inputs.borrow_mut().push(std::path::absolute(path).unwrap_or(path.into()));
     }
 
-    pub fn shows_progress(&self) -> bool {
-        !self.quiet && io::stderr().is_terminal()
-    }
-}
-
-fn heading(word: &str, colour: AnsiColor) -> String {
-    let is_plain = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
-        || !io::stderr().is_terminal();
-    let style = if is_plain { Style::new() } else { colour.on_default().bold() };
-    format!("{style}{word}:{style:#} ")
-}
-
-fn say(heading: &str, message: impl Display) {
-    let lines: Vec<String> = message.to_string().lines().map(printable).collect();
-    // With standard error closed there is nobody left to tell.
-    let text = format!("{heading}{}\n", lines.join("\n"));
-    above_progress(|| drop(io::stderr().write_all(text.as_bytes())));
-}
-
-/// Leaves the bar up for as long as the first bytes take to make.
-struct Stdout(io::StdoutLock<'static>);
-
-impl Write for Stdout {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        hide_progress();
-        self.0.write(bytes)
+    /// The same for the file that standard input may have been redirected from.
+    pub fn has_read_standard_input(&self) {
+        self.inputs.borrow_mut().push(STANDARD_INPUT.into());
     }
 
-    fn flush(&mut self) -> io::Result<()> {
-        self.0.flush()
+    /// The files that the command has read so far.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        self.inputs.borrow().clone()
+    }
+
+    /// The program that starts `ladders` again, and its first arguments.
+    pub fn this_program(&self) -> io::Result<(PathBuf, Vec<OsString>)> {
+        match self.program.split_first() {
+            Some((path, words)) if !self.is_own_binary => {
+                Ok((std::path::absolute(path)?, words.to_vec()))
+            }
+            _ => Ok((std::env::current_exe()?, Vec::new())),
+        }
+    }
+
+    /// The command line as it was typed, with `--resume`; none if there was no command line.
+    pub fn resume_command(&self) -> Option<String> {
+        if self.program.is_empty() {
+            return None;
+        }
+        let words = self.program.iter().chain(&self.arguments);
+        let mut words: Vec<String> = words.map(|word| quoted(&word.to_string_lossy())).collect();
+        if !words.iter().any(|word| word == "--resume") {
+            let end_of_flags = words.iter().position(|word| word == "--").unwrap_or(words.len());
+            words.insert(end_of_flags, "--resume".into());
+        }
+        Some(words.join(" "))
     }
 }

@@ -1,23 +1,24 @@
 //! `ladders design`.
 
 use std::ffi::OsString;
+use std::io::{self, Write};
 use std::num::NonZeroU32;
 
-use indicatif::ProgressStyle;
 use ladders_engine::board::{Board, MAX_SQUARES};
 
-use super::flags::{self, BoardFlags, RuleFlags, Seed, SizeFlag, ThreadFlags};
-use super::run::progress_bar;
-use super::show::TimeFlags;
-use super::{Console, Result, Status};
+use super::answer::{Answer, Ending, Result, Status};
+use super::console::Console;
+use super::flags::{self, BoardFlags, RuleFlags, Seed, SizeFlag, ThreadFlags, TimeFlags};
+use super::terminal;
 use crate::analysis::Request;
 use crate::input::to_toml;
-use crate::layout::{Design, Designed, Ending, Jumps};
+use crate::layout::{self, Design, Designed, Jumps};
 
 const SIZE: u32 = 100;
 
 /// Make or change a board to have a given length, or to meet requirements
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("given_board").conflicts_with_all(["jumps", "snakes", "ladders"]))]
 #[command(after_help = "\
 The board is printed as TOML. It gains no chain, and no trap that a token can
 reach. If none is found, the closest is printed and the exit code is 1. Rules
@@ -27,7 +28,7 @@ Examples:
   ladders design --size 64 --jumps 12 --turns 40 > board.toml
   ladders design --players 1 --snakes 10 --ladders 9 --turns 30 --sd 12
   ladders design --players 2-4 --require 'turns_p90<=80' --printable
-  ladders design --from classic --changes 2 --require 'turns_mean<=40'
+  ladders design classic --changes 2 --require 'turns_mean<=40'
   ladders design --players 1 --jumps 10 --turns 66.978705 --tolerance 5e-7")]
 pub struct Args {
     /// The mean turns of a game, all seats together
@@ -43,10 +44,13 @@ pub struct Args {
     #[arg(long, value_name = "CONDITION")]
     require: Vec<String>,
     /// Change this board as little as will do, in place of making a new one
-    #[arg(long, value_name = "BOARD", conflicts_with_all = ["jumps", "snakes", "ladders"])]
+    #[arg(group = "given_board", value_hint = clap::ValueHint::FilePath)]
+    board: Option<OsString>,
+    /// The same as BOARD
+    #[arg(long, value_name = "BOARD", group = "given_board", value_hint = clap::ValueHint::FilePath)]
     from: Option<OsString>,
     /// The most of its jumps to move [default: 1]
-    #[arg(long, value_name = "N", value_parser = jumps, requires = "from")]
+    #[arg(long, value_name = "N", value_parser = jumps, requires = "given_board")]
     changes: Option<u32>,
     /// Give new and moved jumps places that are easy to draw and to follow
     #[arg(long)]
@@ -66,7 +70,7 @@ pub struct Args {
     /// Exactly this many ladders
     #[arg(long, value_name = "L", value_parser = jumps)]
     ladders: Option<u32>,
-    /// The board's name [default: designed, or that of --from with -changed]
+    /// The board's name [default: designed, or that of BOARD with -changed]
     #[arg(long)]
     name: Option<String>,
     #[command(flatten)]
@@ -80,7 +84,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value = "1", help_heading = "Run")]
     seed: Seed,
     /// Give up after this many steps of arithmetic [default: 30B, or more for rules that are
-    /// costly to solve; 200B with --from]
+    /// costly to solve; 200B with BOARD]
     #[arg(long, value_name = "STEPS", value_parser = flags::count, help_heading = "Run")]
     budget: Option<u64>,
     #[command(flatten)]
@@ -96,25 +100,56 @@ fn columns(text: &str) -> std::result::Result<NonZeroU32, String> {
     Ok(NonZeroU32::new(columns as u32).unwrap_or(NonZeroU32::MIN))
 }
 
-pub fn run(args: Args, console: &Console) -> Result<Status> {
+pub fn run<'a>(args: &'a Args, console: &'a Console) -> Result<Box<dyn Answer + 'a>> {
     let design = args.design(console)?;
-    design.notes()?.into_iter().for_each(|note| console.note(note));
+    for note in design.notes()? {
+        console.note(note);
+    }
     if args.seed.was_drawn {
         console.note(format!("drew --seed {}", args.seed.value));
     }
 
     let designed = watch(&design, console)?;
-    if let Some(board) = design.labelled_board(&designed) {
-        let board = args.name.as_deref().into_iter().fold(board, Board::named);
-        console.caller.inspect(|caller| caller.give_boards([board.clone()]));
-        console.print(|out| out.write_all(to_toml(&board).as_bytes()))?;
+    let mut board = design.labelled_board(&designed);
+    if let Some(name) = &args.name {
+        board = board.map(|board| board.named(name));
     }
-    if designed.ending == Ending::Found {
-        console.info(design.summary(&designed));
-        return Ok(Status::Done);
+    let status = match designed.ending {
+        layout::Ending::Found => Status::Done,
+        layout::Ending::Cancelled => Status::Interrupted,
+        _ => Status::No,
+    };
+    Ok(Box::new(DesignAnswer { board, summary: design.summary(&designed), status, console }))
+}
+
+struct DesignAnswer<'a> {
+    /// The one that was found, or else the closest.
+    board: Option<Board>,
+    summary: String,
+    status: Status,
+    console: &'a Console<'a>,
+}
+
+impl Answer for DesignAnswer<'_> {
+    fn print(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        match &self.board {
+            Some(board) => out.write_all(to_toml(board).as_bytes()),
+            None => Ok(()),
+        }
     }
-    console.warn(design.summary(&designed));
-    Ok(if designed.ending == Ending::Cancelled { Status::Interrupted } else { Status::No })
+
+    fn boards(&mut self) -> Vec<Board> {
+        self.board.iter().cloned().collect()
+    }
+
+    fn finish(self: Box<Self>) -> Result<Ending> {
+        if self.status == Status::Done {
+            self.console.info(self.summary);
+        } else {
+            self.console.warn(self.summary);
+        }
+        Ok(self.status.into())
+    }
 }
 
 impl Args {
@@ -123,7 +158,7 @@ impl Args {
         request.rules = self.rules.lists();
         request.requirements.clone_from(&self.require);
         self.time.add_to(&mut request);
-        let mut design = match &self.from {
+        let mut design = match self.board.as_ref().or(self.from.as_ref()) {
             Some(name) => {
                 let flags = BoardFlags::new(name.clone(), SizeFlag::new(self.size));
                 let board = flags.load(self.rules.lenient_chains()?, console)?;
@@ -134,33 +169,41 @@ impl Args {
                 let size = self.size.unwrap_or(SIZE);
                 let (jumps, note) =
                     Jumps::from_counts(size, self.jumps, self.snakes, self.ladders)?;
-                note.into_iter().for_each(|note| console.note(note));
+                if let Some(note) = note {
+                    console.note(note);
+                }
                 Design::meeting(size, jumps, request)
             }
         };
-        design = self.turns.into_iter().fold(design, Design::turns);
-        design = self.sd.into_iter().fold(design, Design::sd);
-        design = self.tolerance.into_iter().fold(design, Design::tolerance);
-        design = self.columns.into_iter().fold(design, Design::columns);
-        design = self.games.into_iter().fold(design, Design::games);
-        design = self.budget.into_iter().fold(design, Design::budget);
+        if let Some(turns) = self.turns {
+            design = design.turns(turns);
+        }
+        if let Some(sd) = self.sd {
+            design = design.sd(sd);
+        }
+        if let Some(tolerance) = self.tolerance {
+            design = design.tolerance(tolerance);
+        }
+        if let Some(columns) = self.columns {
+            design = design.columns(columns);
+        }
+        if let Some(games) = self.games {
+            design = design.games(games);
+        }
+        if let Some(budget) = self.budget {
+            design = design.budget(budget);
+        }
         Ok(design.printable(self.printable).seed(self.seed.value).threads(self.threads.count()))
     }
 }
 
 /// Its bar also tells how close the search has come.
 fn watch(design: &Design, console: &Console) -> Result<Designed> {
-    console.watch_for_interrupts();
-    if console.caller.is_some() {
-        return Ok(design.run_monitored(console.monitor)?);
-    }
-    let bar = progress_bar(console, 1, "steps");
-    let style = ProgressStyle::with_template("{wide_bar} {percent:>3}% of the budget  {msg:24}");
-    bar.set_style(style.unwrap_or(ProgressStyle::default_bar()));
+    console.monitor.start("steps", 0);
     Ok(design.run_with(|progress| {
-        bar.set_length(progress.total.max(1));
-        bar.set_position(progress.done);
-        bar.set_message(progress.miss.map_or("no board yet".into(), |miss| design.off_by(miss)));
+        console.monitor.set(progress.done, progress.total.max(1));
+        let closest = progress.miss.map_or("no board yet".into(), |miss| design.off_by(miss));
+        terminal::remark(format!("  {closest}"));
         console.monitor.control_flow()
     })?)
 }

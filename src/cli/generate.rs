@@ -1,11 +1,13 @@
 //! `ladders generate`.
 
 use std::collections::BTreeSet;
+use std::io::{self, Write};
 
-use ladders_engine::board::MAX_SQUARES;
+use ladders_engine::board::{Board, MAX_SQUARES};
 
+use super::answer::{Answer, Result};
+use super::console::Console;
 use super::flags::{self, Seed};
-use super::{Console, Result, Status};
 use crate::generate::{Recipe, generate};
 use crate::input::to_json;
 
@@ -47,23 +49,30 @@ fn numbers(list: &str) -> std::result::Result<BTreeSet<u32>, String> {
     Ok(numbers)
 }
 
-pub fn run(args: Args, console: &Console) -> Result<Status> {
+pub fn run<'a>(args: &'a Args, console: &'a Console) -> Result<Box<dyn Answer + 'a>> {
     let usual = Recipe::new(args.size);
     let boards = generate(Recipe {
         count: args.count,
-        snakes: args.snakes.map_or(usual.snakes, Vec::from_iter),
-        ladders: args.ladders.map_or(usual.ladders, Vec::from_iter),
+        snakes: args.snakes.clone().map_or(usual.snakes, Vec::from_iter),
+        ladders: args.ladders.clone().map_or(usual.ladders, Vec::from_iter),
         seed: args.seed.value,
         ..usual
     })?;
     if args.seed.was_drawn {
         console.note(format!("the seed is {0}; --seed {0} repeats these boards", args.seed.value));
     }
-    if let Some(caller) = console.caller {
-        caller.give_boards(boards.take_while(|_| !console.monitor.is_cancelled()));
-        return Ok(Status::Done);
+    Ok(Box::new(Generated(boards.take_while(|_| !console.monitor.is_cancelled()))))
+}
+
+/// Boards that are made as they are read.
+struct Generated<I>(I);
+
+impl<I: Iterator<Item = Board>> Answer for Generated<I> {
+    fn print(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        self.0.try_for_each(|board| writeln!(out, "{}", to_json(&board)))
     }
-    let mut lines = boards.map(|board| to_json(&board));
-    console.print(|out| lines.try_for_each(|line| writeln!(out, "{line}")))?;
-    Ok(Status::Done)
+
+    fn boards(&mut self) -> Vec<Board> {
+        self.0.by_ref().collect()
+    }
 }

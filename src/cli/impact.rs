@@ -1,16 +1,19 @@
 //! `ladders impact`.
 
+use std::io::{self, Write};
 use std::ops::RangeInclusive;
 
 use ladders_engine::board::{MAX_SQUARES, Square};
 use ladders_engine::rules::Rule;
 use ladders_engine::scenario::Setup;
 
-use super::flags::{self, BoardFlags, EngineFlags, FormatFlag, RankFlags, RuleFlags, Seed};
-use super::show::TimeFlags;
-use super::{Console, Result, Status};
+use super::answer::{Answer, Columns, Result, columns};
+use super::console::Console;
+use super::flags::{
+    self, BoardFlags, EngineFlags, FormatFlag, RankFlags, RuleFlags, Seed, TimeFlags,
+};
 use crate::analysis::Request;
-use crate::layout::{Edit, Impact, LayoutError};
+use crate::layout::{Edit, Impact, Scan};
 use crate::output::{Format, Ranking, describe, write_paragraph};
 
 /// What each jump does to the game
@@ -70,7 +73,7 @@ fn squares(text: &str) -> std::result::Result<RangeInclusive<Square>, String> {
         .ok_or("give a square or a rising range, such as 70-79".into())
 }
 
-pub fn run(args: Args, console: &Console) -> Result<Status> {
+pub fn run<'a>(args: &'a Args, console: &'a Console) -> Result<Box<dyn Answer + 'a>> {
     let rules = args.rules.rules()?;
     let setup = Setup::new(args.board.load(rules.chains, console)?, rules.clone())?;
     // An added jump can make a chain on a board that has none.
@@ -83,9 +86,15 @@ pub fn run(args: Args, console: &Console) -> Result<Status> {
         .seed(args.seed.value)
         .threads(args.engine.threads())
         .kernel(args.engine.kernel);
-    impact = args.from.into_iter().fold(impact, Impact::starting_on);
-    impact = args.to.into_iter().fold(impact, Impact::ending_on);
-    impact = args.games.into_iter().fold(impact, Impact::games);
+    if let Some(from) = args.from.clone() {
+        impact = impact.starting_on(from);
+    }
+    if let Some(to) = args.to.clone() {
+        impact = impact.ending_on(to);
+    }
+    if let Some(games) = args.games {
+        impact = impact.games(games);
+    }
     let mut asked = Request::new(Vec::new());
     args.time.add_to(&mut asked);
     match &args.measure {
@@ -97,24 +106,38 @@ pub fn run(args: Args, console: &Console) -> Result<Status> {
         None => {}
     }
     let ranking = Ranking::new(&impact.empty_table(), args.rank.sort.as_deref(), args.rank.top)?;
-    console.watch_for_interrupts();
-    let scan = match impact.run_monitored(console.monitor) {
-        Err(LayoutError::Cancelled) => return Ok(Status::Interrupted),
-        scan => scan?,
-    };
+    let scan = impact.run_monitored(console.monitor)?;
 
-    impact.notes(&scan).into_iter().for_each(|note| console.note(note));
+    for note in impact.notes(&scan) {
+        console.note(note);
+    }
     if scan.simulated_boards() > 0 && args.seed.was_drawn {
         console.note(format!("drew --seed {}", args.seed.value));
     }
-    scan.warnings().into_iter().for_each(|warning| console.warn(warning));
-    console.caller.inspect(|caller| caller.give_table(scan.table().ranked(ranking.clone())));
-    console.print(|out| match args.format.format {
-        Format::Table => {
-            write_paragraph(&describe(&setup), out)?;
-            impact.write(&scan, ranking, out)
+    for warning in scan.warnings() {
+        console.warn(warning);
+    }
+    Ok(Box::new(ImpactAnswer { setup, impact, scan, ranking, format: args.format.format }))
+}
+
+struct ImpactAnswer {
+    setup: Setup,
+    impact: Impact,
+    scan: Scan,
+    ranking: Ranking,
+    format: Format,
+}
+
+impl Answer for ImpactAnswer {
+    fn print(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        if self.format != Format::Table {
+            return self.scan.table().ranked(self.ranking.clone()).write(self.format, out);
         }
-        format => scan.table().ranked(ranking).write(format, out),
-    })?;
-    Ok(Status::Done)
+        write_paragraph(&describe(&self.setup), out)?;
+        self.impact.write(&self.scan, self.ranking.clone(), out)
+    }
+
+    fn table(&mut self) -> Option<Columns> {
+        Some(columns(self.scan.table().ranked(self.ranking.clone())))
+    }
 }

@@ -1,153 +1,107 @@
-//! The command line: a file for each command.
+//! The command line. [`parser`] reads it, each command's file returns an [`answer::Answer`], and
+//! that is printed here or, by [`call`], converted for another program.
 
+mod answer;
 mod bench;
 mod boards;
 pub mod call;
 mod check;
-mod compare;
-mod completions;
 mod console;
 mod design;
-mod error;
 mod flags;
 mod generate;
 mod impact;
-mod merge;
 mod odds;
+mod out_folder;
+mod parser;
 mod play;
-mod run;
-mod show;
-mod simulate;
-mod solve;
 mod study;
-mod verify;
+mod terminal;
 
 use std::ffi::OsString;
+use std::path::Path;
 use std::process::ExitCode;
-use std::sync::OnceLock;
 
 use clap::error::ErrorKind;
-use clap::{CommandFactory, FromArgMatches, Parser};
 
+use answer::{Error, Result, Status};
 use console::Console;
-use error::{Error, Result, Status};
-
-/// Plays and solves Snakes and Ladders, and compares rules and boards
-#[derive(Parser)]
-#[command(name = "ladders", version, max_term_width = 80, after_help = AFTER_HELP)]
-struct Cli {
-    #[command(subcommand)]
-    command: Command,
-    /// Leave only warnings and errors on standard error
-    #[arg(short, long, global = true, help_heading = "Output")]
-    quiet: bool,
-}
-
-const AFTER_HELP: &str = "\
-Examples:
-  ladders compare --out results/end-rules   three end rules side by side
-  ladders simulate board.csv --players 4    one scenario, with a histogram
-  ladders solve --players 1 --dice d2-d20   exact figures, with no sampling
-
-Exit codes:
-  0 done, 1 the answer is no, 2 it could not be done,
-  3 bench could not tell, 130 interrupted";
-
-#[derive(clap::Subcommand)]
-enum Command {
-    Simulate(simulate::Args),
-    Compare(compare::Args),
-    Solve(solve::Args),
-    Odds(odds::Args),
-    Check(check::Args),
-    Play(play::Args),
-    Boards(boards::Args),
-    Impact(impact::Args),
-    Design(design::Args),
-    Generate(generate::Args),
-    Merge(merge::Args),
-    Verify(verify::Args),
-    Bench(bench::Args),
-    Completions(completions::Args),
-}
-
-impl Command {
-    fn run(self, console: &Console) -> Result<Status> {
-        match self {
-            Self::Simulate(args) => simulate::run(args, console),
-            Self::Compare(args) => compare::run(args, console),
-            Self::Solve(args) => solve::run(args, console),
-            Self::Odds(args) => odds::run(args, console),
-            Self::Check(args) => check::run(args, console),
-            Self::Play(args) => play::run(args, console),
-            Self::Impact(args) => impact::run(args, console),
-            Self::Design(args) => design::run(args, console),
-            Self::Generate(args) => generate::run(args, console),
-            Self::Merge(args) => merge::run(args, console),
-            Self::Verify(args) => verify::run(args, console),
-            Self::Boards(args) => boards::run(args, console),
-            Self::Bench(args) => bench::run(args, console),
-            Self::Completions(args) => completions::run(args, console),
-        }
-    }
-}
-
-/// The parser of the command line.
-pub fn command() -> clap::Command {
-    // A negative number is then a flag's wrong value, not an unknown flag.
-    Cli::command().mut_subcommands(|command| command.allow_negative_numbers(true))
-}
-
-/// The command line of a program that is not the `ladders` binary, such as Python.
-static GIVEN_ARGUMENTS: OnceLock<Vec<OsString>> = OnceLock::new();
-
-fn arguments() -> Vec<OsString> {
-    GIVEN_ARGUMENTS.get().cloned().unwrap_or_else(|| std::env::args_os().collect())
-}
-
-/// What starts this command again.
-fn this_program() -> std::io::Result<std::path::PathBuf> {
-    let given = GIVEN_ARGUMENTS.get().and_then(|arguments| arguments.first());
-    given.map_or_else(std::env::current_exe, std::path::absolute)
-}
+use parser::Cli;
+pub use parser::command;
+use terminal::MONITOR;
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    run_command().into()
+    let mut words = std::env::args_os();
+    let program = words.next().unwrap_or("ladders".into());
+    let mut console = Console::new(&MONITOR);
+    console.program = vec![program];
+    console.arguments = words.collect();
+    console.is_own_binary = true;
+    run_to_the_end(&console).into()
 }
 
-/// Runs this command line, whose first word is the program's path, and gives its exit code.
-pub fn main_with(arguments: Vec<OsString>) -> u8 {
-    GIVEN_ARGUMENTS.get_or_init(|| arguments);
-    run_command()
+/// The same inside an interpreter. `program` has the words that start the command, such as
+/// `python -m ladders`, and `arguments` those that follow. Gives the exit code.
+pub fn main_with(program: Vec<OsString>, arguments: Vec<OsString>) -> u8 {
+    let mut console = Console::new(&MONITOR);
+    console.program = program;
+    console.arguments = arguments;
+    run_to_the_end(&console)
 }
 
-fn run_command() -> u8 {
-    let cli = command()
-        .try_get_matches_from(arguments())
-        .and_then(|matches| Cli::from_arg_matches(&matches));
-    let console = Console::new(cli.as_ref().is_ok_and(|cli| cli.quiet));
-    run::MONITOR.listen(move |level, message| console.tell(level, message));
-    run::show_progress(&console);
-    let result = match cli {
-        Ok(cli) => cli.command.run(&console),
-        Err(error) => explain_usage(&error, &console),
+fn run_to_the_end(console: &Console) -> u8 {
+    let parser = command().bin_name(name_of(&console.program));
+    let result = match Cli::read(parser, &console.arguments) {
+        Ok(cli) => run(&cli, console),
+        Err(error) => explain_usage(&error),
     };
-    run::hide_progress();
-    let code = result.map(|status| status as u8).unwrap_or_else(|error| {
-        console.error(&error);
-        Error::EXIT_CODE
-    });
-    run::pass_on_ctrl_c();
+    terminal::hide_progress();
+    let code = match result {
+        Ok(status) => status as u8,
+        Err(error) => {
+            terminal::say_error(&error);
+            Error::EXIT_CODE
+        }
+    };
+    terminal::pass_on_ctrl_c();
     code
 }
 
-/// Usage errors quote what was typed, so they go through the console like any other.
-fn explain_usage(error: &clap::Error, console: &Console) -> Result<Status> {
+fn run(cli: &Cli, console: &Console) -> Result<Status> {
+    terminal::show_messages_and_progress(cli.quiet);
+    if cli.command.stops_cleanly() {
+        terminal::watch_for_interrupts();
+    }
+    let mut answer = match cli.command.run(console) {
+        Err(_) if console.monitor.is_cancelled() => return Ok(Status::Interrupted),
+        answer => answer?,
+    };
+    // Printing comes before saving, so that a full disk cannot cost it. And a failure to print
+    // does not keep the results from being saved.
+    let printed = terminal::print(|out| answer.print(out));
+    let ending = answer.finish()?;
+    if ending.status != Status::Interrupted {
+        printed?;
+    }
+    Ok(ending.status)
+}
+
+/// What the help calls the program: the words that started it, without the folder.
+fn name_of(program: &[OsString]) -> String {
+    let mut words: Vec<_> = program.iter().map(|word| word.to_string_lossy()).collect();
+    if let Some(file) = program.first().and_then(|path| Path::new(path).file_name()) {
+        words[0] = file.to_string_lossy();
+    }
+    words.join(" ")
+}
+
+/// Usage errors quote what was typed, so they are made printable like any other.
+fn explain_usage(error: &clap::Error) -> Result<Status> {
     let text = error.render().to_string();
     match error.kind() {
         ErrorKind::DisplayHelp | ErrorKind::DisplayVersion => {
-            console.print(|out| out.write_all(text.as_bytes())).map(|()| Status::Done)
+            terminal::print(|out| out.write_all(text.as_bytes())).map(|()| Status::Done)
         }
         ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
             Err(Error::new(format!("give a command\n\n{text}")))

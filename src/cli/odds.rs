@@ -1,13 +1,17 @@
 //! `ladders odds`.
 
-use ladders_engine::board::{MAX_SQUARES, Square};
-use ladders_engine::exact::Odds;
+use std::io::{self, Write};
 
+use ladders_engine::board::{MAX_SQUARES, Square};
+use ladders_engine::exact::{Odds, SolveError};
+
+use super::answer::{Answer, Columns, Ending, Error, Result, Status, columns};
+use super::console::Console;
 use super::flags::{self, BoardFlags, FormatFlag, RankFlags, RuleFlags};
-use super::run::{FolderFlags, Output};
-use super::{Console, Error, Result, Status};
-use crate::run::Runner;
-use crate::table::{OddsTable, OddsTables};
+use super::out_folder::{FolderFlags, OutFolder};
+use crate::output::Ranking;
+use crate::run::{RunError, Runner};
+use crate::table::{OddsTable, OddsTables, Table};
 
 /// Exact odds from every square, and from every pair of squares
 #[derive(clap::Args)]
@@ -50,7 +54,7 @@ fn square(text: &str) -> std::result::Result<Square, String> {
     Ok(flags::count_in(text, 0..=MAX_SQUARES.into())? as Square)
 }
 
-pub fn run(args: Args, console: &Console) -> Result<Status> {
+pub fn run<'a>(args: &'a Args, console: &'a Console) -> Result<Box<dyn Answer + 'a>> {
     let scenario = flags::scenario(&args.board, &args.rules, console)?;
     let size = scenario.board().size();
     if let Some(square) = args.squares.iter().find(|&&square| square > size) {
@@ -59,29 +63,53 @@ pub fn run(args: Args, console: &Console) -> Result<Status> {
     if args.turns.is_some() && args.table != OddsTable::Spread && args.folder.out.is_none() {
         console.note("--turns has no effect without --table spread or --out");
     }
-    let output = Output::open(&args.folder, Runner::new(console.monitor), false, console)?;
+    let out = OutFolder::open(&args.folder, Runner::new(console.monitor), None, console)?;
     console.monitor.start("solving", 0);
-    let done = Odds::new(&scenario, console.monitor).map_err(Error::from).and_then(|odds| {
-        let mut tables = OddsTables::new(odds, args.turns);
-        tables.board_args = args.board.as_list().words();
-        let ranking = tables.ranking(args.table, args.rank.sort.as_deref(), args.rank.top)?;
-        let rows = match &args.squares[..] {
-            [] => tables.table(args.table)?,
-            squares => tables.table_on(args.table, squares)?,
+    let mut tables = OddsTables::new(Odds::new(&scenario, console.monitor)?, args.turns);
+    tables.board_args = args.board.as_list().words();
+    tables.inputs = console.inputs();
+    if let Some(folder) = &out.folder {
+        out.runner.check_folder_for_odds(&tables, folder)?;
+    }
+    let ranking = tables.ranking(args.table, args.rank.sort.as_deref(), args.rank.top)?;
+    // This solves the table, so that a refusal is the command's error. The rows are then kept.
+    drop(tables.table(args.table)?);
+    Ok(Box::new(OddsAnswer { tables, ranking, args, out }))
+}
+
+struct OddsAnswer<'a> {
+    tables: OddsTables<'a>,
+    ranking: Ranking,
+    args: &'a Args,
+    out: OutFolder<'a>,
+}
+
+impl OddsAnswer<'_> {
+    fn rows(&self) -> std::result::Result<Table<'_>, SolveError> {
+        let rows = match &self.args.squares[..] {
+            [] => self.tables.table(self.args.table)?,
+            squares => self.tables.table_on(self.args.table, squares)?,
         };
-        let rows = rows.ranked(ranking);
-        let printed = match console.caller {
-            Some(caller) => {
-                caller.give_table(rows);
-                Ok(())
-            }
-            None => console.print(|out| tables.write(args.table, rows, args.format.format, out)),
-        };
-        output.folder.iter().try_for_each(|folder| output.runner.save_odds(&tables, folder))?;
-        printed
-    });
-    match done {
-        Err(_) if console.monitor.is_cancelled() => Ok(output.stop(console)),
-        done => done.map(|()| Status::Done),
+        Ok(rows.ranked(self.ranking.clone()))
+    }
+}
+
+impl Answer for OddsAnswer<'_> {
+    fn print(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        let rows = self.rows().map_err(io::Error::other)?;
+        self.tables.write(self.args.table, rows, self.args.format.format, out)
+    }
+
+    fn table(&mut self) -> Option<Columns> {
+        self.rows().ok().map(columns)
+    }
+
+    fn finish(self: Box<Self>) -> Result<Ending> {
+        let Some(folder) = &self.out.folder else { return Ok(Status::Done.into()) };
+        match self.out.runner.save_odds(&self.tables, folder) {
+            Ok(()) => Ok(Status::Done.into()),
+            Err(RunError::Cancelled) => Ok(self.out.stop().into()),
+            Err(error) => Err(error.into()),
+        }
     }
 }

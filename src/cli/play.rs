@@ -1,12 +1,16 @@
 //! `ladders play`.
 
+use std::io::{self, Write};
+
+use ladders_engine::dice::Throw;
 use ladders_engine::game::Position;
 use ladders_engine::scenario::{Outcome, Scenario};
 use ladders_engine::simulate::{read_script, replay_throws};
 use ladders_engine::text::counted;
 
+use super::answer::{Answer, Columns, Result, columns};
+use super::console::Console;
 use super::flags::{self, BoardFlags, FormatFlag, RuleFlags, Seed};
-use super::{Console, Result, Status};
 use crate::output::{Format, describe, write_paragraph};
 use crate::table;
 
@@ -37,7 +41,7 @@ pub struct Args {
     format: FormatFlag,
 }
 
-pub fn run(args: Args, console: &Console) -> Result<Status> {
+pub fn run<'a>(args: &'a Args, console: &'a Console) -> Result<Box<dyn Answer + 'a>> {
     let scenario = flags::scenario(&args.board, &args.rules, console)?;
     if args.seed.was_drawn {
         console.note(format!("drew --seed {}", args.seed.value));
@@ -50,24 +54,37 @@ pub fn run(args: Args, console: &Console) -> Result<Status> {
             format!("Game {} of seed {}", args.game, args.seed.value),
         ),
     };
+    Ok(Box::new(OneGame { scenario, throws, origin, format: args.format.format }))
+}
 
-    let mut position = Position::new(&scenario);
-    if let Some(caller) = console.caller {
-        caller.give_table(table::of_game(&scenario, &mut position, throws));
-        return Ok(Status::Done);
-    }
-    console.print(|out| {
-        let table = table::of_game(&scenario, &mut position, throws);
-        if args.format.format != Format::Table {
-            return table.write(args.format.format, out);
+struct OneGame {
+    scenario: Scenario,
+    /// They may be many, so they are taken by the first table that is made of them.
+    throws: Vec<Throw>,
+    /// Where the throws come from, in words.
+    origin: String,
+    format: Format,
+}
+
+impl Answer for OneGame {
+    fn print(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        let mut position = Position::new(&self.scenario);
+        let table = table::of_game(&self.scenario, &mut position, std::mem::take(&mut self.throws));
+        if self.format != Format::Table {
+            return table.write(self.format, out);
         }
-        write_paragraph(&describe(scenario.setup()), out)?;
-        writeln!(out, "{origin}\n")?;
+        write_paragraph(&describe(self.scenario.setup()), out)?;
+        writeln!(out, "{}\n", self.origin)?;
         table.write(Format::Table, out)?;
         writeln!(out)?;
-        write_paragraph(&ending(&position, &scenario), out)
-    })?;
-    Ok(Status::Done)
+        write_paragraph(&ending(&position, &self.scenario), out)
+    }
+
+    fn table(&mut self) -> Option<Columns> {
+        let (mut position, throws) =
+            (Position::new(&self.scenario), std::mem::take(&mut self.throws));
+        Some(columns(table::of_game(&self.scenario, &mut position, throws)))
+    }
 }
 
 fn ending(position: &Position, scenario: &Scenario) -> String {

@@ -6,7 +6,7 @@
 //! replacement that stopped before it, and tidies up after one that got past it.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File, Metadata, TryLockError};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -86,7 +86,8 @@ impl Folder {
     /// force that, so it is judged before any refusal that recommends `--force`. Otherwise gives
     /// the inputs that are here under the name of some other result.
     pub(super) fn check_inputs(&self, claim: &Claim) -> Result<Vec<&'static str>, StoreError> {
-        let inputs = inputs_among(&self.path, &self.present(), claim.inputs);
+        let mut inputs = self.present();
+        inputs.retain(|name| is_input(&self.path.join(name), claim.inputs));
         match inputs.iter().find(|name| claim.needs(name)) {
             Some(name) => Err(StoreError::IsInput(self.path.join(name))),
             None => Ok(inputs),
@@ -165,23 +166,19 @@ impl Claim<'_> {
 /// Stands for standard input among a command's inputs, whose other paths are absolute.
 pub const STANDARD_INPUT: &str = "-";
 
-/// Those of the `names` in a folder that are one of the `inputs`, by whatever path or link.
-pub fn inputs_among<'a>(folder: &Path, names: &[&'a str], inputs: &[PathBuf]) -> Vec<&'a str> {
-    // Opening a pipe could wait for ever.
-    let open = |path: &Path| if path.is_file() { Handle::from_path(path).ok() } else { None };
-    let mut others: Vec<(&str, Handle)> =
-        names.iter().filter_map(|&name| Some((name, open(&folder.join(name))?))).collect();
-    let mut found = Vec::new();
-    for path in inputs {
-        if others.is_empty() {
-            break;
+/// Whether the file at `path` is one of the `inputs`, by whatever path or link.
+pub fn is_input(path: &Path, inputs: &[PathBuf]) -> bool {
+    // Opening a pipe could wait for ever, and asking for the length is the cheaper test.
+    let length = |path: &Path| Some(fs::metadata(path).ok().filter(Metadata::is_file)?.len());
+    let Some(own_length) = length(path) else { return false };
+    let Ok(file) = Handle::from_path(path) else { return false };
+    inputs.iter().any(|input| {
+        if input == Path::new(STANDARD_INPUT) {
+            return Handle::stdin().is_ok_and(|input| input == file);
         }
-        let input =
-            if path == Path::new(STANDARD_INPUT) { Handle::stdin().ok() } else { open(path) };
-        let same = others.extract_if(.., |(_, file)| Some(&*file) == input.as_ref());
-        found.extend(same.map(|(name, _)| name));
-    }
-    found
+        length(input) == Some(own_length)
+            && Handle::from_path(input).is_ok_and(|input| input == file)
+    })
 }
 
 /// Result files that are written but not yet in place. Dropping it discards them.
@@ -223,9 +220,8 @@ impl Staging<'_> {
 
         let mut left = self.folder.present();
         left.retain(|name| !self.names.contains(name));
-        let inputs = inputs_among(path, &left, claim.inputs);
         for name in left {
-            let reason = if inputs.contains(&name) {
+            let reason = if is_input(&path.join(name), claim.inputs) {
                 "the command reads it"
             } else {
                 "ladders did not write it or it has changed since"

@@ -2,7 +2,7 @@
 //! checks that stored games must pass.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error;
 use std::num::NonZeroU32;
 use std::path::Path;
@@ -13,8 +13,8 @@ use ladders_engine::dice::{Dice, DiceError, DiceSet, Face};
 use ladders_engine::exact::Solution;
 use ladders_engine::rules::{EndRule, Rule};
 use ladders_engine::scenario::{Scenario, Setup};
-use ladders_engine::simulate::{Part, Plan, STREAM_VERSION};
-use ladders_engine::tally::{Histogram, Sums};
+use ladders_engine::simulate::{Part, Plan, STREAM_VERSION, was_counted_differently};
+use ladders_engine::tally::{Histogram, Sums, Tally};
 use ladders_engine::text::counted;
 use serde::{Deserialize, Serialize};
 
@@ -298,19 +298,30 @@ impl Stored {
             return Err(StoreError::damaged(path, reason));
         }
         if envelope.format_version < FIRST_VERSION_WITH_HOPELESS_AS_STUCK {
-            let scenarios = run.scenarios().enumerate();
-            let outdated =
-                scenarios.filter(|(_, (entry, part))| may_have_hopeless_games(entry, part));
-            run.outdated = outdated.map(|(index, _)| index).collect();
+            run.outdated = counted_differently(&run);
         }
         run.stage = stage;
         Ok(Self { run, files, envelope })
     }
 }
 
-/// Whether an earlier release may have played games on that now end as stuck.
-fn may_have_hopeless_games(entry: &Entry, part: &Part) -> bool {
-    entry.setup().rules().capture && part.tally().capped > 0
+/// The scenarios of an earlier release's run for which today's release may play other games.
+fn counted_differently(run: &Run) -> BTreeSet<usize> {
+    // A shard that had none of a scenario's games may have some today, so it is asked about too.
+    let one_game = Tally { finished: 1, ..Tally::default() };
+    let mut found = BTreeSet::new();
+    for (index, (entry, part)) in run.scenarios().enumerate() {
+        let is_empty_shard = run.shard().is_some() && part.games().is_empty();
+        let tally = if is_empty_shard { &one_game } else { part.tally() };
+        // Only captures make a game go round in circles, and compiling a large grid is slow.
+        if entry.setup().rules().capture
+            && tally.games() > 0
+            && was_counted_differently(&Scenario::compile(entry.setup()), tally)
+        {
+            found.insert(index);
+        }
+    }
+    found
 }
 
 fn stated_rules(setup: &Setup) -> BTreeMap<String, String> {
@@ -518,9 +529,10 @@ impl EndRule for StoredEnd {
 /// Names the first scenario that has other games than its plan asks for.
 pub fn miscounted(run: &Run, is_finished: bool) -> Option<String> {
     let plan = run.plan()?;
-    let mut scenarios = run.scenarios().enumerate();
-    let (_, (entry, part)) = scenarios.find(|&(place, (entry, part))| {
-        !has_planned_games(plan, place, entry, part, is_finished)
+    let (_, (entry, part)) = run.scenarios().enumerate().find(|&(place, (entry, part))| {
+        // The edges of shards moved with the games, and such games are never built on.
+        let had_other_edges = plan.shard.is_some() && run.outdated.contains(&place);
+        !had_other_edges && !has_planned_games(plan, place, entry, part, is_finished)
     })?;
     let (label, games) = (entry.label(), part.games());
     let count = counted(games.end - games.start, "game");

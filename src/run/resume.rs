@@ -221,16 +221,16 @@ pub fn join_shards(folders: &[impl AsRef<Path>], monitor: &Monitor) -> Result<Ru
     if pieces.len() == folders.len() {
         problems.extend(gaps(&pieces));
     }
-    let Some((_, run)) = first.filter(|_| problems.is_empty()) else {
+    let Some((_, mut run)) = first.filter(|_| problems.is_empty()) else {
         return Err(refusal(problems));
     };
 
-    let mut run = join(run, &pieces).map_err(|problem| refusal(vec![problem]))?;
+    run.outdated = outdated;
+    join(&mut run, &pieces).map_err(|problem| refusal(vec![problem]))?;
     for Piece { folder, .. } in &pieces {
         let record = folder.join(RECORD);
         run.inputs.push(std::path::absolute(&record).context("read", &record)?);
     }
-    run.outdated = outdated;
     drop_outdated_games(&mut run, monitor);
     Ok(run)
 }
@@ -289,11 +289,12 @@ fn gaps(pieces: &[Piece]) -> Vec<String> {
     problems
 }
 
-fn join(mut run: Run, pieces: &[Piece]) -> Result<Run, String> {
+fn join(run: &mut Run, pieces: &[Piece]) -> Result<(), String> {
     let mut parts: Vec<_> = pieces
         .iter()
         .flat_map(|piece| piece.parts.iter().map(|(index, part)| (*index, part, piece.folder)))
         .collect();
+    parts.retain(|(index, ..)| !run.outdated.contains(index));
     parts.sort_by_key(|(index, part, _)| (*index, part.games().start));
     for (index, part, folder) in parts {
         run.parts[index].join(part).map_err(|error| format!("{}: {error}", folder.display()))?;
@@ -301,7 +302,7 @@ fn join(mut run: Run, pieces: &[Piece]) -> Result<Run, String> {
     if let Some(plan) = run.study.plan_mut() {
         plan.shard = None;
     }
-    Ok(run)
+    Ok(())
 }
 
 fn refusal(mut problems: Vec<String>) -> StoreError {

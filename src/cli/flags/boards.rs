@@ -4,7 +4,9 @@ use std::ffi::OsString;
 
 use ladders_engine::board::{Board, Chains, MAX_SQUARES, MIN_SQUARES};
 
-use crate::cli::{Console, Result};
+use super::values::count_in;
+use crate::cli::answer::Result;
+use crate::cli::console::Console;
 use crate::input::{self, ReadOptions};
 
 #[derive(Clone, Debug, clap::Args)]
@@ -50,7 +52,7 @@ impl SizeFlag {
 }
 
 pub fn size(text: &str) -> std::result::Result<u32, String> {
-    Ok(super::count_in(text, MIN_SQUARES.into()..=MAX_SQUARES.into())? as u32)
+    Ok(count_in(text, MIN_SQUARES.into()..=MAX_SQUARES.into())? as u32)
 }
 
 impl BoardFlags {
@@ -89,11 +91,17 @@ impl BoardsFlags {
         let loaded = ladders_board_files::load(
             &self.boards,
             crate::builtin::all(),
-            console.caller.map_or(&[], |caller| &caller.texts),
+            &console.texts,
             &options,
         )?;
         for note in &loaded.notes {
             if note.is_warning() { console.warn(note) } else { console.note(note) }
+        }
+        for path in &loaded.files {
+            console.has_read(path);
+        }
+        if self.boards.iter().any(|board| board == "-") {
+            console.has_read_standard_input();
         }
         Ok(loaded)
     }

@@ -1,20 +1,23 @@
 //! The groups of flags that commands share.
 
 mod boards;
-mod rank;
-mod rules;
 mod values;
 
 pub use boards::{BoardFlags, BoardsFlags, SizeFlag, SkipFlag, size};
-pub use rank::RankFlags;
-pub use rules::RuleFlags;
 pub use values::{KERNELS, Seed, count, count_in, games, positive};
 
+use std::collections::BTreeMap;
+
+use clap::{Arg, ArgAction, ArgMatches, Command};
+use ladders_engine::board::Chains;
+use ladders_engine::rules::{Rule, Rules};
 use ladders_engine::scenario::{Reset, Scenario};
 use ladders_engine::simulate::Kernel;
 use ladders_engine::threads::all_cores;
 
-use super::{Console, Result};
+use super::answer::{Error, Result};
+use super::console::Console;
+use crate::analysis::{GridError, Request, Unit, expand};
 use crate::output::Format;
 use crate::run::Runner;
 
@@ -75,5 +78,116 @@ impl EngineFlags {
 
     pub fn runner<'a>(&self, console: &Console<'a>) -> Runner<'a> {
         Runner::new(console.monitor).threads(self.threads()).kernel(self.kernel)
+    }
+}
+
+#[derive(Clone, Debug, clap::Args)]
+pub struct RankFlags {
+    /// Rank the printed rows by these columns, such as a,b:desc
+    #[arg(long, value_name = "COLUMNS", help_heading = "Output")]
+    pub sort: Option<String>,
+    /// Print only the first N rows
+    #[arg(long, value_name = "N", value_parser = count, help_heading = "Output")]
+    pub top: Option<u64>,
+}
+
+#[derive(Clone, Debug, clap::Args)]
+pub struct TimeFlags {
+    /// Also give the share of all games that are over within 60 (turns), 15rounds, 120rolls or
+    /// 20min
+    #[arg(long, value_name = "LENGTH", value_parser = Unit::read, help_heading = "Measures")]
+    within: Option<(u64, Unit)>,
+    /// How long a roll takes at the table, to give lengths in minutes
+    #[arg(long, value_name = "S", help_heading = "Measures")]
+    roll_seconds: Option<f64>,
+}
+
+impl TimeFlags {
+    pub fn add_to(&self, request: &mut Request) {
+        if let Some((count, unit)) = self.within {
+            (request.within, request.within_unit) = (Some(count), unit);
+        }
+        request.roll_seconds = self.roll_seconds;
+    }
+}
+
+/// The text of each rule flag that was given.
+#[derive(Clone, Debug, Default)]
+pub struct RuleFlags(BTreeMap<Rule, String>);
+
+impl RuleFlags {
+    /// Each given rule's list of values, for a grid.
+    pub fn lists(&self) -> BTreeMap<Rule, String> {
+        self.0.clone()
+    }
+
+    /// The most lenient of the chain policies: a board that it refuses cannot be played at all.
+    pub fn lenient_chains(&self) -> Result<Chains> {
+        let list = self.0.get(&Rule::Chains).map(|list| expand(Rule::Chains, list)).transpose()?;
+        let mut rules = Rules::default();
+        for policy in ["refuse", "follow", "once"] {
+            if list.iter().flatten().any(|given| given == policy) {
+                rules.set(Rule::Chains, policy)?;
+            }
+        }
+        Ok(rules.chains)
+    }
+
+    /// The rules of a command that takes one scenario.
+    pub fn rules(&self) -> Result<Rules> {
+        let mut rules = Rules::default();
+        for (&rule, list) in &self.0 {
+            let values = match expand(rule, list) {
+                Err(GridError::TooLarge { .. }) => Vec::new(),
+                values => values?,
+            };
+            let [value] = &values[..] else {
+                return Err(Error::new(format!(
+                    "--{} {list}: give one value; lists and ranges are for compare and solve",
+                    rule.flag()
+                )));
+            };
+            rules.set(rule, value)?;
+        }
+        if let Some(squares) = &rules.positions
+            && !self.0.contains_key(&Rule::Players)
+        {
+            rules.players = squares.len() as u32;
+        }
+        Ok(rules)
+    }
+}
+
+impl clap::Args for RuleFlags {
+    fn augment_args(command: Command) -> Command {
+        command.args(Rule::ALL.iter().map(|&rule| {
+            Arg::new(rule.flag())
+                .long(rule.flag())
+                .value_name(rule.spec().placeholder)
+                .help(format!("{} [default: {}]", rule.spec().help, rule.default_value()))
+                .help_heading(rule.spec().heading)
+                .hide_short_help(!rule.spec().is_common())
+                .action(ArgAction::Append)
+        }))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl clap::FromArgMatches for RuleFlags {
+    /// A flag that is given twice makes a list.
+    fn from_arg_matches(matches: &ArgMatches) -> clap::error::Result<Self> {
+        let lists = Rule::ALL.iter().filter_map(|&rule| {
+            let values: Vec<String> = matches.get_many(rule.flag())?.cloned().collect();
+            Some((rule, values.join(",")))
+        });
+        Ok(Self(lists.collect()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> clap::error::Result<()> {
+        self.0.extend(Self::from_arg_matches(matches)?.0);
+        Ok(())
     }
 }
