@@ -23,6 +23,7 @@ pub mod bench;
 pub mod builtin;
 #[doc(hidden)]
 pub mod cli;
+mod command_line;
 pub mod generate;
 pub mod input;
 pub mod layout;
@@ -30,6 +31,7 @@ mod output;
 pub mod requirements;
 pub mod run;
 pub mod table;
+mod tabular;
 
 pub use ladders_engine::{
     board, dice, exact, game, progress, rules, scenario, simulate, stats, tally, text,

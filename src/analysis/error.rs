@@ -4,64 +4,46 @@ use ladders_engine::rules::{Rule, RuleError};
 use ladders_engine::scenario::SetupError;
 use ladders_engine::text::thousands;
 
-use super::MAX_SCENARIOS;
+/// The most combinations in a grid.
+pub const MAX_SCENARIOS: usize = 100_000;
+/// The most cells in the boards' own columns of `boards.csv`, empty ones included.
+pub const MAX_OWN_CELLS: u64 = 200_000_000;
 
-/// Why a grid cannot be made.
+/// Why a grid cannot be made. The messages say what each means.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
+#[allow(missing_docs, reason = "the messages say it")]
 pub enum GridError {
-    /// A rule has no such value.
     #[error(transparent)]
     Value(#[from] RuleError),
-    /// A range is not well formed.
     #[error("--{} {value:?}: {advice}", rule.flag())]
-    Range {
-        /// The rule.
-        rule: Rule,
-        /// The start of what was given.
-        value: String,
-        /// What a range looks like.
-        advice: &'static str,
-    },
-    /// There are more than [`MAX_SCENARIOS`] combinations.
+    Range { rule: Rule, value: String, advice: &'static str },
     #[error(
         "a grid is limited to {} scenarios, and this one has {}; shorten the list of {}",
         thousands(MAX_SCENARIOS as u64),
         if *combinations == u128::MAX { "over 10^38".into() } else { thousands(*combinations) },
         longest.map_or("boards".into(), |rule| format!("--{}", rule.flag()))
     )]
-    TooLarge {
-        /// How many there are.
-        combinations: u128,
-        /// The rule with the most values; none if there are more boards.
-        longest: Option<Rule>,
-    },
-    /// There is no board.
+    TooLarge { combinations: u128, longest: Option<Rule> },
+    #[error(
+        "{} boards with {} different columns of their own would make a boards.csv of over {} \
+         cells; give the boards the same keys, or leave those keys out",
+        thousands(*boards), thousands(*columns), thousands(MAX_OWN_CELLS)
+    )]
+    TooManyOwnColumns { boards: u64, columns: u64 },
+    #[error(
+        "--{} is also given by the set {set:?} of --rules; a flag holds for every set, so leave \
+         it out of the one or the other", rule.flag()
+    )]
+    RuleGivenTwice { rule: Rule, set: String },
     #[error("a grid needs at least one board")]
     NoBoards,
-    /// No combination can be played.
     #[error("nothing can be played on {board}: {reason}")]
-    Impossible {
-        /// The board of the first combination.
-        board: String,
-        /// What is wrong with that combination.
-        reason: SetupError,
-    },
-    /// No scenario has the baseline's label.
+    Impossible { board: String, reason: SetupError },
     #[error("--baseline {label:?}: {advice}")]
-    Baseline {
-        /// What was given.
-        label: String,
-        /// The labels that there are.
-        advice: String,
-    },
-    /// The time of a roll is out of range.
+    Baseline { label: String, advice: String },
     #[error("--roll-seconds: give a number from 0.001 to 86,400, such as 6")]
     RollSeconds,
-    /// A length is in minutes, and the time of a roll is not given.
     #[error("--within {minutes}min needs the time that a roll takes, such as --roll-seconds 6")]
-    NoRollSeconds {
-        /// The length.
-        minutes: u64,
-    },
+    NoRollSeconds { minutes: u64 },
 }

@@ -6,7 +6,7 @@ use ladders_engine::board::Board;
 use ladders_engine::rules::Rule;
 use ladders_engine::text::printable;
 
-use super::{Axis, Entry};
+use super::entry::{Axis, Entry};
 
 /// The most characters of one axis's value in a label.
 const LONGEST_PART: usize = 32;
@@ -27,10 +27,13 @@ pub(super) fn named_apart(boards: &[Board]) -> Vec<Board> {
 /// Labels each entry by its values on `axes`, such as `vintage/4p/bounce/again=6`.
 pub(super) fn assign(entries: &mut [Entry], axes: &[Axis]) {
     let label = |entry: &Entry| {
-        let mut parts: Vec<String> =
-            axes.iter().filter(|&&axis| !entry.was_reset(axis)).map(|&a| part(entry, a)).collect();
+        let mut parts: Vec<String> = axes
+            .iter()
+            .filter(|&&axis| !entry.was_reset(axis))
+            .map(|&a| label_part(entry, a))
+            .collect();
         if parts.is_empty() {
-            parts.push(part(entry, axes.first().copied().unwrap_or(Axis::Board)));
+            parts.push(label_part(entry, axes.first().copied().unwrap_or(Axis::Board)));
         }
         parts.join("/")
     };
@@ -39,11 +42,15 @@ pub(super) fn assign(entries: &mut [Entry], axes: &[Axis]) {
 }
 
 /// An entry's value on one axis, as its label has it.
-pub(crate) fn part(entry: &Entry, axis: Axis) -> String {
-    let value = shortened(entry.value_on(axis));
+pub fn label_part(entry: &Entry, axis: Axis) -> String {
+    part(axis, entry.value_on(axis))
+}
+
+pub(super) fn part(axis: Axis, value: String) -> String {
+    let value = shortened(value);
     match axis {
-        Axis::Board if reads_as_text(&value) => value,
-        Axis::Board => format!("board={value}"),
+        Axis::Board | Axis::RuleSet if reads_as_text(&value) => value,
+        Axis::Board | Axis::RuleSet => format!("{}={value}", axis.name()),
         Axis::Rule(Rule::Players) => format!("{value}p"),
         Axis::Rule(Rule::Dice | Rule::End) => value,
         Axis::Rule(rule) => format!("{}={value}", rule.flag()),

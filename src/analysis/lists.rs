@@ -6,17 +6,9 @@ use std::ops::RangeInclusive;
 use ladders_engine::rules::{MAX_PLAYERS, Rule, Rules};
 use ladders_engine::text::{Decimal, parse_count};
 
-use super::{GridError, MAX_SCENARIOS};
+use super::error::{GridError, MAX_SCENARIOS};
 
 /// The values of a comma-separated list with ranges, each once and in its usual spelling.
-///
-/// ```
-/// use ladders::{Rule, analysis::expand};
-///
-/// assert_eq!(expand(Rule::Dice, "d4-d6,2d6")?, ["d4", "d5", "d6", "2d6"]);
-/// assert_eq!(expand(Rule::Positions, "0:1-2")?, ["0:1", "0:2"]);
-/// # Ok::<(), ladders::analysis::GridError>(())
-/// ```
 pub fn expand(rule: Rule, list: &str) -> Result<Vec<String>, GridError> {
     List::read(rule, list)?.values()
 }

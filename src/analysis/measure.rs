@@ -1,206 +1,584 @@
-//! What scenarios differ in, and what is measured of them.
+//! The table of measures: every figure of a scenario, each written once.
+//!
+//! The result files, the screen, the report, `--require`, `impact` and `design` all read this
+//! table, so a new row reaches them all. Rows are in the order of their columns in `liveness.csv`
+//! and `race.csv`, and of their rows in `comparison.csv`, so a new one goes last.
 
-use ladders_engine::exact::Solution;
-use ladders_engine::rules::Rule;
-use ladders_engine::stats::{Interval, Mean, Share};
+use ladders_engine::board::Jump;
+use ladders_engine::exact::{Distribution, Solution};
+use ladders_engine::scenario::Setup;
+use ladders_engine::stats::{Mean, Share};
 use ladders_engine::tally::{Sums, Tally};
+use ladders_engine::text::percent;
 
-use super::unit::Limit;
+use super::sample::Sample;
 
-/// A direction in which the scenarios of a grid differ.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Axis {
-    /// The board.
-    Board,
-    /// One of the rules.
-    Rule(Rule),
+/// All that is known about a measure.
+#[derive(Clone, Copy)]
+pub struct Spec {
+    pub column: &'static str,
+    /// What the screen and the report call it. Flags take this too.
+    pub heading: &'static str,
+    /// A sentence for a reader who does not know the heading.
+    pub meaning: &'static str,
+    pub kind: Kind,
+    pub over: Over,
+    pub file: File,
+    pub need: Need,
+    /// The flag without which it has no value.
+    pub flag: Option<Flag>,
+    /// Whether `comparison.csv` has a row for it.
+    pub is_compared: bool,
+    /// Whether the screen has it in the table of the race, if that is its file.
+    pub is_printed: bool,
+    pub played: for<'a> fn(&'a Tally, Context) -> Option<Sample<'a>>,
+    /// None if only games can give it.
+    pub solved: Option<fn(&Solution, Context) -> Option<f64>>,
 }
 
-impl Axis {
-    /// The axis's column in result files, such as `board` or `again_limit`.
-    pub fn name(self) -> String {
-        match self {
-            Self::Board => "board".into(),
-            Self::Rule(rule) => rule.column(),
-        }
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Real,
+    Whole,
+    /// From 0 to 1.
+    Share,
 }
 
-/// A figure by which scenarios are compared.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Measure {
-    /// The mean turns of finished games.
+/// The games that a figure is over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Over {
+    /// A game that does not finish counts as endless.
+    AllGames,
+    FinishedGames,
+}
+
+/// The result file that has a measure's column.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum File {
+    Summary,
+    Liveness,
+    Race,
+}
+
+/// What must be solved or counted for a measure, beyond the means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Need {
+    Nothing,
+    /// The distribution of turns, of rolls or of stalls. Games always give these.
     Turns,
-    /// Their mean rounds.
-    Rounds,
-    /// Their mean rolls.
     Rolls,
-    /// Their mean stalls.
     Stalls,
-    /// The share of them that the first seat won.
-    FirstSeat,
-    /// The share of all games that finished.
-    Finish,
-    /// The share of all games won within [`Request::within`](super::Request::within).
+    /// What `--detail` adds.
+    Detail,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flag {
     Within,
-    /// The mean minutes of finished games, at
-    /// [`Request::roll_seconds`](super::Request::roll_seconds).
-    Minutes,
-    /// Their mean changes of the lead. It and those below are of the [`Race`](crate::tally::Race).
-    LeadChanges,
-    /// The mean of the winner's greatest deficit, in squares.
-    Comeback,
-    /// The share of finished games won from a quarter of the goal behind.
-    ComebackShare,
-    /// The mean squares that the nearest other token had left at the win.
-    Margin,
-    /// The share of finished games in which that was at most the highest total of the dice.
-    Close,
-    /// The share of finished games that left a token with over two thirds of the way to go.
-    Stranded,
+    RollSeconds,
 }
 
-impl Measure {
-    /// Every measure, in the order of `comparison.csv`.
-    pub const ALL: &[Self] = &[
-        Self::Turns,
-        Self::Rounds,
-        Self::Rolls,
-        Self::Stalls,
-        Self::FirstSeat,
-        Self::Finish,
-        Self::Within,
-        Self::Minutes,
-        Self::LeadChanges,
-        Self::Comeback,
-        Self::ComebackShare,
-        Self::Margin,
-        Self::Close,
-        Self::Stranded,
-    ];
-
-    /// The measures of the race, which only games with detail have.
-    pub(crate) const RACE: &[Self] = Self::ALL.split_at(Self::LeadChanges as usize).1;
-
-    /// The measure's column in `summary.csv` or `race.csv`, such as `turns_mean`.
-    pub fn column(self) -> &'static str {
-        match self {
-            Self::Turns => "turns_mean",
-            Self::Rounds => "rounds_mean",
-            Self::Rolls => "rolls_mean",
-            Self::Stalls => "stalls_mean",
-            Self::FirstSeat => "first_seat_share",
-            Self::Finish => "finish_share",
-            Self::Within => "within_share",
-            Self::Minutes => "minutes_mean",
-            Self::LeadChanges => "lead_changes_mean",
-            Self::Comeback => "comeback_mean",
-            Self::ComebackShare => "comeback_share",
-            Self::Margin => "margin_mean",
-            Self::Close => "close_share",
-            Self::Stranded => "stranded_share",
-        }
-    }
-
-    pub(crate) fn is_share(self) -> bool {
-        self.column().ends_with("_share")
-    }
-
-    pub(super) fn sampled(self, tally: &Tally, asked: Asked) -> Option<Sample> {
-        // The cap cuts off the longest games, so an interval of the rest would mislead.
-        let mean =
-            |mean| if tally.capped > 0 { Sample::CutShort(mean) } else { Sample::Mean(mean) };
-        let per_game = |sums: Sums| Mean::of(sums, tally.finished).map(mean);
-        let share = |games| Share::of(games, tally.finished).map(Sample::Share);
-        match self {
-            Self::Turns => tally.turns_mean().map(mean),
-            Self::Rounds => tally.rounds_mean().map(mean),
-            Self::Rolls => tally.rolls_mean().map(mean),
-            Self::Stalls => tally.stalls_mean().map(mean),
-            Self::FirstSeat => tally.seat_share(1).map(Sample::Share),
-            Self::Finish => tally.finish_share().map(Sample::Share),
-            Self::Within => match asked.within? {
-                Limit::Turns(turns) => tally.within_share(turns).map(Sample::Share),
-                Limit::Rolls(rolls) => tally.within_rolls_share(rolls).map(Sample::Share),
-            },
-            Self::Minutes => Some(mean(tally.rolls_mean()?.times(asked.minutes(1.0)?))),
-            Self::LeadChanges => per_game(tally.race()?.lead_changes),
-            Self::Comeback => per_game(tally.race()?.comeback),
-            Self::ComebackShare => share(tally.race()?.comeback_games),
-            Self::Margin => per_game(tally.race()?.margin),
-            Self::Close => share(tally.race()?.close_games),
-            Self::Stranded => share(tally.race()?.stranded_games),
-        }
-    }
-
-    pub(super) fn solved(self, solution: &Solution, asked: Asked) -> Option<f64> {
-        match self {
-            Self::Turns => solution.turns_mean,
-            Self::Rounds => solution.rounds_mean,
-            Self::Rolls => solution.rolls_mean,
-            Self::Stalls => solution.stalls_mean,
-            Self::FirstSeat => solution.seat_shares.first().copied(),
-            Self::Finish => Some(solution.finish_share),
-            Self::Within => solution.within_share,
-            Self::Minutes => asked.minutes(solution.rolls_mean?),
-            _ => None,
-        }
-    }
-}
-
-/// What a request adds to one scenario's measures.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Asked {
+/// What a measure may ask about its scenario.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub setup: &'a Setup,
     pub within: Option<Limit>,
     pub roll_seconds: Option<f64>,
 }
 
-impl Asked {
-    pub fn minutes(self, rolls: f64) -> Option<f64> {
+/// What `--within` comes to in one scenario.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limit {
+    Turns(u64),
+    Rolls(u64),
+}
+
+/// The parts that most rows leave out.
+const USUAL: Spec = Spec {
+    column: "",
+    heading: "",
+    meaning: "",
+    kind: Kind::Real,
+    over: Over::FinishedGames,
+    file: File::Summary,
+    need: Need::Nothing,
+    flag: None,
+    is_compared: false,
+    is_printed: true,
+    played: |_, _| None,
+    solved: None,
+};
+const TURNS_PERCENTILE: Spec =
+    Spec { kind: Kind::Whole, over: Over::AllGames, need: Need::Turns, ..USUAL };
+const ROLLS_PERCENTILE: Spec = Spec { need: Need::Rolls, ..TURNS_PERCENTILE };
+const OF_LIVENESS: Spec = Spec { file: File::Liveness, ..USUAL };
+const OF_THE_RACE: Spec = Spec { file: File::Race, need: Need::Detail, ..USUAL };
+
+/// Makes the enum, the list of its values and the lookup from one set of rows.
+macro_rules! measures {
+    ($($(#[$doc:meta])* $name:ident => $spec:expr,)*) => {
+        /// A figure of a scenario. It is over finished games unless it says otherwise.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Measure { $($(#[$doc])* $name,)* }
+
+        impl Measure {
+            /// Every measure.
+            pub const ALL: &[Self] = &[$(Self::$name,)*];
+
+            pub(crate) fn spec(self) -> &'static Spec {
+                static SPECS: &[Spec] = &[$($spec,)*];
+                &SPECS[self as usize]
+            }
+        }
+    };
+}
+
+measures! {
+    /// The mean turns.
+    Turns => Spec {
+        column: "turns_mean",
+        heading: "turns",
+        is_compared: true,
+        played: |tally, _| mean(tally, tally.turns),
+        solved: Some(|solution, _| solution.turns_mean),
+        ..USUAL
+    },
+    /// Their standard deviation.
+    TurnsSd => Spec {
+        column: "turns_sd",
+        heading: "sd",
+        played: |tally, _| {
+            Some(Sample::Deviation { mean: tally.turns_mean()?, histogram: &tally.turns_histogram })
+        },
+        solved: Some(|solution, _| solution.turns_sd),
+        ..USUAL
+    },
+    /// The fewest turns.
+    TurnsMin => Spec {
+        column: "turns_min",
+        heading: "min",
+        kind: Kind::Whole,
+        played: |tally, _| count(tally.shortest?.turns),
+        solved: Some(|solution, _| Some(solution.turns_min? as f64)),
+        ..USUAL
+    },
+    /// The least of the commonest lengths, as far as the histogram tells.
+    TurnsMode => Spec {
+        column: "turns_mode",
+        heading: "mode",
+        kind: Kind::Whole,
+        need: Need::Turns,
+        played: |tally, _| count(tally.turns_histogram.mode()?.min(tally.longest?.turns)),
+        solved: Some(|solution, _| Some(solution.turns.as_ref()?.mode()? as f64)),
+        ..USUAL
+    },
+    /// The turns that half of all games stay within.
+    TurnsP50 => Spec {
+        column: "turns_p50",
+        heading: "median",
+        played: |tally, _| played_turns(tally, 500),
+        solved: Some(|solution, _| percentile(&solution.turns, 500)),
+        ..TURNS_PERCENTILE
+    },
+    /// The same for 90% of all games.
+    TurnsP90 => Spec {
+        column: "turns_p90",
+        heading: "p90",
+        played: |tally, _| played_turns(tally, 900),
+        solved: Some(|solution, _| percentile(&solution.turns, 900)),
+        ..TURNS_PERCENTILE
+    },
+    /// The same for 99%.
+    TurnsP99 => Spec {
+        column: "turns_p99",
+        heading: "p99",
+        played: |tally, _| played_turns(tally, 990),
+        solved: Some(|solution, _| percentile(&solution.turns, 990)),
+        ..TURNS_PERCENTILE
+    },
+    /// The same for 99.9%.
+    TurnsP999 => Spec {
+        column: "turns_p999",
+        heading: "p99.9",
+        played: |tally, _| played_turns(tally, 999),
+        solved: Some(|solution, _| percentile(&solution.turns, 999)),
+        ..TURNS_PERCENTILE
+    },
+    /// The most turns of a game that was played.
+    TurnsMax => Spec {
+        column: "turns_max",
+        heading: "max",
+        kind: Kind::Whole,
+        played: |tally, _| count(tally.longest?.turns),
+        ..USUAL
+    },
+    /// The mean rounds.
+    Rounds => Spec {
+        column: "rounds_mean",
+        heading: "rounds",
+        is_compared: true,
+        played: |tally, _| mean(tally, tally.rounds),
+        solved: Some(|solution, _| solution.rounds_mean),
+        ..USUAL
+    },
+    /// The mean rolls.
+    Rolls => Spec {
+        column: "rolls_mean",
+        heading: "rolls",
+        is_compared: true,
+        played: |tally, _| mean(tally, tally.rolls),
+        solved: Some(|solution, _| solution.rolls_mean),
+        ..USUAL
+    },
+    /// The rolls that half of all games stay within.
+    RollsP50 => Spec {
+        column: "rolls_p50",
+        heading: "median rolls",
+        played: |tally, context| played_rolls(tally, context, 500),
+        solved: Some(|solution, context| solved_rolls(solution, context, 500)),
+        ..ROLLS_PERCENTILE
+    },
+    /// The same for 90% of all games.
+    RollsP90 => Spec {
+        column: "rolls_p90",
+        heading: "p90 rolls",
+        played: |tally, context| played_rolls(tally, context, 900),
+        solved: Some(|solution, context| solved_rolls(solution, context, 900)),
+        ..ROLLS_PERCENTILE
+    },
+    /// The same for 99%.
+    RollsP99 => Spec {
+        column: "rolls_p99",
+        heading: "p99 rolls",
+        played: |tally, context| played_rolls(tally, context, 990),
+        solved: Some(|solution, context| solved_rolls(solution, context, 990)),
+        ..ROLLS_PERCENTILE
+    },
+    /// The share of games with a stall.
+    Stalled => Spec {
+        column: "stalled_share",
+        heading: "with a stall",
+        kind: Kind::Share,
+        need: Need::Stalls,
+        played: |tally, _| tally.stalled_share().map(Sample::Share),
+        solved: Some(|solution, _| solution.stalled_share),
+        ..OF_LIVENESS
+    },
+    /// The mean stalls. `summary.csv` has it too.
+    Stalls => Spec {
+        column: "stalls_mean",
+        heading: "stalls",
+        is_compared: true,
+        played: |tally, _| mean(tally, tally.stalls),
+        solved: Some(|solution, _| solution.stalls_mean),
+        ..OF_LIVENESS
+    },
+    /// The stalls that half of the games stay within.
+    StallsP50 => Spec {
+        column: "stalls_p50",
+        heading: "median stalls",
+        kind: Kind::Whole,
+        need: Need::Stalls,
+        played: |tally, _| played_stalls(tally, 500),
+        solved: Some(|solution, _| percentile(&solution.stalls, 500)),
+        ..OF_LIVENESS
+    },
+    /// The same for 99%.
+    StallsP99 => Spec {
+        column: "stalls_p99",
+        heading: "p99 stalls",
+        kind: Kind::Whole,
+        need: Need::Stalls,
+        played: |tally, _| played_stalls(tally, 990),
+        solved: Some(|solution, _| percentile(&solution.stalls, 990)),
+        ..OF_LIVENESS
+    },
+    /// The most stalls of a game that was played.
+    StallsMax => Spec {
+        column: "stalls_max",
+        heading: "most stalls",
+        kind: Kind::Whole,
+        played: |tally, _| tally.longest.and(count(tally.stalls_max)),
+        ..OF_LIVENESS
+    },
+    /// The mean of each game's longest run of stalls.
+    Streak => Spec {
+        column: "streak_mean",
+        heading: "mean streak",
+        need: Need::Detail,
+        played: |tally, _| per_game(tally, tally.detail.as_ref()?.streak_sum),
+        ..OF_LIVENESS
+    },
+    /// The longest run of stalls in a game that was played.
+    StreakMax => Spec {
+        column: "streak_max",
+        heading: "longest streak",
+        kind: Kind::Whole,
+        need: Need::Detail,
+        played: |tally, _| tally.longest.and(count(tally.detail.as_ref()?.streak_max)),
+        ..OF_LIVENESS
+    },
+    /// The mean turns of the endgame.
+    Endgame => Spec {
+        column: "endgame_turns_mean",
+        heading: "endgame turns",
+        need: Need::Detail,
+        played: |tally, _| per_game(tally, tally.detail.as_ref()?.endgame_turns_sum),
+        ..OF_LIVENESS
+    },
+    /// The share of games that the first seat wins.
+    FirstSeat => Spec {
+        column: "first_seat_share",
+        heading: "seat 1",
+        kind: Kind::Share,
+        is_compared: true,
+        played: |tally, _| share(tally, *tally.wins.first()?),
+        solved: Some(|solution, _| solution.seat_shares.first().copied()),
+        ..USUAL
+    },
+    /// That of the seat that wins least.
+    WorstSeat => Spec {
+        column: "seat_share_min",
+        heading: "worst seat",
+        kind: Kind::Share,
+        played: |tally, _| share(tally, *tally.wins.iter().min()?),
+        solved: Some(|solution, _| solution.seat_shares.iter().copied().reduce(f64::min)),
+        ..USUAL
+    },
+    /// That of the seat that wins most.
+    BestSeat => Spec {
+        column: "seat_share_max",
+        heading: "best seat",
+        kind: Kind::Share,
+        played: |tally, _| share(tally, *tally.wins.iter().max()?),
+        solved: Some(|solution, _| solution.seat_shares.iter().copied().reduce(f64::max)),
+        ..USUAL
+    },
+    /// The share of all games that finish.
+    Finish => Spec {
+        column: "finish_share",
+        heading: "finish",
+        kind: Kind::Share,
+        over: Over::AllGames,
+        is_compared: true,
+        played: |tally, _| tally.finish_share().map(Sample::Share),
+        solved: Some(|solution, _| Some(solution.finish_share)),
+        ..USUAL
+    },
+    /// The share of all games that are over within the length that the request gives.
+    Within => Spec {
+        column: "within_share",
+        heading: "within",
+        kind: Kind::Share,
+        over: Over::AllGames,
+        flag: Some(Flag::Within),
+        is_compared: true,
+        played: |tally, context| match context.within? {
+            Limit::Turns(turns) => tally.within_share(turns).map(Sample::Share),
+            Limit::Rolls(rolls) => tally.within_rolls_share(rolls).map(Sample::Share),
+        },
+        solved: Some(|solution, _| solution.within_share),
+        ..USUAL
+    },
+    /// The mean minutes, at the seconds a roll that the request gives.
+    Minutes => Spec {
+        column: "minutes_mean",
+        heading: "minutes",
+        flag: Some(Flag::RollSeconds),
+        is_compared: true,
+        played: |tally, context| Some(Sample::Mean(tally.rolls_mean()?.times(context.minutes(1.0)?))),
+        solved: Some(|solution, context| context.minutes(solution.rolls_mean?)),
+        ..USUAL
+    },
+    /// The minutes that 90% of all games stay within.
+    MinutesP90 => Spec {
+        column: "minutes_p90",
+        heading: "p90 minutes",
+        kind: Kind::Real,
+        flag: Some(Flag::RollSeconds),
+        played: |tally, context| played_rolls(tally, context, 900)?.in_minutes(context.roll_seconds?),
+        solved: Some(|solution, context| context.minutes(solved_rolls(solution, context, 900)?)),
+        ..ROLLS_PERCENTILE
+    },
+    /// The mean changes of the lead.
+    LeadChanges => Spec {
+        column: "lead_changes_mean",
+        heading: "lead changes",
+        meaning: "The lead is read after each round, and at the win.",
+        is_compared: true,
+        played: |tally, _| mean(tally, tally.race()?.lead_changes),
+        ..OF_THE_RACE
+    },
+    /// The mean of the winner's greatest deficit, in squares.
+    Comeback => Spec {
+        column: "comeback_mean",
+        heading: "deficit",
+        meaning: "The deficit is the most squares by which the winner was ever behind.",
+        is_compared: true,
+        is_printed: false,
+        played: |tally, _| mean(tally, tally.race()?.comeback),
+        ..OF_THE_RACE
+    },
+    /// The share of games won from a quarter of the goal behind.
+    ComebackShare => Spec {
+        column: "comeback_share",
+        heading: "comebacks",
+        meaning: "Comebacks are games won from a quarter of the way behind.",
+        kind: Kind::Share,
+        is_compared: true,
+        played: |tally, _| share(tally, tally.race()?.comeback_games),
+        ..OF_THE_RACE
+    },
+    /// The mean squares that the nearest other token had left at the win.
+    Margin => Spec {
+        column: "margin_mean",
+        heading: "margin",
+        meaning: "The margin is the squares that the runner-up had left.",
+        is_compared: true,
+        played: |tally, _| mean(tally, tally.race()?.margin),
+        ..OF_THE_RACE
+    },
+    /// The share of games in which that was at most the highest total of the dice.
+    Close => Spec {
+        column: "close_share",
+        heading: "close",
+        meaning: "A game is close if the runner-up had at most the highest roll to go.",
+        kind: Kind::Share,
+        is_compared: true,
+        played: |tally, _| share(tally, tally.race()?.close_games),
+        ..OF_THE_RACE
+    },
+    /// The share of games that left a token with over two thirds of the way to go.
+    Stranded => Spec {
+        column: "stranded_share",
+        heading: "stranded",
+        meaning: "A stranded player has over two thirds of the way to go at the win.",
+        kind: Kind::Share,
+        is_compared: true,
+        played: |tally, _| share(tally, tally.race()?.stranded_games),
+        ..OF_THE_RACE
+    },
+    /// The mean snakes that a game slides down.
+    Snakes => Spec {
+        column: "snakes_mean",
+        heading: "snakes taken",
+        is_printed: false,
+        played: |tally, context| played_jumps(tally, context, |jump| !jump.is_ladder()),
+        solved: Some(|solution, context| solved_jumps(solution, context, |jump| !jump.is_ladder())),
+        ..OF_THE_RACE
+    },
+    /// The mean ladders that a game climbs.
+    Ladders => Spec {
+        column: "ladders_mean",
+        heading: "ladders taken",
+        is_printed: false,
+        played: |tally, context| played_jumps(tally, context, Jump::is_ladder),
+        solved: Some(|solution, context| solved_jumps(solution, context, Jump::is_ladder)),
+        ..OF_THE_RACE
+    },
+    /// The mean changes of the lead, divided by the mean rounds.
+    LeadChangesPerRound => Spec {
+        column: "lead_changes_per_round",
+        heading: "per round",
+        meaning: "Lead changes per round allow for the length of the game.",
+        played: |tally, _| {
+            let changes = Mean::of(tally.race()?.lead_changes, tally.finished)?;
+            Some(Sample::ratio(changes, tally.rounds_mean()?))
+        },
+        ..OF_THE_RACE
+    },
+}
+
+impl Measure {
+    /// Its column in `summary.csv`, `liveness.csv` or `race.csv`, such as `turns_mean`.
+    pub fn column(self) -> &'static str {
+        self.spec().column
+    }
+
+    pub(crate) fn heading(self) -> &'static str {
+        self.spec().heading
+    }
+
+    pub(crate) fn is_share(self) -> bool {
+        self.spec().kind == Kind::Share
+    }
+
+    pub(crate) fn is_whole(self) -> bool {
+        self.spec().kind == Kind::Whole
+    }
+
+    pub(crate) fn of_file(file: File) -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied().filter(move |measure| measure.spec().file == file)
+    }
+
+    /// A share as a percentage, and any other value as `number` writes it.
+    pub(crate) fn show(self, value: f64, number: impl Fn(f64) -> String) -> String {
+        if self.is_share() { percent(value) } else { number(value) }
+    }
+}
+
+impl Context<'_> {
+    fn minutes(self, rolls: f64) -> Option<f64> {
         Some(rolls * self.roll_seconds? / 60.0)
     }
 }
 
-/// A figure, simulated or exact.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Estimate {
-    /// The figure.
-    pub value: f64,
-    /// Its 95% interval; none if it is exact, or a mean of under 30 games or beside capped ones.
-    pub interval: Option<Interval>,
+fn mean(tally: &Tally, sums: Sums) -> Option<Sample<'static>> {
+    Mean::of(sums, tally.finished).map(Sample::Mean)
 }
 
-impl Estimate {
-    pub(super) fn bare(value: f64) -> Self {
-        Self { value, interval: None }
-    }
+fn share(tally: &Tally, games: u64) -> Option<Sample<'static>> {
+    Share::of(games, tally.finished).map(Sample::Share)
 }
 
-/// A measure of games that were played.
-#[derive(Clone, Copy)]
-pub(super) enum Sample {
-    Mean(Mean),
-    CutShort(Mean),
-    Share(Share),
+fn count(count: u64) -> Option<Sample<'static>> {
+    Some(Sample::Bare(count as f64))
 }
 
-impl Sample {
-    pub fn estimate(self) -> Estimate {
-        match self {
-            Self::Mean(mean) => Estimate { value: mean.value, interval: mean.interval() },
-            Self::CutShort(mean) => Estimate::bare(mean.value),
-            Self::Share(share) => Estimate { value: share.value, interval: Some(share.interval()) },
-        }
-    }
+/// A mean whose squares are not counted, so that it has no interval.
+fn per_game(tally: &Tally, sum: u128) -> Option<Sample<'static>> {
+    (tally.finished > 0).then(|| Sample::Bare(sum as f64 / tally.finished as f64))
+}
 
-    pub fn difference_interval(self, baseline: Self) -> Option<Interval> {
-        match (self, baseline) {
-            (Self::Mean(ours), Self::Mean(theirs)) => ours.difference_interval(theirs),
-            (Self::Share(ours), Self::Share(theirs)) => Some(ours.difference_interval(theirs)),
-            _ => None,
-        }
+fn played_turns(tally: &Tally, per_mille: u32) -> Option<Sample<'_>> {
+    Sample::percentile(&tally.turns_histogram, per_mille, tally.games(), tally.longest?.turns)
+}
+
+fn played_rolls<'a>(tally: &'a Tally, context: Context, per_mille: u32) -> Option<Sample<'a>> {
+    if context.setup.rolls_are_turns() {
+        return played_turns(tally, per_mille);
     }
+    Sample::percentile(tally.rolls_histogram.as_ref()?, per_mille, tally.games(), u64::MAX)
+}
+
+fn played_stalls(tally: &Tally, per_mille: u32) -> Option<Sample<'_>> {
+    Sample::percentile(&tally.stalls_histogram, per_mille, tally.finished, tally.stalls_max)
+}
+
+fn percentile(distribution: &Option<Distribution>, per_mille: u32) -> Option<f64> {
+    Some(distribution.as_ref()?.percentile(per_mille)? as f64)
+}
+
+fn solved_rolls(solution: &Solution, context: Context, per_mille: u32) -> Option<f64> {
+    let rolls = if context.setup.rolls_are_turns() { &solution.turns } else { &solution.rolls };
+    percentile(rolls, per_mille)
+}
+
+fn played_jumps(
+    tally: &Tally,
+    context: Context,
+    counts: fn(Jump) -> bool,
+) -> Option<Sample<'static>> {
+    let uses = tally.per_game(&tally.detail.as_ref()?.jump_uses)?;
+    Some(Sample::Bare(sum_of_uses(&uses, context, counts)))
+}
+
+fn solved_jumps(solution: &Solution, context: Context, counts: fn(Jump) -> bool) -> Option<f64> {
+    Some(sum_of_uses(&solution.detail.as_ref()?.jump_uses, context, counts))
+}
+
+fn sum_of_uses(uses: &[f64], context: Context, counts: fn(Jump) -> bool) -> f64 {
+    let jumps = context.setup.board().jumps().iter().zip(uses);
+    jumps.filter(|(jump, _)| counts(**jump)).fold(0.0, |sum, (_, uses)| sum + uses)
 }

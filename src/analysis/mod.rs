@@ -1,33 +1,33 @@
-//! Grids of scenarios, their figures, and the differences between them. Start at [`Study`].
+//! Grids of scenarios and their figures. Start at [`Study`].
 
-mod contrast;
+mod columns;
 mod entry;
 mod error;
+mod evaluate;
 mod grid;
 mod labels;
 mod lists;
 mod measure;
 mod notes;
-mod own_rules;
 mod request;
-mod results;
+mod sample;
 mod study;
-mod unit;
+mod values;
 mod warnings;
 
-pub use contrast::{Contrast, Difference};
-pub use entry::{Bin, Entry};
+pub use entry::Entry;
 pub use error::GridError;
-pub use grid::MAX_SCENARIOS;
-pub(crate) use labels::part as label_part;
 pub use lists::expand;
-pub use measure::{Axis, Estimate, Measure};
-pub(crate) use notes::{at_most_a_few, first_few};
-pub(crate) use own_rules::Value;
-pub use request::Request;
-pub(crate) use request::quoted;
-pub use results::Unsolved;
-pub use study::Study;
-pub use unit::Unit;
+pub use measure::Measure;
+pub use request::{Request, RuleSet, Unit};
+pub use sample::Estimate;
+pub use study::{Study, Unsolved};
 
-pub(crate) use ladders_engine::threads::map_parallel;
+pub(crate) use columns::{MEETS, ScenarioColumn, ScenarioColumns, heading};
+pub(crate) use entry::{Axis, Bin};
+pub(crate) use evaluate::{Needs, count_steps, play};
+pub(crate) use labels::label_part;
+pub(crate) use measure::{File, Need, Over};
+pub(crate) use notes::{at_most_a_few, first_few};
+pub(crate) use study::Pair;
+pub(crate) use values::Value;

@@ -16,6 +16,10 @@ pub(super) struct Notes {
     resets: BTreeMap<(Rule, &'static str), Group>,
     left_out: BTreeMap<(String, String), Group>,
     pub coinciding: u64,
+    /// The boards on which no combination can be played.
+    pub unplayable: Vec<String>,
+    /// The first combination that cannot be played: its board, and why.
+    pub first_refusal: Option<(String, SetupError)>,
 }
 
 /// Combinations with one cause, and the first few of their values.
@@ -58,6 +62,7 @@ impl Notes {
     }
 
     pub fn left_out(&mut self, board: &Board, error: &SetupError) {
+        self.first_refusal.get_or_insert_with(|| (board.name().into(), error.clone()));
         let (subject, value, reason) = match error {
             SetupError::Rule { rule, value, reason } => {
                 (format!("--{}", rule.flag()), value.as_str(), reason.clone())
@@ -67,7 +72,8 @@ impl Notes {
         self.left_out.entry((subject, reason)).or_default().add(value);
     }
 
-    pub fn into_lines(self) -> Vec<String> {
+    /// The notes, and the warnings: of boards with no scenario, and of rules that none uses.
+    pub fn into_lines(self, is_in_use: impl Fn(Rule) -> bool) -> (Vec<String>, Vec<String>) {
         let mut lines = self.boards;
         let left_out = self.left_out.into_iter().map(|((subject, reason), group)| {
             let (count, values) =
@@ -75,10 +81,19 @@ impl Notes {
             format!("left out {count} with {subject} {values}: {reason}")
         });
         lines.extend(at_most_a_few(left_out.collect()));
-        lines.extend(self.resets.into_iter().map(|((rule, reason), group)| {
+        let mut warnings = Vec::new();
+        if !self.unplayable.is_empty() {
+            let boards = first_few(self.unplayable, ", ");
+            warnings.push(format!("left out, as these rules cannot be played there: {boards}"));
+        }
+        for ((rule, reason), group) in self.resets {
             let (flag, values) = (rule.flag(), first_few(group.values, ","));
-            format!("--{flag} {values} has no effect {reason}, and is reset there")
-        }));
+            if is_in_use(rule) {
+                lines.push(format!("--{flag} {values} has no effect {reason}, and is reset there"));
+            } else {
+                warnings.push(format!("--{flag} {values} has no effect {reason}"));
+            }
+        }
         match self.coinciding {
             0 => {}
             1 => lines.push("1 combination coincides with another, and is listed once".into()),
@@ -87,7 +102,7 @@ impl Notes {
                 thousands(count)
             )),
         }
-        lines
+        (lines, warnings)
     }
 }
 

@@ -4,15 +4,20 @@ use std::f64::consts::SQRT_2;
 
 use ladders_engine::exact;
 use ladders_engine::progress::Monitor;
+use ladders_engine::rules::Rules;
 use ladders_engine::scenario::Scenario;
 use ladders_engine::stats::FEWEST_GAMES;
 use ladders_engine::stats::evidence::Finishing;
 use ladders_engine::tally::{Histogram, Tally};
 use ladders_engine::text::{counted, fixed, percent, scientific, thousands};
+use ladders_engine::threads::map_parallel;
 
+use super::entry::Entry;
+use super::evaluate::TAIL_OF_NOTE;
+use super::measure::{Limit, Measure};
 use super::notes::first_few;
-use super::unit::Limit;
-use super::{Entry, Measure, Study, Unit, map_parallel};
+use super::request::Unit;
+use super::study::Study;
 
 /// The chance that a sound run is warned of a z, however many scenarios it has.
 const FALSE_ALARMS: f64 = 1e-4;
@@ -20,17 +25,11 @@ const FALSE_ALARMS: f64 = 1e-4;
 const FEWEST_GAMES_FOR_Z: u64 = 1000;
 /// The expected number of capped games in a scenario that is worth a warning.
 const CAPPED_GAMES_OF_NOTE: f64 = 0.1;
-/// Less probability than this past a solved histogram's last row changes no printed digit.
-pub(super) const TAIL_OF_NOTE: f64 = 1e-9;
 
 impl Study {
     /// Before any game is played: whether the cap on rolls is likely to cut some short.
-    pub fn cap_warning(&self, threads: usize) -> Option<String> {
-        self.cap_warning_with(threads, &Monitor::new())
-    }
-
-    /// After a cancel, no further scenario is looked at; one takes a moment at most.
-    pub(crate) fn cap_warning_with(&self, threads: usize, monitor: &Monitor) -> Option<String> {
+    /// After a cancel, no further scenario is looked at.
+    pub(crate) fn cap_warning(&self, threads: usize, monitor: &Monitor) -> Option<String> {
         let games = self.plan()?.games as f64;
         let risks = map_parallel(self.entries(), threads, |entry| {
             monitor.control_flow().continue_value()?;
@@ -47,45 +46,51 @@ impl Study {
         ))
     }
 
-    /// Stuck and capped games, figures that are left empty, and means that chance does not explain.
+    /// Rules that have no effect, stuck and capped games, figures that are left empty, and means
+    /// that chance does not explain.
     pub fn warnings(&self) -> Vec<String> {
-        let unfinished = [self.left_out(), self.unwinnable(), self.stuck(), self.capped()];
-        let left_empty = [self.too_few(), self.within_a_bucket(), self.hidden_mode()];
-        unfinished.into_iter().chain(left_empty).chain([self.unexplained()]).flatten().collect()
+        let of_the_results = [
+            self.idle_cap(),
+            self.unwinnable(),
+            self.stuck(),
+            self.capped(),
+            self.too_few(),
+            self.within_a_bucket(),
+            self.hidden_mode(),
+            self.unexplained(),
+        ];
+        let of_the_grid = self.grid_warnings().iter().cloned();
+        of_the_grid.chain(of_the_results.into_iter().flatten()).collect()
     }
 
-    fn left_out(&self) -> Option<String> {
-        let boards = first_few(&self.unplayable, ", ");
-        (!self.unplayable.is_empty())
-            .then(|| format!("left out, as these rules cannot be played there: {boards}"))
+    pub(crate) fn idle_cap(&self) -> Option<String> {
+        let default = Rules::default().max_rolls;
+        let has_cap = self.entries().iter().any(|e| e.setup().rules().max_rolls != default);
+        (has_cap && self.plan().is_none())
+            .then(|| "--max-rolls has no effect on solved figures, which know no cap".into())
     }
 
-    /// How much probability lies past the last row of the solved histograms.
-    pub fn tail_note(&self) -> Option<String> {
-        let beyond = |entry: &Entry| Some(entry.solution()?.turns.as_ref()?.beyond());
-        let (most, entry, _) = self.worst(beyond)?;
-        let place = "lies past the histogram's last row";
-        let is_of_note = most > TAIL_OF_NOTE;
-        let most = scientific(most, 2);
-        let advice = if is_of_note { "; means and deviations include it" } else { "" };
-        Some(match self.entries().len() {
-            1 => format!("a probability of {most} {place}{advice}"),
-            _ if is_of_note => format!(
-                "a probability of {most} {place} in {}, and no more in any other \
-                 scenario{advice}",
-                entry.label()
-            ),
-            _ => format!("a probability of at most {most} {place} in each scenario"),
-        })
+    /// How much probability lies past the last row of the solved histograms, if it could show.
+    pub(crate) fn tail_note(&self) -> Option<String> {
+        let beyond = |entry: &Entry| {
+            Some(entry.solution()?.turns.as_ref()?.beyond()).filter(|&share| share > TAIL_OF_NOTE)
+        };
+        let (most, entry, others) = self.worst(beyond)?;
+        Some(format!(
+            "a probability of {} lies past the last row of the histogram of {}{others}; means and \
+             deviations include it",
+            scientific(most, 2),
+            entry.label()
+        ))
     }
 
     /// What was asked of the solver that only games can give.
     pub(crate) fn unsolved_notes(&self) -> Vec<String> {
         let lacks_rolls = |entry: &Entry| {
-            let Some(solution) = entry.solution().filter(|_| self.solves_rolls(entry)) else {
+            let Some(solution) = entry.solution().filter(|_| entry.solves_rolls(self.needs)) else {
                 return false;
             };
-            let is_limited = matches!(entry.asked.within, Some(Limit::Rolls(_)));
+            let is_limited = matches!(entry.within, Some(Limit::Rolls(_)));
             solution.rolls.is_none() || is_limited && solution.within_share.is_none()
         };
         let rolls = self.first(lacks_rolls).map(|(label, others)| {
@@ -140,7 +145,7 @@ impl Study {
     fn within_a_bucket(&self) -> Option<String> {
         let split = |entry: &Entry| {
             let tally = entry.tally().filter(|tally| tally.games() > 0)?;
-            let limit = match entry.asked.within? {
+            let limit = match entry.within? {
                 Limit::Turns(turns) => (turns, Unit::Turns),
                 Limit::Rolls(rolls) => {
                     tally.rolls_histogram.as_ref().map(|_| (rolls, Unit::Rolls))?
@@ -164,7 +169,7 @@ impl Study {
         let (label, others) = self.first(|entry| {
             let solved = || Some(entry.solution()?.turns.as_ref()?.mode().is_some());
             let has_rows = entry.tally().map(|tally| tally.finished > 0).or_else(solved);
-            has_rows == Some(true) && entry.turns_mode().is_none()
+            has_rows == Some(true) && entry.value(Measure::TurnsMode).is_none()
         })?;
         Some(format!(
             "the mode is left empty in {label}{others}. Past 32,767 turns games are counted in \
@@ -238,7 +243,27 @@ fn worst<'a>(
 
 #[cfg(test)]
 mod tests {
+    use ladders_engine::board::Board;
+    use ladders_engine::simulate::Simulation;
+
     use super::*;
+    use crate::analysis::Request;
+
+    /// The games of another rule stand in for a faulty engine.
+    #[test]
+    fn a_mean_far_from_the_exact_one_is_warned_of() {
+        let warnings = |flags: &str| {
+            let played = Scenario::new(Board::classic(), flags.parse().unwrap()).unwrap();
+            let tallies = vec![Simulation::new(200_000).run(&played).unwrap()];
+            let mut study = Study::new(Request::new(vec![Board::classic()])).unwrap();
+            let means = study.exact_means(&tallies, 1, &Monitor::new());
+            study.set_results(tallies, means, 1);
+            study.warnings().concat()
+        };
+        assert_eq!(warnings("--end exact"), "");
+        let warning = warnings("--end finish");
+        assert!(warning.contains("than chance explains") && warning.contains("classic (z = -"));
+    }
 
     /// The two-sided normal tails beyond 3.89 and 5.73 are 1e-4 and 1e-8.
     #[test]

@@ -10,7 +10,7 @@ use super::cases::{SUITE_VERSION, Task};
 use super::rounds::{Measured, Speed};
 use super::sample::{Sample, Setting};
 use super::verdict::SpeedVerdict;
-use crate::output::{Cell, Format, Table, write_paragraph};
+use crate::tabular::{Cell, Format, Table, write_paragraph};
 
 pub const HEADING: &str = "### ladders bench";
 

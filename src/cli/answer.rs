@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use ladders_engine::board::Board;
 
+use crate::requirements::Verdict;
 use crate::run::Run;
 use crate::table::{Cell, Column, Table};
 
@@ -78,9 +79,19 @@ pub enum Status {
     Done = 0,
     /// The answer to the command's question is no.
     No = 1,
-    /// `bench` could not tell.
+    /// The games or the timings cannot tell.
     Inconclusive = 3,
     Interrupted = 130,
+}
+
+impl From<Verdict> for Status {
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Meets => Self::Done,
+            Verdict::Unclear => Self::Inconclusive,
+            Verdict::Fails => Self::No,
+        }
+    }
 }
 
 pub type Result<T> = std::result::Result<T, Error>;

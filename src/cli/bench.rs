@@ -20,8 +20,8 @@ use crate::bench::report::{BenchReport, HEADING};
 use crate::bench::rounds::{Measured, Rival, Rounds};
 use crate::bench::sample::{Binary, Order, Setting};
 use crate::bench::verdict::SpeedVerdict;
-use crate::output::{Format, Table};
 use crate::run::folder::is_input;
+use crate::tabular::{Format, Table};
 
 /// Those of `--out`.
 const FILES: [&str; 4] = ["bench.csv", "bench.json", "bench.md", "bench-samples.csv"];

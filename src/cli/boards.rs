@@ -10,8 +10,8 @@ use super::answer::{Answer, Error, Result};
 use super::console::Console;
 use super::flags::{BoardFlags, SizeFlag, SkipFlag};
 use crate::input;
-use crate::output::Format;
 use crate::output::report::printable_svg;
+use crate::tabular::Format;
 
 /// List the built-in boards, or print the boards of a file
 #[derive(clap::Args)]
@@ -97,9 +97,9 @@ impl Answer for Listing {
 }
 
 /// A row for each board, to be written in `format`. A terminal has no room for the sources.
-fn to_table(boards: &[Board], format: Format) -> crate::output::Table<'_> {
+fn to_table(boards: &[Board], format: Format) -> crate::tabular::Table<'_> {
     let ladders = |board: &Board| board.jumps().iter().filter(|jump| jump.is_ladder()).count();
-    crate::output::Table::of(boards)
+    crate::tabular::Table::of(boards)
         .column("name", |board| board.name().to_owned())
         .column("size", |board| board.size())
         .column("ladders", move |board| ladders(board))

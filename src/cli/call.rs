@@ -15,8 +15,10 @@ pub use super::answer::Columns;
 use super::answer::{Error, Status, columns};
 use super::console::Console;
 use super::parser::{Cli, command, meant_flag};
+use crate::analysis::Needs;
+use crate::output::ResultFile;
 use crate::output::report::printable_svg;
-use crate::output::{ResultFile, Selection, View};
+use crate::requirements::{Assessment, Verdict};
 use crate::run::{Run, Runner};
 use crate::table::Table;
 
@@ -189,7 +191,9 @@ impl Results {
     pub fn load(folder: &Path, monitor: &Monitor) -> Result<(Self, bool), String> {
         let run = Runner::new(monitor).load(folder).map_err(|error| error.to_string())?;
         run.study().warnings().into_iter().for_each(|warning| monitor.warn(warning));
-        let passes = View::new(run.study(), Selection::default()).is_ok_and(|view| view.passes());
+        let assessment = Assessment::of(run.study()).map_err(|error| error.to_string())?;
+        assessment.warnings().into_iter().for_each(|warning| monitor.warn(warning));
+        let passes = assessment.verdict() == Verdict::Meets;
         Ok((Self::new(run), passes))
     }
 
@@ -205,12 +209,9 @@ impl Results {
 
     /// One of its tables.
     pub fn table(&self, name: &str, monitor: &Monitor) -> Result<Columns, String> {
-        let is_one_of = |files: [ResultFile; 2]| files.iter().any(|file| file.name() == name);
         let mut run = self.lock();
-        let lacks_it = is_one_of([ResultFile::Stalls, ResultFile::Liveness])
-            && !run.study.wants_stalls
-            || is_one_of([ResultFile::Summary, ResultFile::Rolls]) && !run.study.wants_rolls;
-        if lacks_it {
+        let file = ResultFile::ALL.into_iter().find(|file| file.name() == name);
+        if file.is_some_and(|file| run.study.needs.lacks(file.need())) {
             complete(&mut run, monitor)?;
         }
         run.table(name).map(columns).ok_or_else(|| {
@@ -244,12 +245,12 @@ impl Results {
 
 /// Solves the distributions that the command had no use for.
 fn complete(run: &mut Run, monitor: &Monitor) -> Result<(), String> {
-    if run.study.wants_stalls && run.study.wants_rolls {
+    if run.study.needs == Needs::FILES {
         return Ok(());
     }
     // A cancel must leave the run as it was.
     let mut study = run.study.clone();
-    (study.wants_stalls, study.wants_rolls) = (true, true);
+    study.needs = Needs::FILES;
     let runner = Runner::new(monitor).threads(study.threads);
     run.study = runner.run(study).map_err(|error| error.to_string())?.study;
     Ok(())

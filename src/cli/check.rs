@@ -10,8 +10,8 @@ use ladders_engine::text::{counted, printable};
 use super::answer::{Answer, Columns, Ending, Error, Result, Status, columns};
 use super::console::Console;
 use super::flags::{self, BoardFlags, FormatFlag, RuleFlags};
-use crate::output::{Format, Table, write_paragraph};
 use crate::table;
+use crate::tabular::{Format, Table, write_paragraph};
 
 /// Longer lists are cut short in the terminal; CSV and JSON have them whole.
 const MOST_ITEMS: usize = 100;
@@ -54,7 +54,7 @@ pub fn run<'a>(args: &'a Args, console: &'a Console) -> Result<Box<dyn Answer + 
         }
     }
     let (first, _) = checks.first().ok_or_else(|| Error::new("no board can be played"))?;
-    flags::note_resets(first.resets(), console);
+    flags::warn_of_resets(first.resets(), console);
     Ok(Box::new(Checks { checks, is_alone, format: args.format.format }))
 }
 

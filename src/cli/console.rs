@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use ladders_engine::progress::{Level, Monitor};
 
-use crate::analysis::quoted;
+use crate::command_line::quoted;
 use crate::run::folder::STANDARD_INPUT;
 
 pub struct Console<'a> {

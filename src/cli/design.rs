@@ -12,7 +12,8 @@ use super::flags::{self, BoardFlags, RuleFlags, Seed, SizeFlag, ThreadFlags, Tim
 use super::terminal;
 use crate::analysis::Request;
 use crate::input::to_toml;
-use crate::layout::{self, Design, Designed, Jumps};
+use crate::layout::{Design, Designed, Jumps};
+use crate::requirements::Verdict;
 
 const SIZE: u32 = 100;
 
@@ -102,24 +103,20 @@ fn columns(text: &str) -> std::result::Result<NonZeroU32, String> {
 
 pub fn run<'a>(args: &'a Args, console: &'a Console) -> Result<Box<dyn Answer + 'a>> {
     let design = args.design(console)?;
-    for note in design.notes()? {
-        console.note(note);
-    }
     if args.seed.was_drawn {
         console.note(format!("drew --seed {}", args.seed.value));
     }
 
-    let designed = watch(&design, console)?;
-    let mut board = design.labelled_board(&designed);
+    // Its bar also tells how close the search has come.
+    let on_closer = |off_by: String| terminal::remark(format!("  {off_by}"));
+    let Designed { mut board, verdict, summary, .. } =
+        design.search(console.monitor, &on_closer)?;
     if let Some(name) = &args.name {
         board = board.map(|board| board.named(name));
     }
-    let status = match designed.ending {
-        layout::Ending::Found => Status::Done,
-        layout::Ending::Cancelled => Status::Interrupted,
-        _ => Status::No,
-    };
-    Ok(Box::new(DesignAnswer { board, summary: design.summary(&designed), status, console }))
+    let was_interrupted = verdict != Verdict::Meets && console.monitor.is_cancelled();
+    let status = if was_interrupted { Status::Interrupted } else { verdict.into() };
+    Ok(Box::new(DesignAnswer { board, summary, status, console }))
 }
 
 struct DesignAnswer<'a> {
@@ -195,15 +192,4 @@ impl Args {
         }
         Ok(design.printable(self.printable).seed(self.seed.value).threads(self.threads.count()))
     }
-}
-
-/// Its bar also tells how close the search has come.
-fn watch(design: &Design, console: &Console) -> Result<Designed> {
-    console.monitor.start("steps", 0);
-    Ok(design.run_with(|progress| {
-        console.monitor.set(progress.done, progress.total.max(1));
-        let closest = progress.miss.map_or("no board yet".into(), |miss| design.off_by(miss));
-        terminal::remark(format!("  {closest}"));
-        console.monitor.control_flow()
-    })?)
 }

@@ -14,7 +14,7 @@ use super::flags::{
 };
 use crate::analysis::Request;
 use crate::layout::{Edit, Impact, Scan};
-use crate::output::{Format, Ranking, describe, write_paragraph};
+use crate::tabular::{Format, Order};
 
 /// What each jump does to the game
 #[derive(clap::Args)]
@@ -78,7 +78,7 @@ pub fn run<'a>(args: &'a Args, console: &'a Console) -> Result<Box<dyn Answer + 
     let setup = Setup::new(args.board.load(rules.chains, console)?, rules.clone())?;
     // An added jump can make a chain on a board that has none.
     let resets = setup.resets().iter().filter(|reset| !(args.add && reset.rule == Rule::Chains));
-    flags::note_resets(resets, console);
+    flags::warn_of_resets(resets, console);
 
     let edit = if args.add { Edit::Add } else { Edit::Remove };
     let mut impact = Impact::new(setup.board().clone(), rules, edit)
@@ -105,8 +105,8 @@ pub fn run<'a>(args: &'a Args, console: &'a Console) -> Result<Box<dyn Answer + 
         ),
         None => {}
     }
-    let ranking = Ranking::new(&impact.empty_table(), args.rank.sort.as_deref(), args.rank.top)?;
-    let scan = impact.run_monitored(console.monitor)?;
+    let order = Order::new(&impact.empty_table()?, args.rank.sort.as_deref(), args.rank.top)?;
+    let scan = impact.run_with(console.monitor)?;
 
     for note in impact.notes(&scan) {
         console.note(note);
@@ -117,27 +117,24 @@ pub fn run<'a>(args: &'a Args, console: &'a Console) -> Result<Box<dyn Answer + 
     for warning in scan.warnings() {
         console.warn(warning);
     }
-    Ok(Box::new(ImpactAnswer { setup, impact, scan, ranking, format: args.format.format }))
+    Ok(Box::new(ImpactAnswer { scan, order, format: args.format.format }))
 }
 
 struct ImpactAnswer {
-    setup: Setup,
-    impact: Impact,
     scan: Scan,
-    ranking: Ranking,
+    order: Order,
     format: Format,
 }
 
 impl Answer for ImpactAnswer {
     fn print(&mut self, out: &mut dyn Write) -> io::Result<()> {
         if self.format != Format::Table {
-            return self.scan.table().ranked(self.ranking.clone()).write(self.format, out);
+            return self.scan.table_in(&self.order).write(self.format, out);
         }
-        write_paragraph(&describe(&self.setup), out)?;
-        self.impact.write(&self.scan, self.ranking.clone(), out)
+        self.scan.write(&self.order, out)
     }
 
     fn table(&mut self) -> Option<Columns> {
-        Some(columns(self.scan.table().ranked(self.ranking.clone())))
+        Some(columns(self.scan.table_in(&self.order)))
     }
 }

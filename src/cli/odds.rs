@@ -9,9 +9,9 @@ use super::answer::{Answer, Columns, Ending, Error, Result, Status, columns};
 use super::console::Console;
 use super::flags::{self, BoardFlags, FormatFlag, RankFlags, RuleFlags};
 use super::out_folder::{FolderFlags, OutFolder};
-use crate::output::Ranking;
 use crate::run::{RunError, Runner};
 use crate::table::{OddsTable, OddsTables, Table};
+use crate::tabular::Order;
 
 /// Exact odds from every square, and from every pair of squares
 #[derive(clap::Args)]
@@ -71,15 +71,15 @@ pub fn run<'a>(args: &'a Args, console: &'a Console) -> Result<Box<dyn Answer + 
     if let Some(folder) = &out.folder {
         out.runner.check_folder_for_odds(&tables, folder)?;
     }
-    let ranking = tables.ranking(args.table, args.rank.sort.as_deref(), args.rank.top)?;
+    let order = tables.order(args.table, args.rank.sort.as_deref(), args.rank.top)?;
     // This solves the table, so that a refusal is the command's error. The rows are then kept.
     drop(tables.table(args.table)?);
-    Ok(Box::new(OddsAnswer { tables, ranking, args, out }))
+    Ok(Box::new(OddsAnswer { tables, order, args, out }))
 }
 
 struct OddsAnswer<'a> {
     tables: OddsTables<'a>,
-    ranking: Ranking,
+    order: Order,
     args: &'a Args,
     out: OutFolder<'a>,
 }
@@ -90,7 +90,7 @@ impl OddsAnswer<'_> {
             [] => self.tables.table(self.args.table)?,
             squares => self.tables.table_on(self.args.table, squares)?,
         };
-        Ok(rows.ranked(self.ranking.clone()))
+        Ok(self.order.apply(rows))
     }
 }
 

@@ -11,8 +11,9 @@ use ladders_engine::text::counted;
 use super::answer::{Answer, Columns, Result, columns};
 use super::console::Console;
 use super::flags::{self, BoardFlags, FormatFlag, RuleFlags, Seed};
-use crate::output::{Format, describe, write_paragraph};
+use crate::output::describe;
 use crate::table;
+use crate::tabular::{Format, write_paragraph};
 
 /// Play one game, roll by roll
 #[derive(clap::Args)]

@@ -108,15 +108,13 @@ pub struct SolveArgs {
 pub fn solve<'a>(args: &'a SolveArgs, console: &'a Console) -> Result<Box<dyn Answer + 'a>> {
     let mut request = args.grid.request(console)?;
     request.fraction = args.fraction;
-    if request.rules.contains_key(&Rule::MaxRolls) {
-        console.note("--max-rolls has no effect on exact figures, which know no cap");
-    }
     let mut study = args.study.study(request, console)?;
     if args.fraction && study.entries().iter().all(|entry| entry.setup().rules().players > 1) {
         return Err(Error::new("--fraction is for one player: add --players 1"));
     }
-    study.wants_stalls = args.folder.out.is_some() || args.study.show.shows_stalls(&study);
-    study.wants_rolls = args.folder.out.is_some() || args.study.show.shows_rolls(&study);
+    if args.folder.out.is_none() {
+        study.needs = args.study.show.view(&study)?.needs(args.study.show.format.format);
+    }
     let mut run = Run::new(study);
     run.inputs = console.inputs();
     let runner = Runner::new(console.monitor).threads(args.threads.count());
@@ -144,8 +142,8 @@ pub struct MergeArgs {
 }
 
 pub fn merge<'a>(args: &'a MergeArgs, console: &'a Console) -> Result<Box<dyn Answer + 'a>> {
-    let run = join_shards(&args.shards, console.monitor)?;
-    args.show.check(run.study())?;
+    let mut run = join_shards(&args.shards, console.monitor)?;
+    args.show.apply_to(&mut run.study)?;
     let out = OutFolder::open(&args.folder, args.engine.runner(console), None, console)?;
     carry_out(run, &args.show, out, console)
 }
@@ -218,13 +216,10 @@ impl StudyFlags {
         self.time.add_to(&mut request);
         request.baseline.clone_from(&self.baseline);
         self.require.add_to(&mut request);
-        match &mut request.plan {
-            Some(plan) => plan.detail = self.detail,
-            None => request.detail = self.detail,
-        }
+        request.detail = self.detail;
         console.monitor.start("laying out the grid", 0);
-        let study = Study::new(request)?;
-        self.show.check(&study)?;
+        let mut study = Study::new(request)?;
+        self.show.apply_to(&mut study)?;
         study.notes().iter().for_each(|note| console.note(note));
         Ok(study)
     }
@@ -315,12 +310,13 @@ impl SamplingFlags {
 
 #[derive(Clone, Debug, clap::Args)]
 struct RequireFlags {
-    /// Exit with 1 unless every scenario meets this, such as 'within_share>=0.95'; may be repeated
+    /// Exit with 1 unless every scenario meets this, such as 'within_share>=0.95', and with 3 if the
+    /// games cannot tell; may be repeated
     #[arg(long, value_name = "CONDITION", help_heading = "Choosing")]
     require: Vec<String>,
-    /// Print a row for each value of this column, such as board, with its worst figures; exit
+    /// Rank the values of these columns, such as board or end,again, by their worst figures; exit
     /// with 0 if one meets everything
-    #[arg(long, value_name = "COLUMN", help_heading = "Choosing")]
+    #[arg(long, value_name = "COLUMNS", help_heading = "Choosing")]
     by: Option<String>,
 }
 
@@ -333,7 +329,8 @@ impl RequireFlags {
 
 #[derive(Clone, Debug, clap::Args)]
 struct ShowFlags {
-    /// Print only the rows that meet this, such as 'players=4'; may be repeated
+    /// Print only the rows that meet this, such as 'players=4'; with --by, only they count; may be
+    /// repeated
     #[arg(long = "where", value_name = "CONDITION", help_heading = "Choosing")]
     filters: Vec<String>,
     #[command(flatten)]
@@ -346,25 +343,20 @@ struct ShowFlags {
 }
 
 impl ShowFlags {
-    /// Refuses, before any work is done, what could not be printed afterwards.
-    fn check(&self, study: &Study) -> Result<()> {
+    /// Gives the study the filters that decide its verdict. Refuses, before any work is done, what
+    /// could not be printed afterwards.
+    fn apply_to(&self, study: &mut Study) -> Result<()> {
+        self.selection().give_filters_to(study);
         self.view(study).map(drop)
     }
 
-    /// Whether what is printed or required rests on the distribution of stalls.
-    fn shows_stalls(&self, study: &Study) -> bool {
-        let reads = |view: View| view.reads(ResultFile::Stalls) || view.reads(ResultFile::Liveness);
-        self.view(study).is_ok_and(reads)
-    }
-
-    /// The same for that of rolls.
-    fn shows_rolls(&self, study: &Study) -> bool {
-        self.view(study).is_ok_and(|view| view.reads_rolls(self.format.format))
-    }
-
     fn view<'a>(&self, study: &'a Study) -> Result<View<'a>> {
+        Ok(View::new(study, self.selection())?)
+    }
+
+    fn selection(&self) -> Selection<'_> {
         let (sort, top) = (self.rank.sort.as_deref(), self.rank.top);
-        Ok(View::new(study, Selection { file: self.table, filters: &self.filters, sort, top })?)
+        Selection { file: self.table, filters: &self.filters, sort, top }
     }
 }
 
@@ -423,7 +415,7 @@ impl StudyAnswer<'_> {
         for warning in study.warnings().into_iter().chain(view.warnings(self.show.format.format)) {
             console.warn(warning);
         }
-        self.status = Ok(if view.passes() { Status::Done } else { Status::No });
+        self.status = Ok(view.verdict().into());
         Some(presented)
     }
 

@@ -4,74 +4,53 @@ use ladders_engine::board::BoardError;
 use ladders_engine::exact::SolveError;
 use ladders_engine::scenario::SetupError;
 use ladders_engine::simulate::SimulateError;
-use ladders_engine::text::thousands;
 
-use super::MAX_CHANGES;
 use crate::analysis::GridError;
-use crate::output::TableError;
-
-const NARROW: &str = "narrow it with --from and --to, such as --from 20-29";
+use crate::tabular::TableError;
 
 /// Why an [`Impact`](super::Impact) or a [`Design`](super::Design) gives no result.
 #[derive(Clone, Debug, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "the messages say it")]
 pub enum LayoutError {
+    /// The monitor cancelled a scan.
     #[error("the scan was cancelled")]
     Cancelled,
-    #[error(transparent)]
-    Board(#[from] BoardError),
-    #[error(transparent)]
-    Setup(#[from] SetupError),
-    #[error(transparent)]
-    Simulate(SimulateError),
-    #[error(
-        "a scan is limited to {} changes, and this one has {}; {NARROW}",
-        thousands(MAX_CHANGES),
-        thousands(*changes)
-    )]
-    TooManyChanges { changes: u64 },
-    #[error(
-        "{} changed boards are too many to solve, and simulating them would take over {} rolls, \
-         the limit of a scan; {NARROW}",
-        thousands(*changes),
-        thousands(*limit)
-    )]
-    TooMuchWork { changes: u64, limit: u64 },
-    #[error(
-        "{}; --turns needs exact figures, so ask for fewer squares, fewer players or simpler rules, \
-         or bound turns_mean with --require",
-        without_advice(.0)
-    )]
-    Unsolvable(SolveError),
-    /// No board can be what was asked for; the text says why.
+    /// It cannot be done. The text says why, and what to ask for instead.
     #[error("{0}")]
-    Impossible(String),
-    #[error(transparent)]
-    Grid(GridError),
-    #[error(transparent)]
-    Requirement(#[from] TableError),
+    Refused(String),
 }
 
-/// The solver advises simulating, which a design cannot do.
-fn without_advice(error: &SolveError) -> String {
-    error.to_string().split(';').take(1).collect()
-}
+impl LayoutError {
+    pub(super) fn refused(reason: impl ToString) -> Self {
+        Self::Refused(reason.to_string())
+    }
 
-impl From<GridError> for LayoutError {
-    fn from(error: GridError) -> Self {
-        match error {
-            GridError::Impossible { reason, .. } => Self::Setup(reason),
-            error => Self::Grid(error),
-        }
+    pub(super) fn unsolvable(error: &SolveError) -> Self {
+        // After its semicolon the solver advises simulating, which a search for a length cannot do.
+        let text = error.to_string();
+        let cause = text.split(';').next().unwrap_or_default();
+        Self::Refused(format!(
+            "{cause}; --turns needs exact figures, so ask for fewer squares, fewer players or \
+             simpler rules, or bound turns_mean with --require"
+        ))
     }
 }
+
+macro_rules! refused_for {
+    ($($cause:ty),*) => {
+        $(impl From<$cause> for LayoutError {
+            fn from(cause: $cause) -> Self {
+                Self::refused(cause)
+            }
+        })*
+    };
+}
+refused_for!(BoardError, SetupError, GridError, TableError);
 
 impl From<SimulateError> for LayoutError {
     fn from(error: SimulateError) -> Self {
         match error {
             SimulateError::Cancelled => Self::Cancelled,
-            error => Self::Simulate(error),
+            error => Self::refused(error),
         }
     }
 }

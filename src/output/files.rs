@@ -1,16 +1,21 @@
-//! The result files of a study, by name.
+//! The CSV files of a study, by name.
 
 use std::io::{self, Write};
 use std::ops::Range;
+use std::sync::Arc;
 
-use ladders_engine::tally::Tally;
+use ladders_engine::simulate::GameRecord;
+use ladders_engine::threads::map_parallel;
 
-use super::requirements::with_meets;
-use super::table::{TableBuilder, csv};
-use super::{Cell, Format, Pair, Table, boards, summary};
-use crate::analysis::{Bin, Entry, Measure, Study, map_parallel};
+use crate::analysis::{
+    Bin, Entry, File, MEETS, Measure, Need, Pair, ScenarioColumn, ScenarioColumns, Study,
+};
+use crate::requirements::Assessment;
+use crate::tabular::{
+    Cell, Column, ColumnType, Format, Table, TableBuilder, csv_error, csv_field, write_csv_rows,
+};
 
-const SCENARIOS_IN_TASK: usize = 4;
+const SCENARIOS_IN_TASK: usize = 8;
 /// The text of this many tasks is held at once.
 const TASKS_FOR_EACH_THREAD: usize = 16;
 
@@ -57,16 +62,26 @@ impl ResultFile {
         Self::Race,
     ];
 
-    /// Those with one row for each scenario, in the order of the entries.
-    pub const PER_SCENARIO: [Self; 3] = [Self::Summary, Self::Liveness, Self::Race];
-
     /// The files that this study has.
     pub fn of(study: &Study) -> Vec<Self> {
-        let has = |file: &Self| {
-            !matches!(file, Self::Squares | Self::Jumps | Self::Race)
-                || study.request().has_detail()
-        };
+        let has = |file: &Self| file.need() != Need::Detail || study.request().detail;
         Self::ALL.into_iter().filter(has).collect()
+    }
+
+    /// What must be solved or counted for its rows, beyond the means.
+    pub fn need(self) -> Need {
+        match self {
+            Self::Histogram => Need::Turns,
+            Self::Summary | Self::Rolls => Need::Rolls,
+            Self::Liveness | Self::Stalls => Need::Stalls,
+            Self::Squares | Self::Jumps | Self::Race => Need::Detail,
+            Self::Seats | Self::Comparison | Self::Boards => Need::Nothing,
+        }
+    }
+
+    /// Whether all its columns are [`ScenarioColumns`].
+    pub fn has_scenario_columns(self) -> bool {
+        matches!(self, Self::Summary | Self::Liveness | Self::Race | Self::Boards)
     }
 
     pub fn file_name(self) -> &'static str {
@@ -92,53 +107,30 @@ impl ResultFile {
 
     /// A large grid's rows take as long to format as its games to play, so threads share them.
     pub fn write_csv(self, study: &Study, out: &mut dyn Write) -> io::Result<()> {
-        let has_verdicts = self == Self::Summary && !study.request().requirements.is_empty();
-        if self == Self::Boards || has_verdicts {
-            return self.table(study).write(Format::Csv, out);
-        }
-        self.write_header(study, out)?;
-        let scenarios: Vec<usize> = (0..study.entries().len()).collect();
-        let runs: Vec<&[usize]> = scenarios.chunks(SCENARIOS_IN_TASK).collect();
-        for runs in runs.chunks(TASKS_FOR_EACH_THREAD * study.threads.max(1)) {
-            let texts = map_parallel(runs, study.threads, |run| {
+        let rows = FileRows::new(self, study);
+        rows.table(0..0).write(Format::Csv, out)?;
+        let scenarios = study.entries().len();
+        let firsts: Vec<usize> = (0..scenarios).step_by(SCENARIOS_IN_TASK).collect();
+        for firsts in firsts.chunks(TASKS_FOR_EACH_THREAD * study.threads.max(1)) {
+            let texts = map_parallel(firsts, study.threads, |&first| {
+                let table = rows.table(first..scenarios.min(first + SCENARIOS_IN_TASK));
                 let mut text = Vec::new();
-                let rows = self.table_of(study, run[0]..run[0] + run.len()).into_rows();
-                csv::write_rows(rows, &mut text).map(|()| text)
+                write_csv_rows(table.into_rows(), &mut text).map(|()| text)
             });
-            texts.into_iter().try_for_each(|text| out.write_all(&text?))?;
+            for text in texts {
+                out.write_all(&text?)?;
+            }
         }
         Ok(())
     }
 
-    pub(crate) fn write_header(self, study: &Study, out: &mut dyn Write) -> io::Result<()> {
-        self.table_of(study, 0..0).write(Format::Csv, out)
+    pub fn write_header(self, study: &Study, out: &mut dyn Write) -> io::Result<()> {
+        FileRows::new(self, study).table(0..0).write(Format::Csv, out)
     }
 
     /// Its columns are known before any game is played.
     pub fn table(self, study: &Study) -> Table<'_> {
-        let table = self.table_of(study, 0..study.entries().len());
-        if self == Self::Summary { with_meets(table, study) } else { table }
-    }
-
-    pub(super) fn table_of(self, study: &Study, scenarios: Range<usize>) -> Table<'_> {
-        let entries = &study.entries()[scenarios.clone()];
-        match self {
-            Self::Summary => summary::table(study, entries),
-            Self::Histogram => lengths(entries, "turns", Entry::histogram),
-            Self::Liveness => liveness(entries),
-            Self::Stalls => rows_of(entries, Entry::stalls_histogram)
-                .column("stalls", |(_, bin)| bin.value)
-                .column("games", |(_, bin)| bin.games)
-                .column("share", |(_, bin)| bin.share)
-                .build(),
-            Self::Seats => seats(entries),
-            Self::Comparison => comparison(study, scenarios),
-            Self::Squares => squares(entries),
-            Self::Jumps => jumps(entries),
-            Self::Boards => boards::table(study),
-            Self::Rolls => lengths(entries, "rolls", Entry::rolls_histogram),
-            Self::Race => race(entries),
-        }
+        FileRows::new(self, study).table(0..study.entries().len())
     }
 }
 
@@ -148,13 +140,98 @@ impl Study {
         Some(ResultFile::of(self).into_iter().find(|file| file.name() == name)?.table(self))
     }
 
-    /// Each scenario's cell in the named column of `summary.csv`, `liveness.csv` or `race.csv`.
+    /// Each scenario's cell in the named column of `summary.csv`, `liveness.csv`, `race.csv` or
+    /// `boards.csv`.
     pub fn column(&self, name: &str) -> Option<Vec<Cell>> {
-        ResultFile::PER_SCENARIO.into_iter().find_map(|file| {
-            let table = self.table(file.name())?;
-            let index = table.columns().iter().position(|column| column.name() == name)?;
-            Some(table.into_rows().map(|mut row| row.swap_remove(index)).collect())
-        })
+        if name == MEETS {
+            return Some(verdicts(self)?.into_iter().map(Cell::from).collect());
+        }
+        let columns = ScenarioColumns::of(self.request());
+        let column = columns.all().find(|column| column.name() == name)?;
+        Some(self.entries().iter().map(|entry| column.cell(entry)).collect())
+    }
+}
+
+/// Whether each scenario meets the requirements, if there are any.
+fn verdicts(study: &Study) -> Option<Vec<bool>> {
+    if study.request().requirements.is_empty() {
+        return None;
+    }
+    let assessment = Assessment::of(study).ok()?;
+    Some((0..study.entries().len()).map(|scenario| assessment.meets(scenario)).collect())
+}
+
+/// Makes the rows of one file for any of the scenarios.
+pub struct FileRows<'a> {
+    file: ResultFile,
+    study: &'a Study,
+    /// The rest are only for a file of scenario columns.
+    columns: Arc<[ScenarioColumn]>,
+    verdicts: Option<Arc<[bool]>>,
+    rule_set: Option<ScenarioColumn>,
+}
+
+impl<'a> FileRows<'a> {
+    pub fn new(file: ResultFile, study: &'a Study) -> Self {
+        let all = ScenarioColumns::of(study.request());
+        let mut rows = Self { file, study, columns: Arc::new([]), verdicts: None, rule_set: None };
+        match file {
+            ResultFile::Summary => {
+                rows.columns = all.summary.into();
+                rows.verdicts = verdicts(study).map(Arc::from);
+                rows.rule_set = all.rule_set;
+            }
+            ResultFile::Liveness => rows.columns = all.liveness.into(),
+            ResultFile::Race => rows.columns = all.race.into(),
+            ResultFile::Boards => rows.columns = all.boards.into(),
+            _ => {}
+        }
+        rows
+    }
+
+    /// A board's row belongs to its first scenario.
+    pub fn table(&self, scenarios: Range<usize>) -> Table<'a> {
+        let all = self.study.entries();
+        let entries = &all[scenarios.clone()];
+        match self.file {
+            ResultFile::Summary | ResultFile::Liveness | ResultFile::Race => {
+                self.of_scenario_columns(scenarios)
+            }
+            ResultFile::Boards => {
+                let is_first =
+                    |&s: &usize| s == 0 || all[s - 1].board_name() != all[s].board_name();
+                self.of_scenario_columns(scenarios.filter(is_first).collect::<Vec<_>>())
+            }
+            ResultFile::Histogram => lengths(entries, "turns", Entry::histogram),
+            ResultFile::Rolls => lengths(entries, "rolls", Entry::rolls_histogram),
+            ResultFile::Stalls => rows_of(entries, Entry::stalls_histogram)
+                .column("stalls", |(_, bin)| bin.value)
+                .column("games", |(_, bin)| bin.games)
+                .column("share", |(_, bin)| bin.share)
+                .build(),
+            ResultFile::Seats => seats(entries),
+            ResultFile::Comparison => comparison(self.study, scenarios),
+            ResultFile::Squares => squares(entries),
+            ResultFile::Jumps => jumps(entries),
+        }
+    }
+
+    fn of_scenario_columns(&self, scenarios: impl IntoIterator<Item = usize> + 'a) -> Table<'a> {
+        let mut heads: Vec<Column> =
+            self.columns.iter().map(|column| column.head.clone()).collect();
+        heads.extend(self.verdicts.as_ref().map(|_| Column::new(MEETS, ColumnType::Truth)));
+        heads.extend(self.rule_set.as_ref().map(|column| column.head.clone()));
+
+        let (entries, columns) = (self.study.entries(), self.columns.clone());
+        let (verdicts, rule_set) = (self.verdicts.clone(), self.rule_set.clone());
+        let rows = scenarios.into_iter().map(move |scenario| {
+            let entry = &entries[scenario];
+            let mut row: Vec<Cell> = columns.iter().map(|column| column.cell(entry)).collect();
+            row.extend(verdicts.as_ref().map(|verdicts| verdicts[scenario].into()));
+            row.extend(rule_set.as_ref().map(|column| column.cell(entry)));
+            row
+        });
+        Table::new(heads, rows)
     }
 }
 
@@ -179,33 +256,6 @@ fn lengths<'a>(entries: &'a [Entry], unit: &str, bins: fn(&Entry) -> Vec<Bin>) -
         .column("games", |(_, bin)| bin.games)
         .column("share", |(_, bin)| bin.share)
         .column("cumulative", |(_, bin)| bin.cumulative)
-        .build()
-}
-
-fn race(entries: &[Entry]) -> Table<'_> {
-    let mut table = Table::of(entries).column("scenario", |entry| entry.label());
-    for &measure in Measure::RACE {
-        table = table.column(measure.column(), move |entry| entry.value(measure));
-    }
-    table
-        .column("snakes_mean", |entry| entry.snakes_mean())
-        .column("ladders_mean", |entry| entry.ladders_mean())
-        .build()
-}
-
-fn liveness(entries: &[Entry]) -> Table<'_> {
-    fn finished(entry: &Entry) -> Option<&Tally> {
-        entry.tally().filter(|tally| tally.finished > 0)
-    }
-    summary::with_outcomes(Table::of(entries).column("scenario", |entry| entry.label()))
-        .column("stalled_share", |entry| entry.stalled_share())
-        .column("stalls_mean", |entry| entry.value(Measure::Stalls))
-        .column("stalls_p50", |entry| entry.stalls_percentile(500))
-        .column("stalls_p99", |entry| entry.stalls_percentile(990))
-        .column("stalls_max", |entry| Some(finished(entry)?.stalls_max))
-        .column("streak_mean", |entry| entry.streak_mean())
-        .column("streak_max", |entry| Some(finished(entry)?.detail.as_ref()?.streak_max))
-        .column("endgame_turns_mean", |entry| entry.endgame_turns_mean())
         .build()
 }
 
@@ -236,12 +286,13 @@ fn jumps(entries: &[Entry]) -> Table<'_> {
 }
 
 fn comparison(study: &Study, scenarios: Range<usize>) -> Table<'_> {
-    let has_row = move |pair: Pair, measure| match measure {
-        Measure::Within => study.request().within.is_some(),
-        Measure::Minutes => study.request().roll_seconds.is_some(),
-        _ => !Measure::RACE.contains(&measure) || pair.difference(measure).is_some(),
+    let has_row = move |pair: Pair, measure: Measure| {
+        let spec = measure.spec();
+        spec.is_compared
+            && spec.flag.is_none_or(|flag| study.request().has(flag))
+            && (spec.file != File::Race || pair.difference(measure).is_some())
     };
-    let rows = scenarios.flat_map(|scenario| Pair::of(study, scenario)).flat_map(move |pair| {
+    let rows = scenarios.flat_map(|scenario| study.pairs_of(scenario)).flat_map(move |pair| {
         let measures = Measure::ALL.iter().filter(move |&&measure| has_row(pair, measure));
         measures.map(move |&m| (pair, m, pair.difference(m)))
     });
@@ -259,4 +310,61 @@ fn comparison(study: &Study, scenarios: Range<usize>) -> Table<'_> {
         .column("finish_share", |(pair, ..)| pair.ours.value(Measure::Finish))
         .column("baseline_finish_share", |(pair, ..)| pair.theirs.value(Measure::Finish))
         .build()
+}
+
+/// `games.csv`, which is written as the games are played.
+pub struct GamesCsv<W: Write>(csv::Writer<W>);
+
+impl<W: Write> GamesCsv<W> {
+    /// Writes the header.
+    pub fn new(out: W) -> io::Result<Self> {
+        let mut writer = csv::Writer::from_writer(out);
+        let columns = ["scenario", "game", "outcome", "turns", "rolls", "stalls", "winner"];
+        writer.write_record(columns).map_err(csv_error)?;
+        Ok(Self(writer))
+    }
+
+    pub fn write(&mut self, label: &str, games: &[GameRecord]) -> io::Result<()> {
+        let label = csv_field(&label.into(), &mut String::new()).to_owned();
+        games.iter().try_for_each(|g| {
+            let row = (&label, g.game, g.outcome.name(), g.turns, g.rolls, g.stalls, g.winner);
+            self.0.serialize(row).map_err(csv_error)
+        })
+    }
+
+    pub fn finish(self) -> io::Result<W> {
+        self.0.into_inner().map_err(csv::IntoInnerError::into_error)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ladders_engine::board::Board;
+
+    use super::*;
+    use crate::analysis::Request;
+
+    #[test]
+    fn no_column_of_a_board_has_the_name_of_a_result() {
+        let study_of = |board: Board| {
+            let mut request = Request::new(vec![board]);
+            (request.detail, request.fraction) = (true, true);
+            request.requirements = vec!["turns_mean<50".into()];
+            Study::new(request).unwrap()
+        };
+        let names_in =
+            |table: Table| Vec::from_iter(table.columns().iter().map(|c| c.name().to_owned()));
+        let plain = study_of(Board::classic());
+        let mut names: Vec<String> =
+            ResultFile::ALL.iter().flat_map(|file| names_in(file.table(&plain))).collect();
+        names.extend(names_in(Assessment::of(&plain).unwrap().standings("board").unwrap().table()));
+        let games = GamesCsv::new(Vec::new()).unwrap().finish().unwrap();
+        names.extend(String::from_utf8(games).unwrap().trim().split(',').map(String::from));
+
+        for name in names {
+            let board = Board::classic().with_attributes([(name.to_uppercase(), "1".to_owned())]);
+            let own = names_in(ResultFile::Boards.table(&study_of(board))).pop().unwrap();
+            assert_eq!(own, format!("own_{}", name.to_uppercase()));
+        }
+    }
 }

@@ -1,24 +1,15 @@
-//! Results as CSV, JSON and terminal tables.
+//! A study's results as CSV files, and as the terminal shows them.
 
-mod boards;
 mod files;
-mod games;
 mod odds;
-mod pair;
+mod one_scenario;
 pub(crate) mod report;
-pub(crate) mod requirements;
-mod screen;
-mod summary;
-mod table;
+mod side_by_side;
+mod verdicts;
 mod view;
-mod wrap;
+mod words;
 
-pub use files::ResultFile;
-pub use games::GamesCsv;
+pub use files::{GamesCsv, ResultFile};
 pub use odds::{OddsTable, OddsTables};
-pub use pair::Pair;
-pub use screen::digits::Digits;
-pub use screen::{UNFINISHED, describe, heading};
-pub use table::{Cell, Column, ColumnType, Format, Ranking, Table, TableError};
 pub use view::{Selection, View};
-pub use wrap::write_paragraph;
+pub use words::{Digits, UNFINISHED, describe, heading};

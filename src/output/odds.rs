@@ -5,12 +5,12 @@ use std::sync::OnceLock;
 
 use ladders_engine::board::Square;
 use ladders_engine::exact::{Odds, SolveError, SquareOdds};
-use ladders_engine::rules::Rule;
 use ladders_engine::scenario::Scenario;
 
-use super::table::TableError;
-use super::{Cell, Format, Ranking, Table, describe, report, write_paragraph};
-use crate::analysis::quoted;
+use super::report;
+use super::words::describe;
+use crate::command_line::CommandLine;
+use crate::tabular::{Cell, Format, Order, Table, TableError, write_paragraph};
 
 /// One of the tables of a scenario's [`Odds`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -29,10 +29,10 @@ pub enum OddsTable {
 
 impl OddsTable {
     /// Every table.
-    pub const ALL: &[Self] = &[Self::Squares, Self::Pairs, Self::Spread, Self::Moves];
+    pub(crate) const ALL: &[Self] = &[Self::Squares, Self::Pairs, Self::Spread, Self::Moves];
 
     /// Its file in the folder of `ladders odds --out`.
-    pub fn file_name(self) -> &'static str {
+    pub(crate) fn file_name(self) -> &'static str {
         match self {
             Self::Squares => "squares.csv",
             Self::Pairs => "pairs.csv",
@@ -99,7 +99,7 @@ impl<'a> OddsTables<'a> {
     }
 
     /// The scenario.
-    pub fn scenario(&self) -> &Scenario {
+    pub(crate) fn scenario(&self) -> &Scenario {
         self.odds.scenario()
     }
 
@@ -114,7 +114,11 @@ impl<'a> OddsTables<'a> {
     }
 
     /// Only its rows about these squares; of `moves`, those from them.
-    pub fn table_on(&self, table: OddsTable, squares: &[Square]) -> Result<Table<'_>, SolveError> {
+    pub(crate) fn table_on(
+        &self,
+        table: OddsTable,
+        squares: &[Square],
+    ) -> Result<Table<'_>, SolveError> {
         let cells: Vec<_> = squares.iter().map(|&square| square.into()).collect();
         let places = table.square_columns();
         let is_kept =
@@ -130,14 +134,11 @@ impl<'a> OddsTables<'a> {
     }
 
     fn command(&self) -> String {
-        let mut words = vec!["ladders odds".to_owned()];
-        words.extend(self.board_args.iter().map(|word| quoted(word)));
-        let rules = self.scenario().rules();
-        for &rule in Rule::ALL.iter().filter(|&&rule| rules.get(rule) != rule.default_value()) {
-            words.push(format!("--{} {}", rule.flag(), quoted(&rules.get(rule))));
-        }
-        words.extend(self.turns.map(|turns| format!("--turns {turns}")));
-        words.join(" ")
+        let mut line = CommandLine::new("odds");
+        line.words(&self.board_args);
+        line.rules(self.scenario().rules());
+        line.flag_if_given("turns", self.turns);
+        line.to_string()
     }
 
     fn squares(&self) -> Result<&[SquareOdds], SolveError> {
@@ -153,19 +154,19 @@ impl<'a> OddsTables<'a> {
     }
 
     /// Solves nothing, so that a wrong `--sort` is refused at once.
-    pub(crate) fn ranking(
+    pub(crate) fn order(
         &self,
         table: OddsTable,
         sort: Option<&str>,
         top: Option<u64>,
-    ) -> Result<Ranking, TableError> {
+    ) -> Result<Order, TableError> {
         let empty = match table {
             OddsTable::Squares => self.of_squares(&[]),
             OddsTable::Pairs => self.of_pairs(&[]),
             OddsTable::Spread => of_spread(&[]),
             OddsTable::Moves => of_moves(&[]),
         };
-        Ranking::new(&empty, sort, top)
+        Order::new(&empty, sort, top)
     }
 
     /// Writes the `rows` of a table, on the screen under its heading.

@@ -1,19 +1,22 @@
-//! What is printed of a study.
+//! What is printed of a study: `--table`, `--where`, `--sort` and `--top`.
 
-use std::collections::HashMap;
 use std::io::{self, Write};
 
-use ladders_engine::text::{counted, thousands};
+use ladders_engine::text::thousands;
 
-use super::requirements::{Assessment, Condition, MEETS, ScenarioColumns, Standings};
-use super::table::{SortKey, find_column};
-use super::{Cell, Column, ColumnType, Format, Ranking, ResultFile, Table, TableError, screen};
-use crate::analysis::Study;
+use super::files::{FileRows, ResultFile};
+use super::one_scenario::write_one;
+use super::side_by_side::write_side_by_side;
+use super::verdicts::{failures_in_words, write_standings, write_verdicts};
+use super::words::heading;
+use crate::analysis::{Entry, MEETS, Measure, Need, Needs, Over, ScenarioColumn, Study};
+use crate::requirements::{Assessment, Condition, Standings, Verdict};
+use crate::tabular::{
+    Cell, Column, ColumnType, Format, Order, SortKey, SortValue, Table, TableError, find_column,
+    usual_spelling, write_paragraph,
+};
 
-/// The failures that are listed; a large grid could bury all else under them.
-const MOST_FAILURES: usize = 40;
-
-/// `--table`, `--where`, `--sort` and `--top`.
+/// The flags that choose what is printed.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Selection<'a> {
     pub file: Option<ResultFile>,
@@ -22,153 +25,155 @@ pub struct Selection<'a> {
     pub top: Option<u64>,
 }
 
+impl Selection<'_> {
+    /// With `--by`, a filter decides what counts, and so the verdict. It then belongs to the
+    /// request, where the report and a stored run have it too. One on a column that only the
+    /// printed file has, such as `seat`, just chooses its rows.
+    pub fn give_filters_to(&self, study: &mut Study) {
+        if study.request().by.is_none() {
+            return;
+        }
+        let mut own = Vec::new();
+        if let Some(file) = self.file.filter(|file| !file.has_scenario_columns()) {
+            own = file.table(study).columns()[1..].to_vec();
+        }
+        for text in self.filters {
+            let typed = Condition::split("--where", text);
+            if !typed.is_ok_and(|typed| find_column(&own, typed.name).is_ok()) {
+                study.add_filter(text);
+            }
+        }
+    }
+}
+
 /// A study's summary, its standings or another of its tables, filtered and ranked.
 ///
-/// A row stands for the scenarios that have the value in its first column, so it can be chosen and
-/// ranked by their columns as well as by its own.
+/// A row stands for some scenarios, so it can be chosen and ranked by their columns as well as by
+/// its own.
 pub struct View<'a> {
     study: &'a Study,
+    assessment: Assessment<'a>,
     /// None for the summary as the terminal shows it, or for the standings.
     file: Option<ResultFile>,
-    assessment: Assessment<'a>,
-    columns: ScenarioColumns<'a>,
-    /// Of the scenarios that the filters keep.
-    standings: Option<Standings>,
-    own_filters: Vec<Condition>,
-    scenario_filters: Vec<Condition>,
-    /// Whether each scenario passes those.
-    is_kept: Vec<bool>,
-    ranking: Ranking,
+    /// The columns of the rows, unless they are all scenario columns.
+    own_columns: Vec<Column>,
+    filters: Vec<(Named, Condition)>,
+    order: Order,
+    /// The column of each of the order's keys.
+    keys: Vec<Named>,
+}
+
+/// A column that a flag names.
+enum Named {
+    /// By its place in the printed rows.
+    Own(usize),
+    OfScenarios(Box<ScenarioColumn>),
+    Meets,
+}
+
+struct Row {
+    /// The index of its scenario, or its place in the standings.
+    place: usize,
+    scenarios: Vec<usize>,
+    cells: Vec<Cell>,
 }
 
 impl<'a> View<'a> {
     /// Needs no results, so that what could not be printed is refused before any work is done.
     pub fn new(study: &'a Study, selection: Selection) -> Result<Self, TableError> {
-        let Selection { file, filters, sort, top } = selection;
-        let shown = file.unwrap_or_default();
-        if !ResultFile::of(study).contains(&shown) {
-            let name = shown.file_name().trim_end_matches(".csv");
-            return Err(TableError(format!("--table {name} needs a run with --detail")));
+        let file = selection.file;
+        if let Some(file) = file.filter(|file| !ResultFile::of(study).contains(file)) {
+            return Err(TableError(format!("--table {} needs a run with --detail", file.name())));
         }
-        let mut view = Self {
-            study,
-            file,
-            assessment: Assessment::of(study)?,
-            columns: ScenarioColumns::of(study),
-            standings: None,
-            own_filters: Vec::new(),
-            scenario_filters: Vec::new(),
-            is_kept: vec![false; study.entries().len()],
-            ranking: Ranking::default(),
+        let assessment = Assessment::of(study)?;
+        let own_columns = match (file, &assessment.standings) {
+            (None, Some(standings)) => standings.columns(),
+            (Some(file), _) if !file.has_scenario_columns() => file.table(study).columns().to_vec(),
+            _ => Vec::new(),
         };
-        view.rank_kept_scenarios()?;
+        let (filters, order, keys) = Default::default();
+        let mut view = Self { study, assessment, file, own_columns, filters, order, keys };
 
-        let own = view.table().columns().to_vec();
-        let is_own = |name: &str| find_column(&own, name).is_ok();
-        let meets = Column::new(MEETS, ColumnType::Truth);
-        let meets = Some(&meets).filter(|_| !study.request().requirements.is_empty());
-        let is_by_scenario = shown == ResultFile::Summary || shown == ResultFile::Boards;
-        let find = |name: &str| {
-            let all: Vec<_> = own.iter().chain(meets).chain(view.columns.heads()).collect();
-            let column = all[find_column(all.iter().copied(), name)?];
-            let is_borrowed = is_by_scenario || !is_own(name);
-            match view.columns.file_of(name).filter(|_| is_borrowed) {
-                Some(_) => view.columns.find(name),
-                None => Ok(column),
-            }
-        };
-        let ranking = Ranking::read(sort, top, find)?;
-        let filters = filters.iter().map(|text| Condition::read("--where", text, find));
-        let filters: Vec<Condition> = filters.collect::<Result<_, _>>()?;
-        let is_of_row = |name: &str| is_own(name) || name == MEETS && view.standings.is_some();
-        (view.own_filters, view.scenario_filters) =
-            filters.into_iter().partition(|filter| is_of_row(filter.column()));
-        view.ranking = ranking;
-
-        view.is_kept.fill(true);
-        for filter in &view.scenario_filters {
-            let values = view.values(filter.column());
-            view.is_kept.iter_mut().zip(values).for_each(|(kept, v)| *kept &= filter.holds(&v));
+        for text in selection.filters.iter().filter(|text| !study.request().filters.contains(text))
+        {
+            let typed = Condition::split("--where", text)?;
+            let named = view.find(typed.name).map_err(|advice| typed.refuse(&advice))?;
+            let condition = match &named {
+                Named::OfScenarios(column) => typed.on_scenarios(column)?,
+                _ => typed.on_column(&view.head(&named))?,
+            };
+            view.filters.push((named, condition));
         }
-        view.rank_kept_scenarios()?;
+        view.order = Order::read(selection.sort, selection.top, |name| {
+            Ok(view.head(&view.find(name)?).name().into())
+        })?;
+        view.keys = view.order.keys.iter().filter_map(|key| view.find(&key.column).ok()).collect();
         Ok(view)
     }
 
-    pub fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
-        let is_as_it_is = self.ranking == Ranking::default() && !self.is_filtered();
-        let is_screen = self.is_screen(format);
-        match self.shown_standings() {
-            Some(standings) if is_screen => {
-                screen::write_standings(&self.assessment, standings, &self.places(), out)
+    /// The answer of the exit code. Nothing that only chooses what is printed changes it.
+    pub fn verdict(&self) -> Verdict {
+        self.assessment.verdict()
+    }
+
+    /// What the solver must give for all that is printed, judged, chosen or ranked.
+    pub fn needs(&self, format: Format) -> Needs {
+        let mut needs = Needs::default();
+        needs.add(match self.file {
+            Some(file) => file.need(),
+            None if self.shown_standings().is_some() => Need::Nothing,
+            None if format == Format::Table => Need::Turns,
+            None => ResultFile::Summary.need(),
+        });
+        for named in self.filters.iter().map(|(named, _)| named).chain(&self.keys) {
+            if let Named::OfScenarios(column) = named {
+                needs.add(column.need());
             }
-            None if is_screen => {
-                screen::write_study(self.study, &self.places(), &self.screen_columns(), out)?;
-                screen::write_verdict(&self.assessment, MOST_FAILURES, out)
-            }
-            None if format == Format::Csv && is_as_it_is => {
-                self.file.unwrap_or_default().write_csv(self.study, out)
-            }
-            _ => self.shown().write(format, out),
         }
+        self.assessment.named_columns().iter().for_each(|column| needs.add(column.need()));
+        needs
+    }
+
+    pub fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
+        if self.is_screen(format) {
+            return self.write_screen(out);
+        }
+        let is_whole_file = self.shown_standings().is_none()
+            && self.order == Order::default()
+            && !self.is_filtered();
+        if format == Format::Csv && is_whole_file {
+            return self.file.unwrap_or_default().write_csv(self.study, out);
+        }
+        self.shown().write(format, out)
     }
 
     /// The rows that CSV and JSON get.
     pub fn shown(&self) -> Table<'_> {
-        self.table().with_rows(|_| self.rows().map(|(_, row)| row))
-    }
-
-    /// Whether the requirements are met, as [`Assessment::passes`] has it, but with standings of
-    /// the scenarios that the filters keep.
-    pub fn passes(&self) -> bool {
-        match &self.standings {
-            Some(standings) => standings.has_one_that_meets(),
-            None => self.assessment.passes(),
-        }
-    }
-
-    /// Whether anything is judged, chosen or ranked by a column of this file.
-    pub fn reads(&self, file: ResultFile) -> bool {
-        let mut names = self.named_columns();
-        self.file == Some(file) || names.any(|name| self.columns.file_of(name) == Some(file))
-    }
-
-    /// Whether anything printed or named rests on the distribution of rolls.
-    pub fn reads_rolls(&self, format: Format) -> bool {
-        let shown = self.file.unwrap_or_default();
-        let is_of_rolls = |name: &str| name.starts_with("rolls_p") || name.starts_with("minutes_p");
-        matches!(shown, ResultFile::Summary | ResultFile::Rolls) && !self.is_screen(format)
-            || self.named_columns().any(is_of_rolls)
-    }
-
-    fn named_columns(&self) -> impl Iterator<Item = &str> {
-        let filters = self.scenario_filters.iter().chain(&self.own_filters);
-        let conditions = self.assessment.requirements().iter().chain(filters);
-        let keys = self.ranking.keys.iter().map(|key| key.column.as_str());
-        conditions.map(Condition::column).chain(keys).chain(self.study.request().by.as_deref())
+        let columns = match self.shown_standings() {
+            Some(standings) => standings.columns(),
+            None => self.file.unwrap_or_default().table(self.study).columns().to_vec(),
+        };
+        Table::new(columns, self.ranked(self.kept_rows(true)).map(|row| row.cells))
     }
 
     /// What `format` has no place for: failures, doubts, and flags that came to nothing.
     pub fn warnings(&self, format: Format) -> Vec<String> {
         let mut warnings = Vec::new();
-        if self.standings.is_none() && !self.is_screen(format) {
-            let mut failures = self.assessment.failures();
-            warnings.extend(failures.by_ref().take(MOST_FAILURES).map(|check| {
-                let value = Some(check.value.in_short()).filter(|value| !value.is_empty());
-                let (label, value) =
-                    (self.assessment.label(&check), value.unwrap_or("no value".into()));
-                format!("{label} fails {} with {value}", check.requirement)
-            }));
-            let more = failures.count() as u64;
-            warnings.extend((more > 0).then(|| format!("and {}", counted(more, "more failure"))));
+        if self.assessment.standings.is_none() && !self.is_screen(format) {
+            warnings = failures_in_words(&self.assessment);
         }
         warnings.extend(self.assessment.warnings());
-        if self.is_filtered() && self.keyed_rows().next().is_none() {
+        let rows = || self.kept_rows(!self.own_columns.is_empty());
+        if self.is_filtered() && rows().next().is_none() {
             let scenarios = thousands(self.study.entries().len() as u64);
             warnings.push(format!("--where leaves no row, of any of the {scenarios} scenarios"));
+            return warnings;
         }
-        for (index, SortKey { column, .. }) in self.ranking.keys.iter().enumerate() {
-            let mut rows = self.keyed_rows().peekable();
-            if rows.peek().is_some() && rows.all(|(keys, _)| keys[index] == Cell::Empty) {
+        for (key, named) in self.order.keys.iter().zip(&self.keys) {
+            if rows().next().is_some()
+                && rows().all(|row| self.sort_value(&row, key, named).is_empty())
+            {
+                let column = &key.column;
                 warnings
                     .push(format!("--sort {column}: no row has a value there, so none is ranked"));
             }
@@ -176,14 +181,34 @@ impl<'a> View<'a> {
         warnings
     }
 
-    fn rank_kept_scenarios(&mut self) -> Result<(), TableError> {
-        let by = self.study.request().by.as_ref();
-        self.standings = by.map(|by| self.assessment.standings_of(by, self.kept())).transpose()?;
-        Ok(())
+    fn write_screen(&self, out: &mut dyn Write) -> io::Result<()> {
+        for line in heading(self.study) {
+            write_paragraph(&line, out)?;
+        }
+        writeln!(out)?;
+        let places: Vec<usize> = self.ranked(self.kept_rows(false)).map(|row| row.place).collect();
+        if let Some(standings) = self.shown_standings() {
+            let rows: Vec<_> = places.iter().map(|&place| &standings.rows[place]).collect();
+            return write_standings(&self.assessment, standings, &rows, out);
+        }
+        match self.study.entries() {
+            [entry] if !places.is_empty() => write_one(self.study, entry, out)?,
+            _ => write_side_by_side(&self.assessment, &places, &self.asked_columns(), out)?,
+        }
+        write_verdicts(&self.assessment, out)
     }
 
-    fn kept(&self) -> impl Iterator<Item = usize> {
-        (0..self.is_kept.len()).filter(|&scenario| self.is_kept[scenario])
+    /// The columns that the screen shows for the sake of a flag.
+    fn asked_columns(&self) -> Vec<ScenarioColumn> {
+        let mut columns = self.assessment.required_columns();
+        for named in &self.keys {
+            if let Named::OfScenarios(column) = named
+                && !columns.iter().any(|known| known.name() == column.name())
+            {
+                columns.push(ScenarioColumn::clone(column));
+            }
+        }
+        columns
     }
 
     fn is_screen(&self, format: Format) -> bool {
@@ -191,85 +216,163 @@ impl<'a> View<'a> {
     }
 
     fn is_filtered(&self) -> bool {
-        !self.own_filters.is_empty() || !self.scenario_filters.is_empty()
+        !self.filters.is_empty() || !self.study.request().filters.is_empty()
     }
 
     fn shown_standings(&self) -> Option<&Standings> {
-        self.standings.as_ref().filter(|_| self.file.is_none())
+        self.assessment.standings.as_ref().filter(|_| self.file.is_none())
     }
 
-    fn table(&self) -> Table<'_> {
-        match self.shown_standings() {
-            Some(standings) => standings.table(),
-            None => self.file.unwrap_or_default().table(self.study),
+    /// The rows' own column with this name, or else that of their scenarios.
+    fn find(&self, name: &str) -> Result<Named, String> {
+        if let Ok(place) = find_column(&self.own_columns, name) {
+            return Ok(Named::Own(place));
+        }
+        if usual_spelling(name) == MEETS && !self.assessment.requirements.list.is_empty() {
+            return Ok(Named::Meets);
+        }
+        let columns = &self.assessment.columns;
+        columns.find(name).map(|column| Named::OfScenarios(column.clone().into())).map_err(
+            |advice| {
+                // Where no column has the name, the advice should list the rows' own too.
+                let all = self.own_columns.iter().chain(columns.all().map(|column| &column.head));
+                find_column(all, name).err().unwrap_or(advice)
+            },
+        )
+    }
+
+    fn head(&self, named: &Named) -> Column {
+        match named {
+            Named::Own(place) => self.own_columns[*place].clone(),
+            Named::OfScenarios(column) => column.head.clone(),
+            Named::Meets => Column::new(MEETS, ColumnType::Truth),
         }
     }
 
-    /// The cell of each scenario.
-    fn values(&self, column: &str) -> Vec<Cell> {
-        match column {
-            MEETS => (0..self.is_kept.len()).map(|s| self.assessment.meets(s).into()).collect(),
-            _ => self.columns.values(&[column]).concat(),
+    /// The rows that the filters keep. The summary is slow to make, and the screen has no use for
+    /// its cells.
+    fn kept_rows(&self, with_cells: bool) -> Box<dyn Iterator<Item = Row> + '_> {
+        let passes_own_filters = |row: &Row| {
+            self.filters.iter().all(|(named, filter)| match named {
+                Named::Own(place) => filter.holds(&row.cells[*place]),
+                _ => true,
+            })
+        };
+        if let Some(standings) = self.shown_standings() {
+            let rows = standings.rows.iter().enumerate().map(|(place, row)| Row {
+                place,
+                scenarios: row.scenarios.clone(),
+                cells: row.cells(standings),
+            });
+            return Box::new(rows.filter(passes_own_filters));
         }
-    }
 
-    /// The columns that the screen shows for the sake of a flag.
-    fn screen_columns(&self) -> Vec<(String, Vec<Cell>)> {
-        let mut names = self.assessment.required_columns();
-        let verdict = (!names.is_empty()).then(|| MEETS.into());
-        let keys = self.ranking.keys.iter().map(|key| key.column.clone());
-        for name in keys.chain(verdict) {
-            if !names.contains(&name) {
-                names.push(name);
+        let (entries, file) = (self.study.entries(), self.file.unwrap_or_default());
+        let is_kept = self.kept_scenarios();
+        let indices: Vec<usize> = (0..entries.len()).collect();
+        let share_a_row = |&a: &usize, &b: &usize| {
+            file == ResultFile::Boards && entries[a].board_name() == entries[b].board_name()
+        };
+        let mut groups = Vec::new();
+        for group in indices.chunk_by(share_a_row) {
+            let kept: Vec<usize> = group.iter().copied().filter(|&s| is_kept[s]).collect();
+            if !kept.is_empty() {
+                groups.push((group[0], kept));
             }
         }
-        names.into_iter().map(|name| (name.clone(), self.values(&name))).collect()
+        if !with_cells {
+            let row = |(place, scenarios)| Row { place, scenarios, cells: Vec::new() };
+            return Box::new(groups.into_iter().map(row));
+        }
+        let file_rows = FileRows::new(file, self.study);
+        let rows = groups.into_iter().flat_map(move |(place, scenarios)| {
+            let rows = file_rows.table(place..place + 1).into_rows();
+            rows.map(move |cells| Row { place, scenarios: scenarios.clone(), cells })
+        });
+        Box::new(rows.filter(passes_own_filters))
     }
 
-    fn places(&self) -> Vec<usize> {
-        self.rows().map(|(place, _)| place).collect()
+    fn kept_scenarios(&self) -> Vec<bool> {
+        let mut is_kept = vec![false; self.assessment.scenarios().len()];
+        for scenario in self.assessment.counted_scenarios() {
+            is_kept[scenario] = self.filters.iter().all(|(named, filter)| match named {
+                Named::Own(_) => true,
+                Named::OfScenarios(column) => filter.holds(&self.assessment.cell(column, scenario)),
+                Named::Meets => filter.holds(&self.assessment.meets(scenario).into()),
+            });
+        }
+        is_kept
     }
 
-    /// The rows to print, each after its place in the table.
-    fn rows(&self) -> impl Iterator<Item = (usize, Vec<Cell>)> {
-        let (mut ranking, standings) = (self.ranking.clone(), self.shown_standings());
+    fn ranked<'r>(
+        &'r self,
+        rows: impl Iterator<Item = Row> + 'r,
+    ) -> impl Iterator<Item = Row> + 'r {
         // Whatever the keys, the standings that meet everything stay first.
-        let first = standings.map(|_| SortKey { column: MEETS.into(), is_descending: true });
-        ranking.keys.splice(..0, first);
-        ranking.sorted(self.keyed_rows().map(move |(mut keys, (place, row))| {
-            keys.splice(..0, standings.map(|standings| standings.rows[place].meets().into()));
-            (keys, (place, row))
+        let has_standings = self.shown_standings().is_some();
+        let mut order = self.order.clone();
+        if has_standings {
+            order.keys.insert(0, SortKey { column: MEETS.into(), is_descending: true });
+        }
+        order.sorted(rows.map(move |row| {
+            let keys = self.order.keys.iter().zip(&self.keys);
+            let mut values: Vec<_> =
+                keys.map(|(key, named)| self.sort_value(&row, key, named)).collect();
+            if has_standings {
+                values.insert(0, SortValue::new(self.all_meet(&row).into(), false));
+            }
+            (values, row)
         }))
     }
 
-    /// The rows that the filters keep, each after its cells for the sort keys.
-    fn keyed_rows(&self) -> impl Iterator<Item = (Vec<Cell>, (usize, Vec<Cell>))> {
-        let table = self.table();
-        let mut groups: HashMap<String, Vec<usize>> = HashMap::new();
-        let firsts = self.values(table.columns()[0].name());
-        self.kept().for_each(|s| groups.entry(firsts[s].in_full()).or_default().push(s));
+    fn all_meet(&self, row: &Row) -> bool {
+        row.scenarios.iter().all(|&scenario| self.assessment.meets(scenario))
+    }
 
-        let filters: Vec<_> =
-            self.own_filters.iter().map(|f| (f, table.place_of(f.column()))).collect();
-        let source =
-            |key: &SortKey| table.place_of(&key.column).ok_or_else(|| self.values(&key.column));
-        let keys: Vec<_> = self.ranking.keys.iter().map(|key| (key, source(key))).collect();
-        table.into_rows().enumerate().filter_map(move |(place, row)| {
-            let scenarios = groups.get(&row[0].in_full())?;
-            let meets = || scenarios.iter().all(|&s| self.assessment.meets(s)).into();
-            let cell = |own: Option<usize>| own.map_or_else(meets, |own| row[own].clone());
-            if !filters.iter().all(|&(filter, own)| filter.holds(&cell(own))) {
-                return None;
+    fn sort_value(&self, row: &Row, key: &SortKey, named: &Named) -> SortValue {
+        match named {
+            Named::Meets => SortValue::new(self.all_meet(row).into(), false),
+            Named::Own(place) => {
+                SortValue::new(row.cells[*place].clone(), self.leaves_games_out(row, *place))
             }
-            // Several scenarios rank as the last of them would.
-            let keys = keys.iter().map(|(key, source)| match source {
-                Ok(own) => row[*own].clone(),
-                Err(values) => {
-                    let values = scenarios.iter().map(|&scenario| &values[scenario]);
-                    values.max_by(|a, b| key.compare(a, b)).cloned().into()
-                }
-            });
-            Some((keys.collect(), (place, row)))
-        })
+            Named::OfScenarios(column) => {
+                let values = row.scenarios.iter().map(|&scenario| {
+                    let is_short = column.is_over_finished_games() && self.is_unfinished(scenario);
+                    SortValue::new(self.assessment.cell(column, scenario), is_short)
+                });
+                // Several scenarios rank as the last of them would.
+                values
+                    .max_by(|a, b| key.compare(a, b))
+                    .unwrap_or(SortValue::new(Cell::Empty, false))
+            }
+        }
+    }
+
+    fn is_unfinished(&self, scenario: usize) -> bool {
+        self.study.entries().get(scenario).is_some_and(Entry::has_unfinished_games)
+    }
+
+    /// Whether one of a row's own cells is a figure of finished games, beside unfinished ones.
+    fn leaves_games_out(&self, row: &Row, place: usize) -> bool {
+        let column = &self.own_columns[place];
+        let is_unfinished = || row.scenarios.iter().any(|&scenario| self.is_unfinished(scenario));
+        let as_scenario_column = self.assessment.columns.all().find(|c| c.name() == column.name());
+        let own_cell = |name| Some(&row.cells[find_column(&self.own_columns, name).ok()?]);
+        match self.file {
+            None => {
+                as_scenario_column.is_some_and(|c| c.is_over_finished_games()) && is_unfinished()
+            }
+            _ if column.column_type() != ColumnType::Real => false,
+            Some(ResultFile::Histogram | ResultFile::Rolls) => false,
+            Some(ResultFile::Comparison) => {
+                let is_meant = |m: &&Measure| own_cell("measure") == Some(&m.column().into());
+                let over = Measure::ALL.iter().find(is_meant).map(|measure| measure.spec().over);
+                let baseline_share = own_cell("baseline_finish_share").and_then(Cell::number);
+                !["finish_share", "baseline_finish_share"].contains(&column.name())
+                    && over == Some(Over::FinishedGames)
+                    && (is_unfinished() || baseline_share < Some(1.0))
+            }
+            Some(_) => is_unfinished(),
+        }
     }
 }

@@ -9,7 +9,8 @@ use ladders_engine::text::counted;
 
 use super::record::{Command, OddsRecord};
 use super::state::Run;
-use crate::analysis::{Entry, Request, expand, quoted};
+use crate::analysis::{Entry, Request, expand};
+use crate::command_line::quoted;
 
 /// What two runs can differ in. A variant of its own is for what resuming or merging may allow.
 #[derive(PartialEq, Eq)]
@@ -126,7 +127,7 @@ fn flags(request: &Request, per_game: bool) -> Settings {
         (Setting::Games, given(plan.map(|plan| plan.games))),
         (other("--precision"), given(plan.and_then(|plan| plan.precision))),
         (Setting::Shard, given(plan.and_then(|plan| plan.shard))),
-        (other("--detail"), switch(request.has_detail())),
+        (other("--detail"), switch(request.detail)),
         (other("--fraction"), switch(request.fraction)),
         (other("--per-game"), switch(per_game)),
         (other("--within"), given(request.within_flag())),
@@ -134,6 +135,8 @@ fn flags(request: &Request, per_game: bool) -> Settings {
         (other("--baseline"), given(request.baseline.as_ref())),
         (other("--require"), given_all(&request.requirements)),
         (other("--by"), given(request.by.as_ref())),
+        (other("--where"), given_all(&request.filters)),
+        (other("--title"), given(request.title.as_ref())),
     ]
 }
 
@@ -145,6 +148,7 @@ fn study_settings(request: &Request, per_game: bool, own_rules: &[String]) -> Se
         let values = |list: &String| expand(rule, list).map_or(list.clone(), |all| all.join(","));
         settings.push((flag_of(rule), given(request.rules.get(&rule).map(values))));
     }
+    settings.push((other("--rules"), given(request.rules_arg.as_ref())));
     settings.push((other("your own rule"), given_all(own_rules)));
     settings.extend(flags(request, per_game));
     settings

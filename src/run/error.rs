@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use ladders_engine::simulate::SimulateError;
 
 use crate::analysis::{Unsolved, at_most_a_few};
-use crate::output::TableError;
+use crate::tabular::TableError;
 
 /// Why a [`Runner`](super::Runner) stopped short. Each message says what to do about it.
 #[derive(Debug, thiserror::Error)]

@@ -22,7 +22,7 @@ use super::disk::{self, Envelope, TOOL_VERSION, to_text};
 use super::error::{Context, StoreError};
 use super::folder::{Digests, RECORD, checkpoint_path, is_half_done};
 use super::state::{Run, Stage};
-use crate::analysis::{Entry, Request, Study, Unit, Value};
+use crate::analysis::{Entry, Request, RuleSet, Study, Unit, Value};
 use crate::output::OddsTables;
 
 const RUN: &str = "ladders run";
@@ -85,6 +85,24 @@ struct StoredRequest {
     within_unit: Option<Unit>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     roll_seconds: Option<f64>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    filters: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    rule_sets: Vec<StoredRuleSet>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    rules_arg: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    title: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    input_notes: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    input_warnings: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredRuleSet {
+    name: String,
+    rules: BTreeMap<String, String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -363,9 +381,11 @@ impl Record<'_> {
 
 impl StoredRequest {
     fn new(request: &Request, per_game: bool) -> Self {
+        let stored_set =
+            |set: &RuleSet| StoredRuleSet { name: set.name.clone(), rules: by_column(&set.rules) };
         Self {
             board_args: request.board_args.clone(),
-            rules: request.rules.iter().map(|(rule, list)| (rule.column(), list.clone())).collect(),
+            rules: by_column(&request.rules),
             plan: request.plan,
             within: request.within,
             baseline: request.baseline.clone(),
@@ -376,13 +396,20 @@ impl StoredRequest {
             roll_seconds: request.roll_seconds,
             requirements: request.requirements.clone(),
             by: request.by.clone(),
+            filters: request.filters.clone(),
+            rule_sets: request.rule_sets.iter().map(stored_set).collect(),
+            rules_arg: request.rules_arg.clone(),
+            title: request.title.clone(),
+            input_notes: request.input_notes.clone(),
+            input_warnings: request.input_warnings.clone(),
         }
     }
 
     fn into_request(self, boards: Vec<Board>) -> Result<Request, String> {
         let mut request = Request::new(boards);
-        for (name, list) in self.rules {
-            request.rules.insert(rule_named(&name)?, list);
+        request.rules = by_rule(self.rules)?;
+        for StoredRuleSet { name, rules } in self.rule_sets {
+            request.rule_sets.push(RuleSet { name, rules: by_rule(rules)? });
         }
         request.board_args = self.board_args;
         request.plan = self.plan;
@@ -391,11 +418,25 @@ impl StoredRequest {
         request.roll_seconds = self.roll_seconds;
         request.baseline = self.baseline;
         request.fraction = self.fraction;
-        request.detail = self.detail;
+        // Earlier releases stored it in the plan alone, where there was one.
+        request.detail = self.detail || self.plan.is_some_and(|plan| plan.detail);
         request.requirements = self.requirements;
         request.by = self.by;
+        request.filters = self.filters;
+        request.rules_arg = self.rules_arg;
+        request.title = self.title;
+        request.input_notes = self.input_notes;
+        request.input_warnings = self.input_warnings;
         Ok(request)
     }
+}
+
+fn by_column(values: &BTreeMap<Rule, String>) -> BTreeMap<String, String> {
+    values.iter().map(|(rule, value)| (rule.column(), value.clone())).collect()
+}
+
+fn by_rule(values: BTreeMap<String, String>) -> Result<BTreeMap<Rule, String>, String> {
+    values.into_iter().map(|(name, value)| Ok((rule_named(&name)?, value))).collect()
 }
 
 impl StoredBoard {
@@ -461,7 +502,7 @@ impl StoredValue {
             Value::OtherDice(dice) => Some(Self::OtherDice(StoredDice::new(dice))),
             Value::End(end) => {
                 let landings =
-                    |size| (1..=study.highest_roll).map(|by| end.landing(size, by)).collect();
+                    |size| (1..=study.highest_roll()).map(|by| end.landing(size, by)).collect();
                 let sizes = study.request().boards.iter().map(|board| board.size());
                 let landings = sizes.map(|size| (size, landings(size))).collect();
                 Some(Self::End(StoredEnd {

@@ -24,8 +24,9 @@ use super::folder::{Claim, Digests, Folder, RECORD, REPORT, intact_record};
 use super::record::{self, Command, Machine, OddsRecord, Stored};
 use super::state::{Run, Stage};
 use crate::analysis::{Entry, Study, first_few};
-use crate::output::requirements::Assessment;
-use crate::output::{Format, GamesCsv, OddsTable, OddsTables, ResultFile};
+use crate::output::{GamesCsv, OddsTable, OddsTables, ResultFile};
+use crate::requirements::Assessment;
+use crate::tabular::Format;
 
 /// A run that ends sooner reports its capped games with its results.
 const WARN_AFTER: Duration = Duration::from_secs(1);
@@ -104,7 +105,7 @@ impl<'a> Runner<'a> {
                 folder.save_checkpoint(&record::checkpoint(run, &run.parts))?;
             }
             self.monitor.start("forecasting capped games", 0);
-            if let Some(warning) = run.study.cap_warning_with(self.threads, self.monitor) {
+            if let Some(warning) = run.study.cap_warning(self.threads, self.monitor) {
                 self.monitor.warn(warning);
             }
         }
@@ -161,15 +162,13 @@ impl<'a> Runner<'a> {
             if plan.shard.is_none() {
                 monitor.start("exact means", scenarios);
                 let tallies: Vec<_> = run.parts.iter().map(|part| part.tally().clone()).collect();
-                let solve = || {
-                    run.study.exact_means(&tallies, self.threads, monitor, || monitor.advance(1))
-                };
+                let solve = || run.study.exact_means(&tallies, self.threads, monitor);
                 let means = run.exact_means.take().unwrap_or_else(solve);
                 run.study.set_results(tallies, means, self.threads);
             }
         } else {
             monitor.start("scenarios", scenarios);
-            unsolved = run.study.solve_each(self.threads, monitor, || monitor.advance(1));
+            unsolved = run.study.solve(self.threads, monitor);
         }
         self.check_cancelled()?;
         if unsolved.is_empty() || run.study.entries().iter().any(|e| e.solution().is_some()) {

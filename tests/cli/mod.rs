@@ -17,3 +17,4 @@ mod requirements;
 mod snapshots;
 mod terminal;
 mod unfinished;
+mod verdicts;

@@ -70,15 +70,36 @@ fn a_condition_that_cannot_be_read_is_refused_with_its_cause() {
 }
 
 #[test]
-fn only_an_interval_that_holds_the_bound_gets_a_warning() {
+fn only_an_interval_that_holds_the_bound_is_unclear() {
     let folder = Folder::new();
-    let warns = |condition: &str| {
+    let unclear = |condition: &str| {
         let args = format!("compare {THREE} --games 10k --require '{condition}'");
-        folder.run(&args).err.matches("holds the bound").count()
+        folder.run(&args).err.matches("is unclear on").count()
     };
-    let conditions = ["within_share>=0.75", "turns_mean<3", "turns_p50<=2", "within_share>=0.6"];
-    assert_eq!(conditions.map(warns), [1, 1, 1, 0]);
-    assert_eq!(warns("turns_min=2"), 0);
+    // Half of the games under `exact` have a stall. The last two are solved beside the games.
+    let conditions = [
+        "stalled_share>=0.5",
+        "turns_p50<=2",
+        "stalled_share>=0.6",
+        "turns_mean<3",
+        "within_share>=0.75",
+    ];
+    assert_eq!(conditions.map(unclear), [1, 1, 0, 0, 0]);
+}
+
+#[test]
+fn flags_take_the_headings_that_are_printed() {
+    let folder = Folder::new();
+    for heading in ["turns", "rounds", "Median", "p99", "sd", "stalls"] {
+        assert_eq!(
+            run(&folder, &format!("solve {THREE} --sort {heading} --top 1"), "end").1,
+            ["finish"]
+        );
+    }
+    for condition in ["turns<=2.5", "within 2>=75%", "within>=0.75"] {
+        let verdicts = run(&folder, &format!("solve {THREE} --require '{condition}'"), "meets").1;
+        assert_eq!(verdicts, ["false", "true"], "{condition}");
+    }
 }
 
 #[test]

@@ -53,23 +53,6 @@ fn a_cap_is_warned_of_before_and_after_and_takes_the_intervals_of_means() {
     assert_says(&warnings, &["were capped at 60 rolls"]);
 }
 
-/// The games of another rule stand in for a faulty engine.
-#[test]
-fn a_mean_far_from_the_exact_one_is_warned_of() {
-    use ladders::analysis::{Request, Study};
-    use ladders::simulate::Simulation;
-    use ladders::{Board, Scenario};
-
-    let warnings = |flags: &str| {
-        let played = Scenario::new(Board::classic(), flags.parse().unwrap()).unwrap();
-        let mut study = Study::new(Request::new(vec![Board::classic()])).unwrap();
-        study.record(vec![Simulation::new(200_000).run(&played).unwrap()], 1);
-        study.warnings().concat()
-    };
-    assert_eq!(warnings("--end exact"), "");
-    assert_says(&warnings("--end finish"), &["than chance explains", "classic (z = -"]);
-}
-
 /// Two rolls of 6d6, 28 and 16, win.
 #[test]
 fn a_sample_without_a_win_does_not_make_a_board_unwinnable() {

@@ -1,63 +1,63 @@
 //! The words of a simulated scan, held to the solver.
 
-use ladders::layout::{Change, Edit, Effect, Impact, Scan};
-use ladders::{Board, Jump};
+use ladders::Board;
+use ladders::layout::{Edit, Impact};
 
+use super::{Change, change, changes};
 use crate::support::{board, random_scenario, rng};
 
 fn impact(board: Board, flags: &str, edit: Edit) -> Impact {
     Impact::new(board, flags.parse().unwrap(), edit).threads(1)
 }
 
-fn sampled(impact: &Impact, games: u64) -> Scan {
-    impact.clone().simulate(true).games(games).run().unwrap()
+fn sampled(impact: &Impact, games: u64) -> Vec<Change> {
+    changes(&impact.clone().simulate(true).games(games))
 }
 
-fn row(scan: &Scan, jump: Jump) -> &Change {
-    scan.changes.iter().find(|change| change.jump == jump).unwrap()
+fn row<'a>(scan: &'a [Change], like: &Change) -> &'a Change {
+    change(scan, like.jump.from, like.jump.to)
 }
 
 /// No roll of two dice leaves 99, but ten tokens seldom all get there.
 #[test]
 fn a_trap_that_no_game_met_is_not_mended() {
     let impact = impact(Board::classic(), "--dice 2d6 --players 10", Edit::Remove);
-    let scan = sampled(&impact.starting_on(9..=9), 30_000);
-    assert_eq!((scan.base.fault(), scan.changes[0].effect), (Some(Effect::Stuck), Effect::Stuck));
+    let impact = impact.starting_on(9..=9).simulate(true).games(30_000);
+    assert_eq!(changes(&impact)[0].effect, "stuck");
+    assert!(impact.run().unwrap().warnings()[0].contains("can get stuck"));
 }
 
 #[test]
 fn one_game_is_enough_for_what_the_board_itself_shows() {
     let scan = sampled(&impact(board(20, &[]), "--dice 2d6", Edit::Add).ending_on(5..=5), 1);
-    for change in &scan.changes {
-        let effect = if change.jump.from == 19 { Effect::Mended } else { Effect::Stuck };
-        assert_eq!(change.effect, effect, "{change:?}");
+    for change in &scan {
+        let effect = if change.jump.from == 19 { "mended" } else { "stuck" };
+        assert_eq!(change.effect.as_str(), effect, "{change:?}");
     }
 }
 
 #[test]
 fn a_cap_is_no_fault_of_the_board_for_a_jump_to_mend() {
     let impact = impact(board(20, &[]), "--players 1 --dice d1 --max-rolls 10", Edit::Add);
-    let scan = sampled(&impact.starting_on(1..=1).ending_on(20..=20), 100);
-    assert_eq!(
-        (scan.base.fault(), scan.changes[0].effect),
-        (Some(Effect::Capped), Effect::Unclear)
-    );
+    let impact = impact.starting_on(1..=1).ending_on(20..=20).simulate(true).games(100);
+    assert_eq!(changes(&impact)[0].effect, "unclear");
+    assert!(impact.run().unwrap().warnings()[0].contains("only 0% of the games played"));
 }
 
 #[test]
 fn three_games_show_no_jump_to_shorten_or_lengthen() {
     let scan = sampled(&impact(Board::classic(), "--players 1", Edit::Remove), 3);
-    assert_eq!(scan.changes.len(), 19);
-    assert!(scan.changes.iter().all(|c| c.effect == Effect::Unclear && c.interval.is_none()));
+    assert_eq!(scan.len(), 19);
+    assert!(scan.iter().all(|c| c.effect == "unclear" && c.interval.is_none()));
 }
 
 #[test]
 fn no_contrary_row_is_false_among_thousands() {
     let impact = impact(Board::classic(), "--players 1", Edit::Add);
-    let (exact, scan) = (impact.run().unwrap(), sampled(&impact, 1_000));
-    let contrary: Vec<_> = scan.changes.iter().filter(|change| change.is_contrary()).collect();
+    let (exact, scan) = (changes(&impact), sampled(&impact, 1_000));
+    let contrary: Vec<_> = scan.iter().filter(|change| change.is_contrary).collect();
     assert!(!contrary.is_empty());
-    assert!(contrary.iter().all(|change| row(&exact, change.jump).is_contrary()));
+    assert!(contrary.iter().all(|change| row(&exact, change).is_contrary));
 }
 
 /// Words about finishing are never false. A scan has a false order one time in 20 at most.
@@ -79,15 +79,15 @@ fn words_contradict_the_solver_no_more_often_than_their_risk() {
             }
         };
         let impact = impact.seed(seed).threads(1);
-        let exact = impact.run().unwrap();
+        let exact = changes(&impact);
         for (games, false_scans) in GAMES.into_iter().zip(&mut false_scans) {
             let mut has_false_order = false;
-            for change in sampled(&impact, games).changes {
-                let truth = row(&exact, change.jump).effect;
-                match change.effect {
-                    Effect::Shorter | Effect::Longer => has_false_order |= change.effect != truth,
-                    Effect::Unclear | Effect::Capped => {}
-                    Effect::Stuck => assert!(matches!(truth, Effect::Stuck | Effect::Unwinnable)),
+            for change in sampled(&impact, games) {
+                let truth = row(&exact, &change).effect.as_str();
+                match change.effect.as_str() {
+                    "shorter" | "longer" => has_false_order |= change.effect != truth,
+                    "unclear" | "capped" => {}
+                    "stuck" => assert!(matches!(truth, "stuck" | "unwinnable")),
                     effect => assert_eq!(effect, truth, "{:?}: {change:?}", scenario.setup()),
                 }
                 seen.push(change.effect);
@@ -96,8 +96,8 @@ fn words_contradict_the_solver_no_more_often_than_their_risk() {
         }
     }
     assert!(false_scans.iter().all(|&count| count <= SCANS / 20), "{false_scans:?}");
-    for effect in [Effect::Unwinnable, Effect::Mended, Effect::Shorter, Effect::Longer] {
-        assert!(seen.iter().filter(|&&seen| seen == effect).count() >= 20, "{effect:?}");
+    for effect in ["unwinnable", "mended", "shorter", "longer"] {
+        assert!(seen.iter().filter(|seen| *seen == effect).count() >= 20, "{effect:?}");
     }
 }
 
@@ -108,7 +108,7 @@ fn jumps_that_change_nothing_are_called_shorter_or_longer_in_one_scan_of_20_at_m
     let impact = impact.starting_on(1..=4).ending_on(5..=9);
     let has_claim = |&seed: &u64| {
         let scan = sampled(&impact.clone().seed(seed), 30);
-        scan.changes.iter().any(|change| change.effect != Effect::Unclear)
+        scan.iter().any(|change| change.effect != "unclear")
     };
     assert!((0..200).filter(has_claim).count() <= 10);
 }

@@ -1,7 +1,9 @@
 use std::ops::ControlFlow;
 
 use ladders::exact::{self, Solver};
-use ladders::layout::{Design, Designed, Ending, Jumps, LayoutError};
+use ladders::layout::{Design, Jumps, LayoutError};
+use ladders::progress::Monitor;
+use ladders::requirements::Verdict;
 use ladders::{Board, Rules};
 
 use super::{assert_near, followed};
@@ -12,9 +14,9 @@ fn design(size: u32, jumps: Jumps, flags: &str, turns: f64) -> Design {
 }
 
 fn found(design: Design) -> Board {
-    let Designed { ending, closest, .. } = design.run().unwrap();
-    assert_eq!(ending, Ending::Found, "{design:?}: {closest:?}");
-    let board = closest.unwrap().board;
+    let designed = design.run().unwrap();
+    assert_eq!(designed.verdict, Verdict::Meets, "{design:?}: {}", designed.summary);
+    let board = designed.board.unwrap();
     assert!(!board.has_chains());
     board
 }
@@ -100,14 +102,15 @@ fn the_seed_alone_decides_the_board() {
     for tolerance in [1e-3, 1e-13] {
         let design = design(50, Jumps::Any(9), "", 41.5).tolerance(tolerance).budget(100_000_000);
         let designed = design.clone().threads(1).run().unwrap();
-        assert_eq!(designed.ending, if tolerance > 1e-9 { Ending::Found } else { Ending::Spent });
+        assert_eq!(designed.summary.contains("the budget ended"), tolerance < 1e-9);
         assert_eq!(designed, design.clone().threads(2).run().unwrap());
         assert_eq!(designed, design.clone().threads(7).run().unwrap());
-        assert_ne!(designed.closest, design.seed(2).run().unwrap().closest);
+        let other = design.seed(2).run().unwrap();
+        assert_ne!(designed.board.unwrap().jumps(), other.board.unwrap().jumps());
     }
 }
 
-/// A seed's board must be the same on every CPU, and in every release.
+/// A seed's board must be the same on every CPU.
 #[test]
 fn the_boards_of_a_seed_are_pinned() {
     for (players, jumps) in [
@@ -115,7 +118,7 @@ fn the_boards_of_a_seed_are_pinned() {
         (2, [(5, 2), (13, 18), (14, 20), (22, 10), (23, 25)]),
     ] {
         let design = design(30, Jumps::Any(5), &format!("--players {players}"), 20.0);
-        assert_eq!(found(design.tolerance(1e-4).seed(7)), board(30, &jumps));
+        assert_eq!(found(design.tolerance(1e-4).seed(7)).jumps(), board(30, &jumps).jumps());
         assert_near(followed(&board(30, &jumps), players).0, 20.0, 1e-4);
     }
 }
@@ -127,8 +130,8 @@ fn with_few_boards_to_try_it_ends_on_the_closest_of_all() {
         pairs.filter(|(from, to)| from != to).map(|jump| followed(&board(12, &[jump]), 1).0);
     let least = means.map(|mean| (mean - 9.0).abs()).fold(f64::INFINITY, f64::min);
     let designed = design(12, Jumps::Any(1), "--players 1", 9.0).tolerance(1e-9).run().unwrap();
-    assert_eq!(designed.ending, Ending::Exhausted);
-    assert_near(designed.closest.unwrap().miss, least, 1e-9);
+    assert!(designed.summary.contains("no new board was left"), "{}", designed.summary);
+    assert_near((followed(&designed.board.unwrap(), 1).0 - 9.0).abs(), least, 1e-9);
 }
 
 #[test]
@@ -140,7 +143,7 @@ fn every_count_of_jumps_that_has_room_gives_a_valid_board() {
                 let has_room = snakes + ladders + u32::from(needs_floor) < size;
                 match design(size, jumps, "--players 1", 4.2).budget(100_000).threads(1).run() {
                     Ok(designed) => {
-                        let board = designed.closest.unwrap().board;
+                        let board = designed.board.unwrap();
                         assert!(has_room && !board.has_chains());
                         assert_eq!(board.jumps().len() as u32, snakes + ladders);
                     }
@@ -155,8 +158,7 @@ fn every_count_of_jumps_that_has_room_gives_a_valid_board() {
 fn a_board_with_a_trap_is_never_offered() {
     // Three dice leave two traps, and one jump cannot cover both.
     let designed = design(30, Jumps::Any(1), "--dice 3d6", 10.0).budget(5_000_000).run().unwrap();
-    assert_ne!(designed.ending, Ending::Found);
-    assert_eq!(designed.closest, None);
+    assert_eq!((designed.verdict, designed.board), (Verdict::Fails, None));
 }
 
 #[test]
@@ -167,7 +169,7 @@ fn numbers_that_mean_nothing_are_refused() {
         sound().tolerance(f64::NAN),
         design(30, Jumps::Any(4), "", f64::INFINITY),
     ] {
-        assert!(matches!(design.run(), Err(LayoutError::Impossible(_))));
+        assert!(matches!(design.run(), Err(LayoutError::Refused(_))));
     }
     assert!(sound().threads(0).run().is_err());
 }
@@ -175,11 +177,13 @@ fn numbers_that_mean_nothing_are_refused() {
 #[test]
 fn a_cancelled_search_keeps_its_closest_board() {
     let design = design(100, Jumps::Any(10), "", 60.0).tolerance(0.0).budget(u64::MAX);
-    let stop = |now: ladders::layout::Progress| {
-        now.miss.map_or(ControlFlow::Continue(()), |_| ControlFlow::Break(()))
+    let monitor = Monitor::new();
+    let stop = |now: ladders::progress::Progress| {
+        if now.done > 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
-    let designed = design.run_with(stop).unwrap();
-    assert_eq!(designed.ending, Ending::Cancelled);
-    let closest = designed.closest.unwrap();
-    assert_near(closest.turns_mean, followed(&closest.board, 2).0, 1e-8);
+    let designed = monitor.watch(|| design.run_with(&monitor), stop).unwrap();
+    assert!(designed.summary.starts_with("interrupted"), "{}", designed.summary);
+    let board = designed.board.unwrap();
+    let mean = board.about().split(' ').nth(3).unwrap().parse().unwrap();
+    assert_near(mean, followed(&board, 2).0, 1e-8);
 }

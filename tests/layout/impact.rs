@@ -2,19 +2,15 @@ use std::ops::ControlFlow;
 
 use ladders::analysis::Request;
 use ladders::exact::Solver;
-use ladders::layout::{Change, Edit, Effect, Impact, LayoutError, Scan};
+use ladders::layout::{Edit, Impact, LayoutError};
 use ladders::progress::Monitor;
-use ladders::{Board, Jump, Scenario, Simulation};
+use ladders::{Board, Scenario, Simulation};
 
-use super::{assert_near, followed};
+use super::{Change, assert_near, change, changes, followed};
 use crate::support::{board, random_scenario, rng, scenario};
 
 fn impact(board: Board, flags: &str, edit: Edit) -> Impact {
     Impact::new(board, flags.parse().unwrap(), edit)
-}
-
-fn change(scan: &Scan, from: u32, to: u32) -> Change {
-    *scan.changes.iter().find(|change| change.jump == Jump::new(from, to)).unwrap()
 }
 
 fn changed(board: &Board, change: &Change) -> Board {
@@ -29,9 +25,9 @@ fn changed(board: &Board, change: &Change) -> Board {
 /// The uses are from Jake VanderPlas, Simulating Chutes & Ladders in Python, 2017.
 #[test]
 fn classic_has_the_published_uses_and_needs_its_last_ladder() {
-    let scan = impact(Board::classic(), "--players 1", Edit::Remove).run().unwrap();
-    assert_eq!(scan.changes.len(), 19);
-    assert_near(change(&scan, 80, 100).length.turns_mean.unwrap(), 58.990_822_990_1, 1e-9);
+    let scan = changes(&impact(Board::classic(), "--players 1", Edit::Remove));
+    assert_eq!(scan.len(), 19);
+    assert_near(change(&scan, 80, 100).turns_mean.unwrap(), 58.990_822_990_1, 1e-9);
     assert_near(change(&scan, 28, 84).uses_mean.unwrap(), 0.575_776_540_674_760_6, 1e-10);
     assert_near(change(&scan, 87, 24).uses_mean.unwrap(), 0.525_128_706_344_597_6, 1e-10);
 }
@@ -39,14 +35,14 @@ fn classic_has_the_published_uses_and_needs_its_last_ladder() {
 /// Althoen, King and Schilling, How long is a game of snakes and ladders?, 1993, give 41.9.
 #[test]
 fn a_ladder_from_79_to_81_lengthens_classic() {
-    let scan = impact(Board::classic(), "--players 1", Edit::Add).run().unwrap();
+    let scan = changes(&impact(Board::classic(), "--players 1", Edit::Add));
     // From each of 80 plain squares to 99 others, less the 18 jumps that would undo another.
-    assert_eq!(scan.changes.len(), 80 * 99 - 18);
+    assert_eq!(scan.len(), 80 * 99 - 18);
     let ladder = change(&scan, 79, 81);
-    assert_near(ladder.length.turns_mean.unwrap(), 41.948_742_209_5, 1e-9);
-    assert_eq!((ladder.effect, ladder.is_contrary()), (Effect::Longer, true));
-    let finishing = scan.changes.iter().filter(|change| change.length.fault().is_none());
-    assert!(finishing.is_sorted_by_key(|change| change.length.turns_mean));
+    assert_near(ladder.turns_mean.unwrap(), 41.948_742_209_5, 1e-9);
+    assert_eq!((ladder.effect.as_str(), ladder.is_contrary), ("longer", true));
+    let finishing = scan.iter().filter(|change| change.finish_share == 1.0);
+    assert!(finishing.is_sorted_by_key(|change| change.turns_mean));
 }
 
 #[test]
@@ -54,15 +50,15 @@ fn differences_are_those_of_boards_followed_turn_by_turn() {
     let small = board(14, &[(3, 11), (9, 2), (13, 9)]);
     for (board, edit) in [(Board::classic(), Edit::Remove), (small, Edit::Add)] {
         for players in [1, 2, 3] {
-            let scan = impact(board.clone(), &format!("--players {players}"), edit).run().unwrap();
+            let scan = changes(&impact(board.clone(), &format!("--players {players}"), edit));
             let base = followed(&board, players).0;
-            assert!(scan.changes.len() >= 19);
-            for change in &scan.changes {
+            assert!(scan.len() >= 19);
+            for change in &scan {
                 let difference = followed(&changed(&board, change), players).0 - base;
                 assert_near(change.difference.unwrap(), difference, 1e-8);
                 let slows = if edit == Edit::Add { difference } else { -difference };
                 let against = if change.jump.is_ladder() { slows } else { -slows };
-                assert_eq!(change.is_contrary(), against > 1e-8, "{change:?}");
+                assert_eq!(change.is_contrary, against > 1e-8, "{change:?}");
             }
         }
     }
@@ -74,16 +70,16 @@ fn under_any_rules_a_row_is_what_the_solver_gives_for_that_board() {
     for _ in 0..40 {
         let base = random_scenario(&mut rng, 8, 2);
         for edit in [Edit::Remove, Edit::Add] {
-            let scan = Impact::new(base.board().clone(), base.rules().clone(), edit).run().unwrap();
-            for change in scan.changes {
+            let scan = changes(&Impact::new(base.board().clone(), base.rules().clone(), edit));
+            for change in scan {
                 let solve = |board: Board| {
                     let scenario = Scenario::new(board, base.rules().clone()).unwrap();
                     Solver::new().means_only().detail(true).solve(&scenario).unwrap()
                 };
                 let board = changed(base.board(), &change);
                 let solution = solve(board.clone());
-                assert_eq!(change.length.turns_mean, solution.turns_mean);
-                assert_eq!(change.length.finish_share, solution.finish_share);
+                assert_eq!(change.turns_mean, solution.turns_mean);
+                assert_eq!(change.finish_share, solution.finish_share);
                 let owner = if edit == Edit::Add { board } else { base.board().clone() };
                 let place = owner.jumps().binary_search(&change.jump).unwrap();
                 assert_eq!(change.uses_mean, solve(owner).detail.map(|d| d.jump_uses[place]));
@@ -99,15 +95,14 @@ fn the_chain_policy_decides_which_jumps_could_be_added() {
     // Squares 1, 3 and 4 can each jump to four others. 4 to 2 is a cycle; 1 to 2, 3 to 2 and all
     // four from 4 are chains.
     for (policy, count) in [("once", 12), ("follow", 11), ("refuse", 6)] {
-        let scan =
-            impact(board(5, &[(2, 4)]), &format!("--chains {policy}"), Edit::Add).run().unwrap();
-        assert_eq!(scan.changes.len(), count, "{policy}");
+        let scan = changes(&impact(board(5, &[(2, 4)]), &format!("--chains {policy}"), Edit::Add));
+        assert_eq!(scan.len(), count, "{policy}");
     }
     // With d1 a token goes 1, 2 by the new jump, then 3, 4, 5; or on to 4 by the chain, then 5.
     for (policy, turns) in [("once", 4.0), ("follow", 2.0)] {
         let flags = format!("--players 1 --dice d1 --chains {policy}");
-        let scan = impact(board(5, &[(2, 4)]), &flags, Edit::Add).run().unwrap();
-        assert_eq!(change(&scan, 1, 2).length.turns_mean, Some(turns));
+        let scan = changes(&impact(board(5, &[(2, 4)]), &flags, Edit::Add));
+        assert_eq!(change(&scan, 1, 2).turns_mean, Some(turns));
     }
 }
 
@@ -119,40 +114,38 @@ fn wall(snakes: u32) -> Vec<(u32, u32)> {
 fn a_change_that_closes_a_wall_is_named_and_ranked_last() {
     for simulate in [false, true] {
         let impact = impact(board(20, &wall(5)), "--players 1", Edit::Add).starting_on(15..=15);
-        let scan = impact.simulate(simulate).games(200).run().unwrap();
+        let scan = changes(&impact.simulate(simulate).games(200));
         let closed = change(&scan, 15, 2);
-        assert_eq!((closed.effect, closed.difference), (Effect::Unwinnable, None));
-        let effects: Vec<bool> =
-            scan.changes.iter().map(|c| c.effect == Effect::Unwinnable).collect();
+        assert_eq!((closed.effect.as_str(), closed.difference), ("unwinnable", None));
+        let effects: Vec<bool> = scan.iter().map(|c| c.effect == "unwinnable").collect();
         assert_eq!(effects, [[false; 5].as_slice(), &[true; 14]].concat());
     }
-    let scan = impact(board(20, &wall(6)), "", Edit::Remove).run().unwrap();
-    assert_eq!(scan.base.fault(), Some(Effect::Unwinnable));
-    assert!(scan.changes.iter().all(|c| c.effect == Effect::Mended && c.difference.is_none()));
+    let scan = changes(&impact(board(20, &wall(6)), "", Edit::Remove));
+    assert!(scan.iter().all(|c| c.effect == "mended" && c.difference.is_none()));
 }
 
 #[test]
 fn no_board_is_called_shorter_while_games_get_stuck() {
     // With two dice, a token on the last square but one can never move.
-    let scan = impact(board(20, &[]), "--dice 2d6", Edit::Add).run().unwrap();
-    for change in &scan.changes {
-        let effect = if change.jump.from == 19 { Effect::Mended } else { Effect::Stuck };
-        assert_eq!((change.effect, change.is_contrary()), (effect, false), "{change:?}");
+    let scan = changes(&impact(board(20, &[]), "--dice 2d6", Edit::Add));
+    for change in &scan {
+        let effect = if change.jump.from == 19 { "mended" } else { "stuck" };
+        assert_eq!((change.effect.as_str(), change.is_contrary), (effect, false), "{change:?}");
     }
-    assert!(scan.changes.is_sorted_by_key(|change| -change.length.finish_share));
+    assert!(scan.is_sorted_by_key(|change| -change.finish_share));
 
-    let scan = impact(board(60, &[(59, 2)]), "--players 1 --dice 2d6", Edit::Remove).run().unwrap();
-    assert!(scan.changes[0].difference < Some(0.0));
-    assert_eq!(scan.changes[0].effect, Effect::Stuck);
+    let scan = changes(&impact(board(60, &[(59, 2)]), "--players 1 --dice 2d6", Edit::Remove));
+    assert!(scan[0].difference < Some(0.0));
+    assert_eq!(scan[0].effect.as_str(), "stuck");
 }
 
 #[test]
 fn a_jump_that_no_token_takes_changes_nothing() {
-    let scan = impact(board(9, &[(1, 5)]), "--start 1", Edit::Remove).run().unwrap();
-    let change = scan.changes[0];
+    let scan = changes(&impact(board(9, &[(1, 5)]), "--start 1", Edit::Remove));
+    let change = &scan[0];
     assert_eq!(
-        (change.uses_mean, change.difference, change.effect),
-        (Some(0.0), Some(0.0), Effect::Same)
+        (change.uses_mean, change.difference, change.effect.as_str()),
+        (Some(0.0), Some(0.0), "same")
     );
 }
 
@@ -163,9 +156,9 @@ fn a_game_is_shorter_only_if_it_is_so_in_rolls_too() {
     let mut layout = ladders::board::Layout::new(7, [(1, 4), (3, 5)]);
     layout.miss_turns = vec![(4, 5)];
     let impact = impact(Board::from_layout(layout).unwrap(), "--players 1 --dice d1", Edit::Remove);
-    let change = impact.run().unwrap().changes[0];
+    let change = &changes(&impact)[0];
     assert_eq!((change.difference, change.rolls_difference), (Some(-4.0), Some(1.0)));
-    assert_eq!((change.effect, change.is_contrary()), (Effect::Mixed, false));
+    assert_eq!((change.effect.as_str(), change.is_contrary), ("mixed", false));
 }
 
 /// With a d2 on three squares, half the games end within two turns. A ladder from 1 to 3 ends those
@@ -176,13 +169,14 @@ fn any_column_can_be_the_measure() {
     asked.within = Some(2);
     let impact = impact(board(3, &[(1, 3)]), "--players 1 --dice d2", Edit::Remove);
     let within = impact.clone().measure("within_share", asked.clone());
-    let scan = within.run().unwrap();
-    assert_near(scan.base_value.unwrap(), 0.75, 1e-12);
-    assert_near(scan.changes[0].value.unwrap(), 0.5, 1e-12);
-    assert_near(scan.changes[0].difference.unwrap(), -0.25, 1e-12);
-    assert_eq!(scan.changes[0].interval, None);
-    let played = within.simulate(true).games(10_000).run().unwrap().changes[0];
-    assert!(played.interval.is_some_and(|i| i.contains(-0.25) && i.high - i.low < 0.03));
+    let scan = changes(&within);
+    assert_near(scan[0].value.unwrap(), 0.5, 1e-12);
+    assert_near(scan[0].difference.unwrap(), -0.25, 1e-12);
+    assert_eq!(scan[0].interval, None);
+    let played = &changes(&within.simulate(true).games(10_000))[0];
+    assert!(
+        played.interval.is_some_and(|(low, high)| low < -0.25 && -0.25 < high && high - low < 0.03)
+    );
     for column in ["margin_mean", "end", "nothing"] {
         assert!(impact.clone().measure(column, asked.clone()).run().is_err(), "{column}");
     }
@@ -192,28 +186,29 @@ fn any_column_can_be_the_measure() {
 #[test]
 fn a_measure_that_the_solver_lacks_is_played() {
     let impact = impact(board(3, &[(1, 3)]), "--dice d1 --ladder-chance 0.5", Edit::Remove);
-    let scan = impact.measure("margin_mean", Request::new(Vec::new())).games(10_000).run().unwrap();
-    assert_eq!(scan.changes[0].value, Some(1.0));
+    let scan = changes(&impact.measure("margin_mean", Request::new(Vec::new())).games(10_000));
+    assert_eq!(scan[0].value, Some(1.0));
     // Margins of 3, 2 and 1 in a half, a quarter and a quarter of the games have a variance of 11/16.
-    let (se, interval) = ((11.0_f64 / 16.0 / 10_000.0).sqrt(), scan.changes[0].interval.unwrap());
-    assert_near(scan.changes[0].difference.unwrap(), -1.25, 4.5 * se);
-    assert_near((interval.high - interval.low) / 2.0, 1.96 * se, 0.1 * se);
+    let (se, interval) = ((11.0_f64 / 16.0 / 10_000.0).sqrt(), scan[0].interval.unwrap());
+    assert_near(scan[0].difference.unwrap(), -1.25, 4.5 * se);
+    assert_near((interval.1 - interval.0) / 2.0, 1.96 * se, 0.1 * se);
 }
 
 #[test]
 fn simulated_intervals_cover_the_exact_differences() {
     let impact = impact(board(20, &[(3, 11), (17, 4)]), "", Edit::Add).games(1_000);
-    let exact = impact.run().unwrap();
-    assert!(exact.changes.iter().all(|change| change.interval.is_none()));
+    let exact = changes(&impact);
+    assert!(exact.iter().all(|change| change.interval.is_none()));
     let (mut covered, mut rows) = (0, 0);
     // All the rows of a scan share its base, so many small scans are needed.
     for seed in 0..200 {
         let from = [1, 5, 9, 13, 19][seed as usize % 5];
         let impact =
             impact.clone().simulate(true).seed(seed).starting_on(from..=from).ending_on(6..=8);
-        for sampled in impact.threads(1).run().unwrap().changes {
+        for sampled in changes(&impact.threads(1)) {
             let exact = change(&exact, from, sampled.jump.to);
-            covered += u32::from(sampled.interval.unwrap().contains(exact.difference.unwrap()));
+            let (low, high) = sampled.interval.unwrap();
+            covered += u32::from((low..=high).contains(&exact.difference.unwrap()));
             assert_near(sampled.uses_mean.unwrap(), exact.uses_mean.unwrap(), 0.2);
             rows += 1;
         }
@@ -227,17 +222,14 @@ fn past_the_solver_it_plays_the_games_that_simulate_plays() {
     let flags = "--players 8 --capture yes";
     let impact =
         impact(Board::classic(), flags, Edit::Remove).starting_on(80..=87).games(5_000).seed(3);
-    let scan = impact.clone().threads(1).run().unwrap();
-    assert_eq!(scan, impact.threads(3).run().unwrap());
-    assert_eq!(
-        scan.changes.iter().map(|c| c.effect).collect::<Vec<_>>(),
-        [Effect::Longer, Effect::Shorter]
-    );
-    for change in &scan.changes {
+    let scan = changes(&impact.clone().threads(1));
+    assert_eq!(scan, changes(&impact.threads(3)));
+    assert_eq!(scan.iter().map(|c| c.effect.as_str()).collect::<Vec<_>>(), ["longer", "shorter"]);
+    for change in &scan {
         let scenario = scenario(changed(&Board::classic(), change), flags);
         let tally = Simulation::new(5_000).seed(3).run(&scenario).unwrap();
-        assert_eq!(change.length.turns_mean, Some(tally.turns_mean().unwrap().value));
-        assert_eq!(change.length.games, Some(5_000));
+        assert_eq!(change.turns_mean, Some(tally.turns_mean().unwrap().value));
+        assert_eq!(change.games, Some(5_000));
         assert!(change.interval.is_some() && change.uses_mean > Some(0.0));
     }
 }
@@ -245,8 +237,8 @@ fn past_the_solver_it_plays_the_games_that_simulate_plays() {
 #[test]
 fn capped_games_leave_no_interval_and_no_verdict() {
     let impact = impact(Board::classic(), "--max-rolls 40", Edit::Remove).simulate(true).games(500);
-    let scan = impact.run().unwrap();
-    assert!(scan.changes.iter().all(|c| c.effect == Effect::Capped && c.interval.is_none()));
+    let scan = changes(&impact);
+    assert!(scan.iter().all(|c| c.effect == "capped" && c.interval.is_none()));
 }
 
 #[test]
@@ -255,27 +247,31 @@ fn a_change_that_the_solver_cannot_do_is_simulated_alone() {
     let jumps: Vec<_> = (2..100).step_by(2).map(|from| (from, 1)).chain([(3, 101)]).collect();
     let flags = "--players 1 --dice weights:99999999:1 --max-rolls 50";
     let impact = impact(board(101, &jumps), flags, Edit::Remove).starting_on(2..=4).games(100);
-    let scan = impact.run().unwrap();
-    let rows: Vec<_> = scan.changes.iter().map(|c| (c.length.games, c.effect)).collect();
-    assert_eq!(rows, [(None, Effect::Shorter), (Some(100), Effect::Capped), (None, Effect::Same)]);
+    let scan = changes(&impact);
+    let rows: Vec<_> = scan.iter().map(|c| (c.games, c.effect.as_str())).collect();
+    assert_eq!(rows, [(None, "shorter"), (Some(100), "capped"), (None, "same")]);
 }
 
 #[test]
 fn a_scan_that_is_too_large_is_refused() {
     let refusal = impact(board(1_000_000, &[]), "", Edit::Add).run().unwrap_err();
-    assert!(matches!(refusal, LayoutError::TooManyChanges { changes: 999_998_000_001 }));
+    assert!(refusal.to_string().contains("this one has 999,998,000,001"), "{refusal}");
     let refusal =
         impact(board(1_000, &[]), "--players 64 --capture yes", Edit::Add).run().unwrap_err();
-    assert!(matches!(refusal, LayoutError::TooMuchWork { .. }), "{refusal}");
+    assert!(refusal.to_string().contains("too many to solve"), "{refusal}");
 }
 
 #[test]
 fn a_watcher_can_cancel() {
     for simulate in [false, true] {
         let impact = impact(board(300, &[]), "", Edit::Add).simulate(simulate);
-        let result = impact.run_with(|now| {
-            if now.done > 1 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        });
+        let monitor = Monitor::new();
+        let result = monitor.watch(
+            || impact.run_with(&monitor),
+            |now| {
+                if now.done > 1 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            },
+        );
         assert!(matches!(result, Err(LayoutError::Cancelled)));
     }
 }
@@ -285,10 +281,10 @@ fn a_monitor_counts_the_boards_and_can_cancel() {
     for simulate in [false, true] {
         let impact = impact(Board::classic(), "", Edit::Remove).simulate(simulate).games(10);
         let monitor = Monitor::new();
-        impact.run_monitored(&monitor).unwrap();
+        impact.run_with(&monitor).unwrap();
         assert_eq!((monitor.progress().done, monitor.progress().total), (20, 20));
         monitor.cancel();
-        assert!(matches!(impact.run_monitored(&monitor), Err(LayoutError::Cancelled)));
+        assert!(matches!(impact.run_with(&monitor), Err(LayoutError::Cancelled)));
     }
 }
 

@@ -6,7 +6,56 @@ mod design;
 mod impact;
 mod requirements;
 
-use ladders::Board;
+use ladders::layout::{Edit, Impact};
+use ladders::table::Cell;
+use ladders::{Board, Jump};
+
+/// A row of a scan's table.
+#[derive(Clone, Debug, PartialEq)]
+struct Change {
+    edit: Edit,
+    jump: Jump,
+    uses_mean: Option<f64>,
+    turns_mean: Option<f64>,
+    difference: Option<f64>,
+    interval: Option<(f64, f64)>,
+    finish_share: f64,
+    games: Option<u64>,
+    effect: String,
+    is_contrary: bool,
+    rolls_difference: Option<f64>,
+    value: Option<f64>,
+}
+
+fn changes(impact: &Impact) -> Vec<Change> {
+    let scan = impact.run().unwrap();
+    let table = scan.table();
+    let names: Vec<String> = table.columns().iter().map(|column| column.name().into()).collect();
+    let change = |row: Vec<Cell>| {
+        let cell = |name: &str| names.iter().position(|known| known == name).map(|at| &row[at]);
+        let number = |name| cell(name)?.number();
+        let text = |name| cell(name).unwrap().in_short();
+        Change {
+            edit: if text("change") == "add" { Edit::Add } else { Edit::Remove },
+            jump: Jump::new(number("from").unwrap() as u32, number("to").unwrap() as u32),
+            uses_mean: number("uses_mean"),
+            turns_mean: number("turns_mean"),
+            difference: number("difference"),
+            interval: number("ci_low").zip(number("ci_high")),
+            finish_share: number("finish_share").unwrap(),
+            games: number("games").map(|games| games as u64),
+            effect: text("effect"),
+            is_contrary: text("contrary") == "yes",
+            rolls_difference: number("rolls_difference"),
+            value: number("value"),
+        }
+    };
+    table.into_rows().map(change).collect()
+}
+
+fn change(changes: &[Change], from: u32, to: u32) -> &Change {
+    changes.iter().find(|change| change.jump == Jump::new(from, to)).unwrap()
+}
 
 /// The mean and deviation of the turns with one d6 and an exact roll to win, found by following one
 /// token turn by turn. It shares nothing with the solver or the move tables.

@@ -18,8 +18,8 @@ use ladders_engine::threads::all_cores;
 use super::answer::{Error, Result};
 use super::console::Console;
 use crate::analysis::{GridError, Request, Unit, expand};
-use crate::output::Format;
 use crate::run::Runner;
+use crate::tabular::Format;
 
 /// The one scenario of a command that takes no grid.
 pub fn scenario(board: &BoardFlags, rules: &RuleFlags, console: &Console) -> Result<Scenario> {
@@ -27,13 +27,13 @@ pub fn scenario(board: &BoardFlags, rules: &RuleFlags, console: &Console) -> Res
     let board = board.load(rules.chains, console)?;
     console.monitor.start("working out the moves", 0);
     let scenario = Scenario::new(board, rules)?;
-    note_resets(scenario.setup().resets(), console);
+    warn_of_resets(scenario.setup().resets(), console);
     Ok(scenario)
 }
 
-pub fn note_resets<'a>(resets: impl IntoIterator<Item = &'a Reset>, console: &Console) {
+pub fn warn_of_resets<'a>(resets: impl IntoIterator<Item = &'a Reset>, console: &Console) {
     for reset in resets {
-        console.note(format!(
+        console.warn(format!(
             "--{} {} has no effect {}",
             reset.rule.flag(),
             reset.value,

@@ -10,9 +10,10 @@ use ladders_engine::board::{Board, Jump};
 use ladders_engine::progress::Monitor;
 use rayon::prelude::*;
 
-use super::judge::{Judge, Leader, Shortfall, Verdict};
-use super::places::FreeSquares;
-use super::{Design, Designed, Ending, Moved, OnCloser};
+use super::brief::Design;
+use super::judge::{Contender, Judge, Score, Shortfall, shortfall_of};
+use super::outcome::{Ending, OnCloser, Outcome, off_by};
+use super::places::{FreeSquares, Moved};
 
 /// The default budget: about twenty times what every single change to a printed board takes.
 const BUDGET: u64 = 200_000_000_000;
@@ -30,9 +31,7 @@ struct Search<'a> {
     judge: &'a Judge<'a>,
     monitor: &'a Monitor,
     on_closer: OnCloser<'a>,
-    leader: Leader,
-    /// The change of the leader, once that meets everything.
-    found: Option<Change>,
+    leader: Option<Contender>,
     boards: u64,
     steps: u64,
     budget: u64,
@@ -50,33 +49,32 @@ struct Pass {
 
 pub(super) fn run(
     design: &Design,
-    (original, most): (&Board, u32),
+    original: &Board,
+    most: u32,
     judge: &Judge,
     monitor: &Monitor,
     on_closer: OnCloser,
-) -> Designed {
-    let (leader, budget) = (Leader::none(), design.budget.unwrap_or(BUDGET));
-    let (found, boards, steps) = (None, 0, 0);
+) -> Outcome {
+    let budget = design.budget.unwrap_or(BUDGET);
     let mut search = Search {
         design,
         original,
         judge,
         monitor,
         on_closer,
-        leader,
-        found,
-        boards,
-        steps,
+        leader: None,
+        boards: 0,
+        steps: 0,
         budget,
     };
     search.pass([vec![Change::new()]], Shortfall::UNKNOWN, budget);
-    let as_it_is = search.leader.shortfall();
+    let as_it_is = shortfall_of(&search.leader);
 
     let most = original.jumps().len().min(most as usize);
     let (mut singles, mut latest) = (Vec::new(), Vec::new());
     let (mut was_cut_short, mut tried_every_single) = (false, true);
     for count in 1..=most {
-        if search.found.is_some() || monitor.is_cancelled() {
+        if search.found().is_some() || monitor.is_cancelled() {
             break;
         }
         let left = budget.saturating_sub(search.steps);
@@ -94,16 +92,22 @@ pub(super) fn run(
     search.shorten();
 
     let Search { leader, boards, steps, .. } = search;
-    let ending = match was_cut_short {
-        _ if monitor.is_cancelled() => Ending::Cancelled,
-        true => Ending::Spent,
-        false => Ending::Exhausted,
+    let ending = if monitor.is_cancelled() {
+        Ending::Cancelled
+    } else if was_cut_short {
+        Ending::Spent
+    } else {
+        Ending::Exhausted
     };
-    let designed = Designed::new(ending, leader.into_closest(judge), boards, steps);
-    Designed { tried_every_single, ..designed }
+    Outcome { leader, ending, boards, steps, tried_every_single }
 }
 
 impl Search<'_> {
+    /// The change of the leader, once that meets everything.
+    fn found(&self) -> Option<Change> {
+        self.leader.as_ref().filter(|leader| leader.meets()).map(|leader| leader.moves.clone())
+    }
+
     /// Goes through the rings until one has a board that meets everything, or `limit` is reached.
     /// A change sets a record only below `bar`.
     fn pass(
@@ -121,31 +125,31 @@ impl Search<'_> {
                 if pass.was_cut_short {
                     break;
                 }
-                let verdicts = batch.par_iter().with_max_len(1).filter_map(|change| {
+                let scores = batch.par_iter().with_max_len(1).filter_map(|change| {
                     let board = self.changed(change)?;
                     let record = *records.get(&last_jump(change)).unwrap_or(&bar);
-                    Some((self.judge.verdict(&board, record), board, change))
+                    Some((self.judge.score(&board, record, u64::MAX), board, change))
                 });
-                let verdicts: Vec<(Verdict, Board, &Change)> = verdicts.collect();
+                let scores: Vec<(Score, Board, &Change)> = scores.collect();
                 self.spend(batch.len() as u64 * u64::from(self.design.size));
-                for (verdict, board, change) in verdicts {
+                for (score, board, change) in scores {
                     self.boards += 1;
-                    self.spend(verdict.steps);
+                    self.spend(score.steps);
                     let record = records.entry(last_jump(change)).or_insert(bar);
-                    if verdict.shortfall == Shortfall::NONE {
-                        meeting.push((verdict.room, board, change));
-                    } else if verdict.shortfall < *record {
-                        *record = verdict.shortfall;
-                        self.offer(&board, change, verdict.shortfall);
-                        pass.records.push((verdict.shortfall, change.clone()));
+                    if score.shortfall == Shortfall::NONE {
+                        meeting.push((score, board, change));
+                    } else if score.shortfall < *record {
+                        *record = score.shortfall;
+                        pass.records.push((score.shortfall, change.clone()));
+                        self.offer(board, change, score);
                     } else if pass.others.len() < PROMISING {
                         pass.others.push(change.clone());
                     }
                 }
             }
-            meeting.sort_by(|a, b| b.0.total_cmp(&a.0));
+            meeting.sort_by(|a, b| b.0.room.total_cmp(&a.0.room));
             let is_found =
-                meeting.iter().any(|(_, board, change)| self.offer(board, change, Shortfall::NONE));
+                meeting.into_iter().any(|(score, board, change)| self.offer(board, change, score));
             if is_found || pass.was_cut_short {
                 pass.was_cut_short &= !is_found;
                 break;
@@ -155,16 +159,15 @@ impl Search<'_> {
     }
 
     /// Whether the board is confirmed to meet everything. It then replaces any other that does.
-    fn offer(&mut self, board: &Board, change: &Change, seems: Shortfall) -> bool {
-        let mut sorted = change.clone();
-        sorted.sort_by_key(|moved| moved.old);
-        let mut rival = Leader::none();
-        let steps = rival.offer(self.judge, board, &sorted, seems);
+    fn offer(&mut self, board: Board, change: &Change, score: Score) -> bool {
+        let mut moves = change.clone();
+        moves.sort_by_key(|moved| moved.old);
+        let (rival, steps) = Contender::new(self.judge, board, moves, score);
         self.spend(steps);
         let meets = rival.meets();
-        if meets || rival.shortfall() < self.leader.shortfall() {
-            (self.on_closer)(rival.shortfall().size());
-            (self.leader, self.found) = (rival, meets.then_some(sorted));
+        if meets || rival.score.shortfall < shortfall_of(&self.leader) {
+            (self.on_closer)(off_by(self.design, &rival));
+            self.leader = Some(rival);
         }
         meets
     }
@@ -174,11 +177,11 @@ impl Search<'_> {
     fn shorten(&mut self) {
         let limit = self.budget.min(self.steps.saturating_add(self.steps / 2));
         let mut next = 0;
-        while let Some(found) = self.found.clone().filter(|found| found.len() > next.max(1)) {
+        while let Some(found) = self.found().filter(|found| found.len() > next.max(1)) {
             let mut kept = found.clone();
             let distance = kept.remove(next).squares();
             self.pass(rings(self.original, &kept, distance - 1), Shortfall::NONE, limit);
-            next = if self.found == Some(found) { next + 1 } else { 0 };
+            next = if self.found() == Some(found) { next + 1 } else { 0 };
         }
     }
 

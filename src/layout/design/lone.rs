@@ -14,7 +14,7 @@ use ladders_engine::markov::Work;
 use ladders_engine::rules::Rules;
 use ladders_engine::scenario::Scenario;
 
-use super::{Design, Moments};
+use super::brief::{Design, Moments};
 
 /// A jump that leaves less of a way out than this makes a trap, or all but.
 const WAY_OUT: f64 = 1e-12;

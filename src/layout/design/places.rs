@@ -1,33 +1,49 @@
-//! Where a new or moved jump may go.
-
-use std::num::NonZeroU32;
+//! Moving a jump, and where it may go.
 
 use ladders_engine::board::{Board, Jump, Square};
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::SplitMix64;
 
-use super::{Design, Jumps, Moved};
+use super::brief::{Design, Jumps, Print};
 
-/// The rows of a printed board, which run to and fro from the bottom.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Print {
-    pub columns: NonZeroU32,
-    pub goal: Square,
+/// One jump of a board put in place of another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Moved {
+    pub old: Jump,
+    pub new: Jump,
 }
 
-impl Print {
-    /// Whether a jump crosses a row, runs at most one column more than its rows, and keeps off
-    /// the first square and the goal.
-    pub fn suits(self, jump: Jump) -> bool {
-        if [jump.from, jump.to].iter().any(|&end| end <= 1 || end == self.goal) {
-            return false;
-        }
-        let [(row, column), (to_row, to_column)] = [jump.from, jump.to].map(|end| self.place(end));
-        row != to_row && column.abs_diff(to_column) <= row.abs_diff(to_row) + 1
+impl Moved {
+    /// The squares that its two ends moved, together.
+    pub fn squares(self) -> u32 {
+        self.old.from.abs_diff(self.new.from).saturating_add(self.old.to.abs_diff(self.new.to))
     }
 
-    fn place(self, square: Square) -> (u32, u32) {
-        let (row, along) = ((square - 1) / self.columns, (square - 1) % self.columns);
-        (row, if row % 2 == 0 { along } else { self.columns.get() - 1 - along })
+    pub fn apply(self, board: &Board) -> Board {
+        let jumps =
+            board.jumps().iter().map(|&jump| if jump == self.old { self.new } else { jump });
+        Board::new(board.size(), jumps).expect("a swap keeps to the room that the board has")
     }
+
+    /// From near 0 for a nudge to 1 for a wholly different jump. The start matters most.
+    pub fn distance(self, size: Square) -> f64 {
+        let moved = 4 * self.old.from.abs_diff(self.new.from) + self.old.to.abs_diff(self.new.to);
+        (f64::from(2 * moved) / f64::from(size)).min(1.0)
+    }
+
+    /// The [`key`] of the board after the swap, from that before it.
+    pub fn key_after(self, key: u64) -> u64 {
+        key ^ jump_key(self.old) ^ jump_key(self.new)
+    }
+}
+
+/// A hash of the jumps, the same on every machine.
+pub(super) fn key(board: &Board) -> u64 {
+    board.jumps().iter().fold(0, |key, &jump| key ^ jump_key(jump))
+}
+
+fn jump_key(jump: Jump) -> u64 {
+    SplitMix64::seed_from_u64(u64::from(jump.from) << 32 | u64::from(jump.to)).next_u64()
 }
 
 /// Where a jump can go, in place of one that a board has, without being part of a chain.

@@ -2,44 +2,16 @@
 
 use ladders_engine::board::{Board, Jump, Square};
 use ladders_engine::dice::uniform_below;
-use rand::{Rng, SeedableRng};
-use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
+use rand::SeedableRng;
+use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::places::{FreeSquares, Print};
-use super::{Design, Jumps, Moved};
+use super::brief::{Design, Jumps, Print};
+use super::places::{FreeSquares, Moved};
 
 /// How often a random change is drawn again when it does not fit the board.
 const ATTEMPTS: usize = 64;
 /// How far a nudge moves each end of a jump.
 const NUDGE: u32 = 3;
-
-impl Moved {
-    pub(super) fn apply(self, board: &Board) -> Board {
-        let jumps =
-            board.jumps().iter().map(|&jump| if jump == self.old { self.new } else { jump });
-        Board::new(board.size(), jumps).expect("a swap keeps to the room that the board has")
-    }
-
-    /// From near 0 for a nudge to 1 for a wholly different jump. The start matters most.
-    pub(super) fn distance(self, size: Square) -> f64 {
-        let moved = 4 * self.old.from.abs_diff(self.new.from) + self.old.to.abs_diff(self.new.to);
-        (f64::from(2 * moved) / f64::from(size)).min(1.0)
-    }
-
-    /// The [`key`] of the board after the swap, from that before it.
-    pub(super) fn key_after(self, key: u64) -> u64 {
-        key ^ jump_key(self.old) ^ jump_key(self.new)
-    }
-}
-
-/// A hash of the jumps, the same on every machine.
-pub(super) fn key(board: &Board) -> u64 {
-    board.jumps().iter().fold(0, |key, &jump| key ^ jump_key(jump))
-}
-
-fn jump_key(jump: Jump) -> u64 {
-    SplitMix64::seed_from_u64(u64::from(jump.from) << 32 | u64::from(jump.to)).next_u64()
-}
 
 /// The longest jumps that a random board has.
 #[derive(Clone, Copy)]

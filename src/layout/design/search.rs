@@ -6,21 +6,23 @@
 //! Requirements have no forecast, so for them each round tries more random changes.
 //! How much a round does never depends on the threads.
 
+use std::cmp::Ordering;
 use std::collections::HashSet;
 
 use ladders_engine::board::{Board, Jump};
+use ladders_engine::markov::Work;
 use ladders_engine::progress::Monitor;
 use rayon::prelude::*;
 
-use super::candidates::{Candidate, MOST_CANDIDATES, RemovedJump};
-use super::forecast::Forecast;
-use super::judge::{Judge, Leader, Shortfall};
+use super::brief::{Design, Moments};
+use super::forecast::{Candidate, Forecast, Lengths, MOST_CANDIDATES, RemovedJump};
+use super::judge::{Contender, Judge, Score, Shortfall, shortfall_of, steps_to_build};
 use super::lone::Lone;
-use super::random::{self, MaxLengths, Randomizer};
-use super::trial::{Figures, Trial};
-use super::{Closest, Design, Designed, Ending, Moved, OnCloser};
-use crate::layout::LayoutError;
-use crate::layout::solving::count_steps;
+use super::outcome::{Ending, OnCloser, Outcome, off_by};
+use super::places::{self, Moved};
+use super::random::{MaxLengths, Randomizer};
+use crate::analysis::count_steps;
+use crate::layout::error::LayoutError;
 
 /// The default budget: this many steps, or this many boards like the first if that is more.
 const BUDGET: u64 = 30_000_000_000;
@@ -29,8 +31,10 @@ const BUDGET_IN_BOARDS: u64 = 200;
 const JUMPS_A_ROUND: usize = 8;
 /// The candidates that a round solves, whatever their forecast.
 const FEWEST_SOLVED: usize = 2;
-/// The random changes of a round whose candidates are not getting closer, or that has none.
-const RANDOM_SWAPS: (usize, usize) = (2, 8);
+/// The most random changes of a round whose candidates are not getting closer.
+const SWAPS_WHEN_STALE: usize = 2;
+/// Those of a round that has no candidates.
+const SWAPS_WITHOUT_CANDIDATES: usize = 8;
 /// Those of any round where there are requirements.
 const SWAPS_FOR_REQUIREMENTS: usize = 16;
 /// A walk gives way to a new one after this many rounds, and one for each jump, without a gain.
@@ -41,101 +45,150 @@ const GROWTH: u64 = 200;
 const FRUITLESS_WALKS: u32 = 100;
 /// or when the solver has refused the first board of this many, and solved none.
 const REFUSED_WALKS: u32 = 3;
+/// Following a game can take as long as the game does. So where a lone token takes this many times
+/// the wanted turns and the squares,
+const FAR_TOO_LONG: f64 = 100.0;
+/// the solver gets only this many times the work so far.
+const BRIEF_TRY: u64 = 10;
+
+/// One board of a walk, with its figures.
+struct Trial {
+    board: Board,
+    score: Score,
+    /// What the walk steers by: the solver's figures, or a guess for a board that is far too long.
+    /// There are none where no length is asked for.
+    lengths: Option<Lengths>,
+    /// How many turns those are off.
+    miss: f64,
+}
+
+impl Trial {
+    fn is_solved(&self) -> bool {
+        self.score.moments.is_some()
+    }
+
+    /// Whether the solver gave up on it, and left nothing to steer by.
+    fn was_refused(&self) -> bool {
+        self.score.refusal.is_some() && self.lengths.is_none()
+    }
+
+    /// Lower is better: fewer traps first, then a smaller shortfall, then a smaller miss.
+    fn rank(&self) -> (usize, Shortfall, f64) {
+        (self.score.traps.len(), self.score.shortfall, self.miss)
+    }
+}
 
 struct Search<'a> {
     design: &'a Design,
-    /// None where a length is all that is asked, and `closest` is kept in place of `leader`.
-    judge: Option<&'a Judge<'a>>,
-    leader: Leader,
+    judge: &'a Judge<'a>,
     monitor: &'a Monitor,
     on_closer: OnCloser<'a>,
     randomizer: Randomizer<'a>,
     forecast: Forecast,
     tried: HashSet<u64>,
-    closest: Option<Closest>,
+    leader: Option<Contender>,
     steps: u64,
     budget: u64,
 }
 
 pub(super) fn run(
     design: &Design,
-    judge: Option<&Judge>,
+    judge: &Judge,
     monitor: &Monitor,
     on_closer: OnCloser,
-) -> Result<Designed, LayoutError> {
+) -> Result<Outcome, LayoutError> {
     let mut search = Search {
         design,
         judge,
-        leader: Leader::none(),
         monitor,
         on_closer,
         randomizer: Randomizer::new(design),
         forecast: Forecast::default(),
         tried: HashSet::new(),
-        closest: None,
+        leader: None,
         steps: 0,
         budget: design.budget.unwrap_or(BUDGET),
     };
     let (mut fruitless, mut refused) = (0, 0);
-    let ending = loop {
+    loop {
         let tried = search.tried.len();
-        let first = search.first_board(refused).ok_or_else(|| {
-            let advice = "ask for fewer jumps, a larger --size or fewer --columns";
-            LayoutError::Impossible(format!(
-                "no printable places were found for the jumps; {advice}"
-            ))
-        })?;
-        let first = Trial::new(design, first, u64::MAX, monitor).judged(judge, Shortfall::UNKNOWN);
+        let Some(first) = search.first_board(refused) else {
+            return Err(LayoutError::refused(
+                "no printable places were found for the jumps; ask for fewer jumps, a larger \
+                 --size or fewer --columns",
+            ));
+        };
+        let first = search.try_board(first, Shortfall::UNKNOWN, u64::MAX);
         search.record(&first);
-        match first.refusal().filter(|_| search.closest.is_none() && !monitor.is_cancelled()) {
-            Some(refusal) if refused + 1 == REFUSED_WALKS => {
-                return Err(LayoutError::Unsolvable(refusal));
+        let needs_the_solver = design.turns.is_some() && search.leader.is_none();
+        match &first.score.refusal {
+            Some(refusal) if first.was_refused() && needs_the_solver && !monitor.is_cancelled() => {
+                refused += 1;
+                if refused == REFUSED_WALKS {
+                    return Err(LayoutError::unsolvable(refusal));
+                }
             }
-            Some(_) => refused += 1,
-            None => search.walk(first),
+            _ => search.walk(first),
         }
         fruitless = if search.tried.len() == tried { fruitless + 1 } else { 0 };
-        let is_exhausted = fruitless == FRUITLESS_WALKS || design.jumps.count() == 0;
-        if let Some(ending) = search.ending().or(is_exhausted.then_some(Ending::Exhausted)) {
-            break ending;
+        if search.is_over() || fruitless == FRUITLESS_WALKS || design.jumps.count() == 0 {
+            break;
         }
+    }
+    let ending = if monitor.is_cancelled() {
+        Ending::Cancelled
+    } else if search.steps >= search.budget {
+        Ending::Spent
+    } else {
+        Ending::Exhausted
     };
-    let boards = search.tried.len() as u64;
-    let closest = judge.map_or(search.closest, |judge| search.leader.into_closest(judge));
-    Ok(Designed::new(ending, closest, boards, search.steps))
+    let (boards, steps) = (search.tried.len() as u64, search.steps);
+    Ok(Outcome { leader: search.leader, ending, boards, steps, tried_every_single: true })
 }
 
 impl Search<'_> {
-    fn ending(&self) -> Option<Ending> {
-        let is_close = self.closest.as_ref().is_some_and(|c| c.miss <= self.design.allowed_miss());
-        if self.judge.map_or(is_close, |_| self.leader.meets()) {
-            Some(Ending::Found)
-        } else if self.monitor.is_cancelled() {
-            Some(Ending::Cancelled)
-        } else {
-            (self.steps >= self.budget).then_some(Ending::Spent)
+    fn is_over(&self) -> bool {
+        self.leader.as_ref().is_some_and(Contender::meets)
+            || self.monitor.is_cancelled()
+            || self.steps >= self.budget
+    }
+
+    fn try_board(&self, board: Board, cutoff: Shortfall, mut limit: u64) -> Trial {
+        let design = self.design;
+        let (mut lone, mut lone_steps): (Option<Moments>, u64) = (None, 0);
+        let mut guess = None;
+        if let Some(turns) = design.turns {
+            let solve =
+                |work: &mut Work<'_>| Some(Lone::new(design, board.clone(), work)?.moments());
+            (lone, lone_steps) = count_steps(self.monitor, limit, solve);
+            guess = lone.filter(|[rolls, _]| *rolls > FAR_TOO_LONG * turns.max(design.size.into()));
         }
+        if guess.is_some() {
+            limit =
+                limit.min(BRIEF_TRY * (steps_to_build(design.size, &design.rules) + lone_steps));
+        }
+        let mut score = self.judge.score(&board, cutoff, limit);
+        score.steps = score.steps.saturating_add(lone_steps);
+        let game = score.moments.or(guess).filter(|_| score.traps.is_empty());
+        let miss = game.map_or(f64::INFINITY, |game| design.miss(game));
+        let lengths = game.zip(lone).map(|(game, lone)| Lengths { game, lone });
+        Trial { board, score, lengths, miss }
     }
 
     fn record(&mut self, trial: &Trial) {
-        self.tried.insert(random::key(&trial.board));
-        self.steps = self.steps.saturating_add(trial.steps);
-        if let Some(new) = trial.closest() {
-            if self.closest.is_none() && self.design.budget.is_none() {
-                self.budget = self.budget.max(trial.steps * BUDGET_IN_BOARDS);
+        self.tried.insert(places::key(&trial.board));
+        self.steps = self.steps.saturating_add(trial.score.steps);
+        if trial.score.shortfall < shortfall_of(&self.leader) {
+            if self.leader.is_none() && self.design.budget.is_none() {
+                self.budget = self.budget.max(trial.score.steps.saturating_mul(BUDGET_IN_BOARDS));
             }
-            if self.closest.as_ref().is_none_or(|closest| new.miss < closest.miss) {
-                self.judge.is_none().then(|| (self.on_closer)(new.miss));
-                self.closest = Some(new);
-            }
-        }
-        if let Some(judge) = self.judge.filter(|_| trial.shortfall < self.leader.shortfall()) {
-            if self.design.budget.is_none() && self.leader.shortfall() == Shortfall::UNKNOWN {
-                self.budget = self.budget.max(trial.steps.saturating_mul(BUDGET_IN_BOARDS));
-            }
-            let steps = self.leader.offer(judge, &trial.board, &[], trial.shortfall);
+            let (rival, steps) =
+                Contender::new(self.judge, trial.board.clone(), Vec::new(), trial.score.clone());
             self.steps = self.steps.saturating_add(steps);
-            (self.on_closer)(self.leader.shortfall().size());
+            if rival.score.shortfall < shortfall_of(&self.leader) {
+                (self.on_closer)(off_by(self.design, &rival));
+                self.leader = Some(rival);
+            }
         }
         self.monitor.set(self.steps, self.budget);
     }
@@ -171,42 +224,42 @@ impl Search<'_> {
     }
 
     fn walk(&mut self, mut current: Trial) {
-        let (mut best, mut stale, mut last_placed) = (current.score(), 0, None);
-        while self.ending().is_none() && stale < PATIENCE + current.board.jumps().len() {
+        let (mut best, mut stale, mut last_placed) = (current.rank(), 0, None);
+        while !self.is_over() && stale < PATIENCE + current.board.jumps().len() {
             let promising = self.promising(&current, stale, last_placed);
             let swaps = self.with_random_swaps(promising.clone(), &current, stale);
-            let (design, monitor) = (self.design, self.monitor);
-            let limit = current.confirmed().map_or(u64::MAX, |_| current.steps * GROWTH);
-            let wanted = swaps.into_par_iter().filter(|_| !monitor.is_cancelled());
+            let limit = if current.is_solved() { current.score.steps * GROWTH } else { u64::MAX };
             // With no forecast to lead it back, the walk takes no step that is worse.
-            let only_climbs = design.turns.is_none() && current.traps.is_empty();
-            let cutoff = if only_climbs { current.shortfall } else { Shortfall::UNKNOWN };
-            let solve = |swap: Moved| {
-                let trial = Trial::new(design, swap.apply(&current.board), limit, monitor);
-                (trial.judged(self.judge, cutoff), swap)
-            };
-            let trials: Vec<(Trial, Moved)> = wanted.map(solve).collect();
+            let only_climbs = self.design.turns.is_none() && current.score.traps.is_empty();
+            let cutoff = if only_climbs { current.score.shortfall } else { Shortfall::UNKNOWN };
+            let wanted = swaps.into_par_iter().filter(|_| !self.monitor.is_cancelled());
+            let try_swap =
+                |swap: Moved| (self.try_board(swap.apply(&current.board), cutoff, limit), swap);
+            let trials: Vec<(Trial, Moved)> = wanted.map(try_swap).collect();
+
             for (trial, swap) in &trials {
                 self.record(trial);
-                if let Some((known, new)) = current.figures().zip(trial.figures())
-                    && current.confirmed().and(trial.confirmed()).is_some()
+                if let Some((known, new)) = current.lengths.zip(trial.lengths)
+                    && current.is_solved()
+                    && trial.is_solved()
                 {
                     if promising.contains(swap) {
-                        self.forecast.judge(known, new, swap.distance(design.size));
+                        self.forecast.judge(known, new, swap.distance(self.design.size));
                     }
                     self.forecast.learn(known, new);
                 }
             }
-            let Some((next, swap)) = trials.into_iter().min_by(|a, b| a.0.rank(&b.0)) else {
-                return;
+            let by_rank = |a: &(Trial, Moved), b: &(Trial, Moved)| {
+                a.0.rank().partial_cmp(&b.0.rank()).unwrap_or(Ordering::Equal)
             };
+            let Some((next, swap)) = trials.into_iter().min_by(by_rank) else { return };
             stale += 1;
-            if next.score() < best {
-                (best, stale) = (next.score(), 0);
+            if next.rank() < best {
+                (best, stale) = (next.rank(), 0);
             }
-            if next.traps.len() <= current.traps.len()
-                && next.refusal().is_none()
-                && next.shortfall <= cutoff
+            if next.score.traps.len() <= current.score.traps.len()
+                && !next.was_refused()
+                && next.score.shortfall <= cutoff
             {
                 (current, last_placed) = (next, Some(swap.new));
             }
@@ -221,7 +274,7 @@ impl Search<'_> {
         last_placed: Option<Jump>,
     ) -> Vec<Moved> {
         let candidates =
-            current.figures().map(|known| self.candidates(&current.board, known, last_placed));
+            current.lengths.map(|known| self.candidates(&current.board, known, last_placed));
         // While the forecast cannot tell candidates apart, each is as likely to hit as the first.
         let candidates =
             candidates.into_iter().flatten().take((FEWEST_SOLVED + stale).min(MOST_CANDIDATES));
@@ -238,15 +291,17 @@ impl Search<'_> {
         current: &Trial,
         stale: usize,
     ) -> Vec<Moved> {
-        let random = match self.judge {
-            Some(_) => SWAPS_FOR_REQUIREMENTS,
-            None if swaps.is_empty() => RANDOM_SWAPS.1,
-            None => RANDOM_SWAPS.0.min(stale / 2),
+        let random = if !self.design.is_for_a_length() {
+            SWAPS_FOR_REQUIREMENTS
+        } else if swaps.is_empty() {
+            SWAPS_WITHOUT_CANDIDATES
+        } else {
+            SWAPS_WHEN_STALE.min(stale / 2)
         };
         swaps.extend(
-            (0..random).filter_map(|_| self.randomizer.swap(&current.board, &current.traps)),
+            (0..random).filter_map(|_| self.randomizer.swap(&current.board, &current.score.traps)),
         );
-        let key = random::key(&current.board);
+        let key = places::key(&current.board);
         swaps.retain(|swap| self.tried.insert(swap.key_after(key)));
         swaps
     }
@@ -255,7 +310,7 @@ impl Search<'_> {
     fn candidates(
         &mut self,
         board: &Board,
-        known: Figures,
+        known: Lengths,
         last_placed: Option<Jump>,
     ) -> Vec<Candidate> {
         let design = self.design;

@@ -59,7 +59,7 @@ pub fn pictures(study: &Study, selection: &Selection, leaders: &[Leader]) -> (Ma
             @if shown < all {
                 (page::aside(&format!("{shown} of the {} boards are drawn on this page.", thousands(all as u64))))
             }
-            @if !study.request().has_detail() {
+            @if !study.request().detail {
                 p.aside { code { "--detail" } " adds a heat map of where tokens rest." }
             }
         }

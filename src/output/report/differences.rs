@@ -8,13 +8,13 @@ use super::chart::{Frame, Row, Rows, Unit};
 use super::findings::has_own_rolls;
 use super::page;
 use super::selection::{Selection, spread};
+use crate::analysis::Pair;
 use crate::analysis::{Measure, Study};
-use crate::output::Pair;
 
 const MOST_ROWS: usize = 10;
 
 pub fn section(study: &Study, selection: &Selection) -> Markup {
-    let pairs = || Pair::all(study);
+    let pairs = || study.pairs();
     let chart = |title: &str, measure, is_of_note: fn(&Pair) -> bool| {
         let mut found = Pair::with_differences(pairs().filter(is_of_note), measure);
         if found.len() > MOST_ROWS {

@@ -6,8 +6,8 @@ use maud::{Markup, html};
 use super::page;
 use super::selection::{Selection, is_unsolved};
 use crate::analysis::{Entry, Measure, Study};
-use crate::output::Table;
 use crate::output::{Digits, UNFINISHED};
+use crate::tabular::Table;
 
 pub fn section(study: &Study, selection: &Selection) -> Markup {
     let entries = &selection.listed;
@@ -23,12 +23,12 @@ pub fn section(study: &Study, selection: &Selection) -> Markup {
         .formatted("±95%", |e| Some(digits.plain(e.turns_margin()?)))
         .formatted("exact mean", |e| Some(digits.plain(e.tally().and(e.exact(Measure::Turns))?)))
         .optional(1)
-        .formatted("deviation", |e| Some(digits.brief().plain(e.turns_sd()?)))
+        .formatted("deviation", |e| Some(digits.brief().plain(e.value(Measure::TurnsSd)?)))
         .optional(1)
         .formatted("rounds", |e| Some(digits.brief().plain(e.value(Measure::Rounds)?)))
         .optional(1)
-        .formatted("median", |e| e.percentile(500).map(thousands))
-        .formatted("99% within", |e| e.percentile(990).map(thousands))
+        .formatted("median", |e| e.count(Measure::TurnsP50).map(thousands))
+        .formatted("99% within", |e| e.count(Measure::TurnsP99).map(thousands))
         .optional(1)
         .formatted(&format!("within {within}"), |e| share(e, Measure::Within))
         .optional(1);
@@ -59,12 +59,12 @@ fn at_the_table(study: &Study, entries: &[&Entry]) -> Markup {
         .column("scenario", |e| e.label())
         .formatted("mean turns", |e| mean(e, Measure::Turns))
         .formatted("mean rolls", |e| rolls(mean(e, Measure::Rolls)))
-        .formatted("median rolls", |e| rolls(e.rolls_percentile(500).map(thousands)))
+        .formatted("median rolls", |e| rolls(e.count(Measure::RollsP50).map(thousands)))
         .optional(1)
-        .formatted("90% within, rolls", |e| rolls(e.rolls_percentile(900).map(thousands)))
+        .formatted("90% within, rolls", |e| rolls(e.count(Measure::RollsP90).map(thousands)))
         .optional(1)
         .formatted("mean minutes", |e| e.value(Measure::Minutes).map(rounded))
-        .formatted("90% within, minutes", |e| e.minutes_percentile(900).map(rounded));
+        .formatted("90% within, minutes", |e| e.value(Measure::MinutesP90).map(rounded));
     html! {
         h3 { "At the table" }
         (page::table(table.build()))

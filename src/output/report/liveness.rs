@@ -9,7 +9,7 @@ use super::findings::STUCK;
 use super::page;
 use super::selection::Selection;
 use crate::analysis::{Entry, Measure};
-use crate::output::Table;
+use crate::tabular::Table;
 
 pub fn section(selection: &Selection) -> Markup {
     let entries: Vec<&Entry> = selection.entries().collect();
@@ -20,15 +20,15 @@ pub fn section(selection: &Selection) -> Markup {
         .column("scenario", |e| e.label())
         .formatted("stuck", |e| e.stuck_share().map(percent))
         .formatted("capped", |e| e.capped_share().map(percent))
-        .formatted("with a stall", |e| e.stalled_share().map(percent))
+        .formatted("with a stall", |e| e.value(Measure::Stalled).map(percent))
         .formatted("mean stalls", |e| e.value(Measure::Stalls).map(rounded))
         .formatted("most stalls", |e| {
             Some(thousands(e.tally().filter(|t| t.finished > 0)?.stalls_max))
         })
         .optional(1)
-        .formatted("mean streak", |e| e.streak_mean().map(rounded))
+        .formatted("mean streak", |e| e.value(Measure::Streak).map(rounded))
         .optional(1)
-        .formatted("endgame turns", |e| e.endgame_turns_mean().map(rounded))
+        .formatted("endgame turns", |e| e.value(Measure::Endgame).map(rounded))
         .optional(1);
     let body = html! {
         (page::table(table.build()))

@@ -3,7 +3,7 @@
 use ladders_engine::text::{NO_FIGURE, printable};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use crate::output::{Cell, Table};
+use crate::tabular::{Cell, Table};
 
 /// Even if users' text did get out of its place, it could neither run nor fetch anything.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";

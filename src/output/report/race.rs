@@ -1,12 +1,12 @@
 //! How close games are: changes of the lead, comebacks, and who is left behind.
 
-use ladders_engine::text::{percent, rounded};
+use ladders_engine::text::rounded;
 use maud::{Markup, html};
 
 use super::page;
 use super::selection::Selection;
-use crate::analysis::{Entry, Measure};
-use crate::output::Table;
+use crate::analysis::{Entry, File, Measure};
+use crate::tabular::Table;
 
 pub const LEAD: &str = "The lead is read after each round, and at the win.";
 pub const COMEBACK: &str =
@@ -21,23 +21,18 @@ pub fn section(selection: &Selection) -> Markup {
     if entries.is_empty() {
         return html! {};
     }
-    let table = Table::of(entries)
-        .column("scenario", |e| e.label())
-        .formatted("lead changes", |e| e.value(Measure::LeadChanges).map(rounded))
-        .formatted("with a comeback", |e| e.value(Measure::ComebackShare).map(percent))
-        .formatted("winner's worst deficit", |e| e.value(Measure::Comeback).map(rounded))
-        .optional(1)
-        .formatted("close finish", |e| e.value(Measure::Close).map(percent))
-        .optional(1)
-        .formatted("winning margin", |e| e.value(Measure::Margin).map(rounded))
-        .optional(1)
-        .formatted("player stranded", |e| e.value(Measure::Stranded).map(percent));
+    let mut table = Table::of(entries).column("scenario", |entry| entry.label());
+    let mut meanings = vec!["Means and shares of finished games."];
+    for measure in Measure::of_file(File::Race).filter(|m| !m.spec().meaning.is_empty()) {
+        let show = move |entry: &&Entry| Some(measure.show(entry.value(measure)?, rounded));
+        let is_main =
+            matches!(measure, Measure::LeadChanges | Measure::ComebackShare | Measure::Stranded);
+        table = table.formatted(measure.heading(), show).optional(if is_main { 0 } else { 1 });
+        meanings.push(measure.spec().meaning);
+    }
     let body = html! {
         (page::table(table.build()))
-        (page::aside(&format!(
-            "Means and shares of finished games; deficits and margins are in squares. {LEAD} \
-             {COMEBACK} {CLOSE} {STRANDED}"
-        )))
+        (page::aside(&meanings.join(" ")))
         (selection.note_omitted(selection.listed.len(), "race.csv"))
     };
     page::section("race", "The race", body)

@@ -59,7 +59,7 @@ impl<'a> Work<'a> {
     }
 
     /// Replaces what is left of the limit.
-    pub(crate) fn allow(&mut self, steps: u64) {
+    pub fn allow(&mut self, steps: u64) {
         self.limit = self.done.saturating_add(steps).min(self.ceiling);
     }
 

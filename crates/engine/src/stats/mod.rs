@@ -26,6 +26,15 @@ impl Interval {
         Self { low: centre - half_width, high: centre + half_width }
     }
 
+    /// That of one figure minus an independent one, from each with its own interval, which may be
+    /// lopsided (Newcombe, 1998).
+    pub fn of_difference((a, ours): (f64, Self), (b, theirs): (f64, Self)) -> Self {
+        Self {
+            low: a - b - in_quadrature(a - ours.low, theirs.high - b),
+            high: a - b + in_quadrature(ours.high - a, b - theirs.low),
+        }
+    }
+
     /// Half its width.
     pub fn margin(self) -> f64 {
         (self.high - self.low) / 2.0
@@ -125,12 +134,10 @@ impl Share {
     /// The interval of this share minus that of an independent sample, by Newcombe's combination
     /// of the two Wilson intervals.
     pub fn difference_interval(self, baseline: Self) -> Interval {
-        let (ours, theirs) = (self.interval(), baseline.interval());
-        let difference = self.value - baseline.value;
-        Interval {
-            low: difference - in_quadrature(self.value - ours.low, theirs.high - baseline.value),
-            high: difference + in_quadrature(ours.high - self.value, baseline.value - theirs.low),
-        }
+        Interval::of_difference(
+            (self.value, self.interval()),
+            (baseline.value, baseline.interval()),
+        )
     }
 }
 

@@ -7,8 +7,8 @@ use ladders_engine::stats::evidence::Finishing;
 use ladders_engine::text::{percent, rounded, signed_to};
 
 use super::{Finding, begins_on_a_jump, has_own_rolls};
+use crate::analysis::Pair;
 use crate::analysis::{Measure, Study};
-use crate::output::Pair;
 
 /// With more contrasts than this, only the largest along a few axes are put in words.
 const MOST_CONTRASTS: usize = 6;
@@ -16,10 +16,10 @@ const MOST_AXES: usize = 3;
 
 pub fn findings(study: &Study) -> Vec<Finding> {
     if study.contrasts().len() <= MOST_CONTRASTS {
-        return Pair::all(study).filter_map(contrast).collect();
+        return study.pairs().filter_map(contrast).collect();
     }
     let is_natural = |entry| !begins_on_a_jump(study, entry);
-    let pairs = Pair::all(study).filter(|pair| is_natural(pair.ours) && is_natural(pair.theirs));
+    let pairs = study.pairs().filter(|pair| is_natural(pair.ours) && is_natural(pair.theirs));
     let (finishing, unfinished) = pairs.partition(|pair| pair.both_finish());
     let mut axes = HashSet::new();
     let largest = by_size(finishing, Measure::Rolls).filter(|pair| axes.insert(pair.axes()));

@@ -13,8 +13,8 @@ use maud::{Markup, html};
 use super::boards::first_few;
 use super::page;
 use super::selection::is_unsolved;
+use crate::analysis::Pair;
 use crate::analysis::{Axis, Entry, Study};
-use crate::output::Pair;
 
 const STALL: &str =
     "A stall is a roll that passes the last square and is refused, bounced or wrapped.";

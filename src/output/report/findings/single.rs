@@ -39,12 +39,14 @@ fn length(entry: &Entry) -> Option<Finding> {
         1 => String::new(),
         _ => format!(", or {} rounds,", rounded(rounds)),
     };
-    let over = |per_mille, share: &str| {
-        let turns = counted(entry.percentile(per_mille)?, "turn");
+    let over = |percentile, share: &str| {
+        let turns = counted(entry.count(percentile)?, "turn");
         Some(format!("{share} of all games are over within {turns}."))
     };
-    let longest = entry.turns_max().map(|turns| format!("The longest took {}.", thousands(turns)));
-    let figures = [over(500, "Half"), over(990, "99%"), longest];
+    let longest = entry
+        .count(Measure::TurnsMax)
+        .map(|turns| format!("The longest took {}.", thousands(turns)));
+    let figures = [over(Measure::TurnsP50, "Half"), over(Measure::TurnsP99, "99%"), longest];
     Some(Finding(
         format!("{subject} takes {} turns{in_rounds} on average.", rounded(turns)),
         figures.into_iter().flatten().collect::<Vec<_>>().join(" "),
@@ -56,10 +58,12 @@ fn at_the_table(entry: &Entry) -> Option<Finding> {
     let (mean, most) = match entry.value(Measure::Minutes) {
         Some(minutes) => (
             format!("{rolls} rolls, or {} minutes at the table", rounded(minutes)),
-            entry.minutes_percentile(900).map(|minutes| format!("{} minutes", rounded(minutes))),
+            entry.value(Measure::MinutesP90).map(|minutes| format!("{} minutes", rounded(minutes))),
         ),
         None if entry.rolls_are_turns() => return None,
-        None => (format!("{rolls} rolls"), entry.rolls_percentile(900).map(|n| counted(n, "roll"))),
+        None => {
+            (format!("{rolls} rolls"), entry.count(Measure::RollsP90).map(|n| counted(n, "roll")))
+        }
     };
     let most = most.map(|most| format!("90% of all games are over within {most}."));
     Some(Finding(format!("That is {mean}."), most.unwrap_or_default()))
@@ -114,7 +118,7 @@ fn seats(entry: &Entry) -> Option<Finding> {
 }
 
 fn stalls(entry: &Entry) -> Option<Finding> {
-    let share = entry.stalled_share().filter(|&share| share > 0.0)?;
+    let share = entry.value(Measure::Stalled).filter(|&share| share > 0.0)?;
     let games = games(entry.all_finish());
     Some(Finding(format!("{} of {games} have a stall.", percent(share)), STALL.into()))
 }

@@ -4,11 +4,11 @@ use ladders_engine::text::thousands;
 use maud::{Markup, html};
 
 use super::length::Lengths;
-use crate::analysis::Study;
+use crate::analysis::{Entry, ScenarioColumns, Study};
 use crate::output::report::chart::{Frame, Plot, Point, Scale, Series, Style, Unit};
 use crate::output::report::page;
 use crate::output::report::selection::{MOST_LISTED, spread};
-use crate::output::{Cell, ResultFile};
+use crate::tabular::Cell;
 
 const MOST_CHARTS: usize = 8;
 const MOST_DOTS: usize = 500;
@@ -39,20 +39,23 @@ pub fn section(study: &Study) -> Markup {
 
 /// The columns of numbers that are not all the same, and that repeat no other.
 fn features(study: &Study) -> Vec<Feature> {
-    let table = ResultFile::Boards.table(study);
-    let names: Vec<String> = table.columns().iter().map(|column| column.name().into()).collect();
-    let rows: Vec<Vec<Cell>> = table.into_rows().collect();
+    let boards = study.entries().chunk_by(|a, b| a.board_name() == b.board_name());
+    let boards: Vec<&Entry> = boards.map(|entries| &entries[0]).collect();
     let mut features: Vec<Feature> = Vec::new();
-    for (index, name) in names.into_iter().enumerate().skip(1) {
-        let number = |row: &Vec<Cell>| match &row[index] {
+    // Boards can have thousands of columns of their own. One more than is drawn shows that.
+    for column in &ScenarioColumns::of(study.request()).boards[1..] {
+        if features.len() > MOST_CHARTS {
+            break;
+        }
+        let number = |entry: &&Entry| match column.cell(entry) {
             Cell::Empty => Some(None),
             cell => cell.number().filter(|number| number.abs() < 1e15).map(Some),
         };
-        let Some(values) = rows.iter().map(number).collect::<Option<Vec<_>>>() else { continue };
+        let Some(values) = boards.iter().map(number).collect::<Option<Vec<_>>>() else { continue };
         let first = values.iter().flatten().next();
         let differs = values.iter().flatten().any(|value| Some(value) != first);
         if differs && features.iter().all(|known| known.1 != values) {
-            features.push((name, values));
+            features.push((column.name().into(), values));
         }
     }
     features

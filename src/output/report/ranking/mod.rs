@@ -10,7 +10,7 @@ use maud::{Markup, html};
 use super::page;
 use super::selection::MOST_LISTED;
 use crate::analysis::{Axis, Entry, Study};
-use crate::output::requirements::Assessment;
+use crate::requirements::Assessment;
 pub use features::section as features;
 
 const MOST_LEADERS: usize = 4;
