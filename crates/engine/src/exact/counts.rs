@@ -7,7 +7,7 @@ use fearless_simd::{Level, Simd, dispatch};
 use super::chain::{Absorption, Chain, Count, Edge};
 use super::follow::{Arrival, Arrivals, Stepper};
 use super::limits::DISTRIBUTION_WORK;
-use super::solution::{Distribution, FIRST_BUCKET, UNLISTED};
+use super::solution::{FIRST_BUCKET, Rows, UNLISTED};
 use crate::markov::{
     BLOCK, Block, NO_MASS, SolveError, Sums, Work, add_scaled, dot, if_affordable, total,
 };
@@ -17,7 +17,7 @@ const MAX_ROWS: usize = FIRST_BUCKET as usize;
 /// In a race, a share of the finished games that is this small is not followed.
 const FAINT: f64 = 1e-18;
 
-type Found = Result<Option<Distribution>, SolveError>;
+type Found = Result<Option<Rows>, SolveError>;
 
 /// For a game that is one chain. It steps from one counted roll to the next, with the rolls between
 /// them eliminated.
@@ -47,7 +47,7 @@ pub fn of_chain(chain: &Chain, absorption: &Absorption, count: Count, work: &mut
         beyond = dot(&next, &absorption.wins) / finish_share;
         mass = next;
     }
-    Ok((!shares.is_empty()).then(|| Distribution::new(0, shares, beyond, 1.0)))
+    Ok((!shares.is_empty()).then(|| Rows::new(0, shares, beyond, 1.0)))
 }
 
 /// For a race between the chain's starts that is over within `rounds`; a joint chain races alone.
@@ -75,12 +75,12 @@ pub fn of_race(
     Ok(if_affordable(race.play(rounds as u64, work))?.map(|ends| {
         let shares = ends.iter().map(|ended| ended / finish_share);
         let beyond = (1.0 - shares.clone().sum::<f64>()).max(0.0);
-        Distribution::new(0, shares.collect(), beyond, 1.0)
+        Rows::new(0, shares.collect(), beyond, 1.0)
     }))
 }
 
-fn never() -> Distribution {
-    Distribution::new(0, vec![1.0], 0.0, 1.0)
+fn never() -> Rows {
+    Rows::new(0, vec![1.0], 0.0, 1.0)
 }
 
 /// The tokens' counts add up, so their chances multiply as polynomials.

@@ -242,7 +242,8 @@ mod tests {
         let Solution { turns_mean, turns_sd, rounds_mean, rolls_mean, stalls_mean, .. } = *solution;
         let means = [turns_mean, turns_sd, rounds_mean, rolls_mean, stalls_mean];
         let (turns, detail) = (solution.turns.as_ref().unwrap(), solution.detail.as_ref().unwrap());
-        let lengths = [solution.turns_min, turns.mode(), turns.percentile(990)];
+        let lengths =
+            [solution.turns_min, turns.mode(), turns.percentile(990), turns.percentile(250)];
         let mut figures = vec![solution.finish_share, solution.within_share.unwrap()];
         figures.extend(means.map(Option::unwrap));
         figures.extend(lengths.map(|turns| turns.unwrap() as f64));

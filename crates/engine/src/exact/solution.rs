@@ -1,7 +1,10 @@
 //! What the solver returns, and how it is summed up from each turn's chance of a win.
 
+use std::borrow::Cow;
 use std::iter;
 
+use crate::markov::SolveError;
+use crate::scenario::Setup;
 use crate::tally::Histogram;
 
 /// A distribution's rows end where at most this share of the finished games is left.
@@ -85,12 +88,12 @@ impl Solution {
 
     /// Sets the distribution of rolls, if it is wanted: that of turns where they are the same, or
     /// else the one that `solve` finds for finished games.
-    pub(crate) fn set_rolls<E>(
+    pub(crate) fn set_rolls(
         &mut self,
         wanted: &Wanted,
         are_turns: bool,
-        solve: impl FnOnce() -> Result<Option<Distribution>, E>,
-    ) -> Result<(), E> {
+        solve: impl FnOnce() -> Result<Option<Rows>, SolveError>,
+    ) -> Result<(), SolveError> {
         if are_turns {
             self.rolls_mean = self.turns_mean;
             self.rolls = self.turns.clone().filter(|_| wanted.rolls);
@@ -99,18 +102,23 @@ impl Solution {
             let whole = self.finish_share;
             self.rolls = solve()?.map(|rolls| {
                 let shares = rolls.shares.iter().map(|share| share * whole);
-                Distribution::new(rolls.first, shares.collect(), rolls.beyond * whole, whole)
+                Distribution::of(Rows::new(
+                    rolls.first,
+                    shares.collect(),
+                    rolls.beyond * whole,
+                    whole,
+                ))
             });
         }
         Ok(())
     }
 
-    pub(crate) fn set_stalls(&mut self, stalls: Option<Distribution>) {
+    pub(crate) fn set_stalls(&mut self, stalls: Option<Rows>) {
         self.stalled_share = stalls.as_ref().map(|stalls| {
-            let stalled = stalls.rows().filter(|row| row.0 > 0);
+            let stalled = stalls.iter().filter(|row| row.0 > 0);
             stalled.fold(stalls.beyond, |sum, row| sum + row.1).min(1.0)
         });
-        self.stalls = stalls;
+        self.stalls = stalls.map(Distribution::of);
     }
 }
 
@@ -124,8 +132,100 @@ pub struct Detail {
 }
 
 /// The chances of a count, such as the turns of a game, as far as the solver followed them.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Distribution {
+#[derive(Clone, Debug)]
+pub struct Distribution(Box<Stored>);
+
+#[derive(Clone, Debug)]
+enum Stored {
+    Rows(Rows),
+    /// The rows take kilobytes, which a study of many boards cannot spare and seldom reads. So
+    /// where they are quick to solve again, only what every summary shows is kept.
+    Summary {
+        recipe: Recipe,
+        percentiles: [Option<u64>; USUAL_PERCENTILES.len()],
+        mode: Option<u64>,
+        beyond: f64,
+    },
+}
+
+/// In thousandths.
+const USUAL_PERCENTILES: [u32; 4] = [500, 900, 990, 999];
+
+/// How to solve for a distribution's rows again.
+#[derive(Clone, Debug)]
+pub struct Recipe {
+    pub setup: Setup,
+    pub solve: fn(&Setup) -> Rows,
+}
+
+impl Distribution {
+    pub(crate) fn of(rows: Rows) -> Self {
+        Self(Box::new(Stored::Rows(rows)))
+    }
+
+    fn all_rows(&self) -> Cow<'_, Rows> {
+        match &*self.0 {
+            Stored::Rows(rows) => Cow::Borrowed(rows),
+            Stored::Summary { recipe, .. } => Cow::Owned((recipe.solve)(&recipe.setup)),
+        }
+    }
+
+    /// Each value that has a share, with that share, in rising order. Past 32,767 a row is a
+    /// [bucket](crate::tally::Histogram::bucket), listed under its highest value.
+    ///
+    /// They are worked out on each call, so collect them if you need them often.
+    pub fn rows(&self) -> impl Iterator<Item = (u64, f64)> + use<> {
+        let rows: Vec<_> = self.all_rows().iter().collect();
+        rows.into_iter()
+    }
+
+    /// The share of games that finish with a value past the last row.
+    pub fn beyond(&self) -> f64 {
+        match *self.0 {
+            Stored::Rows(Rows { beyond, .. }) | Stored::Summary { beyond, .. } => beyond,
+        }
+    }
+
+    /// The share of the rows up to `value`.
+    pub fn share_up_to(&self, value: u64) -> f64 {
+        self.all_rows().iter().take_while(|row| row.0 <= value).fold(0.0, |sum, row| sum + row.1)
+    }
+
+    /// The least value whose cumulative share reaches `per_mille` thousandths; none if no row does.
+    pub fn percentile(&self, per_mille: u32) -> Option<u64> {
+        if let Stored::Summary { percentiles, .. } = &*self.0
+            && let Some(place) = USUAL_PERCENTILES.iter().position(|&usual| usual == per_mille)
+        {
+            return percentiles[place];
+        }
+        self.all_rows().percentiles([per_mille])[0]
+    }
+
+    /// The least of the likeliest values; none if a likelier one could lie past the last row, or
+    /// inside a bucket.
+    pub fn mode(&self) -> Option<u64> {
+        match &*self.0 {
+            Stored::Rows(rows) => rows.mode(),
+            Stored::Summary { mode, .. } => *mode,
+        }
+    }
+}
+
+impl Default for Distribution {
+    fn default() -> Self {
+        Self::of(Rows::default())
+    }
+}
+
+impl PartialEq for Distribution {
+    fn eq(&self, other: &Self) -> bool {
+        self.beyond() == other.beyond() && self.rows().eq(other.rows())
+    }
+}
+
+/// The rows of a [`Distribution`], whose methods these are.
+#[derive(Clone, Debug, Default)]
+pub struct Rows {
     /// The value of the first of `shares`. The others are of the buckets that follow.
     first: u64,
     shares: Box<[f64]>,
@@ -138,9 +238,9 @@ pub struct Distribution {
     beyond: f64,
 }
 
-impl Distribution {
+impl Rows {
     /// From the shares of the buckets from `first`. They and `beyond` add up to `whole`.
-    pub(crate) fn new(first: u64, mut shares: Vec<f64>, mut beyond: f64, whole: f64) -> Self {
+    pub fn new(first: u64, mut shares: Vec<f64>, mut beyond: f64, whole: f64) -> Self {
         while let Some(share) = shares.pop_if(|s| *s <= 0.0 || beyond + *s <= UNLISTED * whole) {
             beyond += share.max(0.0);
         }
@@ -151,9 +251,7 @@ impl Distribution {
         Self { first, shares, last, period: 0, ratio: 0.0, beyond }
     }
 
-    /// Each value that has a share, with that share, in rising order. Past 32,767 a row is a
-    /// [bucket](crate::tally::Histogram::bucket), listed under its highest value.
-    pub fn rows(&self) -> impl Iterator<Item = (u64, f64)> + '_ {
+    fn iter(&self) -> impl Iterator<Item = (u64, f64)> + '_ {
         self.kept_rows().chain(self.repeated_rows()).filter(|row| row.1 > 0.0)
     }
 
@@ -174,29 +272,23 @@ impl Distribution {
         })
     }
 
-    /// The share of games that finish with a value past the last row.
-    pub fn beyond(&self) -> f64 {
-        self.beyond
-    }
-
-    /// The share of the rows up to `value`.
-    pub fn share_up_to(&self, value: u64) -> f64 {
-        self.rows().take_while(|row| row.0 <= value).fold(0.0, |sum, row| sum + row.1)
-    }
-
-    /// The least value whose cumulative share reaches `per_mille` thousandths; none if no row does.
-    pub fn percentile(&self, per_mille: u32) -> Option<u64> {
-        let wanted = f64::from(per_mille) / 1000.0 * (1.0 - TIE);
-        let mut seen = 0.0;
-        self.rows().find_map(|(value, share)| {
+    /// For thousandths in rising order.
+    fn percentiles<const N: usize>(&self, per_milles: [u32; N]) -> [Option<u64>; N] {
+        let wanted = per_milles.map(|per_mille| f64::from(per_mille) / 1000.0 * (1.0 - TIE));
+        let (mut percentiles, mut found, mut seen) = ([None; N], 0, 0.0);
+        // `any` stops at the last one, and runs quicker than a `for` over chained iterators.
+        self.iter().any(|(value, share)| {
             seen += share;
-            (seen >= wanted).then_some(value)
-        })
+            while found < N && seen >= wanted[found] {
+                percentiles[found] = Some(value);
+                found += 1;
+            }
+            found == N
+        });
+        percentiles
     }
 
-    /// The least of the likeliest values; none if a likelier one could lie past the last row, or
-    /// inside a bucket.
-    pub fn mode(&self) -> Option<u64> {
+    fn mode(&self) -> Option<u64> {
         // A bucket's share is spread over its values: those that differ only past the 15th bit.
         let height = |(value, share): (u64, f64)| match value {
             ..FIRST_BUCKET => share,
@@ -209,7 +301,7 @@ impl Distribution {
             return None;
         }
         let has_buckets = self.last >= FIRST_BUCKET;
-        if has_buckets && Histogram::may_hide_mode(&self.rows().collect::<Vec<_>>(), mode) {
+        if has_buckets && Histogram::may_hide_mode(&self.iter().collect::<Vec<_>>(), mode) {
             return None;
         }
         Some(mode)
@@ -236,7 +328,9 @@ pub struct Lengths {
     moments: Moments,
     rounds_sum: f64,
     seat_wins: Vec<f64>,
-    rows: Option<Rows>,
+    rows: Option<Buckets>,
+    /// Set if the rows need not be kept.
+    pub recipe: Option<Recipe>,
     /// The turns that were asked about, and the recorded wins within them.
     within: Option<(u64, f64)>,
 }
@@ -259,7 +353,8 @@ impl Lengths {
             moments: Moments::default(),
             rounds_sum: 0.0,
             seat_wins: vec![0.0; seats],
-            rows: wanted.turns.then(|| Rows { shares: Vec::with_capacity(256), last: 0 }),
+            rows: wanted.turns.then(|| Buckets { shares: Vec::with_capacity(256), last: 0 }),
+            recipe: None,
             within: wanted.within.map(|turns| (turns, 0.0)),
         }
     }
@@ -273,7 +368,7 @@ impl Lengths {
     }
 
     /// Adds a round: each seat's chance of winning in it, and the chance of a later win.
-    #[inline]
+    #[inline(always)]
     pub fn record(&mut self, wins: &[f64], alive: f64) {
         self.rounds += 1;
         for (seat, &won) in wins.iter().enumerate() {
@@ -339,6 +434,14 @@ impl Lengths {
     }
 
     pub fn distribution(mut self) -> Distribution {
+        let Some(recipe) = self.recipe.take() else { return Distribution::of(self.into_rows()) };
+        let rows = self.into_rows();
+        let percentiles = rows.percentiles(USUAL_PERCENTILES);
+        let (mode, beyond) = (rows.mode(), rows.beyond);
+        Distribution(Box::new(Stored::Summary { recipe, percentiles, mode, beyond }))
+    }
+
+    pub fn into_rows(mut self) -> Rows {
         let mut rows = self.rows.take().unwrap_or_default();
         if let Rest::Geometric(rest) = &self.rest
             && self.span() + (2 * self.seats()) as f64 <= FIRST_BUCKET as f64
@@ -358,14 +461,14 @@ impl Lengths {
         if rows.last > turns && beyond > 0.0 {
             beyond += rows.shares.pop().unwrap_or(0.0);
         }
-        let mut distribution = Distribution::new(1, rows.shares, beyond, self.finish_share);
-        distribution.last = distribution.last.min(turns);
-        distribution
+        let mut rows = Rows::new(1, rows.shares, beyond, self.finish_share);
+        rows.last = rows.last.min(turns);
+        rows
     }
 
-    /// The distribution when its `rest` has more than a round to list, and ends before the buckets
+    /// The rows when the `rest` has more than a round to list, and ends before the buckets
     /// begin. Only the first round of the rest is kept.
-    fn repeating(&self, mut shares: Vec<f64>, rest: &Geometric) -> Distribution {
+    fn repeating(&self, mut shares: Vec<f64>, rest: &Geometric) -> Rows {
         let (unlisted, ratio) = (UNLISTED * self.finish_share, 1.0 - rest.rate);
         shares.extend(rest.shares.iter().map(|share| self.alive * rest.rate * share));
         let (mut last, mut alive) = (self.turns, self.alive);
@@ -384,7 +487,7 @@ impl Lengths {
         let recorded = &shares[..self.turns as usize];
         let zeros = recorded.iter().take_while(|&&share| share == 0.0).count();
         let (first, shares) = (1 + zeros as u64, shares[zeros..].into());
-        Distribution { first, shares, last, period: self.seats(), ratio, beyond }
+        Rows { first, shares, last, period: self.seats(), ratio, beyond }
     }
 
     /// Sets all that `solution` says about turns and seats.
@@ -401,12 +504,12 @@ impl Lengths {
 
 /// The shares of the buckets from 1 turn up to that of `last`.
 #[derive(Default)]
-struct Rows {
+struct Buckets {
     shares: Vec<f64>,
     last: u64,
 }
 
-impl Rows {
+impl Buckets {
     /// Adds to the last bucket, or begins the next.
     #[inline]
     fn add(&mut self, turns: u64, share: f64) {

@@ -15,12 +15,12 @@ use fearless_simd::{Level, Simd, dispatch};
 use super::chain::{Absorption, Chain, Count, Visits};
 use super::counts;
 use super::follow::{ALIKE, Rounds, TRACE, follow};
-use super::solution::{Lengths, Solution, Wanted};
+use super::solution::{Lengths, Recipe, Rows, Solution, Wanted};
 use crate::board::Square;
 use crate::markov::{
     BLOCK, Block, NO_MASS, SolveError, Sums, Work, add_scaled, if_affordable, total,
 };
-use crate::scenario::{Scenario, Token};
+use crate::scenario::{Scenario, Setup, Token};
 
 /// A larger board is mostly empty at any time, and its games seldom settle within [`MOST_ROUNDS`].
 const MOST_SQUARES: Square = 4_096;
@@ -47,7 +47,7 @@ pub fn solve(
     };
     let rounds = lengths.span() / race.seats as f64;
     lengths.describe(&mut solution);
-    solution.set_rolls(wanted, true, || Ok::<_, SolveError>(None))?;
+    solution.set_rolls(wanted, true, || Ok(None))?;
     if !(wanted.detail || wanted.stalls || wanted.rolls && solution.rolls.is_none()) {
         return Ok(Some(solution));
     }
@@ -82,8 +82,22 @@ pub fn follow_game(
     let seats = scenario.rules().players as usize;
     let Some(mut race) = SquareRace::new(scenario, seats, wanted.detail) else { return Ok(None) };
     let mut lengths = Lengths::new(seats, 1.0, wanted);
-    let has_ended = if_affordable(follow(&mut race, &mut lengths, work))?.is_some();
-    Ok(has_ended.then_some(Followed { lengths, race }))
+    if if_affordable(follow(&mut race, &mut lengths, work))?.is_none() {
+        return Ok(None);
+    }
+    if wanted.turns {
+        lengths.recipe = Some(Recipe { setup: scenario.setup().clone(), solve: rows_of_turns });
+    }
+    Ok(Some(Followed { lengths, race }))
+}
+
+/// For a game that [`follow_game`] has taken to its end before, and so will again.
+fn rows_of_turns(setup: &Setup) -> Rows {
+    let wanted = Wanted { turns: true, ..Wanted::default() };
+    match follow_game(&Scenario::compile(setup), &wanted, &mut Work::up_to(u64::MAX)) {
+        Ok(Some(followed)) => followed.lengths.into_rows(),
+        _ => Rows::default(),
+    }
 }
 
 /// A number of turns that a lone token outlasts k times over with a chance of at most e^(1 − k);
@@ -224,14 +238,11 @@ impl Turn {
         if on_zero > 0.0 {
             before[self.margin] = 0.0;
         }
-        for (index, block) in after.as_chunks_mut::<BLOCK>().0.iter_mut().enumerate() {
-            let lowest_source = self.margin + index * BLOCK - self.highest;
-            let sources = &before[lowest_source..][..self.chances.len() + BLOCK - 1];
-            let mut sums = Sums::zeros(simd);
-            for (&chance, sources) in self.chances.iter().zip(sources.windows(BLOCK)) {
-                sums = sums.plus(chance, sources);
-            }
-            *block = sums.above(NO_MASS).block().0;
+        let sources = &before[self.margin - self.highest..];
+        // The two arms do the same. The first is unrolled, for the six totals of the usual die.
+        match <[f64; 6]>::try_from(&self.chances[..]) {
+            Ok(chances) => slide(simd, &chances, sources, after),
+            Err(_) => slide(simd, &self.chances, sources, after),
         }
         // What slid off the end is in the overshoots.
         let (on_board, off_board) = after.split_at_mut(self.last + 1);
@@ -259,6 +270,19 @@ impl Turn {
             alive = alive.plus(1.0, block);
         }
         (won, total(&alive.block().0))
+    }
+}
+
+/// Sets each of `targets` to the sum of the `sources` from its own place on, each times its chance.
+#[inline(always)]
+fn slide<S: Simd>(simd: S, chances: &[f64], sources: &[f64], targets: &mut [f64]) {
+    let sources_by_block = sources.windows(chances.len() + BLOCK - 1).step_by(BLOCK);
+    for (block, sources) in targets.as_chunks_mut::<BLOCK>().0.iter_mut().zip(sources_by_block) {
+        let mut sums = Sums::zeros(simd);
+        for (&chance, sources) in chances.iter().zip(sources.windows(BLOCK)) {
+            sums = sums.plus(chance, sources);
+        }
+        *block = sums.above(NO_MASS).block().0;
     }
 }
 
@@ -337,7 +361,7 @@ impl SquareRace {
 }
 
 impl Rounds for SquareRace {
-    #[inline]
+    #[inline(always)]
     fn play(&mut self, weight: f64, wins: &mut [f64], work: &mut Work) -> Result<f64, SolveError> {
         self.rounds += 1;
         if self.rounds > MOST_ROUNDS {

@@ -44,7 +44,7 @@ pub struct Reset {
 #[derive(Clone, Debug)]
 pub struct Setup {
     board: Board,
-    rules: Rules,
+    rules: Arc<Rules>,
     resets: Vec<Reset>,
     pub(super) dice_choice: Arc<DiceChoice>,
 }
@@ -76,7 +76,7 @@ impl Setup {
             let rule = Rule::OtherDiceFrom;
             SetupError::Rule { rule, value: rules.get(rule), reason }
         })?);
-        Ok(Self { board, rules, resets, dice_choice })
+        Ok(Self { board, rules: Arc::new(rules), resets, dice_choice })
     }
 
     /// The board.
