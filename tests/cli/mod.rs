@@ -6,6 +6,7 @@ mod coverage;
 mod editions;
 mod files;
 mod grids;
+mod hints;
 mod lengths;
 mod manual;
 mod odds;

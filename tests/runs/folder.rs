@@ -25,12 +25,59 @@ fn a_run_replaces_the_earlier_one_as_a_whole_and_spares_other_files() {
          race.csv report.html rolls.csv run.json seats.csv squares.csv stalls.csv summary.csv"
     );
     for command in ["solve --players 1", "simulate --games 900"] {
-        sandbox.run(&format!("{command} --out out")).succeeded();
+        sandbox.run(&format!("{command} --out out --force")).succeeded();
     }
     assert_eq!(sandbox.read("out/notes.csv"), "mine");
     sandbox.shell("rm out/notes.csv");
     sandbox.run("simulate --games 900 --out fresh/and/deep").succeeded();
     sandbox.assert_same_run("out", "fresh/and/deep");
+}
+
+#[test]
+fn a_finished_run_is_replaced_only_by_its_own_command() {
+    let sandbox = Folder::new();
+    let command = "compare three.toml --players 2-3 --games 100 --out out";
+    sandbox.ok(command);
+    let before = sandbox.files("out");
+    for (other, difference) in [
+        ("odds three.toml --out out".into(), "the command is simulate or compare there, and odds"),
+        ("solve three.toml --players 2-3 --out out".into(), "and solve here"),
+        (command.replace("three", "five"), "the board is three.toml there, and five.toml here"),
+        (command.replace("2-3", "2-4"), "--players is 2,3 there, and 2,3,4 here"),
+        (command.replace("100", "200"), "--games is 100 there, and 200 here"),
+    ] {
+        sandbox.run(&other).refused(&[difference, "--force"]);
+    }
+    let flags = "--seed=2 --precision=1 --shard=1/2 --detail --per-game --within=5 --again=6 \
+                 --roll-seconds=6 --baseline=2p/bounce --require=games>1 --by=end --size=3 \
+                 --skip-invalid";
+    for flag in flags.split(' ') {
+        let name = flag.split('=').next().unwrap();
+        sandbox.run(&format!("{command} {flag}")).refused(&["another command", name]);
+    }
+    assert!(sandbox.files("out") == before);
+
+    sandbox.edit("three.toml", "size = 3", "size = 4");
+    let command = command.replace("2-3", "2,3");
+    sandbox.ok(&format!("{command} --threads 1 --sort turns_mean --format csv"));
+    assert_eq!(sandbox.json("out/run.json")["boards"][0]["size"], 4);
+}
+
+#[test]
+fn odds_are_replaced_only_by_their_own_command() {
+    let sandbox = Folder::new();
+    sandbox.ok("odds three.toml --out out");
+    let before = sandbox.files("out");
+    for other in
+        ["odds five.toml", "odds three.toml --dice d2", "odds three.toml --turns 2", "solve"]
+    {
+        sandbox.run(&format!("{other} --out out")).refused(&["another command", "--force"]);
+    }
+    assert!(sandbox.files("out") == before);
+    sandbox.edit("three.toml", "'three'", "'renamed'");
+    sandbox.ok("odds three.toml --table moves --out out");
+    sandbox.ok("solve three.toml --out out --force");
+    sandbox.run("solve three.toml --players 1 --fraction --out out").refused(&["--fraction"]);
 }
 
 #[test]
@@ -72,7 +119,7 @@ fn an_edited_result_is_no_longer_ours() {
     sandbox.edit("out/seats.csv", "seat", "Seat");
     sandbox.edit("out/jumps.csv", "kind", "Kind");
     let before = sandbox.files("out");
-    sandbox.run(SMALL).refused(&["seats.csv", "--force"]);
+    sandbox.run(&format!("{SMALL} --detail")).refused(&["seats.csv", "jumps.csv", "--force"]);
     assert!(sandbox.files("out") == before);
 
     sandbox.run(&format!("{SMALL} --force")).gave(0, &["warning: jumps.csv"]);
@@ -87,7 +134,7 @@ fn links_are_not_followed_and_folders_are_not_removed() {
     sandbox.run(SMALL).succeeded();
     sandbox.shell("mv out/summary.csv kept.csv; ln -s ../kept.csv out/summary.csv");
     let kept = sandbox.read("kept.csv");
-    sandbox.run(&format!("{SMALL} --seed 2")).refused(&["summary.csv"]);
+    sandbox.run(SMALL).refused(&["summary.csv"]);
     sandbox.run(&format!("{SMALL} --seed 2 --force")).succeeded();
     assert_eq!(sandbox.read("kept.csv"), kept);
 
@@ -126,9 +173,9 @@ fn a_full_disk_or_a_kill_while_writing_leaves_the_earlier_results_whole() {
     let summary = sandbox.run(&format!("{LARGE} --out whole")).succeeded().out;
     // Past the limit a write fails if SIGXFSZ is ignored, and otherwise kills.
     for (trap, code) in [("trap '' XFSZ", 2), (":", -1)] {
-        sandbox.run(SMALL).succeeded();
+        sandbox.run(&format!("{SMALL} --force")).succeeded();
         let before = sandbox.files("out");
-        let script = format!(r#"{trap}; ulimit -c 0 -f 500; exec "$0" {LARGE} --out out"#);
+        let script = format!(r#"{trap}; ulimit -c 0 -f 500; exec "$0" {LARGE} --out out --force"#);
         let ended = sandbox.start_script(&script).end();
         assert_eq!((ended.code, &ended.out), (code, &summary));
         if code == 2 {
@@ -181,7 +228,7 @@ fn a_disk_that_is_full_from_the_start_fails_before_the_run() {
     let sandbox = Folder::empty();
     sandbox.run(SMALL).succeeded();
     let before = sandbox.files("out");
-    let script = format!(r#"trap '' XFSZ; ulimit -f 0; exec "$0" {ENDLESS} --out out"#);
+    let script = format!(r#"trap '' XFSZ; ulimit -f 0; exec "$0" {ENDLESS} --out out --force"#);
     sandbox.start_script(&script).end().refused(&["cannot write"]);
     assert!(sandbox.files("out") == before);
 }
@@ -218,7 +265,9 @@ fn another_shard_is_overwritten_only_by_force() {
     sandbox.run(&format!("{SMALL} --shard 1/3")).succeeded();
     let before = sandbox.files("out");
     for shard in ["2/3", "1/2"] {
-        sandbox.run(&format!("{SMALL} --shard {shard}")).refused(&["holds shard 1/3", "--force"]);
+        sandbox
+            .run(&format!("{SMALL} --shard {shard}"))
+            .refused(&["--shard is 1/3 there", "--force"]);
     }
     assert!(sandbox.files("out") == before);
     sandbox.run(&format!("{SMALL} --shard 1/3")).succeeded();

@@ -102,16 +102,6 @@ fn rolls_are_never_given_from_only_some_of_the_games() {
 }
 
 #[test]
-fn only_a_record_that_the_first_release_would_misread_has_version_2() {
-    let sandbox = Folder::empty();
-    sandbox.write("goal.toml", "size = 20\njumps = [[20, 3]]\ngoal = 18\n");
-    for (flags, version) in [("--within 9", 1), ("--within 9rolls", 2), ("goal.toml", 2)] {
-        sandbox.run(&format!("solve {flags} --out run")).succeeded();
-        assert_eq!(sandbox.json("run/run.json")["format_version"], version, "{flags}");
-    }
-}
-
-#[test]
 fn a_newer_format_or_another_stream_is_named() {
     for (name, command) in readers() {
         let sandbox = with_fixtures();
@@ -119,9 +109,9 @@ fn a_newer_format_or_another_stream_is_named() {
             reseal(&sandbox, name, |record| record["stream_version"] = 77.into());
             sandbox.run(&command).refused(&[name, "version 77 of the random stream"]);
         }
-        let newer = json!({"format": "ladders next", "format_version": 3, "tool_version": "9.1.0"});
+        let newer = json!({"format": "ladders next", "format_version": 4, "tool_version": "9.1.0"});
         sandbox.write(name, newer.to_string());
-        sandbox.run(&command).refused(&[name, "format version 3", "newer", "9.1.0"]);
+        sandbox.run(&command).refused(&[name, "format version 4", "newer", "9.1.0"]);
     }
 }
 
@@ -163,7 +153,7 @@ fn a_record_cannot_name_a_file_of_the_users() {
             record["files"][name] = digest.clone();
         }
     });
-    sandbox.run("simulate --games 10 --out run").succeeded();
+    sandbox.run("simulate --games 10 --out run --force").succeeded();
     assert_eq!(sandbox.read("outside.csv"), sandbox.read("run/notes.csv"));
 }
 
@@ -198,21 +188,11 @@ fn no_forged_value_causes_a_panic() {
                     record.pointer_mut(place).into_iter().for_each(|old| *old = value.clone());
                 });
             }
-            let ended = sandbox.run("merge shard-1 shard-2 --threads 1 --out merged");
+            let ended = sandbox.run("merge shard-1 shard-2 --threads 1 --out merged --force");
             assert!(matches!(ended.code, 0 | 2), "{place} = {value}: {ended:?}");
             assert!(!ended.err.contains('\x1b') && !ended.out.contains('\x1b'));
             refusals += usize::from(ended.code == 2);
         }
     }
     assert!(refusals > places.len() && refusals < 3 * places.len(), "{refusals}");
-}
-
-#[test]
-fn a_record_names_a_newer_rule_only_where_it_is_used() {
-    let sandbox = with_fixtures();
-    sandbox.run(&format!("{PLAYED} --again-on-ladder no,yes --out new")).succeeded();
-    let [old, new] = ["run", "new"].map(|run| sandbox.json(&format!("{run}/run.json")));
-    assert_eq!(new["scenarios"][0]["rules"], old["scenarios"][0]["rules"]);
-    assert_eq!(new["scenarios"][1]["rules"]["again_on_ladder"], "yes");
-    sandbox.run("verify new").succeeded();
 }

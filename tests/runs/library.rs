@@ -64,7 +64,7 @@ fn all_cells(run: &Run) -> Vec<Vec<Cell>> {
 #[test]
 fn own_rules_are_solved_simulated_saved_loaded_and_verified_by_the_command() {
     let (sandbox, monitor) = (Folder::empty(), Monitor::new());
-    let runner = Runner::new(&monitor);
+    let runner = Runner::new(&monitor).force(true);
     for (plan, tolerance) in [(None, 1e-10), (Some(Plan::new(100_000)), 0.05)] {
         let run = runner.run(coin_study(plan, BackTo("back", 1))).unwrap();
         let means = column(run.table("summary").unwrap(), "turns_mean");
@@ -186,6 +186,24 @@ fn a_cancelled_run_keeps_its_games_and_cannot_be_saved_or_overwritten() {
     drop(folder);
     sandbox.run(&format!("simulate --games {games} --out plain")).succeeded();
     sandbox.assert_same_run("out", "plain");
+}
+
+#[test]
+fn saving_replaces_only_the_same_request_unless_forced() {
+    let (sandbox, monitor) = (Folder::empty(), Monitor::new());
+    let runner = Runner::new(&monitor);
+    let folder = runner.open(sandbox.path("out")).unwrap();
+    let mut first = Run::new(coin_study(None, BackTo("back", 1)));
+    runner.compute(&mut first, Some(&folder)).unwrap();
+    runner.save(&first, &folder).unwrap();
+    runner.save(&first, &folder).unwrap();
+
+    let second = runner.run(coin_study(None, BackTo("home", 0))).unwrap();
+    let refusal = |run| runner.save(run, &folder).unwrap_err().to_string();
+    assert!(refusal(&second).contains("end home here"));
+    runner.force(true).save(&second, &folder).unwrap();
+    // That the first run once had this folder gives it no right to the second's results.
+    assert!(refusal(&first).contains("end back here"));
 }
 
 #[test]

@@ -3,9 +3,11 @@
 
 mod folder;
 mod formats;
+mod inputs;
 mod library;
 mod merge;
 mod process;
+mod releases;
 mod resume;
 mod signals;
 mod slurm;

@@ -192,7 +192,9 @@ impl<'a> Odds<'a> {
             return Err(SolveError::NotBySquare);
         }
         watched(self.monitor, |work| {
-            work.foresee(self.squares.len() as f64 * 4.0 * chain.win() as f64)?;
+            let squares = self.squares.len();
+            let too_many = |_| SolveError::TooManySquares { squares };
+            work.foresee(squares as f64 * 4.0 * chain.win() as f64).map_err(too_many)?;
             let (stepper, mut rows) = (Stepper::new(chain, &[Count::Turns], work)?, Vec::new());
             for (&from, &state) in self.squares.iter().zip(&chain.starts) {
                 let mass = after_turn(&stepper, chain.all_on(state), work)?;

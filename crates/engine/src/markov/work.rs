@@ -133,6 +133,16 @@ pub enum SolveError {
         /// The most steps allowed.
         limit: u64,
     },
+    /// The matrix of moves takes a pass over the board for each square.
+    #[error(
+        "a token can rest on {} squares, which are too many for the table of moves; the table \
+         `squares` has the odds from each",
+        crate::text::thousands(*squares as u64)
+    )]
+    TooManySquares {
+        /// The squares that a token can rest on.
+        squares: usize,
+    },
     /// The fraction would take too long to work out.
     #[error(
         "the fraction is too long to work out (the limit is about 1,000 squares with a d6 and a \
