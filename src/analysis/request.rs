@@ -18,10 +18,13 @@ use crate::command_line::CommandLine;
 const ROLL_SECONDS: std::ops::RangeInclusive<f64> = 0.001..=86_400.0;
 
 /// All that decides a study, apart from the tallies of its games.
-#[derive(Clone, Debug, Default, PartialEq)]
+// Stored runs hold these fields under these names, so a new one needs a default and none may go.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Request {
-    /// The boards, in order.
+    /// The boards, in order. Serde passes over them.
+    #[serde(skip)]
     pub boards: Vec<Board>,
     /// The values of each rule that is not left at its default, as its flag takes them:
     /// `exact,bounce`, or `2-4`.
@@ -60,7 +63,7 @@ pub struct Request {
 }
 
 /// An edition of the game: one value for each rule that it does not leave at its default.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RuleSet {
     /// Its name in labels, and in the column `rules`.
     pub name: String,

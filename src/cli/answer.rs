@@ -25,36 +25,36 @@ pub trait Answer {
     }
 
     /// Does what must wait until the results have been seen, such as saving them.
-    fn finish(self: Box<Self>) -> Result<Ending> {
+    fn finish(self: Box<Self>) -> Result<Conclusion> {
         Ok(Status::Done.into())
     }
 }
 
 /// What is left of a command that was carried out.
-pub struct Ending {
+pub struct Conclusion {
     pub status: Status,
     /// The run of a command that plays or solves a study.
     pub run: Option<Run>,
 }
 
-impl From<Status> for Ending {
+impl From<Status> for Conclusion {
     fn from(status: Status) -> Self {
         Self { status, run: None }
     }
 }
 
 /// An answer that is only text.
-pub struct Text {
+pub struct TextAnswer {
     pub text: String,
     pub status: Status,
 }
 
-impl Answer for Text {
+impl Answer for TextAnswer {
     fn print(&mut self, out: &mut dyn Write) -> io::Result<()> {
         out.write_all(self.text.as_bytes())
     }
 
-    fn finish(self: Box<Self>) -> Result<Ending> {
+    fn finish(self: Box<Self>) -> Result<Conclusion> {
         Ok(self.status.into())
     }
 }

@@ -72,9 +72,9 @@ pub fn call(
     let message = |error: Error| error.message().to_owned();
     let mut answer = cli.command.run(&console).map_err(message)?;
     let (table, boards) = (answer.table(), answer.boards());
-    let ending = answer.finish().map_err(message)?;
-    let is_yes = ending.status == Status::Done;
-    Ok(Returned { table, results: ending.run.map(Results::new), boards, is_yes })
+    let conclusion = answer.finish().map_err(message)?;
+    let is_yes = conclusion.status == Status::Done;
+    Ok(Returned { table, results: conclusion.run.map(Results::new), boards, is_yes })
 }
 
 /// A board as SVG.

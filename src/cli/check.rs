@@ -7,7 +7,7 @@ use ladders_engine::exact::{self, Check};
 use ladders_engine::scenario::{Scenario, Setup};
 use ladders_engine::text::{counted, printable};
 
-use super::answer::{Answer, Columns, Ending, Error, Result, Status, columns};
+use super::answer::{Answer, Columns, Conclusion, Error, Result, Status, columns};
 use super::console::Console;
 use super::flags::{self, BoardFlags, FormatFlag, RuleFlags};
 use crate::table;
@@ -92,7 +92,7 @@ impl Answer for Checks {
                 let mut lines = Vec::new();
                 for (setup, check) in &self.checks {
                     let board = printable(setup.board().name());
-                    lines.push(serde_json::to_string(&Named { board, check })?);
+                    lines.push(serde_json::to_string(&NamedCheck { board, check })?);
                 }
                 writeln!(out, "[\n  {}\n]", lines.join(",\n  "))
             }
@@ -103,14 +103,14 @@ impl Answer for Checks {
         Some(columns(self.rows()))
     }
 
-    fn finish(self: Box<Self>) -> Result<Ending> {
+    fn finish(self: Box<Self>) -> Result<Conclusion> {
         let can_get_stuck = self.checks.iter().any(|(_, check)| check.can_get_stuck);
         Ok(if can_get_stuck { Status::No } else { Status::Done }.into())
     }
 }
 
 #[derive(serde::Serialize)]
-struct Named<'a> {
+struct NamedCheck<'a> {
     board: String,
     #[serde(flatten)]
     check: &'a Check,

@@ -6,7 +6,7 @@ use std::num::NonZeroU32;
 
 use ladders_engine::board::{Board, MAX_SQUARES};
 
-use super::answer::{Answer, Ending, Result, Status};
+use super::answer::{Answer, Conclusion, Result, Status};
 use super::console::Console;
 use super::flags::{self, BoardFlags, RuleFlags, Seed, SizeFlag, ThreadFlags, TimeFlags};
 use super::terminal;
@@ -139,7 +139,7 @@ impl Answer for DesignAnswer<'_> {
         self.board.iter().cloned().collect()
     }
 
-    fn finish(self: Box<Self>) -> Result<Ending> {
+    fn finish(self: Box<Self>) -> Result<Conclusion> {
         if self.status == Status::Done {
             self.console.info(self.summary);
         } else {

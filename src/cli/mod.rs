@@ -80,11 +80,11 @@ fn run(cli: &Cli, console: &Console) -> Result<Status> {
     // Printing comes before saving, so that a full disk cannot cost it. And a failure to print
     // does not keep the results from being saved.
     let printed = terminal::print(|out| answer.print(out));
-    let ending = answer.finish()?;
-    if ending.status != Status::Interrupted {
+    let conclusion = answer.finish()?;
+    if conclusion.status != Status::Interrupted {
         printed?;
     }
-    Ok(ending.status)
+    Ok(conclusion.status)
 }
 
 /// What the help calls the program: the words that started it, without the folder.

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use ladders_engine::board::{MAX_SQUARES, Square};
 use ladders_engine::exact::{Odds, SolveError};
 
-use super::answer::{Answer, Columns, Ending, Error, Result, Status, columns};
+use super::answer::{Answer, Columns, Conclusion, Error, Result, Status, columns};
 use super::console::Console;
 use super::flags::{self, BoardFlags, FormatFlag, RankFlags, RuleFlags};
 use super::out_folder::{FolderFlags, OutFolder};
@@ -104,7 +104,7 @@ impl Answer for OddsAnswer<'_> {
         self.rows().ok().map(columns)
     }
 
-    fn finish(self: Box<Self>) -> Result<Ending> {
+    fn finish(self: Box<Self>) -> Result<Conclusion> {
         let Some(folder) = &self.out.folder else { return Ok(Status::Done.into()) };
         match self.out.runner.save_odds(&self.tables, folder) {
             Ok(()) => Ok(Status::Done.into()),

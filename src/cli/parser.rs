@@ -9,7 +9,7 @@ use clap::{Arg, CommandFactory, FromArgMatches, Parser, ValueHint};
 use clap_complete::{Generator, Shell};
 use ladders_engine::rules::Rule;
 
-use super::answer::{Answer, Result, Status, Text};
+use super::answer::{Answer, Result, Status, TextAnswer};
 use super::console::Console;
 use super::flags::KERNELS;
 use super::{bench, boards, check, design, generate, impact, odds, play, study};
@@ -70,7 +70,7 @@ impl Command {
             Self::Verify(args) => study::verify(args, console),
             // Only the command line has `bench`, so it prints its own results.
             Self::Bench(args) => {
-                Ok(Box::new(Text { text: String::new(), status: bench::run(args, console)? }))
+                Ok(Box::new(TextAnswer { text: String::new(), status: bench::run(args, console)? }))
             }
             Self::Completions(args) => completions(args),
         }
@@ -177,8 +177,12 @@ fn long_flags(command: &clap::Command) -> impl Iterator<Item = &str> {
     command.get_arguments().filter(|arg| !arg.is_hide_set()).filter_map(Arg::get_long)
 }
 
-/// Two slips turn one short word into another, so only a long word may have as many.
+/// Slips soon turn one short word into another, so the longer a word, the more it may have.
 fn is_misspelling(typed: &str, word: &str) -> bool {
+    // Such as `stats` for `seats`, or `share` for `shard`.
+    if word.len() <= 5 && strsim::hamming(typed, word) == Ok(1) {
+        return false;
+    }
     let most = match word.len() {
         ..=3 => 0,
         4..=8 => 1,
@@ -205,7 +209,7 @@ fn completions(args: &CompletionsArgs) -> Result<Box<dyn Answer>> {
     // Some generators panic when a write fails, so they write to memory.
     let mut script = Vec::new();
     args.shell.try_generate(&command, &mut script)?;
-    Ok(Box::new(Text { text: String::from_utf8(script)?, status: Status::Done }))
+    Ok(Box::new(TextAnswer { text: String::from_utf8(script)?, status: Status::Done }))
 }
 
 /// Without a hint, shells offer file names for any value.

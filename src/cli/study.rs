@@ -8,7 +8,7 @@ use ladders_engine::scenario::Setup;
 use ladders_engine::simulate::{Plan, Shard};
 use ladders_engine::text::{counted, printable};
 
-use super::answer::{Answer, Columns, Ending, Error, Result, Status, Text, columns};
+use super::answer::{Answer, Columns, Conclusion, Error, Result, Status, TextAnswer, columns};
 use super::console::Console;
 use super::flags::{
     self, BoardFlags, BoardsFlags, EngineFlags, FormatFlag, RankFlags, RuleFlags, Seed,
@@ -171,7 +171,7 @@ pub fn verify<'a>(args: &'a VerifyArgs, console: &'a Console) -> Result<Box<dyn 
         Some(difference) => (difference, Status::No),
         None => (format!("{folder}: verified, {files} with no difference"), Status::Done),
     };
-    Ok(Box::new(Text { text: printable(&line) + "\n", status }))
+    Ok(Box::new(TextAnswer { text: printable(&line) + "\n", status }))
 }
 
 /// Boards, and a list of values for each rule.
@@ -373,7 +373,7 @@ fn carry_out<'a>(
     // after Ctrl-C, a run that lacks only its exact means is still shown.
     match (run.stage, problem) {
         (Stage::Planned, Some(RunError::Cancelled)) => {
-            Ok(Box::new(Text { text: String::new(), status: out.stop() }))
+            Ok(Box::new(TextAnswer { text: String::new(), status: out.stop() }))
         }
         (Stage::Computed, problem) | (_, problem @ (None | Some(RunError::Cancelled))) => {
             Ok(Box::new(StudyAnswer { run, problem, status: Ok(Status::Done), show, out, console }))
@@ -437,7 +437,7 @@ impl Answer for StudyAnswer<'_> {
         self.show(|view| columns(view.shown()))
     }
 
-    fn finish(self: Box<Self>) -> Result<Ending> {
+    fn finish(self: Box<Self>) -> Result<Conclusion> {
         if self.was_cancelled() {
             return Ok(self.out.stop().into());
         }
@@ -451,7 +451,7 @@ impl Answer for StudyAnswer<'_> {
         }
         match problem {
             Some(error) => Err(error.into()),
-            None => Ok(Ending { status: status?, run: Some(run) }),
+            None => Ok(Conclusion { status: status?, run: Some(run) }),
         }
     }
 }

@@ -7,21 +7,21 @@ use ladders_engine::board::{Board, Layout, Square};
 use ladders_engine::rules::Rule;
 use ladders_engine::text::counted;
 
-use super::record::{Command, OddsRecord};
+use super::record::{Invocation, OddsRecord};
 use super::state::Run;
 use crate::analysis::{Entry, Request, expand};
 use crate::command_line::quoted;
 
 /// What two runs can differ in. A variant of its own is for what resuming or merging may allow.
 #[derive(PartialEq, Eq)]
-pub enum Setting {
+pub enum Aspect {
     Games,
     Seed,
     Shard,
     Other(String),
 }
 
-impl fmt::Display for Setting {
+impl fmt::Display for Aspect {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Games => "--games",
@@ -32,26 +32,26 @@ impl fmt::Display for Setting {
     }
 }
 
-/// A setting that has another value in each of two runs.
-pub struct Difference {
-    pub setting: Setting,
+/// A aspect that has another value in each of two runs.
+pub struct Discrepancy {
+    pub aspect: Aspect,
     values: [String; 2],
 }
 
 /// Such as `--seed is 1 there, and 2 here`; none if nothing differs.
-pub fn describe(found: &[Difference], first: &str, second: &str) -> Option<String> {
+pub fn describe(found: &[Discrepancy], first: &str, second: &str) -> Option<String> {
     if found.is_empty() {
         return None;
     }
-    let sentences = found.iter().map(|Difference { setting, values: [a, b] }| {
-        format!("{setting} is {} {first}, and {} {second}", shortened(a), shortened(b))
+    let sentences = found.iter().map(|Discrepancy { aspect, values: [a, b] }| {
+        format!("{aspect} is {} {first}, and {} {second}", shortened(a), shortened(b))
     });
     Some(sentences.collect::<Vec<_>>().join("; "))
 }
 
 /// Compares what decides the result files, however it was spelt. Games can be shared only between
 /// runs that are the same in this sense.
-pub fn between_runs(a: &Run, b: &Run) -> Vec<Difference> {
+pub fn between_runs(a: &Run, b: &Run) -> Vec<Discrepancy> {
     let (first, second) = (a.study.request(), b.study.request());
     if first.plan.is_some() != second.plan.is_some() {
         return other_command(command_name(first), command_name(second));
@@ -59,47 +59,48 @@ pub fn between_runs(a: &Run, b: &Run) -> Vec<Difference> {
     let mut found = unequal(flags(first, a.per_game), flags(second, b.per_game));
     let grids = unequal(grid(a), grid(b));
     if grids.is_empty() {
-        found.extend(layouts(a, b).or_else(|| order(a, b)).or_else(|| own_rules(a, b)));
+        found.extend(layouts(a, b).or_else(|| order(a, b)).or_else(|| named_rules(a, b)));
     }
     found.extend(grids);
     found
 }
 
 /// Compares the board arguments and the flags that change a file. The boards' contents may differ.
-pub fn between_commands(a: &Command, b: &Command) -> Vec<Difference> {
-    let name = |command: &Command| match command {
-        Command::Study { request, .. } => command_name(request),
-        Command::Odds(_) => "odds",
+pub fn between_commands(a: &Invocation, b: &Invocation) -> Vec<Discrepancy> {
+    let name = |command: &Invocation| match command {
+        Invocation::Study { request, .. } => command_name(request),
+        Invocation::Odds(_) => "odds",
     };
     if name(a) != name(b) {
         return other_command(name(a), name(b));
     }
-    let lacks_board_args =
-        |command: &Command| matches!(command, Command::Odds(OddsRecord { board_args: None, .. }));
+    let lacks_board_args = |command: &Invocation| {
+        matches!(command, Invocation::Odds(OddsRecord { board_args: None, .. }))
+    };
     let by_board_name = lacks_board_args(a) || lacks_board_args(b);
-    let settings = |command: &Command| match command {
-        Command::Study { request, per_game, own_rules } => {
+    let settings = |command: &Invocation| match command {
+        Invocation::Study { request, per_game, own_rules } => {
             study_settings(request, *per_game, own_rules)
         }
-        Command::Odds(odds) => odds_settings(odds, by_board_name),
+        Invocation::Odds(odds) => odds_settings(odds, by_board_name),
     };
     unequal(settings(a), settings(b))
 }
 
-/// Each setting with its value. Two lists that are compared have the same settings in order.
-type Settings = Vec<(Setting, String)>;
+/// Each aspect with its value. Two lists that are compared have the same settings in order.
+type Aspects = Vec<(Aspect, String)>;
 
-fn unequal(a: Settings, b: Settings) -> Vec<Difference> {
+fn unequal(a: Aspects, b: Aspects) -> Vec<Discrepancy> {
     let pairs = a.into_iter().zip(b).filter(|(a, b)| a != b);
-    pairs.map(|((setting, a), (_, b))| Difference { setting, values: [a, b] }).collect()
+    pairs.map(|((aspect, a), (_, b))| Discrepancy { aspect, values: [a, b] }).collect()
 }
 
-fn other(words: &str) -> Setting {
-    Setting::Other(words.into())
+fn other(words: &str) -> Aspect {
+    Aspect::Other(words.into())
 }
 
-fn flag_of(rule: Rule) -> Setting {
-    Setting::Other(format!("--{}", rule.flag()))
+fn flag_of(rule: Rule) -> Aspect {
+    Aspect::Other(format!("--{}", rule.flag()))
 }
 
 fn given(value: Option<impl ToString>) -> String {
@@ -114,19 +115,19 @@ fn command_name(request: &Request) -> &'static str {
     if request.plan.is_some() { "simulate or compare" } else { "solve" }
 }
 
-fn other_command(a: &str, b: &str) -> Vec<Difference> {
-    vec![Difference { setting: other("the command"), values: [a.into(), b.into()] }]
+fn other_command(a: &str, b: &str) -> Vec<Discrepancy> {
+    vec![Discrepancy { aspect: other("the command"), values: [a.into(), b.into()] }]
 }
 
 /// Every flag that changes a result file, other than the boards and the rules.
-fn flags(request: &Request, per_game: bool) -> Settings {
+fn flags(request: &Request, per_game: bool) -> Aspects {
     let switch = |on: bool| given(on.then_some("given"));
     let plan = request.plan.as_ref();
     vec![
-        (Setting::Seed, given(plan.map(|plan| plan.seed))),
-        (Setting::Games, given(plan.map(|plan| plan.games))),
+        (Aspect::Seed, given(plan.map(|plan| plan.seed))),
+        (Aspect::Games, given(plan.map(|plan| plan.games))),
         (other("--precision"), given(plan.and_then(|plan| plan.precision))),
-        (Setting::Shard, given(plan.and_then(|plan| plan.shard))),
+        (Aspect::Shard, given(plan.and_then(|plan| plan.shard))),
         (other("--detail"), switch(request.detail)),
         (other("--fraction"), switch(request.fraction)),
         (other("--per-game"), switch(per_game)),
@@ -140,7 +141,7 @@ fn flags(request: &Request, per_game: bool) -> Settings {
     ]
 }
 
-fn study_settings(request: &Request, per_game: bool, own_rules: &[String]) -> Settings {
+fn study_settings(request: &Request, per_game: bool, own_rules: &[String]) -> Aspects {
     let boards: Vec<String> = request.board_args.iter().map(|word| quoted(word)).collect();
     let mut settings = vec![(other("the board"), given_all(&boards))];
     for &rule in Rule::ALL {
@@ -154,21 +155,21 @@ fn study_settings(request: &Request, per_game: bool, own_rules: &[String]) -> Se
     settings
 }
 
-fn odds_settings(odds: &OddsRecord, by_board_name: bool) -> Settings {
+fn odds_settings(odds: &OddsRecord, by_board_name: bool) -> Aspects {
     let board = match &odds.board_args {
         Some(words) if !by_board_name => words.join(" "),
         _ => odds.board_name().into(),
     };
     let mut settings = vec![(other("the board"), board), (other("--turns"), given(odds.turns))];
     for &rule in Rule::ALL {
-        let value = odds.rules.get(&rule.column()).cloned();
+        let value = odds.rules.get(&rule).cloned();
         settings.push((flag_of(rule), value.unwrap_or_else(|| rule.default_value().into())));
     }
     settings
 }
 
 /// The values along each axis.
-fn grid(run: &Run) -> Settings {
+fn grid(run: &Run) -> Aspects {
     let list = |value: &dyn Fn(&Entry) -> String| {
         let mut seen = HashSet::new();
         let values = run.study.entries().iter().map(value);
@@ -181,21 +182,21 @@ fn grid(run: &Run) -> Settings {
     settings
 }
 
-fn layouts(a: &Run, b: &Run) -> Option<Difference> {
+fn layouts(a: &Run, b: &Run) -> Option<Discrepancy> {
     let mut boards = a.study.request().boards.iter().zip(&b.study.request().boards);
     let (a, b) = boards.find(|(a, b)| !a.same_layout(b))?;
     let whole = [("size", Board::size as fn(&Board) -> Square), ("goal", Board::goal)];
     if let Some((name, of)) = whole.into_iter().find(|(_, of)| of(a) != of(b)) {
         let values = [a, b].map(|board| of(board).to_string());
-        return Some(Difference {
-            setting: Setting::Other(format!("the {name} of {}", a.name())),
+        return Some(Discrepancy {
+            aspect: Aspect::Other(format!("the {name} of {}", a.name())),
             values,
         });
     }
     let [ours, theirs] = [a, b].map(special_squares);
     let square = ours.keys().chain(theirs.keys()).find(|s| ours.get(s) != theirs.get(s))?;
     let values = [&ours, &theirs].map(|all| all.get(square).cloned().unwrap_or("plain".into()));
-    Some(Difference { setting: Setting::Other(format!("square {square} of {}", a.name())), values })
+    Some(Discrepancy { aspect: Aspect::Other(format!("square {square} of {}", a.name())), values })
 }
 
 /// What each square is that is not plain.
@@ -210,26 +211,27 @@ fn special_squares(board: &Board) -> BTreeMap<Square, String> {
 }
 
 /// Grids with the same values can still combine them differently.
-fn order(a: &Run, b: &Run) -> Option<Difference> {
+fn order(a: &Run, b: &Run) -> Option<Discrepancy> {
     let label = |run: &Run, row: usize| {
         run.study.entries().get(row).map_or("missing", Entry::label).to_string()
     };
     let rows = 0..a.parts.len().max(b.parts.len());
     let row = rows.into_iter().find(|&row| label(a, row) != label(b, row))?;
     let values = [a, b].map(|run| label(run, row));
-    Some(Difference { setting: Setting::Other(format!("scenario {}", row + 1)), values })
+    Some(Discrepancy { aspect: Aspect::Other(format!("scenario {}", row + 1)), values })
 }
 
-/// A user's own rules may change and keep their names.
-fn own_rules(a: &Run, b: &Run) -> Option<Difference> {
-    let has_any = [a, b].iter().any(|run| !run.study.own_values.is_empty());
-    let mut pairs = a.study.entries().iter().zip(b.study.entries()).filter(|_| has_any);
+/// A user's own rules and named sets of rules may change and keep their names.
+fn named_rules(a: &Run, b: &Run) -> Option<Discrepancy> {
+    let has_named_rules =
+        |run: &Run| !run.study.own_values.is_empty() || !run.study.request().rule_sets.is_empty();
+    if !has_named_rules(a) && !has_named_rules(b) {
+        return None;
+    }
+    let mut pairs = a.study.entries().iter().zip(b.study.entries());
     let (entry, _) = pairs.find(|(a, b)| a.setup().fingerprint() != b.setup().fingerprint())?;
-    let setting = format!("the end rule or the dice of {}", entry.label());
-    Some(Difference {
-        setting: Setting::Other(setting),
-        values: ["one thing".into(), "another".into()],
-    })
+    let aspect = Aspect::Other(format!("a rule of {}", entry.label()));
+    Some(Discrepancy { aspect, values: ["one thing".into(), "another".into()] })
 }
 
 fn shortened(value: &str) -> String {

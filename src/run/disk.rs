@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use sha2::{Digest, Sha256};
 
-use super::error::{Context, StoreError};
+use super::error::{IoContext, StoreError};
 
 /// What is at `path`, without following a symbolic link.
 pub fn kind(path: &Path) -> Option<FileType> {

@@ -123,11 +123,11 @@ impl StoreError {
 }
 
 /// Names the action and the path in an I/O error.
-pub trait Context<T> {
+pub trait IoContext<T> {
     fn context(self, action: &'static str, path: &Path) -> Result<T, StoreError>;
 }
 
-impl<T> Context<T> for io::Result<T> {
+impl<T> IoContext<T> for io::Result<T> {
     fn context(self, action: &'static str, path: &Path) -> Result<T, StoreError> {
         self.map_err(|cause| StoreError::Io { action, path: path.into(), cause })
     }

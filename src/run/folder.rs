@@ -17,7 +17,7 @@ use same_file::Handle;
 use serde::Deserialize;
 
 use super::disk::{self, Envelope};
-use super::error::{Context, StoreError};
+use super::error::{IoContext, StoreError};
 use crate::output::{OddsTable, ResultFile};
 
 pub const RECORD: &str = "run.json";

@@ -19,10 +19,10 @@ use ladders_engine::text::counted;
 use serde::{Deserialize, Serialize};
 
 use super::disk::{self, Envelope, TOOL_VERSION, to_text};
-use super::error::{Context, StoreError};
+use super::error::{IoContext, StoreError};
 use super::folder::{Digests, RECORD, checkpoint_path, is_half_done};
 use super::state::{Run, Stage};
-use crate::analysis::{Entry, Request, RuleSet, Study, Unit, Value};
+use crate::analysis::{Entry, Request, Study, Value};
 use crate::output::OddsTables;
 
 const RUN: &str = "ladders run";
@@ -37,7 +37,7 @@ const IN_MEMORY: &str = "a record has only text for keys, and is written to memo
 
 /// Where and how fast the command that finished a run worked. Nothing reads it back.
 #[derive(Serialize)]
-pub struct Machine {
+pub struct Computer {
     pub cpu: String,
     /// The kernels that played; none for a solution or a merge.
     pub kernel: Option<String>,
@@ -46,7 +46,7 @@ pub struct Machine {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Record<'a> {
+struct RunRecord<'a> {
     stream_version: u32,
     request: StoredRequest,
     boards: Vec<StoredBoard>,
@@ -58,53 +58,23 @@ struct Record<'a> {
     exact_means: Option<Vec<Option<Solution>>>,
     files: Digests,
     #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
-    machine: Option<Machine>,
+    machine: Option<Computer>,
 }
 
 /// Read before the rest, whose shape may depend on it.
 #[derive(Deserialize)]
-struct Stream {
+struct StreamVersion {
     stream_version: u32,
 }
 
 #[derive(Serialize, Deserialize)]
 struct StoredRequest {
-    board_args: Vec<String>,
-    rules: BTreeMap<String, String>,
-    plan: Option<Plan>,
-    within: Option<u64>,
-    baseline: Option<String>,
-    fraction: bool,
-    detail: bool,
+    #[serde(flatten)]
+    request: Request,
     per_game: bool,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    requirements: Vec<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    by: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    within_unit: Option<Unit>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    roll_seconds: Option<f64>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    filters: Vec<String>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    rule_sets: Vec<StoredRuleSet>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    rules_arg: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    title: Option<String>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    input_notes: Vec<String>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    input_warnings: Vec<String>,
 }
 
-#[derive(Serialize, Deserialize)]
-struct StoredRuleSet {
-    name: String,
-    rules: BTreeMap<String, String>,
-}
-
+/// A board as it is stored. It is judged again when it is read.
 #[derive(Serialize, Deserialize)]
 struct StoredBoard {
     name: String,
@@ -130,7 +100,7 @@ struct StoredScenario<'a> {
     row: usize,
     scenario: String,
     board: String,
-    rules: BTreeMap<String, String>,
+    rules: BTreeMap<Rule, String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     played: Option<Cow<'a, Part>>,
     /// Marks [outdated](Run::outdated) games that were loaded and saved again.
@@ -139,7 +109,7 @@ struct StoredScenario<'a> {
 }
 
 /// The text of the `run.json` of a computed run.
-pub fn finished(run: &Run, files: Digests, machine: Machine) -> String {
+pub fn finished(run: &Run, files: Digests, machine: Computer) -> String {
     write(format_of(run), run, &run.parts, files, Some(machine))
 }
 
@@ -163,7 +133,7 @@ fn write(
     run: &Run,
     parts: &[Part],
     files: Digests,
-    machine: Option<Machine>,
+    machine: Option<Computer>,
 ) -> String {
     let request = run.study.request();
     let scenarios = run.study.entries().iter().enumerate().filter_map(|(index, entry)| {
@@ -178,9 +148,9 @@ fn write(
         })
     });
     let means = run.study.entries().iter().map(|entry| entry.solution().cloned());
-    let record = Record {
+    let record = RunRecord {
         stream_version: STREAM_VERSION,
-        request: StoredRequest::new(request, run.per_game),
+        request: StoredRequest { request: request.clone(), per_game: run.per_game },
         boards: request.boards.iter().map(StoredBoard::new).collect(),
         own_rules: StoredValue::all_of(&run.study),
         scenarios: scenarios.collect(),
@@ -197,7 +167,7 @@ pub struct OddsRecord {
     /// Release 0.1.1 did not store them.
     pub board_args: Option<Vec<String>>,
     board: StoredBoard,
-    pub rules: BTreeMap<String, String>,
+    pub rules: BTreeMap<Rule, String>,
     pub turns: Option<u64>,
     files: Digests,
 }
@@ -224,15 +194,15 @@ impl OddsRecord {
 }
 
 /// What was asked for, apart from the contents of the boards.
-pub enum Command {
-    Study { request: Request, per_game: bool, own_rules: Vec<String> },
+pub enum Invocation {
+    Study { request: Box<Request>, per_game: bool, own_rules: Vec<String> },
     Odds(OddsRecord),
 }
 
-impl Command {
+impl Invocation {
     pub fn of_run(run: &Run) -> Self {
         Self::Study {
-            request: run.study.request().clone(),
+            request: Box::new(run.study.request().clone()),
             per_game: run.per_game,
             own_rules: StoredValue::all_of(&run.study).iter().map(StoredValue::name).collect(),
         }
@@ -250,23 +220,22 @@ impl Command {
             return Ok(Self::Odds(envelope.members()?));
         }
         let Asked { request, own_rules } = envelope.members()?;
-        let per_game = request.per_game;
-        let request = request
-            .into_request(Vec::new())
-            .map_err(|reason| StoreError::damaged(&envelope.path, reason))?;
+        let StoredRequest { mut request, per_game } = request;
+        // Earlier releases stored it in the plan alone, where there was one.
+        request.detail |= request.plan.is_some_and(|plan| plan.detail);
         let own_rules = own_rules.iter().map(StoredValue::name).collect();
-        Ok(Self::Study { request, per_game, own_rules })
+        Ok(Self::Study { request: Box::new(request), per_game, own_rules })
     }
 }
 
 /// A run as a file has it. Its checksum and its games may be wrong.
-pub struct Stored {
+pub struct StoredRun {
     pub run: Run,
     pub files: Digests,
     pub envelope: Envelope,
 }
 
-impl Stored {
+impl StoredRun {
     /// The finished run of a folder, which is only read.
     pub fn finished_in(folder: &Path) -> Result<Self, StoreError> {
         std::fs::read_dir(folder).context("read the folder", folder)?;
@@ -298,12 +267,12 @@ impl Stored {
         if envelope.format == ODDS {
             return Err(StoreError::Odds(path.into()));
         }
-        let found = envelope.members::<Stream>()?.stream_version;
+        let found = envelope.members::<StreamVersion>()?.stream_version;
         if found != STREAM_VERSION && envelope.format != SOLUTION {
             let (path, tool) = (path.into(), envelope.tool_version);
             return Err(StoreError::OtherStream { path, found, known: STREAM_VERSION, tool });
         }
-        let mut record: Record = envelope.members()?;
+        let mut record: RunRecord = envelope.members()?;
         // Another release's solver may differ in the last digits, and in what it finds cheap.
         if envelope.tool_version != TOOL_VERSION {
             record.exact_means = None;
@@ -342,20 +311,15 @@ fn counted_differently(run: &Run) -> BTreeSet<usize> {
     found
 }
 
-fn stated_rules(setup: &Setup) -> BTreeMap<String, String> {
-    Rule::ALL.iter().map(|&rule| (rule.column(), setup.rules().get(rule))).collect()
+fn stated_rules(setup: &Setup) -> BTreeMap<Rule, String> {
+    Rule::ALL.iter().map(|&rule| (rule, setup.rules().get(rule))).collect()
 }
 
-fn rule_named(name: &str) -> Result<Rule, String> {
-    let is_it = |rule: &Rule| rule.flag().split('-').eq(name.split('_'));
-    Rule::ALL.iter().copied().find(is_it).ok_or_else(|| format!("there is no rule {name:?}"))
-}
-
-impl Record<'_> {
+impl RunRecord<'_> {
     fn into_run(self) -> Result<(Run, Digests), Box<dyn Error>> {
         let boards = self.boards.into_iter().map(StoredBoard::into_board);
-        let per_game = self.request.per_game;
-        let request = self.request.into_request(boards.collect::<Result<_, _>>()?)?;
+        let StoredRequest { mut request, per_game } = self.request;
+        request.boards = boards.collect::<Result<_, _>>()?;
         request.plan.as_ref().map(Plan::check).transpose()?;
         let own = self.own_rules.into_iter().map(StoredValue::into_value);
         let study = Study::with_own_values(request, own.collect::<Result<_, _>>()?)?;
@@ -364,8 +328,8 @@ impl Record<'_> {
             let index = stored.row.wrapping_sub(1);
             let stray = || format!("scenario {} is not in its grid", stored.row);
             let entry = run.study.entries().get(index).ok_or_else(stray)?;
-            for (name, stated) in &stored.rules {
-                if entry.setup().rules().get(rule_named(name)?) != *stated {
+            for (&rule, stated) in &stored.rules {
+                if entry.setup().rules().get(rule) != *stated {
                     return Err(stray().into());
                 }
             }
@@ -377,66 +341,6 @@ impl Record<'_> {
         run.exact_means = self.exact_means.filter(|means| means.len() == run.parts.len());
         Ok((run, self.files))
     }
-}
-
-impl StoredRequest {
-    fn new(request: &Request, per_game: bool) -> Self {
-        let stored_set =
-            |set: &RuleSet| StoredRuleSet { name: set.name.clone(), rules: by_column(&set.rules) };
-        Self {
-            board_args: request.board_args.clone(),
-            rules: by_column(&request.rules),
-            plan: request.plan,
-            within: request.within,
-            baseline: request.baseline.clone(),
-            fraction: request.fraction,
-            detail: request.detail,
-            per_game,
-            within_unit: Some(request.within_unit).filter(|&unit| unit != Unit::Turns),
-            roll_seconds: request.roll_seconds,
-            requirements: request.requirements.clone(),
-            by: request.by.clone(),
-            filters: request.filters.clone(),
-            rule_sets: request.rule_sets.iter().map(stored_set).collect(),
-            rules_arg: request.rules_arg.clone(),
-            title: request.title.clone(),
-            input_notes: request.input_notes.clone(),
-            input_warnings: request.input_warnings.clone(),
-        }
-    }
-
-    fn into_request(self, boards: Vec<Board>) -> Result<Request, String> {
-        let mut request = Request::new(boards);
-        request.rules = by_rule(self.rules)?;
-        for StoredRuleSet { name, rules } in self.rule_sets {
-            request.rule_sets.push(RuleSet { name, rules: by_rule(rules)? });
-        }
-        request.board_args = self.board_args;
-        request.plan = self.plan;
-        request.within = self.within;
-        request.within_unit = self.within_unit.unwrap_or_default();
-        request.roll_seconds = self.roll_seconds;
-        request.baseline = self.baseline;
-        request.fraction = self.fraction;
-        // Earlier releases stored it in the plan alone, where there was one.
-        request.detail = self.detail || self.plan.is_some_and(|plan| plan.detail);
-        request.requirements = self.requirements;
-        request.by = self.by;
-        request.filters = self.filters;
-        request.rules_arg = self.rules_arg;
-        request.title = self.title;
-        request.input_notes = self.input_notes;
-        request.input_warnings = self.input_warnings;
-        Ok(request)
-    }
-}
-
-fn by_column(values: &BTreeMap<Rule, String>) -> BTreeMap<String, String> {
-    values.iter().map(|(rule, value)| (rule.column(), value.clone())).collect()
-}
-
-fn by_rule(values: BTreeMap<String, String>) -> Result<BTreeMap<Rule, String>, String> {
-    values.into_iter().map(|(name, value)| Ok((rule_named(&name)?, value))).collect()
 }
 
 impl StoredBoard {

@@ -8,11 +8,11 @@ use ladders_engine::progress::{Level, Monitor};
 use ladders_engine::simulate::{Part, Shard};
 use ladders_engine::text::thousands;
 
-use super::differences::{Setting, between_runs, describe};
+use super::differences::{Aspect, between_runs, describe};
 use super::disk::{self, TOOL_VERSION};
-use super::error::{Context, RunError, StoreError};
+use super::error::{IoContext, RunError, StoreError};
 use super::folder::{Folder, Manifest, RECORD, checkpoint_path, intact_record};
-use super::record::Stored;
+use super::record::StoredRun;
 use super::runner::Runner;
 use super::state::{Run, Stage};
 
@@ -81,7 +81,7 @@ impl Runner<'_> {
             return self.take_finished(run, path, seed);
         }
         let taken =
-            Stored::checkpoint_in(path).and_then(|stored| take_over(run, stored, path, seed));
+            StoredRun::checkpoint_in(path).and_then(|stored| take_over(run, stored, path, seed));
         let Err(unusable) = taken else { return Ok(false) };
         if !disk::exists(&path.join(RECORD)) {
             return Err(unusable);
@@ -121,7 +121,7 @@ impl Runner<'_> {
         path: &Path,
         seed: WhichSeed,
     ) -> Result<bool, StoreError> {
-        let stored = Stored::finished_in(path)?;
+        let stored = StoredRun::finished_in(path)?;
         // The screen would give today's verdicts, and the files those of their release.
         let has_old_verdicts = stored.envelope.tool_version != TOOL_VERSION
             && run.shard().is_none()
@@ -140,7 +140,7 @@ impl Runner<'_> {
 /// the same too.
 fn take_over(
     run: &mut Run,
-    stored: Stored,
+    stored: StoredRun,
     folder: &Path,
     seed: WhichSeed,
 ) -> Result<bool, StoreError> {
@@ -150,9 +150,9 @@ fn take_over(
     let games_may_differ =
         run.shard().is_none() && stored.parts.iter().all(|part| part.games().end <= games);
     let mut found = between_runs(&stored, run);
-    found.retain(|difference| match difference.setting {
-        Setting::Games => !games_may_differ,
-        Setting::Seed => seed == WhichSeed::Own,
+    found.retain(|difference| match difference.aspect {
+        Aspect::Games => !games_may_differ,
+        Aspect::Seed => seed == WhichSeed::Own,
         _ => true,
     });
     if let Some(differences) = describe(&found, "there", "here") {
@@ -239,7 +239,7 @@ fn read_shard(folder: &Path) -> Result<(Run, Shard), String> {
     if disk::exists(&checkpoint_path(folder)) {
         return Err(StoreError::Unfinished(folder.into()).to_string());
     }
-    let run = Stored::finished_in(folder).and_then(Stored::trusted);
+    let run = StoredRun::finished_in(folder).and_then(StoredRun::trusted);
     let run = run.map_err(|error| error.to_string())?;
     let whole = || format!("{} holds a whole run, not a shard of one", folder.display());
     let shard = run.shard().ok_or_else(whole)?;
@@ -249,7 +249,7 @@ fn read_shard(folder: &Path) -> Result<(Run, Shard), String> {
 fn mismatch((a, first): &(&Path, Run), (b, other): (&Path, &Run)) -> Option<String> {
     let [in_a, in_b] = [a, b].map(|folder| format!("in {}", folder.display()));
     let mut found = between_runs(first, other);
-    found.retain(|difference| difference.setting != Setting::Shard);
+    found.retain(|difference| difference.aspect != Aspect::Shard);
     Some(format!("these are shards of different runs: {}", describe(&found, &in_a, &in_b)?))
 }
 

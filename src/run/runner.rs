@@ -21,7 +21,7 @@ use super::differences::{between_commands, describe};
 use super::disk::Envelope;
 use super::error::{RunError, StoreError};
 use super::folder::{Claim, Digests, Folder, RECORD, REPORT, intact_record};
-use super::record::{self, Command, Machine, OddsRecord, Stored};
+use super::record::{self, Computer, Invocation, OddsRecord, StoredRun};
 use super::state::{Run, Stage};
 use crate::analysis::{Entry, Study, first_few};
 use crate::output::{GamesCsv, OddsTable, OddsTables, ResultFile};
@@ -123,7 +123,7 @@ impl<'a> Runner<'a> {
     /// is solved again.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Run, RunError> {
         self.monitor.start("reading the run", 0);
-        let mut run = Stored::finished_in(path.as_ref())?.trusted()?;
+        let mut run = StoredRun::finished_in(path.as_ref())?.trusted()?;
         if let Some(reason) = run.why_outdated() {
             self.monitor.warn(format!(
                 "{reason}. These are the stored figures; its command with --resume corrects them"
@@ -313,7 +313,7 @@ impl Runner<'_> {
         if let Some(finished) = &finished
             && run.replaces.as_ref() != Some(&finished.checksum)
         {
-            self.check_same_command(finished, &Command::of_run(run), folder)?;
+            self.check_same_command(finished, &Invocation::of_run(run), folder)?;
         }
         folder.check_room_for(&claim)?;
         Ok(finished.map(|finished| finished.checksum))
@@ -329,7 +329,7 @@ impl Runner<'_> {
         folder.check_inputs(&claim)?;
         self.check_no_progress_is_lost(folder)?;
         if let Some(finished) = intact_record(folder.path()) {
-            let command = Command::Odds(OddsRecord::new(tables, Digests::new()));
+            let command = Invocation::Odds(OddsRecord::new(tables, Digests::new()));
             self.check_same_command(&finished, &command, folder)?;
         }
         folder.check_room_for(&claim)?;
@@ -346,13 +346,13 @@ impl Runner<'_> {
     fn check_same_command(
         &self,
         finished: &Envelope,
-        command: &Command,
+        command: &Invocation,
         folder: &Folder,
     ) -> Result<(), StoreError> {
         if self.force {
             return Ok(());
         }
-        let differences = match Command::read(finished) {
+        let differences = match Invocation::read(finished) {
             Ok(stored) => describe(&between_commands(&stored, command), "there", "here"),
             Err(error) => Some(error.to_string()),
         };
@@ -397,7 +397,7 @@ impl Runner<'_> {
 
     fn write_files(&self, run: &Run, folder: &Folder) -> Result<(), StoreError> {
         let seconds = folder.opened.elapsed().as_millis() as f64 / 1000.0;
-        let machine = Machine {
+        let machine = Computer {
             cpu: cpu_name(),
             kernel: run.kernels.clone(),
             threads: self.threads,

@@ -11,9 +11,9 @@ use serde_json::value::RawValue;
 
 use super::board_files::changed_board_files;
 use super::disk::{self, TOOL_VERSION};
-use super::error::{Context, RunError, StoreError};
+use super::error::{IoContext, RunError, StoreError};
 use super::folder::{RECORD, REPORT};
-use super::record::{Stored, miscounted};
+use super::record::{StoredRun, miscounted};
 use super::runner::Runner;
 use super::state::Run;
 use crate::analysis::Entry;
@@ -56,7 +56,7 @@ impl Runner<'_> {
         let folder = path.as_ref();
         // A `run.json` that was changed is accepted as long as it can be played, because naming
         // the changed count says more than a checksum.
-        let stored = Stored::finished_in(folder)?;
+        let stored = StoredRun::finished_in(folder)?;
         let mut names = stored.run.file_names();
         if stored.envelope.tool_version != TOOL_VERSION {
             names.retain(|&name| stored.files.contains_key(name));
@@ -69,11 +69,11 @@ impl Runner<'_> {
     /// The name of the first file that differs, and how it does.
     fn first_difference(
         &self,
-        stored: Stored,
+        stored: StoredRun,
         folder: &Path,
         names: &[&'static str],
     ) -> Result<Option<(&'static str, String)>, RunError> {
-        let Stored { run: stored, files, envelope } = stored;
+        let StoredRun { run: stored, files, envelope } = stored;
         let release = &envelope.tool_version;
         let is_first_release = release == "0.1.0";
         let closeness = if release == TOOL_VERSION { Match::Bytes } else { Match::Figures };
@@ -300,12 +300,12 @@ impl<R: BufRead> CsvCheck<R> {
         if stored.is_empty() {
             return Some(": the file ends too soon".into());
         } else if self.line.is_empty() {
-            return Some(format!(": {} is extra", quoted(&String::from_utf8_lossy(stored))));
+            return Some(format!(": {} is extra", excerpt(&String::from_utf8_lossy(stored))));
         }
         let (theirs, ours) = (cells(stored), cells(&self.line));
         for (cell, (name, place)) in theirs.iter().zip(&self.columns) {
             let Some(now) = place.and_then(|place| ours.get(place)) else {
-                return Some(format!(": this release has no column {}", quoted(name)));
+                return Some(format!(": this release has no column {}", excerpt(name)));
             };
             let is_other_release = self.closeness == Match::Figures;
             let is_header = self.number == 1;
@@ -313,7 +313,7 @@ impl<R: BufRead> CsvCheck<R> {
                 continue;
             }
             if !(is_other_release && name == MEETS) {
-                return Some(format!(", column {name}: {}", both(&quoted(cell), &quoted(now))));
+                return Some(format!(", column {name}: {}", both(&excerpt(cell), &excerpt(now))));
             }
             let line = self.number;
             self.other_verdict
@@ -370,7 +370,7 @@ fn cells(line: &[u8]) -> Vec<String> {
     record.iter().map(|cell| String::from_utf8_lossy(cell).into_owned()).collect()
 }
 
-fn quoted(text: &str) -> String {
+fn excerpt(text: &str) -> String {
     format!("{:?}", text.trim_end_matches('\n').chars().take(100).collect::<String>())
 }
 

@@ -58,13 +58,13 @@ fn the_folder_gets_each_table_that_there_is_and_loses_no_file_of_the_users() {
     assert!(folder.read("odds/report.html").contains("odds </span><span>small-30"));
     assert_says(&folder.run("verify odds").err, &["tables of odds"]);
 
-    let run = folder.ok("odds small-30 --shields 1 --top 1 --out odds");
+    let run = folder.ok("odds small-30 --shields 1 --top 1 --out odds --force");
     assert_says(&run.err, &["moves.csv is left out"]);
     assert!(!folder.path("odds/moves.csv").exists());
     assert!(rows(&folder.read("odds/squares.csv")).len() > 20);
 
     folder.write("odds/pairs.csv", "mine");
-    assert_says(&folder.run("odds small-30 --out odds").err, &["pairs.csv", "--force"]);
+    assert_says(&folder.run("odds small-30 --shields 1 --out odds").err, &["pairs.csv", "--force"]);
     assert_eq!(folder.read("odds/pairs.csv"), "mine");
 }
 

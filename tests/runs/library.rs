@@ -131,7 +131,7 @@ fn an_own_rule_is_not_taken_for_another_of_its_name() {
     runner.save(&run, &folder).unwrap();
     let resume = |end| runner.resume(&mut Run::new(coin_study(plan, end)), &folder);
     assert!(resume(BackTo("exact", 1)).unwrap());
-    assert!(resume(BackTo("exact", 2)).unwrap_err().to_string().contains("the end rule"));
+    assert!(resume(BackTo("exact", 2)).unwrap_err().to_string().contains("a rule of"));
 }
 
 #[test]

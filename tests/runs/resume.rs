@@ -219,7 +219,7 @@ fn the_run_beneath_an_interrupted_extension_can_be_resumed_and_neither_is_lost_u
     // A goal that the checkpoint has not passed builds on it.
     let goal = format!("simulate --games {}", saved.unwrap() + 1);
     sandbox.run(&format!("{goal} --resume --out copy")).gave(0, &["\n1 game in"]);
-    sandbox.run(&format!("{goal} --out plain")).succeeded();
+    sandbox.run(&format!("{goal} --out plain --force")).succeeded();
     sandbox.assert_same_run("copy", "plain");
 }
 

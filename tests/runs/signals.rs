@@ -44,7 +44,8 @@ fn a_signal_stops_a_game_that_would_never_end() {
 fn a_signal_while_games_are_written_leaves_the_earlier_results() {
     let sandbox = Folder::empty();
     sandbox.run("simulate --games 100 --out out").succeeded();
-    let mut running = sandbox.start("simulate --games 20M --per-game --threads 1 --out out");
+    let mut running =
+        sandbox.start("simulate --games 20M --per-game --threads 1 --out out --force");
     assert!(running.runs_until(|| sandbox.path("out/.ladders/new/games.csv").exists()));
     running.signal("TERM");
     running.end().gave(130, &["--resume"]);

@@ -255,10 +255,13 @@ fn every_reference_study_verifies_and_has_its_command() {
     for (command, name) in listed {
         sandbox.shell(&format!("cp -r '{results}/reference/{name}' ."));
         sandbox.run(&format!("verify {name}")).gave(0, &["verified"]);
-        sandbox.run(&format!("{} --out again", command.trim_start_matches("ladders"))).succeeded();
+        sandbox
+            .run(&format!("{} --out again --force", command.trim_start_matches("ladders")))
+            .succeeded();
         let [again, stored] = ["again", name].map(|run| sandbox.json(&format!("{run}/run.json")));
         for (member, value) in stored["request"].as_object().unwrap() {
-            assert_eq!(&again["request"][member], value, "{name}");
+            // Earlier releases gave the detail of games in their plan alone.
+            assert!(member == "detail" || &again["request"][member] == value, "{name}: {member}");
         }
     }
 }

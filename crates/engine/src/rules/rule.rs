@@ -23,6 +23,22 @@ impl Rule {
     }
 }
 
+/// A stored run names a rule as its column does.
+impl serde::Serialize for Rule {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.column())
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for Rule {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let column = String::deserialize(deserializer)?;
+        let flag = column.replace('_', "-");
+        let rule = Self::ALL.iter().copied().find(|rule| rule.flag() == flag);
+        rule.ok_or_else(|| serde::de::Error::custom(format!("there is no rule {column:?}")))
+    }
+}
+
 /// A value that a rule cannot take.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum RuleError {
