@@ -15,8 +15,7 @@ use std::time::{Duration, Instant};
 
 use ladders_engine::exact::{SolveError, Solver};
 use ladders_engine::scenario::Scenario;
-use ladders_engine::simulate::kernel::{PreparedScenario, Workspace};
-use ladders_engine::simulate::simd::Backend;
+use ladders_engine::simulate::DiceAlone;
 use ladders_engine::simulate::{Kernel, SimulateError, Simulation};
 use ladders_engine::threads::all_cores;
 use serde::de::DeserializeOwned;
@@ -186,8 +185,6 @@ impl Order {
         let scenario = case.scenario();
         let simulation = setting.simulation(&case, size.games).seed(seed);
         let threads = simulation.thread_count();
-        let backend = Backend::of(setting.kernel).ok_or(SimulateError::Kernel(setting.kernel))?;
-        let prepared = PreparedScenario::new(&scenario, seed, backend);
         let each = |seconds: f64, count: u64| seconds * 1e9 / count as f64;
 
         let whole_sample = Stopwatch::start();
@@ -205,8 +202,8 @@ impl Order {
             textbook = Some(each(time.of_work(), size.textbook_games));
         }
         if size.textbook_games > 0 && case.task != Task::Solve {
-            let mut workspace = Workspace::new();
-            let (time, rolls) = quicker_of_two(|| workspace.throw_only(&prepared, DICE_ROLLS));
+            let mut alone = DiceAlone::new(&scenario, seed, setting.kernel)?;
+            let (time, rolls) = quicker_of_two(|| alone.throw(DICE_ROLLS));
             dice = Some(each(time.of_work(), rolls) * rolls_mean / threads as f64);
         }
 
@@ -215,7 +212,7 @@ impl Order {
             _ => (None, threads_waited),
         };
         Ok(Sample {
-            kernel: prepared.kernel(),
+            kernel: setting.kernel,
             threads,
             nanoseconds: each(time.wall, size.games),
             textbook,

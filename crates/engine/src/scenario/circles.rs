@@ -18,8 +18,11 @@ use super::traps::Traps;
 use crate::board::Square;
 use crate::rules::MAX_PLAYERS;
 
-/// The most work of one search, counted as its moves times the players: under a tenth of a second.
-const MOST_WORK: usize = 1 << 20;
+/// The most work of one search, counted as its moves times the players: some hundredths of a
+/// second.
+const MOST_WORK: usize = 1 << 18;
+/// The work for a game that looks too large. It is enough for one that circles from the start.
+const BRIEF_WORK: usize = 1 << 13;
 
 /// A position as the keys of its tokens, the mover's first.
 type Key = Box<[u64]>;
@@ -60,13 +63,16 @@ impl Circles {
                 && (traps.for_lone_token.has(token) || forced_squares.contains(&token.square))
         });
         let is_free = |token: &Token| token.square != machine.moves.goal && !doubtful.has(*token);
-        let on_doubtful = positions_on(machine, &doubtful)
-            .map(|starts| search(machine, traps, starts, |tokens| tokens.iter().any(is_free)));
+        let on_doubtful = positions_on(machine, &doubtful).map(|starts| {
+            search(machine, traps, starts, MOST_WORK, |tokens| tokens.iter().any(is_free))
+        });
         let mut found = on_doubtful.unwrap_or_default();
         let covers_traps = found.is_complete;
         if !covers_traps || !forced.is_empty() {
             let start = machine.starting_tokens().collect();
-            let from_start = search(machine, traps, vec![start], |_| false);
+            let squares = reached.iter().filter(|&&is_reached| is_reached).count();
+            let most_work = if fits(machine, squares) { MOST_WORK } else { BRIEF_WORK };
+            let from_start = search(machine, traps, vec![start], most_work, |_| false);
             if from_start.is_complete {
                 return Self::new(machine, from_start.circles, Spots::default());
             }
@@ -191,15 +197,19 @@ fn reached_squares(machine: &Machine) -> Vec<bool> {
     reached
 }
 
+/// Whether all positions can be searched, if each token has so many states.
+fn fits(machine: &Machine, states: usize) -> bool {
+    let players = machine.rules.players;
+    let work_of_one = players as usize * machine.sets[0].distinct.len();
+    states.saturating_pow(players).saturating_mul(work_of_one) <= MOST_WORK
+}
+
 /// Every position at the start of a turn whose tokens are on these spots or home; none if they are
 /// too many to search.
 fn positions_on(machine: &Machine, spots: &Spots) -> Option<Vec<Vec<Token>>> {
     let at_rest: Vec<Token> = machine.tokens_at_rest().filter(|&token| spots.has(token)).collect();
     let (players, finishers) = (machine.rules.players, machine.rules.finisher_count());
-    let work_of_one = players as usize * machine.sets[0].distinct.len();
-    let fits =
-        |tokens: usize| tokens.saturating_pow(players).saturating_mul(work_of_one) <= MOST_WORK;
-    if !fits(at_rest.len()) {
+    if !fits(machine, at_rest.len()) {
         return None;
     }
 
@@ -221,7 +231,7 @@ fn positions_on(machine: &Machine, spots: &Spots) -> Option<Vec<Vec<Token>>> {
     if finishers > 1 {
         tokens.push(home);
     }
-    if !fits(tokens.len()) {
+    if !fits(machine, tokens.len()) {
         return None;
     }
 
@@ -253,6 +263,7 @@ fn search(
     machine: &Machine,
     traps: &Traps,
     starts: Vec<Vec<Token>>,
+    most_work: usize,
     is_way_out: impl Fn(&[Token]) -> bool,
 ) -> Found {
     let mut graph = Graph::default();
@@ -261,11 +272,12 @@ fn search(
     }
     let (goal, finishers) = (machine.moves.goal, machine.rules.finisher_count() as usize);
     let (mut ways_out, mut work, mut from) = (Vec::new(), 0, 0);
-    while from < graph.keys.len() && work <= MOST_WORK {
+    let mut next = Vec::new();
+    while from < graph.keys.len() && work <= most_work {
         let tokens: Vec<Token> =
             graph.keys[from].iter().map(|&key| machine.ranges.unpack(key)).collect();
         let mover = tokens[0];
-        if mover.is_at_rest() && (is_way_out(&tokens) || traps.stop(machine, mover, &tokens[1..])) {
+        if mover.is_at_rest() && traps.stop(machine, mover, &tokens[1..]) {
             ways_out.push(from);
         } else {
             let at_home = tokens.iter().filter(|token| token.square == goal).count();
@@ -274,8 +286,14 @@ fn search(
                     ways_out.push(from);
                 }
                 if !played.home || at_home + 1 < finishers {
-                    let to = graph.number(machine, &after(machine, &tokens, &played));
-                    graph.sources[to].push(from);
+                    next.clone_from(&tokens);
+                    make_move(machine, &mut next, &played);
+                    if next[0].is_at_rest() && is_way_out(&next) {
+                        ways_out.push(from);
+                    } else {
+                        let to = graph.number(machine, &next);
+                        graph.sources[to].push(from);
+                    }
                 }
                 work += tokens.len();
             });
@@ -303,33 +321,37 @@ struct Graph {
     numbers: HashMap<Key, usize>,
     /// For each, the positions from which a roll leads to it.
     sources: Vec<Vec<usize>>,
+    /// Room for a key that is looked up.
+    key: Vec<u64>,
 }
 
 impl Graph {
     fn number(&mut self, machine: &Machine, tokens: &[Token]) -> usize {
-        let key: Key = tokens.iter().map(|&token| key_of(machine, token)).collect();
-        *self.numbers.entry(key).or_insert_with_key(|key| {
-            self.keys.push(key.clone());
-            self.sources.push(Vec::new());
-            self.keys.len() - 1
-        })
+        self.key.clear();
+        self.key.extend(tokens.iter().map(|&token| key_of(machine, token)));
+        if let Some(&number) = self.numbers.get(&self.key[..]) {
+            return number;
+        }
+        let number = self.keys.len();
+        self.numbers.insert(self.key[..].into(), number);
+        self.keys.push(self.key[..].into());
+        self.sources.push(Vec::new());
+        number
     }
 }
 
-/// The tokens once the first has made this roll, with the next to roll first.
-fn after(machine: &Machine, tokens: &[Token], played: &Played) -> Vec<Token> {
-    let mut next = tokens.to_vec();
+/// Has the first of `tokens` make this roll, and puts the next to roll first.
+fn make_move(machine: &Machine, tokens: &mut [Token], played: &Played) {
     if let Some((square, sent_to)) = machine.capture(tokens[0].square, played) {
-        for captured in next.iter_mut().filter(|token| token.square == square) {
+        for captured in tokens.iter_mut().filter(|token| token.square == square) {
             captured.square = sent_to;
         }
     }
-    next[0] = played.token;
+    tokens[0] = played.token;
     if played.ends_turn {
-        next.rotate_left(1);
-        machine.skip_to_next_roll(&mut next);
+        tokens.rotate_left(1);
+        machine.skip_to_next_roll(tokens);
     }
-    next
 }
 
 /// See [`Circles::lost`]. It is empty if every token there has come to rest already.

@@ -3,64 +3,36 @@
 //! The random stream follows from the seed, the scenario and a batch's number, so neither the
 //! threads nor the kernel can change a result.
 
-mod games;
-pub mod kernel;
+mod kernel;
 mod plan;
 mod schedule;
 mod script;
-pub mod simd;
+mod simd;
 mod stream;
 
 use std::ops::{ControlFlow, Range};
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::{self, RecvTimeoutError};
 
-pub use games::{replay, replay_throws};
-pub use plan::half_width;
-pub use plan::{Part, Plan, Shard};
-pub use script::{ScriptError, read_script};
-
-use crate::scenario::{Scenario, Setup};
-use crate::tally::{Overflow, Tally};
-pub use crate::threads::MAX_THREADS;
-use crate::threads::{all_cores, pool};
 pub use kernel::GameRecord;
-use schedule::Schedule;
-use simd::Backend;
+pub use plan::{
+    FEWEST_FOR_PRECISION, MAX_GAMES, Pair, Part, Plan, Shard, SimulateError, are_pairs_precise,
+    half_width,
+};
+pub use schedule::Progress;
+pub use script::{ScriptError, read_script};
 pub use simd::{Kernel, UnknownKernel, cpu_name};
 pub use stream::STREAM_VERSION;
 
-/// The most games of one scenario.
-pub const MAX_GAMES: u64 = 1_000_000_000_000_000;
-/// The finished games that a precision needs: fewer can agree by chance, and show no deviation.
-pub const FEWEST_FOR_PRECISION: u64 = 1_000;
-
-/// Why a simulation gave no result.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[allow(missing_docs, reason = "the messages say it")]
-pub enum SimulateError {
-    #[error("the run was cancelled")]
-    Cancelled,
-    #[error("games are numbered from 1 to {MAX_GAMES}")]
-    Games,
-    #[error("a run has 1 to {MAX_THREADS} threads")]
-    Threads,
-    #[error("the threads could not be started ({0}); ask for fewer")]
-    Spawn(String),
-    #[error("this CPU has no {} kernel, as it lacks {}; use auto, or scalar", .0, .0.lacking())]
-    Kernel(Kernel),
-    #[error("a precision is a number above 0, such as 0.01")]
-    Precision,
-    #[error(
-        "a shard cannot stop at a precision, which needs all the games; give a number of games"
-    )]
-    PrecisionInShard,
-    #[error("a shard is I/N with I from 1 to N and N up to {}, such as 2/5", Shard::MAX_COUNT)]
-    Shard,
-    #[error("the games already played overlap, leave a gap or belong to another run")]
-    PartsDoNotFit,
-    #[error(transparent)]
-    Overflow(#[from] Overflow),
-}
+use crate::dice::{Roll, Throw};
+use crate::progress::{Monitor, POLL_INTERVAL};
+use crate::scenario::{Scenario, Setup};
+use crate::tally::Tally;
+pub use crate::threads::MAX_THREADS;
+use crate::threads::{all_cores, pool};
+use kernel::{Lineup, PreparedScenario, Workspace};
+use plan::batches;
+use schedule::{Prepared, Schedule, Settings};
+use simd::Backend;
 
 /// A number of games, and how to play them.
 ///
@@ -82,6 +54,7 @@ pub struct Simulation {
     kernel: Kernel,
     /// Lower only to replay a run of a release that asked for fewer.
     pub fewest_for_precision: u64,
+    pairs: Vec<Pair>,
 }
 
 impl Simulation {
@@ -97,6 +70,7 @@ impl Simulation {
             threads: all_cores(),
             kernel: Kernel::best(),
             fewest_for_precision: FEWEST_FOR_PRECISION,
+            pairs: Vec::new(),
         }
     }
 
@@ -130,14 +104,20 @@ impl Simulation {
         self
     }
 
+    /// Sets the scenarios of a grid that are compared game by game, if the plan is
+    /// [paired](Plan::paired).
+    pub fn pairs(mut self, pairs: Vec<Pair>) -> Self {
+        self.pairs = pairs;
+        self
+    }
+
     /// Sets the number of threads.
     pub fn threads(mut self, threads: usize) -> Self {
         self.threads = threads;
         self
     }
 
-    /// Sets the kernel. An [`EndRule`](crate::EndRule) whose stalls are not simply the surpluses
-    /// from some number up is still played one game at a time, and reported as scalar.
+    /// Sets the kernel.
     pub fn kernel(mut self, kernel: Kernel) -> Self {
         self.kernel = kernel;
         self
@@ -166,13 +146,11 @@ impl Simulation {
         // On a busy machine a new thread waits milliseconds for a core, which is far longer than
         // a small run takes.
         let setups = std::slice::from_ref(scenario.setup());
-        let schedule = Schedule::new(self, self.backend()?, setups, vec![Part::default()]);
-        schedule.work(0);
-        let mut state = schedule.lock();
-        match state.error.take() {
-            Some(error) => Err(error),
-            None => Ok(state.parts.pop().unwrap_or_default().into_tally()),
-        }
+        let schedule = Schedule::new(self.settings(setups)?, setups, vec![Part::default()]);
+        schedule.run(|| schedule.work(0));
+        let (mut parts, outcome) = schedule.finish();
+        outcome?;
+        Ok(parts.pop().unwrap_or_default().into_tally())
     }
 
     /// Plays one scenario. `watch` is called on this thread ten times a second, and breaks to
@@ -197,26 +175,37 @@ impl Simulation {
         parts: &mut Vec<Part>,
         mut watch: impl FnMut(&Progress<'_>) -> ControlFlow<()>,
     ) -> Result<Vec<Kernel>, SimulateError> {
-        let backend = self.backend()?;
+        let settings = self.settings(setups)?;
         let pool = if self.threads > 1 { Some(self.pool()?) } else { None };
         if !parts.is_empty() && parts.len() != setups.len() {
             return Err(SimulateError::PartsDoNotFit);
         }
         parts.resize(setups.len(), Part::default());
-        let schedule = Schedule::new(self, backend, setups, std::mem::take(parts));
-        let play = || match &pool {
+        let schedule = Schedule::new(settings, setups, std::mem::take(parts));
+        let work = || match &pool {
             Some(pool) => drop(pool.broadcast(|thread| schedule.work(thread.index()))),
             None => schedule.work(0),
         };
-        schedule.monitor.watch(play, |_| {
-            if watch(&Progress(&schedule)).is_break() {
-                schedule.stop(&mut schedule.lock(), SimulateError::Cancelled);
-            }
-            ControlFlow::Continue(())
-        });
-        let mut state = schedule.lock();
-        *parts = std::mem::take(&mut state.parts);
-        state.error.take().map_or_else(|| Ok(state.kernels.iter().copied().collect()), Err)
+        schedule.monitor.watch(
+            || schedule.run(work),
+            |_| {
+                if watch(&schedule.progress()).is_break() {
+                    schedule.cancel();
+                }
+                ControlFlow::Continue(())
+            },
+        );
+        let (played, outcome) = schedule.finish();
+        *parts = played;
+        outcome
+    }
+
+    fn settings(&self, setups: &[Setup]) -> Result<Settings<'_>, SimulateError> {
+        let Self { plan, threads, fewest_for_precision, ref pairs, .. } = *self;
+        if pairs.iter().any(|pair| pair.scenario.max(pair.baseline) >= setups.len()) {
+            return Err(SimulateError::Pair);
+        }
+        Ok(Settings { plan, pairs, threads, fewest_for_precision, backend: self.backend()? })
     }
 
     fn backend(&self) -> Result<Backend, SimulateError> {
@@ -230,41 +219,6 @@ impl Simulation {
     fn pool(&self) -> Result<rayon::ThreadPool, SimulateError> {
         pool(self.threads).map_err(|error| SimulateError::Spawn(error.to_string()))
     }
-}
-
-/// How far a run has come.
-pub struct Progress<'a>(&'a Schedule<'a>);
-
-impl Progress<'_> {
-    /// The games that have ended, those of an earlier run included.
-    pub fn games_done(&self) -> u128 {
-        let state = self.0.lock();
-        let live: u128 = self.0.live.iter().map(|live| u128::from(live.0.load(Relaxed))).sum();
-        (state.done.0 + live).min(state.total)
-    }
-
-    /// The games to play in all. It falls as scenarios reach their precision.
-    pub fn games_total(&self) -> u128 {
-        self.0.lock().total
-    }
-
-    /// The games that have been capped.
-    pub fn capped(&self) -> u64 {
-        let state = self.0.lock();
-        self.0.live.iter().fold(state.done.1, |sum, live| sum.saturating_add(live.1.load(Relaxed)))
-    }
-
-    /// A checkpoint from which [`Simulation::run_grid`] can go on.
-    pub fn parts(&self) -> Vec<Part> {
-        self.0.lock().parts.clone()
-    }
-}
-
-/// Cuts a range of games where batches meet.
-fn batches(games: Range<u64>, batch: u64) -> impl Iterator<Item = Range<u64>> {
-    let numbers = games.start / batch..games.end.div_ceil(batch);
-    let cut = move |n: u64| (n * batch).max(games.start)..((n + 1) * batch).min(games.end);
-    numbers.map(cut).filter(|games| !games.is_empty())
 }
 
 /// Whether a tally that release 0.1.0 or 0.1.1 made of a scenario may be of other games than this
@@ -281,4 +235,123 @@ pub fn was_counted_differently(scenario: &Scenario, tally: &Tally) -> bool {
         pilot_met_circle |= !end.is_finished() && end.is_in_circle(scenario);
     });
     tally.capped > 0 || pilot_met_circle || circles.is_rough(scenario.machine())
+}
+
+/// Writing the records out is slower than this many threads make them, and each holds megabytes.
+const MOST_THREADS_FOR_RECORDS: usize = 4;
+
+/// The rolls of game number `game`, from 1, in every simulation of the scenario with this seed.
+/// Only that game's batch is played.
+pub fn replay(scenario: &Scenario, seed: u64, game: u64) -> Result<Vec<Roll>, SimulateError> {
+    Ok(replay_throws(scenario, seed, game)?.iter().map(|throw| throw.roll).collect())
+}
+
+/// The same, with the fall of each chance.
+pub fn replay_throws(
+    scenario: &Scenario,
+    seed: u64,
+    game: u64,
+) -> Result<Vec<Throw>, SimulateError> {
+    let index = index_of(game)?;
+    Ok(Workspace::new().throws(&PreparedScenario::new(scenario, seed, Backend::best()), index))
+}
+
+/// The same for a [paired](Plan::paired) simulation.
+pub fn replay_paired(
+    scenario: &Scenario,
+    seed: u64,
+    game: u64,
+) -> Result<Vec<Throw>, SimulateError> {
+    Ok(kernel::throws_of_paired_game(scenario, seed, index_of(game)?))
+}
+
+fn index_of(game: u64) -> Result<u64, SimulateError> {
+    if (1..=MAX_GAMES).contains(&game) { Ok(game - 1) } else { Err(SimulateError::Games) }
+}
+
+/// A scenario's dice with no game, for a benchmark: the floor under a kernel's time.
+pub struct DiceAlone {
+    prepared: PreparedScenario,
+    workspace: Workspace,
+}
+
+impl DiceAlone {
+    /// Those that this kernel would throw.
+    pub fn new(scenario: &Scenario, seed: u64, kernel: Kernel) -> Result<Self, SimulateError> {
+        let backend = Backend::of(kernel).ok_or(SimulateError::Kernel(kernel))?;
+        Ok(Self {
+            prepared: PreparedScenario::new(scenario, seed, backend),
+            workspace: Workspace::new(),
+        })
+    }
+
+    /// Throws at least so many rolls, and gives their number.
+    pub fn throw(&mut self, rolls: u64) -> u64 {
+        self.workspace.throw_only(&self.prepared, rolls)
+    }
+}
+
+impl Simulation {
+    /// Gives `sink` a record of each game with these indexes, from 0, in order and in constant
+    /// memory. While games are slow to come it gets empty slices, so that it can break to cancel.
+    pub fn each_game(
+        &self,
+        scenario: &Scenario,
+        games: Range<u64>,
+        mut sink: impl FnMut(&[GameRecord]) -> ControlFlow<()>,
+    ) -> Result<(), SimulateError> {
+        if games.end > MAX_GAMES {
+            return Err(SimulateError::Games);
+        }
+        let (seed, backend) = (self.plan.seed, self.backend()?);
+        let prepared = &if self.plan.paired {
+            let scenarios = std::slice::from_ref(scenario);
+            Prepared::Paired(Lineup::new(scenarios, 1, Vec::new(), seed, false, backend))
+        } else {
+            Prepared::Alone(PreparedScenario::new(scenario, seed, backend))
+        };
+        let batches = || batches(games.clone(), prepared.batch());
+        let threads = batches().take(self.threads.min(MOST_THREADS_FOR_RECORDS)).count().max(1);
+        let monitor = &Monitor::new();
+        self.clone().threads(threads).pool()?.in_place_scope(|scope| {
+            // Threads take the batches in rotation, so reading their channels in rotation keeps
+            // order.
+            let receivers = (0..threads).map(|thread| {
+                let (sender, receiver) = mpsc::sync_channel(0);
+                let share = batches().skip(thread).step_by(threads);
+                scope.spawn(move |_| {
+                    let mut workspace = Workspace::new();
+                    let mut watch = |_, _| monitor.control_flow();
+                    for games in share {
+                        let records = match prepared {
+                            Prepared::Alone(alone) => workspace.records(alone, games, &mut watch),
+                            Prepared::Paired(lineup) => {
+                                workspace.records_paired(lineup, games, &mut watch)
+                            }
+                        };
+                        if records.is_none_or(|records| sender.send(records).is_err()) {
+                            return;
+                        }
+                    }
+                });
+                receiver
+            });
+            let receivers: Vec<_> = receivers.collect();
+            let mut next = 0;
+            loop {
+                let records = match receivers[next].recv_timeout(POLL_INTERVAL) {
+                    Ok(records) => {
+                        next = (next + 1) % threads;
+                        records
+                    }
+                    Err(RecvTimeoutError::Timeout) => Vec::new(),
+                    Err(RecvTimeoutError::Disconnected) => return Ok(()),
+                };
+                if sink(&records).is_break() {
+                    monitor.cancel();
+                    return Err(SimulateError::Cancelled);
+                }
+            }
+        })
+    }
 }

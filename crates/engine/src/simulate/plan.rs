@@ -6,11 +6,49 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{MAX_GAMES, SimulateError};
-use crate::scenario::Scenario;
-use crate::simulate::kernel::Shape;
-use crate::stats::Z_95;
-use crate::tally::Tally;
+use super::kernel::Shape;
+use super::simd::Kernel;
+use crate::scenario::{Scenario, Setup};
+use crate::stats::{Interval, PairedMeasure, Z_95};
+use crate::tally::{Overflow, PairTally, Tally, Within};
+use crate::threads::MAX_THREADS;
+
+/// Paired games are shared out among shards and threads in batches of this many.
+pub(super) const PAIRED_BATCH: u64 = 4_096;
+/// The most games of one scenario.
+pub const MAX_GAMES: u64 = 1_000_000_000_000_000;
+/// The finished games that a precision needs: fewer can agree by chance, and show no deviation.
+pub const FEWEST_FOR_PRECISION: u64 = 1_000;
+
+/// Why a simulation gave no result.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum SimulateError {
+    #[error("the run was cancelled")]
+    Cancelled,
+    #[error("games are numbered from 1 to {MAX_GAMES}")]
+    Games,
+    #[error("a run has 1 to {MAX_THREADS} threads")]
+    Threads,
+    #[error("the threads could not be started ({0}); ask for fewer")]
+    Spawn(String),
+    #[error("this CPU has no {} kernel, as it lacks {}; use auto, or scalar", .0, .0.lacking())]
+    Kernel(Kernel),
+    #[error("a precision is a number above 0, such as 0.01")]
+    Precision,
+    #[error(
+        "a shard cannot stop at a precision, which needs all the games; give a number of games"
+    )]
+    PrecisionInShard,
+    #[error("a shard is I/N with I from 1 to N and N up to {}, such as 2/5", Shard::MAX_COUNT)]
+    Shard,
+    #[error("the games already played overlap, leave a gap or belong to another run")]
+    PartsDoNotFit,
+    #[error("a pair names a scenario that the grid does not have")]
+    Pair,
+    #[error(transparent)]
+    Overflow(#[from] Overflow),
+}
 
 /// Beside the scenarios, all that decides a run's numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,12 +65,17 @@ pub struct Plan {
     pub detail: bool,
     /// Play only this part of the run.
     pub shard: Option<Shard>,
+    /// Whether game K has the same throws in every scenario that has the same dice. These are other
+    /// games than those of a plain run. A precision then stops all scenarios together, once the
+    /// difference in turns of every contrast has it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub paired: bool,
 }
 
 impl Plan {
     /// This many games of each scenario, with seed 1.
     pub fn new(games: u64) -> Self {
-        Self { games, seed: 1, precision: None, detail: false, shard: None }
+        Self { games, seed: 1, precision: None, detail: false, shard: None, paired: false }
     }
 
     /// Refuses a plan that cannot be played.
@@ -49,7 +92,15 @@ impl Plan {
 
     /// The indexes, from 0, of the games to play of the scenario at this place in its grid.
     pub fn games_of(&self, place: usize, scenario: &Scenario) -> Range<u64> {
+        if self.paired {
+            return self.paired_games();
+        }
         self.games_in_batches_of(place, Shape::of(scenario, scenario.setup().fingerprint()).batch)
+    }
+
+    /// A shard plays the same games of all paired scenarios.
+    pub(super) fn paired_games(&self) -> Range<u64> {
+        self.games_in_batches_of(0, PAIRED_BATCH)
     }
 
     pub(super) fn games_in_batches_of(&self, place: usize, batch: u64) -> Range<u64> {
@@ -72,6 +123,71 @@ impl Plan {
 /// The margin of the mean turns, however few the games.
 pub fn half_width(tally: &Tally) -> Option<f64> {
     Some(Z_95 * (tally.turns_mean()?.sd? / (tally.finished as f64).sqrt()))
+}
+
+/// A scenario of a paired grid, and the one that it is set against.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pair {
+    /// The scenario's place in the grid.
+    pub scenario: usize,
+    /// The baseline's place.
+    pub baseline: usize,
+    /// Lengths to count games against: the scenario's, and then the baseline's.
+    pub within: Option<[Within; 2]>,
+}
+
+impl Pair {
+    /// Its tally of no games; none if the two have different dice, and so share no throws.
+    pub(super) fn blank_tally(&self, setups: &[Setup]) -> Option<PairTally> {
+        let (ours, theirs) = (setups[self.scenario].rules(), setups[self.baseline].rules());
+        if ours.dice != theirs.dice {
+            return None;
+        }
+        let earn_alike = ours.again == theirs.again
+            || ours.dice_sets().chain(theirs.dice_sets()).all(|dice| {
+                dice.rolls()
+                    .into_iter()
+                    .all(|roll| ours.earns(dice, roll) == theirs.earns(dice, roll))
+            });
+        let seats_get_same_throws = ours.players == theirs.players && earn_alike;
+        Some(PairTally {
+            baseline: self.baseline,
+            winner_changed: seats_get_same_throws.then_some(0),
+            within: self.within,
+            ..PairTally::default()
+        })
+    }
+}
+
+/// Whether paired scenarios with these tallies may stop: the interval of every pair's difference in
+/// turns is at most ± `precision`. Where there is no pair, that of every mean must be.
+///
+/// A scenario with a capped game or with no finished one has no interval that more games could
+/// narrow, and keeps nobody waiting.
+pub fn are_pairs_precise(precision: f64, pairs: &[Pair], tallies: &[&Tally]) -> bool {
+    let has_interval = |tally: &Tally| tally.capped == 0 && tally.finished > 0;
+    let is_precise = |margin: Option<f64>, finished: u64| {
+        finished >= FEWEST_FOR_PRECISION && margin.is_some_and(|margin| margin <= precision)
+    };
+    if pairs.is_empty() {
+        return tallies
+            .iter()
+            .all(|tally| !has_interval(tally) || is_precise(half_width(tally), tally.finished));
+    }
+    pairs.iter().all(|pair| {
+        let (Some(ours), Some(theirs)) = (tallies.get(pair.scenario), tallies.get(pair.baseline))
+        else {
+            return false;
+        };
+        if !has_interval(ours) || !has_interval(theirs) {
+            return true;
+        }
+        let game_by_game =
+            ours.pair(pair.baseline).and_then(|pair| pair.interval(PairedMeasure::Turns));
+        let interval =
+            game_by_game.or_else(|| ours.turns_mean()?.difference_interval(theirs.turns_mean()?));
+        is_precise(interval.map(Interval::margin), ours.finished.min(theirs.finished))
+    })
 }
 
 /// Part `index` of `count`, written `2/5`.
@@ -179,4 +295,11 @@ impl Part {
         }
         Ok(())
     }
+}
+
+/// Cuts a range of games where batches meet.
+pub(super) fn batches(games: Range<u64>, batch: u64) -> impl Iterator<Item = Range<u64>> {
+    let numbers = games.start / batch..games.end.div_ceil(batch);
+    let cut = move |n: u64| (n * batch).max(games.start)..((n + 1) * batch).min(games.end);
+    numbers.map(cut).filter(|games| !games.is_empty())
 }

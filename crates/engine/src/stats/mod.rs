@@ -4,7 +4,7 @@
 
 pub mod evidence;
 
-use crate::tally::{Histogram, Sums, Tally};
+use crate::tally::{Differences, Histogram, PairTally, Sums, Tally};
 
 /// The 97.5th percentile of the standard normal distribution.
 pub const Z_95: f64 = 1.959_963_984_540_054;
@@ -214,5 +214,72 @@ impl Tally {
     pub fn turns_percentile(&self, per_mille: u32) -> Option<u64> {
         let bucket = self.turns_histogram.percentile(per_mille, self.games())?;
         Some(bucket.min(self.longest?.turns))
+    }
+}
+
+/// A measure whose difference between paired scenarios is counted game by game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PairedMeasure {
+    /// The mean turns.
+    Turns,
+    /// The mean rounds.
+    Rounds,
+    /// The mean rolls.
+    Rolls,
+    /// The mean stalls.
+    Stalls,
+    /// The share of games that the first seat wins.
+    FirstSeat,
+    /// The share of games that finish.
+    Finish,
+    /// The share of games that finish [within](PairTally::within) a length.
+    Within,
+}
+
+impl PairTally {
+    /// The scenario's turns minus the baseline's, over the games that finished in both.
+    pub fn turns_difference(&self) -> Option<Mean> {
+        self.turns.mean(self.finished)
+    }
+
+    /// The interval of the scenario's figure minus the baseline's. A figure over finished games has
+    /// none if any game is unfinished, since the two figures are then over different games.
+    pub fn interval(&self, measure: PairedMeasure) -> Option<Interval> {
+        let all_finished = self.finished == self.games;
+        let differences = match measure {
+            PairedMeasure::Finish => return self.finish.share_interval(self.games),
+            PairedMeasure::Within => {
+                return self.within.and(self.in_time.share_interval(self.games));
+            }
+            _ if !all_finished => return None,
+            PairedMeasure::FirstSeat => return self.first_seat.share_interval(self.games),
+            PairedMeasure::Turns => self.turns,
+            PairedMeasure::Rounds => self.rounds,
+            PairedMeasure::Rolls => self.rolls,
+            PairedMeasure::Stalls => self.stalls,
+        };
+        differences.mean(self.games)?.interval()
+    }
+}
+
+impl Differences {
+    fn mean(self, games: u64) -> Option<Mean> {
+        // Turning every sign over changes no deviation.
+        let size = Mean::of(Sums { sum: self.sum.unsigned_abs(), squares: self.squares }, games)?;
+        Some(Mean { value: if self.sum < 0 { -size.value } else { size.value }, ..size })
+    }
+
+    /// For a measure that is 0 or 1, by Agresti and Min's method (2005): half a game is added to
+    /// each of the four ways in which a pair can go. Without that, the interval would have no width
+    /// until some game differed.
+    fn share_interval(self, games: u64) -> Option<Interval> {
+        if games == 0 {
+            return None;
+        }
+        let (count, differing, sum) =
+            (games as f64 + 2.0, self.squares as f64 + 1.0, self.sum as f64);
+        let se = (differing - sum * sum / count).max(0.0).sqrt() / count;
+        let interval = Interval::around(sum / count, Z_95 * se);
+        Some(Interval { low: interval.low.max(-1.0), high: interval.high.min(1.0) })
     }
 }

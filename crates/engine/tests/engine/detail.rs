@@ -78,21 +78,26 @@ fn add_race(scenario: &Scenario, throws: &[Throw], race: &mut Race) {
 
 /// The detail of the first games of seed 1, counted from their moves.
 pub fn detail_of_replays(scenario: &Scenario, games: u64) -> Detail {
+    detail_of(scenario, (1..=games).map(|game| replay_throws(scenario, 1, game).unwrap()))
+}
+
+/// The detail of the games that have these throws.
+pub fn detail_of(scenario: &Scenario, games: impl Iterator<Item = Vec<Throw>>) -> Detail {
     let (board, rules) = (scenario.board(), scenario.rules());
     let mut expected = Detail::default();
     expected.rests = vec![0; board.size() as usize + 1];
     expected.jump_uses = vec![0; board.jumps().len()];
     expected.race = (rules.players > 1).then(Race::default);
-    for game in 1..=games {
+    for throws in games {
         let mut position = Position::new(scenario);
-        let rolls = replay_throws(scenario, 1, game).unwrap().into_iter();
+        let rolls = throws.iter().copied();
         let moves: Vec<_> =
             rolls.map(|roll| position.apply_throw(scenario, roll).unwrap()).collect();
         if position.outcome(scenario) != Some(Outcome::Finished) {
             continue;
         }
         if let Some(race) = &mut expected.race {
-            add_race(scenario, &replay_throws(scenario, 1, game).unwrap(), race);
+            add_race(scenario, &throws, race);
         }
         let mut streak = 0;
         for seat in 1..=rules.players as usize {

@@ -314,7 +314,7 @@ fn check_replays(scenario: &Scenario, simulation: &Simulation, records: &[GameRe
     }
 }
 
-fn check_tally(tally: &Tally, records: &[GameRecord], rules: &Rules) {
+pub fn check_tally(tally: &Tally, records: &[GameRecord], rules: &Rules) {
     assert!(records.iter().map(|record| record.game).eq(1..=tally.games()));
     let with = |outcome| records.iter().filter(move |record| record.outcome == outcome);
     let count = |outcome| with(outcome).count() as u64;

@@ -6,6 +6,7 @@ mod editions;
 mod figures;
 mod game;
 mod kernels;
+mod paired;
 mod rules;
 mod scheduling;
 mod stream;

@@ -22,58 +22,99 @@
 //!
 //! # The tricks
 //!
-//! 1. **The loop over lanes is a vector** (`vector/rows.rs`). Every `if` becomes a choice between
+//! 1. **The loop over lanes is a vector** (`rows.rs`). Every `if` becomes a choice between
 //!    two vectors, so nothing branches on the dice. A lane whose game has ended moves on, and only
 //!    stops counting. Lanes are as narrow as the board allows: 8, 16 or 32 bits.
 //! 2. **`rest` is read in registers** (`simd`), whole or by the few targets that jump.
 //! 3. **All lanes have the same mover**, since a burst is whole rounds. Extra rolls spoil that, and
 //!    then each lane rotates its seats so that its mover is the first.
-//! 4. **The usual rules have copies of the loop** that leave out all others (`vector/code.rs`).
-//! 5. **Counts are bytes** (`vector/refill.rs`). Those of a long game are carried over into memory
+//! 4. **The usual rules have copies of the loop** that leave out all others (`code.rs`).
+//! 5. **Counts are bytes** (`refill.rs`). Those of a long game are carried over into memory
 //!    before they can overflow, which is also when the cap on rolls is looked at.
-//! 6. **Most games are counted in bulk** (`short_games.rs`). Only one that is long, unfinished or
+//! 6. **Most games are counted in bulk** (`tally_builder.rs`). Only one that is long, unfinished or
 //!    may set a record is handled alone, and only then is its number worked out.
-//! 7. **Detail is counted as the games are played** (`vector/detail.rs`), in the hope that all
+//! 7. **Detail is counted as the games are played** (`detail.rs`), in the hope that all
 //!    finish. If some do not, the batch is played again without counting those.
+//!
+//! Paired games use the same loop over rows, and differ in which rows they get (`paired.rs`).
 
-mod batch;
-mod prepared;
-mod record;
-mod shape;
-mod short_games;
+mod code;
+mod detail;
+mod features;
+mod paired;
+mod play;
+mod refill;
+mod rows;
+mod rules;
+mod square_counts;
+mod state;
+mod step;
+mod stuck;
 mod tally_builder;
-mod vector;
-mod walk;
+mod throws;
 
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
-pub use prepared::PreparedScenario;
-pub use record::GameRecord;
-pub use shape::{Shape, pilot};
+pub(super) use paired::{Comparison, Lineup, throws_of_paired_game};
+pub use tally_builder::GameRecord;
+pub(super) use throws::{MAX_BATCH, Shape, pilot};
 
+use super::simd::{Backend, LANES};
+use super::stream::{Key, Stream};
 use crate::dice::Throw;
-use crate::simulate::simd::LANES;
+use crate::scenario::Scenario;
 use crate::tally::Tally;
-use batch::{Batch, Throws};
+use play::{GamesInPlay, OnProgress, VectorScenario, Walk};
 use tally_builder::{GameSet, TallyBuilder};
-use vector::BatchInPlay;
+use throws::{BatchDice, Throws};
 
-/// Hears now and then how many games of a batch have ended and how many were capped, and may
-/// break to cancel it.
-pub type OnProgress<'a> = &'a mut dyn FnMut(u32, u64) -> ControlFlow<()>;
+/// What every batch of a scenario shares, when it is played alone.
+pub(super) struct PreparedScenario {
+    pub shape: Shape,
+    vector: VectorScenario,
+    key: Key,
+    backend: Backend,
+}
+
+impl PreparedScenario {
+    pub fn new(scenario: &Scenario, seed: u64, backend: Backend) -> Self {
+        let fingerprint = scenario.setup().fingerprint();
+        let shape = Shape::of(scenario, fingerprint);
+        let vector = VectorScenario::new(scenario, shape.burst, backend);
+        Self { shape, vector, key: Key::new(seed, fingerprint), backend }
+    }
+
+    pub fn scenario(&self) -> &Scenario {
+        self.vector.scenario()
+    }
+
+    /// The dice of the batch that holds the game with this index.
+    fn dice<'a>(&'a self, game: u64, marks_alike: bool, throws: &'a mut Throws) -> BatchDice<'a> {
+        let stream = Stream::of_batch(self.backend, &self.key, game / self.shape.batch);
+        BatchDice::new(&self.vector.samplers, self.shape, stream, marks_alike, throws)
+    }
+
+    /// How many games its batch has up to the one with this index, that one included.
+    fn games_up_to(&self, game: u64) -> u32 {
+        (game % self.shape.batch) as u32 + 1
+    }
+}
 
 /// The memory in which one thread plays. Each range of games that it takes is a range of indexes
-/// from 0, not empty and within one batch.
-pub struct Workspace {
+/// from 0 and not empty. It lies within one batch or, for a lineup, within [`MAX_BATCH`] games of
+/// the start of its first group.
+pub(super) struct Workspace {
     throws: Throws,
-    tally: TallyBuilder,
+    /// One for a scenario alone, and one for each of a lineup.
+    builders: Vec<TallyBuilder>,
     /// Whether the last batch had games that did not finish. The next is likely to as well.
     had_unfinished: bool,
 }
 
 impl Workspace {
     pub fn new() -> Self {
-        Self { throws: Throws::default(), tally: TallyBuilder::new(), had_unfinished: false }
+        let builders = vec![TallyBuilder::new()];
+        Self { throws: Throws::default(), builders, had_unfinished: false }
     }
 
     /// Counts these games; none if cancelled.
@@ -85,16 +126,26 @@ impl Workspace {
         on_progress: OnProgress<'_>,
     ) -> Option<Tally> {
         let hopes_all_finish = detail && !self.had_unfinished;
-        self.tally.open(prepared, &games, false);
-        let left_out = hopes_all_finish.then(|| self.tally.left_out());
+        self.open(prepared, &games, false);
+        let left_out = hopes_all_finish.then(|| self.builders[0].left_out());
         let tally = self.play(prepared, &games, left_out, on_progress)?;
         self.had_unfinished = tally.finished < tally.games();
         if !detail || (hopes_all_finish && !self.had_unfinished) {
             return Some(tally);
         }
-        let left_out = self.tally.left_out();
-        self.tally.open(prepared, &games, false);
+        let left_out = self.builders[0].left_out();
+        self.open(prepared, &games, false);
         self.play(prepared, &games, Some(left_out), on_progress)
+    }
+
+    /// The same for each scenario of a lineup that is tallied.
+    pub fn tally_paired(
+        &mut self,
+        lineup: &Lineup,
+        games: Range<u64>,
+        on_progress: OnProgress<'_>,
+    ) -> Option<Vec<Tally>> {
+        lineup.tally(&mut self.builders, games, on_progress)
     }
 
     /// A record of each of these games, in order; none if cancelled.
@@ -104,11 +155,26 @@ impl Workspace {
         games: Range<u64>,
         on_progress: OnProgress<'_>,
     ) -> Option<Vec<GameRecord>> {
-        self.tally.open(prepared, &games, true);
-        if !prepared.is_unplayable() {
+        self.open(prepared, &games, true);
+        if !prepared.scenario().is_unplayable() {
             self.play(prepared, &games, None, on_progress)?;
         }
-        self.tally.records.take()
+        self.builders[0].records.take()
+    }
+
+    /// The same for a lineup of one scenario.
+    pub fn records_paired(
+        &mut self,
+        lineup: &Lineup,
+        games: Range<u64>,
+        on_progress: OnProgress<'_>,
+    ) -> Option<Vec<GameRecord>> {
+        lineup.records(&mut self.builders, games, on_progress)
+    }
+
+    fn open(&mut self, prepared: &PreparedScenario, games: &Range<u64>, keeps_records: bool) {
+        let earlier = games.start % prepared.shape.batch;
+        self.builders[0].open(&prepared.vector.rules, games, earlier, keeps_records);
     }
 
     /// Plays into the open tally. Given a set of games, it counts the detail of all others.
@@ -119,38 +185,40 @@ impl Workspace {
         detail_without: Option<GameSet>,
         on_progress: OnProgress<'_>,
     ) -> Option<Tally> {
-        let batch = Batch::up_to(prepared, games.end - 1, &mut self.throws);
-        let mut in_play = BatchInPlay::new(batch, &mut self.tally, detail_without);
-        let played = in_play.play(on_progress);
-        let detail = in_play.into_detail();
-        let tally = self.tally.close();
-        played.continue_value()?;
-        Some(Tally {
-            detail: detail.map(|detail| detail.finish(&prepared.scenario, &tally)),
-            ..tally
-        })
+        let (vector, last) = (&prepared.vector, games.end - 1);
+        let mut dice = prepared.dice(last, vector.rules.needs_alike(), &mut self.throws);
+        let builder = &mut self.builders[0];
+        let mut in_play =
+            GamesInPlay::new(vector, prepared.games_up_to(last), builder, detail_without);
+        let played = in_play.play_batch(&mut dice, on_progress);
+        let tally = in_play.into_tally();
+        played.is_continue().then_some(tally)
     }
 
     /// The throws of the game with this index. The kernel plays up to its start, to find its lane.
-    pub fn throws(&mut self, prepared: &PreparedScenario, game: u64) -> Vec<Throw> {
-        if prepared.is_unplayable() {
+    pub fn throws(mut self, prepared: &PreparedScenario, game: u64) -> Vec<Throw> {
+        let mut walk = Walk::new(prepared.scenario(), &prepared.vector.samplers);
+        if walk.has_ended() {
             return Vec::new();
         }
-        self.tally.open(prepared, &(game - game % prepared.shape.batch..game + 1), false);
-        let batch = Batch::up_to(prepared, game, &mut self.throws).marking_alike();
-        let (batch, lane) = BatchInPlay::new(batch, &mut self.tally, None).start_last_game();
-        let throws = walk::throws_of_game(batch, lane);
-        self.tally.close();
-        throws
+        self.open(prepared, &(game - game % prepared.shape.batch..game + 1), false);
+        let mut dice = prepared.dice(game, true, &mut self.throws);
+        let games = prepared.games_up_to(game);
+        let mut in_play = GamesInPlay::new(&prepared.vector, games, &mut self.builders[0], None);
+        let lane = in_play.start_last_game(&mut dice);
+        while !walk.has_ended() {
+            let rows = dice.next_burst();
+            walk.play(dice.throws, rows, lane);
+        }
+        walk.throws
     }
 
-    /// Throws at least `rolls` rolls of the scenario's dice and plays nothing: the floor under a
-    /// kernel's time. Gives the number thrown.
+    /// Throws at least `rolls` rolls of the scenario's dice and plays nothing. Gives their number.
     pub fn throw_only(&mut self, prepared: &PreparedScenario, rolls: u64) -> u64 {
-        let mut batch = Batch::up_to(prepared, 0, &mut self.throws);
+        let mut dice = prepared.dice(0, prepared.vector.rules.needs_alike(), &mut self.throws);
         let in_burst = (prepared.shape.burst * LANES) as u64;
         for _ in 0..rolls.div_ceil(in_burst) {
-            std::hint::black_box(&mut batch).next_burst();
+            std::hint::black_box(&mut dice).next_burst();
         }
         rolls.next_multiple_of(in_burst)
     }
@@ -158,9 +226,11 @@ impl Workspace {
 
 #[cfg(test)]
 mod tests {
+    use std::ops::ControlFlow;
+
     use super::*;
+    use crate::Board;
     use crate::simulate::simd::backends_to_test;
-    use crate::{Board, Scenario};
 
     #[test]
     fn playing_a_batch_allocates_nothing() {
@@ -179,14 +249,65 @@ mod tests {
                     (Workspace::new(), &mut |_, _| ControlFlow::Continue(()));
                 // A thread's first batch makes room for the rolls and the longest games.
                 workspace.tally(&prepared, 0..1, false, go_on).unwrap();
-                workspace.tally.open(&prepared, &(0..600), false);
-                let batch = Batch::up_to(&prepared, 599, &mut workspace.throws);
-                let detail = Some(workspace.tally.left_out());
-                let mut in_play = BatchInPlay::new(batch, &mut workspace.tally, detail);
-                let counted =
-                    allocation_counter::measure(|| assert!(in_play.play(go_on).is_continue()));
+                workspace.open(&prepared, &(0..600), false);
+                let marks_alike = prepared.vector.rules.needs_alike();
+                let mut dice = prepared.dice(0, marks_alike, &mut workspace.throws);
+                let builder = &mut workspace.builders[0];
+                let detail = Some(builder.left_out());
+                let mut in_play = GamesInPlay::new(&prepared.vector, 600, builder, detail);
+                let counted = allocation_counter::measure(|| {
+                    assert!(in_play.play_batch(&mut dice, go_on).is_continue());
+                });
                 assert_eq!(counted.count_total, 0, "{flags} on {backend:?}");
-                assert_eq!(workspace.tally.close().games(), 600);
+                assert_eq!(in_play.into_tally().games(), 600);
+            }
+        }
+    }
+
+    /// The plain algorithm, as the opening comment gives it.
+    fn play_plainly(prepared: &PreparedScenario, in_batch: usize) -> Vec<Walk<'_>> {
+        let mut throws = Throws::default();
+        let mut dice = prepared.dice(0, true, &mut throws);
+        let (mut games, mut lanes) = (Vec::new(), [None; LANES]);
+        loop {
+            let free = lanes.iter_mut().filter(|lane| lane.is_none());
+            for lane in free.take(in_batch - games.len()) {
+                *lane = Some(games.len());
+                games.push(Walk::new(prepared.scenario(), &prepared.vector.samplers));
+            }
+            if lanes == [None; LANES] {
+                return games;
+            }
+            let burst = dice.next_burst();
+            for (lane, game) in lanes.iter_mut().enumerate() {
+                let Some(walk) = game.map(|game| &mut games[game]) else { continue };
+                walk.play(dice.throws, burst.clone(), lane);
+                game.take_if(|_| walk.has_ended());
+            }
+        }
+    }
+
+    #[test]
+    fn the_kernel_plays_the_games_of_the_plain_algorithm() {
+        for flags in [
+            "--players 3",
+            "--dice 2d6 --again doubles",
+            "--capture yes --max-rolls 40",
+            "--players 3 --finishers 2 --snake-chance 1/3 --other-dice d4 --other-dice-from 60",
+        ] {
+            let scenario = Scenario::new(Board::classic(), flags.parse().unwrap()).unwrap();
+            let prepared = PreparedScenario::new(&scenario, 1, Backend::best());
+            let go_on = &mut |_, _| ControlFlow::Continue(());
+            let records = Workspace::new().records(&prepared, 0..2_000, go_on).unwrap();
+            let plain = play_plainly(&prepared, 2_000);
+            assert_eq!(plain.len(), records.len());
+            for (game, record) in plain.iter().map(|walk| &walk.position).zip(records) {
+                assert_eq!(
+                    (game.outcome(&scenario), game.turns(), game.rolls(), game.stalls()),
+                    (Some(record.outcome), record.turns, record.rolls, record.stalls),
+                    "{flags}, game {}",
+                    record.game
+                );
             }
         }
     }

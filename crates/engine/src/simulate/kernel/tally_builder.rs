@@ -1,16 +1,40 @@
-//! Counts the games of one batch, without allocating.
+//! Counts the games of one batch, with no allocation for a game.
 
 use std::mem;
 use std::ops::Range;
 
 use bytemuck::zeroed_box;
 
-use super::shape::MAX_BATCH;
-use super::short_games::ShortGames;
-use super::{GameRecord, PreparedScenario};
+use super::rules::VectorRules;
+use super::throws::MAX_BATCH;
 use crate::rules::MAX_PLAYERS;
 use crate::scenario::Outcome;
+use crate::simulate::simd::LANES;
 use crate::tally::{Extreme, Histogram, SIGNIFICANT_DIGITS, Sums, Tally};
+
+/// How one game went.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct GameRecord {
+    /// Its number, from 1.
+    pub game: u64,
+    /// How it ended.
+    pub outcome: Outcome,
+    /// Its turns, up to the roll that won it, made it stuck or reached the cap.
+    pub turns: u64,
+    /// Its rolls.
+    pub rolls: u64,
+    /// Its stalls.
+    pub stalls: u64,
+    /// The winner's seat, from 1.
+    pub winner: Option<usize>,
+}
+
+impl GameRecord {
+    /// A game that is stuck before its first roll.
+    fn unplayable(game: u64) -> Self {
+        Self { game, outcome: Outcome::Stuck, turns: 0, rolls: 0, stalls: 0, winner: None }
+    }
+}
 
 /// The values below this are counted in a plain array; the histogram is exact up to there too.
 const DENSE: usize = 32_768;
@@ -81,9 +105,15 @@ impl TallyBuilder {
         }
     }
 
-    /// Readies an empty builder for these games of a batch.
-    pub fn open(&mut self, prepared: &PreparedScenario, games: &Range<u64>, keeps_records: bool) {
-        let (rules, earlier) = (prepared.scenario.rules(), games.start % prepared.shape.batch);
+    /// Readies an empty builder for these games of a batch, which has so many `earlier` ones.
+    pub fn open(
+        &mut self,
+        vector_rules: &VectorRules,
+        games: &Range<u64>,
+        earlier: u64,
+        keeps_records: bool,
+    ) {
+        let rules = vector_rules.scenario.rules();
         if !mem::replace(&mut self.left_out.is_empty, true) {
             self.left_out.bits.fill(0);
         }
@@ -92,17 +122,17 @@ impl TallyBuilder {
         self.records = keeps_records.then(|| records.collect());
         (self.first_counted, self.first_game) = (earlier as u32, games.start - earlier + 1);
         self.players = rules.players.into();
-        self.short_games.lists_rolls = prepared.rules.counts_rolls();
-        self.short_games.lists_winner = prepared.rules.notes_winner();
+        self.short_games.lists_rolls = vector_rules.counts_rolls();
+        self.short_games.lists_winner = vector_rules.notes_winner();
         self.tally = Tally::default();
         // Between two rolls, every seat may miss the most turns that a square asks for.
-        let most_misses = u64::from(prepared.scenario.machine().ranges.misses - 1);
-        let can_skip = most_misses > 0 || prepared.rules.notes_winner();
+        let most_misses = u64::from(vector_rules.scenario.machine().ranges.misses - 1);
+        let can_skip = most_misses > 0 || vector_rules.notes_winner();
         let turns_a_roll = if can_skip { (most_misses + 1) * self.players } else { 1 };
-        self.turns.make_room(rules.max_rolls * turns_a_roll);
-        self.stalls.make_room(rules.max_rolls);
+        self.turns.set_limit(rules.max_rolls * turns_a_roll);
+        self.stalls.set_limit(rules.max_rolls);
         if self.short_games.lists_rolls {
-            self.rolls.make_room(rules.max_rolls);
+            self.rolls.set_limit(rules.max_rolls);
         }
     }
 
@@ -214,19 +244,21 @@ impl TallyBuilder {
 /// Games by one measure: a plain array for the usual values, and an `hdrhistogram` beyond.
 struct GamesByValue {
     dense: Box<[u32; DENSE]>,
+    /// Made when it is first needed, since it is large and few scenarios need it.
     beyond: Option<hdrhistogram::Histogram<u32>>,
+    /// The highest value that can come.
+    limit: u64,
     highest: u64,
 }
 
 impl GamesByValue {
     fn new() -> Self {
-        Self { dense: zeroed_box(), beyond: None, highest: 0 }
+        Self { dense: zeroed_box(), beyond: None, limit: 0, highest: 0 }
     }
 
-    fn make_room(&mut self, highest: u64) {
-        if highest >= DENSE as u64 && self.beyond.as_ref().is_none_or(|h| h.high() < highest) {
-            self.beyond = hdrhistogram::Histogram::new_with_max(highest, SIGNIFICANT_DIGITS).ok();
-        }
+    fn set_limit(&mut self, limit: u64) {
+        self.limit = limit;
+        self.beyond.take_if(|beyond| beyond.high() < limit);
     }
 
     /// Whether the value is kept exactly.
@@ -235,10 +267,21 @@ impl GamesByValue {
         self.highest = self.highest.max(if games > 0 { value } else { 0 });
         if value < DENSE as u64 {
             self.dense[value as usize] += games;
-        } else if let Some(beyond) = &mut self.beyond {
-            beyond.saturating_record_n(value, games);
+        } else {
+            self.count_beyond(value, games);
         }
         value < DENSE as u64
+    }
+
+    #[cold]
+    fn count_beyond(&mut self, value: u64, games: u32) {
+        if self.beyond.is_none() {
+            self.beyond =
+                hdrhistogram::Histogram::new_with_max(self.limit, SIGNIFICANT_DIGITS).ok();
+        }
+        if let Some(beyond) = &mut self.beyond {
+            beyond.saturating_record_n(value, games);
+        }
     }
 
     /// The highest value, and all the counts.
@@ -252,5 +295,93 @@ impl GamesByValue {
             beyond.reset();
         }
         (highest, Histogram::from_rows(rows))
+    }
+}
+
+/// The most games that wait to be counted.
+pub(super) const ROOM: usize = 1_024;
+
+/// It has places to spare, since it is written and read a vector at a time.
+pub(super) type List = [u16; ROOM + 32];
+
+/// The quick way to count most games: those that finished, set no record, and have counts that fit
+/// bytes.
+///
+/// A kernel lists games, and they are counted many at a time: a CPU may hold every read back until
+/// it knows where the last addition goes, so the places are best read before any is added to.
+///
+/// A game of 0 turns is a blank, and must have 0 for all else.
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+pub(super) struct ShortGames {
+    /// The turns in the low byte.
+    pub turns_and_stalls: List,
+    /// The rolls in the low byte, and any winner's seat. Listed only if the turns do not tell them.
+    pub rolls_and_winner: List,
+    pub lists_rolls: bool,
+    pub lists_winner: bool,
+    pub listed: usize,
+    counted: u32,
+    by_rolls: [u32; 256],
+    by_winner: [u32; 256],
+    /// By stalls, then turns: one addition counts both.
+    by_both: [u32; 65_536],
+}
+
+/// Games by each value of a measure.
+struct ByMeasure {
+    pub turns: [u32; 256],
+    pub rolls: [u32; 256],
+    pub stalls: [u32; 256],
+    pub winner: [u32; 256],
+}
+
+impl ShortGames {
+    /// Leaves room in the lists for a game from every lane.
+    #[inline]
+    pub fn make_room(&mut self) {
+        if self.listed >= ROOM - LANES {
+            self.count_listed();
+        }
+    }
+
+    #[inline(never)]
+    fn count_listed(&mut self) {
+        let listed = mem::take(&mut self.listed);
+        let eights = listed.div_ceil(8);
+        self.counted += 8 * eights as u32;
+        self.turns_and_stalls[listed..][..8].fill(0);
+        for &eight in &self.turns_and_stalls.as_chunks::<8>().0[..eights] {
+            eight.into_iter().for_each(|both| self.by_both[usize::from(both)] += 1);
+        }
+        if self.lists_rolls {
+            self.rolls_and_winner[listed..][..8].fill(0);
+            for &eight in &self.rolls_and_winner.as_chunks::<8>().0[..eights] {
+                eight.into_iter().for_each(|rolls| self.by_rolls[usize::from(rolls as u8)] += 1);
+            }
+        }
+        if self.lists_winner {
+            for &both in &self.rolls_and_winner[..listed] {
+                self.by_winner[usize::from(both >> 8)] += 1;
+            }
+        }
+    }
+
+    /// Gives up all the games, without the blanks.
+    fn take(&mut self) -> ByMeasure {
+        self.count_listed();
+        let mut left = mem::take(&mut self.counted) - mem::take(&mut self.by_both[0]);
+        let (mut turns, mut stalls) = ([0; 256], [0; 256]);
+        for (with_these_stalls, row) in stalls.iter_mut().zip(self.by_both.chunks_exact_mut(256)) {
+            if left == 0 {
+                break;
+            }
+            *with_these_stalls = row.iter().sum();
+            left -= *with_these_stalls;
+            turns.iter_mut().zip(row).for_each(|(sum, games)| *sum += mem::take(games));
+        }
+        self.by_rolls[0] = 0;
+        let rolls =
+            if self.lists_rolls { mem::replace(&mut self.by_rolls, [0; 256]) } else { turns };
+        ByMeasure { turns, rolls, stalls, winner: mem::replace(&mut self.by_winner, [0; 256]) }
     }
 }

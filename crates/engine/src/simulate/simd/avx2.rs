@@ -6,9 +6,9 @@ use bytemuck::cast;
 use fearless_simd::prelude::*;
 use fearless_simd::{Avx2, i8x64, kernel, u8x64, u16x32};
 
-use super::byte_table::{Layer, SmallForm};
+use super::byte_table::{ByteTable, Layer, SmallForm};
 use super::registers::{ByteVector, LongVector, WordVector, each};
-use super::{Block, ByteTable, InstructionSet};
+use super::vector::{Block, InstructionSet};
 
 type Pair = [__m256i; 2];
 

@@ -5,8 +5,9 @@ use std::arch::x86_64::*;
 use fearless_simd::prelude::*;
 use fearless_simd::{Avx512, kernel, u8x64, u16x32};
 
+use super::byte_table::ByteTable;
 use super::registers::{ByteVector, LongVector, WordVector, each};
-use super::{Block, ByteTable, InstructionSet};
+use super::vector::{Block, InstructionSet};
 
 impl InstructionSet for Avx512 {
     type Bytes = ByteVector<Self, 4>;

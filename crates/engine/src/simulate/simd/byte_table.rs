@@ -1,8 +1,13 @@
 //! A table of up to 256 bytes, in the layouts that the instruction sets want.
+//!
+//! A table's *exceptions* are the entries that differ from their index. In a table of where tokens
+//! rest they are few, so they fit registers even where the table does not.
+//!
+//! The indexes are cut into *lines* of 16. One instruction chooses among some *columns*, and an
+//! index's column is its place in its line plus the line's rotation. Exceptions that share a
+//! column go into different *layers*, each of which is read in turn.
 
 use std::array::from_fn;
-
-use super::spread;
 
 /// The operations that AVX2 spends on a line, on a layer, and on rotating the lines.
 const LINE_COST: usize = 3;
@@ -18,7 +23,7 @@ pub struct ByteTable {
     /// The lines of 16 bytes that are in use.
     pub(super) lines: usize,
     /// Whether AVX2, which chooses among 16 bytes at a time, is quicker to read the exceptions than
-    /// every line. See [`spread`] for the words.
+    /// every line.
     pub(super) is_sparse: bool,
     /// By line, what to add to an index to get its column.
     pub(super) shifts: [u8; 16],
@@ -64,11 +69,11 @@ impl ByteTable {
         let lines = length.div_ceil(16);
 
         let exceptions: Vec<usize> = (0..length).filter(|&i| usize::from(bytes[i]) != i).collect();
-        let rotations = spread::rotations(&exceptions, 16);
-        let rotated = spread::layers(&exceptions, &rotations);
+        let rotations = find_rotations(&exceptions, 16);
+        let rotated = find_layers(&exceptions, &rotations);
         let average = |a: usize, b: usize| (a + b).div_ceil(2);
-        let in_two = |by| spread::matching(&exceptions, |i| [i, average(average(i, by), i)]);
-        let in_three = |by| spread::matching(&exceptions, |i| [i, i, average(i, by)]);
+        let in_two = |by| find_matching(&exceptions, |i| [i, average(average(i, by), i)]);
+        let in_three = |by| find_matching(&exceptions, |i| [i, i, average(i, by)]);
         // A place that no exception takes repeats the first line, which is never rotated.
         let layer = |exceptions: Option<&Vec<Option<usize>>>| {
             let indexes =
@@ -96,4 +101,66 @@ impl ByteTable {
             differences,
         }
     }
+}
+
+/// By line, modulo the columns, a rotation. Each is moved to where the columns are emptiest, but
+/// that of the first line stays 0.
+pub(super) fn find_rotations(exceptions: &[usize], columns: usize) -> Vec<usize> {
+    let (mut lines, mut in_column) = (vec![Vec::new(); columns], vec![0_u32; columns]);
+    exceptions.iter().for_each(|index| lines[index / 16 % columns].push(index % 16));
+    exceptions.iter().for_each(|index| in_column[index % 16] += 1);
+    let mut rotations = vec![0; columns];
+    let mut order: Vec<usize> = (1..columns).filter(|&line| !lines[line].is_empty()).collect();
+    order.sort_by_key(|&line| !lines[line].len());
+    for &line in order.iter().cycle().take(3 * order.len()) {
+        let taken = |by: usize| lines[line].iter().map(move |place| (place + by) & (columns - 1));
+        taken(rotations[line]).for_each(|column| in_column[column] -= 1);
+        let crowding = |&by: &usize| taken(by).map(|column| in_column[column].pow(3)).sum::<u32>();
+        rotations[line] = (0..columns).min_by_key(crowding).unwrap_or(0);
+        taken(rotations[line]).for_each(|column| in_column[column] += 1);
+    }
+    rotations
+}
+
+/// Layer by layer, the exception in each column. There are as many columns as rotations.
+pub(super) fn find_layers(exceptions: &[usize], rotations: &[usize]) -> Vec<Vec<Option<usize>>> {
+    let columns = rotations.len();
+    let (mut layers, mut in_column) = (Vec::new(), vec![0; columns]);
+    for &index in exceptions {
+        let column = (index % 16 + rotations[index / 16 % columns]) % columns;
+        layers.resize_with(layers.len().max(in_column[column] + 1), || vec![None; columns]);
+        layers[in_column[column]][column] = Some(index);
+        in_column[column] += 1;
+    }
+    layers
+}
+
+/// Another way, for a table of up to 128 entries. Each layer has a rule for an index's column, and
+/// an exception may take its place in any one layer. Gives the exception in each place, if all fit.
+fn find_matching<const LAYERS: usize>(
+    exceptions: &[usize],
+    columns: impl Fn(usize) -> [usize; LAYERS],
+) -> Option<Vec<Vec<Option<usize>>>> {
+    /// Moves others to their other places to make room, if need be.
+    fn place(
+        index: usize,
+        places_of: &dyn Fn(usize) -> Vec<usize>,
+        taken: &mut [Option<usize>],
+        tried: &mut u64,
+    ) -> bool {
+        places_of(index).into_iter().any(|at| {
+            let is_new = std::mem::replace(tried, *tried | 1 << at) >> at & 1 == 0;
+            let is_free =
+                is_new && taken[at].is_none_or(|other| place(other, places_of, taken, tried));
+            if is_free {
+                taken[at] = Some(index);
+            }
+            is_free
+        })
+    }
+    let places_of =
+        |index| (0..).zip(columns(index)).map(|(layer, column)| 16 * layer + column % 16).collect();
+    let mut taken = vec![None; 16 * LAYERS];
+    let all_fit = exceptions.iter().all(|&index| place(index, &places_of, &mut taken, &mut 0));
+    all_fit.then(|| taken.chunks(16).map(Vec::from).collect())
 }

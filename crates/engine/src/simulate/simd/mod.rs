@@ -1,123 +1,205 @@
-//! The instruction sets, and the vectors and tables that the kernel is written in.
-//!
-//! Code that is generic over [`InstructionSet`] must be `#[inline(always)]` all the way down from
-//! a call of [`InstructionSet::enable`], which is what turns the instructions on.
+//! The instruction sets, and which of them to use, found at run time.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod byte_table;
-mod choice;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod plain;
 mod registers;
-mod spread;
 mod vector;
-mod word_table;
 
-use bytemuck::{Pod, Zeroable};
-use fearless_simd::{Simd, SimdBase, u8x64, u16x32};
+use std::fmt;
+use std::str::FromStr;
 
-pub use byte_table::ByteTable;
-pub use choice::Backend;
-pub(crate) use choice::on_backend;
-pub use choice::{Kernel, UnknownKernel, cpu_name};
-pub use vector::{BLOCKS_IN_ROW, LANES, Lane, LaneSet, Row, Vector, is_empty, set_bits};
+use fearless_simd::Level;
+use serde::{Deserialize, Serialize};
 
-/// What one instruction set must provide: the few operations that `fearless_simd` has no fast
-/// portable form of, and how many lanes keep it busy.
-pub trait InstructionSet: Simd {
-    type Bytes: Vector<Self, Lane = u8>;
-    type Words: Vector<Self, Lane = u16>;
-    type Longs: Vector<Self, Lane = u32>;
-    /// The same for a loop with many values, which would not fit the registers.
-    type FewerBytes: Vector<Self, Lane = u8>;
-    type FewerWords: Vector<Self, Lane = u16>;
-    type FewerLongs: Vector<Self, Lane = u32>;
+pub(super) use byte_table::ByteTable;
+pub(super) use vector::{
+    BLOCKS_IN_ROW, Block, InstructionSet, LANES, Lane, LaneSet, Row, Vector, count_lanes, has_lane,
+    is_empty, set_bits,
+};
 
-    /// Among how many bytes `choose` chooses: a power of two from 16 to 128.
-    const COLUMNS: usize;
-    /// The most layers of a table of words that are quicker to read than one lane at a time.
-    const MOST_LAYERS: usize;
-    /// Whether it has one instruction for `compress`, and one for a table of 128 bytes.
-    const PERMUTES: bool = false;
-    /// Whether its registers are too few for a table of bytes, which it then reads in layers.
-    const HAS_FEW_REGISTERS: bool = false;
-    /// Whether it is arrays and loops, with no vector instructions.
-    const IS_PLAIN: bool = false;
+/// A way to play games. All of them give the same results.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kernel {
+    /// AVX-512 as Ice Lake and Zen 4 have it.
+    Avx512,
+    /// AVX2.
+    Avx2,
+    /// Arm's NEON.
+    Neon,
+    /// Plain arrays and loops, on any CPU.
+    Scalar,
+}
 
-    /// Runs `work` with the instructions on. Never inlined, so that each instruction set's code is
-    /// compiled in a unit of its own.
-    #[inline(never)]
-    fn enable<T>(self, work: impl FnOnce() -> T) -> T {
-        self.vectorize(
-            #[inline(always)]
-            || {
-                // An aligned local aligns the stack, so that no spilt vector straddles a page.
-                std::hint::black_box(&std::mem::MaybeUninit::<Block>::uninit());
-                work()
-            },
-        )
+impl Kernel {
+    const ALL: [Self; 4] = [Self::Avx512, Self::Avx2, Self::Neon, Self::Scalar];
+
+    /// The kernels that this CPU has, the fastest first.
+    pub fn available() -> Vec<Self> {
+        Self::ALL.into_iter().filter(|&kernel| Backend::of(kernel).is_some()).collect()
     }
 
-    /// The high half of each product.
-    fn mul_high(self, a: u16x32<Self>, b: u16x32<Self>) -> u16x32<Self>;
-
-    /// Narrows words that are all below 256: eight of `a`, then eight of `b`, and so on.
-    fn pack(self, a: u16x32<Self>, b: u16x32<Self>) -> u8x64<Self>;
-
-    /// Joins the first and second bytes of words, and puts them where `pack` took them from.
-    fn unpack(self, first: u8x64<Self>, second: u8x64<Self>) -> [u16x32<Self>; 2];
-
-    /// The byte in each column, modulo `COLUMNS`. A column must be below twice that.
-    fn choose(self, bytes: &[Block; 2], columns: u8x64<Self>) -> u8x64<Self>;
-
-    /// Adds three vectors bit by bit: the sums, and the carries.
-    #[inline(always)]
-    fn full_add(self, [a, b, c]: [u8x64<Self>; 3]) -> [u8x64<Self>; 2] {
-        [a ^ b ^ c, a & b | c & (a | b)]
+    /// The fastest kernel that this CPU has.
+    pub fn best() -> Self {
+        Self::available().first().copied().unwrap_or(Self::Scalar)
     }
 
-    /// Looks each index up. One beyond the table gives any byte.
-    fn look_up<const N: usize>(
-        self,
-        table: &ByteTable,
-        indexes: [u8x64<Self>; N],
-    ) -> [u8x64<Self>; N];
+    /// What this CPU lacks for the kernel, as words that follow "it lacks".
+    pub fn lacking(self) -> String {
+        let (architecture, features) = match self {
+            Self::Avx512 | Self::Avx2 => ("x86_64", missing_x86_features(self)),
+            _ => ("aarch64", Vec::new()),
+        };
+        if features.is_empty() {
+            format!("the {architecture} architecture")
+        } else {
+            features.join(", ")
+        }
+    }
 
-    /// The same for a table of up to 128 bytes, whose small form has so many layers.
-    #[inline(always)]
-    fn look_up_small<const N: usize, const LAYERS: usize>(
-        self,
-        table: &ByteTable,
-        indexes: [u8x64<Self>; N],
-    ) -> [u8x64<Self>; N] {
-        self.look_up(table, indexes)
+    /// The kernel's value of `--kernel`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Avx512 => "avx512",
+            Self::Avx2 => "avx2",
+            Self::Neon => "neon",
+            Self::Scalar => "scalar",
+        }
     }
 }
 
-/// 64 bytes that never straddle a cache line.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub struct Block(pub [u8; 64]);
+/// The lists are those that `fearless_simd` 1.3 asks for; it does not say which are missing.
+#[cfg(target_arch = "x86_64")]
+fn missing_x86_features(kernel: Kernel) -> Vec<&'static str> {
+    macro_rules! detect {
+        ($($name:tt)*) => { vec![$(($name, is_x86_feature_detected!($name))),*] };
+    }
+    let mut features = detect!("bmi1" "bmi2" "cmpxchg16b" "fma" "fxsr" "lzcnt" "movbe" "popcnt");
+    features.extend(match kernel {
+        Kernel::Avx2 => detect!("avx2" "f16c" "xsave"),
+        _ => detect!(
+            "avx512f" "avx512bitalg" "avx512bw" "avx512cd" "avx512dq" "avx512ifma" "avx512vbmi"
+            "avx512vbmi2" "avx512vl" "avx512vnni" "avx512vpopcntdq" "adx" "aes" "gfni" "pclmulqdq"
+            "rdrand" "rdseed" "sha" "vaes" "vpclmulqdq" "xsave" "xsavec" "xsaveopt" "xsaves"
+        ),
+    });
+    features.into_iter().filter(|(_, is_there)| !is_there).map(|(name, _)| name).collect()
+}
 
-impl Block {
-    #[inline(always)]
-    pub fn load<S: Simd>(&self, simd: S) -> u8x64<S> {
-        u8x64::load_array_ref(simd, &self.0)
+#[cfg(not(target_arch = "x86_64"))]
+fn missing_x86_features(_: Kernel) -> Vec<&'static str> {
+    Vec::new()
+}
+
+impl fmt::Display for Kernel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// A word that names no kernel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the kernels are auto, avx512, avx2, neon and scalar")]
+pub struct UnknownKernel;
+
+impl FromStr for Kernel {
+    type Err = UnknownKernel;
+
+    /// Reads a kernel's name, or `auto` for the best.
+    fn from_str(text: &str) -> Result<Self, UnknownKernel> {
+        let is = |name: &str| text.trim().eq_ignore_ascii_case(name);
+        let named = Self::ALL.into_iter().find(|kernel| is(kernel.name()));
+        named.or_else(|| is("auto").then(Self::best)).ok_or(UnknownKernel)
+    }
+}
+
+/// A kernel, with the proof that this CPU has it.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Backend {
+    #[cfg(target_arch = "x86_64")]
+    Avx512(fearless_simd::Avx512),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(fearless_simd::Avx2),
+    #[cfg(target_arch = "aarch64")]
+    Neon(fearless_simd::Neon),
+    Scalar,
+}
+
+impl Backend {
+    pub fn of(kernel: Kernel) -> Option<Self> {
+        match kernel {
+            #[cfg(target_arch = "x86_64")]
+            Kernel::Avx512 => Level::new().as_avx512().map(Self::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            Kernel::Avx2 => Level::new().as_avx2().map(Self::Avx2),
+            #[cfg(target_arch = "aarch64")]
+            Kernel::Neon => Level::new().as_neon().map(Self::Neon),
+            Kernel::Scalar => Some(Self::Scalar),
+            _ => None,
+        }
     }
 
-    #[inline(always)]
-    pub fn store<S: Simd>(&mut self, bytes: u8x64<S>) {
-        bytes.store_array(&mut self.0);
+    pub fn kernel(self) -> Kernel {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) => Kernel::Avx512,
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(_) => Kernel::Avx2,
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon(_) => Kernel::Neon,
+            Self::Scalar => Kernel::Scalar,
+        }
+    }
+
+    pub fn best() -> Self {
+        Self::of(Kernel::best()).unwrap_or(Self::Scalar)
+    }
+}
+
+/// Evaluates the first expression with a backend's vector token, or the second with the plain one.
+macro_rules! on_backend {
+    ($backend:expr, $simd:ident => $vector:expr, $plain:pat => $scalar:expr) => {
+        match $backend {
+            #[cfg(target_arch = "x86_64")]
+            $crate::simulate::simd::Backend::Avx512($simd) => $vector,
+            #[cfg(target_arch = "x86_64")]
+            $crate::simulate::simd::Backend::Avx2($simd) => $vector,
+            #[cfg(target_arch = "aarch64")]
+            $crate::simulate::simd::Backend::Neon($simd) => $vector,
+            $crate::simulate::simd::Backend::Scalar => {
+                let $plain = fearless_simd::Fallback::new();
+                $scalar
+            }
+        }
+    };
+}
+
+pub(super) use on_backend;
+
+/// The CPU's model where Linux names it, or else its architecture. Cloud machines of several
+/// generations share one brand name, so the family and model numbers follow it.
+pub fn cpu_name() -> String {
+    let info = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+    let field = |name: &str| {
+        let mut pairs = info.lines().filter_map(|line| line.split_once(':'));
+        pairs.find(|(key, _)| key.trim() == name).map(|(_, value)| value.trim())
+    };
+    let brand = field("model name").unwrap_or(std::env::consts::ARCH);
+    match field("cpu family").zip(field("model")) {
+        Some((family, model)) => format!("{brand} (family {family}, model {model})"),
+        None => brand.into(),
     }
 }
 
 /// The backends of this CPU, for a test. It says which it has to leave out.
 #[cfg(test)]
-pub fn backends_to_test() -> Vec<Backend> {
+pub(super) fn backends_to_test() -> Vec<Backend> {
     use std::io::Write;
 
     let kernels = [Kernel::Avx512, Kernel::Avx2, Kernel::Neon, Kernel::Scalar];
@@ -132,10 +214,10 @@ pub fn backends_to_test() -> Vec<Backend> {
 
 #[cfg(test)]
 mod tests {
+    use super::*;
+    use fearless_simd::{SimdBase, u16x32};
     use rand::{RngExt, SeedableRng};
     use rand_xoshiro::Xoshiro256PlusPlus;
-
-    use super::*;
 
     /// Tables of this length, in which ever more entries differ from their index.
     fn check_look_ups<S: InstructionSet, V: Vector<S>>(simd: S, length: u32) {

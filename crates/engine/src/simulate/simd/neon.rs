@@ -5,8 +5,9 @@ use std::arch::aarch64::*;
 use bytemuck::cast;
 use fearless_simd::{Neon, SimdBase, kernel, u8x64, u16x32};
 
+use super::byte_table::ByteTable;
 use super::registers::{ByteVector, LongVector, WordVector, each};
-use super::{Block, ByteTable, InstructionSet};
+use super::vector::{Block, InstructionSet};
 
 type Quad = [uint8x16_t; 4];
 

@@ -5,7 +5,8 @@ use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Sub};
 
 use fearless_simd::{Fallback, SimdBase, u8x64, u16x32};
 
-use super::{Block, ByteTable, InstructionSet, Lane, LaneSet, Row, Vector};
+use super::byte_table::ByteTable;
+use super::vector::{Block, InstructionSet, Lane, LaneSet, Row, Vector};
 
 impl InstructionSet for Fallback {
     type Bytes = Array<u8, 64>;

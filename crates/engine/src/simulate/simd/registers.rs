@@ -6,8 +6,8 @@ use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Sub};
 use fearless_simd::prelude::*;
 use fearless_simd::{i8x64, i16x32, i32x16, mask8x64, mask16x32, mask32x16, u8x64, u16x32, u32x16};
 
-use super::word_table::WordTable;
-use super::{ByteTable, InstructionSet, Lane, LaneSet, Row, Vector};
+use super::byte_table::ByteTable;
+use super::vector::{InstructionSet, Lane, LaneSet, Row, Vector, WordTable};
 
 /// An array with each element replaced. The closure of `map` might not be inlined.
 macro_rules! each {

@@ -1,11 +1,173 @@
-//! What a roll does to the mover's own token: [`Machine::play`], for many lanes at once.
+//! What one roll does, for many lanes at once: [`Machine::play`], capture and the order of seats.
+
+use std::hint::black_box;
 
 use super::features::*;
-use super::lanes::{Lanes, look_up_apart};
-use super::state::Places;
-use super::tables::*;
+use super::rules::{Constants, Tables, VectorRules};
+use super::state::{RowMap, State};
+use super::throws::Throws;
 use crate::scenario::{Machine, NO_MOVE};
 use crate::simulate::simd::{InstructionSet, LANES, Lane, LaneSet, Row, Vector, set_bits};
+
+/// The rows that a copy for detail keeps in registers, as storing them would be most of its time.
+#[derive(Clone, Copy)]
+pub(super) enum Kept {
+    Endgame,
+    LongestStreak,
+    Leader,
+    LeadChanges,
+}
+
+impl Kept {
+    const ALL: [Self; 4] = [Self::Endgame, Self::LongestStreak, Self::Leader, Self::LeadChanges];
+
+    #[inline(always)]
+    fn place(self, map: &RowMap) -> usize {
+        [map.endgame, map.longest_streak, map.leader, map.lead_changes][self as usize]
+    }
+}
+
+/// The lanes of one vector, and all that the loop over rows reads and writes for them. See [`fits`]
+/// for `ON` and `MAY`.
+pub(super) struct Lanes<'a, S, V: Vector<S>, const ON: Features, const MAY: Features> {
+    pub simd: S,
+    features: Features,
+    pub machine: &'a Machine,
+    pub constants: Constants,
+    pub map: RowMap,
+    pub tables: &'a Tables<V::Lane>,
+    pub throws: &'a Throws,
+    pub state: &'a mut [Row<V::Lane>],
+    /// Keeps the compiler from seeing that a row is written where it was read. It would then write
+    /// only the lanes that change, and the next read would have to wait for that.
+    hidden_zero: usize,
+    /// The first of these lanes.
+    pub first: usize,
+    /// The row of `throws` that is being played.
+    pub row: usize,
+    /// The mover's place among the seats' rows. With extra rolls it is always 0.
+    pub mover: usize,
+    /// In a copy for detail, each [`Kept`] row.
+    kept: [V; Kept::ALL.len()],
+}
+
+impl<'a, S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
+    Lanes<'a, S, V, ON, MAY>
+{
+    #[inline(always)]
+    pub fn new(
+        simd: S,
+        features: Features,
+        rules: &'a VectorRules,
+        tables: &'a Tables<V::Lane>,
+        throws: &'a Throws,
+        state: &'a mut State,
+    ) -> Self {
+        Self {
+            simd,
+            features,
+            machine: rules.scenario.machine(),
+            constants: rules.constants,
+            map: state.map,
+            tables,
+            throws,
+            state: state.rows_mut(),
+            hidden_zero: if S::PERMUTES { black_box(0) } else { 0 },
+            first: 0,
+            row: 0,
+            mover: 0,
+            kept: [V::splat(simd, 0); Kept::ALL.len()],
+        }
+    }
+
+    /// Whether it has any of these features.
+    #[inline(always)]
+    pub fn has(&self, features: Features) -> bool {
+        ON & features != 0 || MAY & features & self.features != 0
+    }
+
+    #[inline(always)]
+    pub fn splat(&self, value: u32) -> V {
+        V::splat(self.simd, value)
+    }
+
+    #[inline(always)]
+    pub fn get(&self, place: usize) -> V {
+        V::load(self.simd, &self.state[place], self.first)
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, place: usize, value: V) {
+        value.store(&mut self.state[place + self.hidden_zero], self.first);
+    }
+
+    #[inline(always)]
+    pub fn kept(&self, row: Kept) -> V {
+        if ON & DETAIL == 0 { self.get(row.place(&self.map)) } else { self.kept[row as usize] }
+    }
+
+    #[inline(always)]
+    pub fn keep(&mut self, row: Kept, value: V) {
+        match ON & DETAIL {
+            0 => self.set(row.place(&self.map), value),
+            _ => self.kept[row as usize] = value,
+        }
+    }
+
+    #[inline(always)]
+    pub fn load_kept(&mut self) {
+        if ON & DETAIL != 0 {
+            let [a, b, c, d] = Kept::ALL.map(|row| row.place(&self.map));
+            self.kept = [self.get(a), self.get(b), self.get(c), self.get(d)];
+        }
+    }
+
+    #[inline(always)]
+    pub fn store_kept(&mut self) {
+        if ON & DETAIL != 0 {
+            for (row, value) in Kept::ALL.into_iter().zip(self.kept) {
+                self.set(row.place(&self.map), value);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn bytes(&self, row: &Row<u8>) -> V {
+        V::load_bytes(self.simd, row, self.first)
+    }
+
+    #[inline(always)]
+    pub fn condition(&self, row: &Row<u8>) -> V {
+        V::load_condition(self.simd, row, self.first)
+    }
+
+    #[inline(always)]
+    pub fn has_bit(&self, flags: V, bit: u32) -> V {
+        (flags & self.splat(bit)).equals(self.splat(bit))
+    }
+
+    /// Reads a table of [flags](Tables).
+    #[inline(always)]
+    pub fn flags(&self, table: &<V::Lane as Lane>::Table, index: V) -> V {
+        look_up_apart(self.simd, table, index) ^ index
+    }
+}
+
+/// The look-up of wider lanes is long, so these uses of it share one copy.
+#[inline(always)]
+pub(super) fn look_up_apart<S: InstructionSet, V: Vector<S>>(
+    simd: S,
+    table: &<V::Lane as Lane>::Table,
+    index: V,
+) -> V {
+    if size_of::<V::Lane>() == 1 || S::IS_PLAIN {
+        return index.look_up(table);
+    }
+    simd.enable(
+        #[inline(always)]
+        || index.look_up(table),
+    )
+}
 
 // Clearing a target takes its roll away.
 const _: () = assert!(NO_MOVE == 0);
@@ -29,6 +191,7 @@ pub(super) struct Step<V> {
     pub rolls_again: V,
 }
 
+/// What a roll does to the mover's own token.
 impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
     Lanes<'_, S, V, ON, MAY>
 {
@@ -79,14 +242,14 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
         }
         if self.has(LIMIT) {
             step.rolls_again = step.rolls_again & !at_limit;
-            let rolls_in_turn = self.get(self.places.rolls_in_turn) + self.splat(1);
-            self.set(self.places.rolls_in_turn, rolls_in_turn.only_if(step.rolls_again));
+            let rolls_in_turn = self.get(self.map.rolls_in_turn) + self.splat(1);
+            self.set(self.map.rolls_in_turn, rolls_in_turn.only_if(step.rolls_again));
         }
         if self.has(MISSES) {
-            self.set_movers(self.places.misses, misses | new_misses, step);
+            self.set_movers(self.map.misses, misses | new_misses, step);
         }
         if self.has(SHIELDS) {
-            self.set_movers(self.places.shields, shields, step);
+            self.set_movers(self.map.shields, shields, step);
         }
         step
     }
@@ -128,7 +291,7 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
     /// Where the choice depends on more than the square, the machine is asked lane by lane.
     #[inline(always)]
     fn choose_dice(&mut self, choice: V, from: V) -> V {
-        let machine = self.prepared.scenario.machine();
+        let machine = self.machine;
         let rolls_other = self.has_bit(choice, ROLLS_OTHER_DICE);
         if machine.choice.exceptions.is_empty() {
             return rolls_other;
@@ -137,7 +300,7 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
         self.has_bit(choice, CHOICE_VARIES).store_bits(&mut unsure, self.first);
         rolls_other.store_bytes(&mut answers, self.first);
         self.set(self.mover, from);
-        ask_machine(machine, &self.places, self.state, self.mover, unsure, &mut answers);
+        ask_machine(machine, &self.map, self.state, self.mover, unsure, &mut answers);
         self.condition(&answers)
     }
 
@@ -164,7 +327,7 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
         step.skips = step.from.equals(self.splat(self.constants.goal));
         if self.has(MISSES) {
             let (before, one) =
-                (self.get(self.places.misses + self.mover), self.splat(ONE_MISSED_TURN));
+                (self.get(self.map.misses + self.mover), self.splat(ONE_MISSED_TURN));
             misses = before.max(one) - one;
             step.skips = step.skips | !before.equals(misses);
         }
@@ -177,7 +340,7 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
     #[inline(always)]
     fn penalise(&self, step: &mut Step<V>) -> (V, V) {
         let at_limit =
-            self.get(self.places.rolls_in_turn).equals(self.splat(self.constants.before_last_roll));
+            self.get(self.map.rolls_in_turn).equals(self.splat(self.constants.before_last_roll));
         let penalised = at_limit & step.rolls_again;
         if self.has(PENALTY) {
             step.target = step.target.unless(penalised);
@@ -185,7 +348,7 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
         if self.has(PENALTY_TO_START) {
             step.to = penalised.select(self.splat(self.constants.start), step.to);
         } else if self.has(ORIGIN) {
-            step.to = penalised.select(self.get(self.places.origin), step.to);
+            step.to = penalised.select(self.get(self.map.origin), step.to);
         }
         (at_limit, penalised)
     }
@@ -239,7 +402,7 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
         }
         let mut shields = self.splat(0);
         if self.has(SHIELDS) {
-            shields = self.get(self.places.shields + self.mover);
+            shields = self.get(self.map.shields + self.mover);
             let spends = is_snake & !step.declines & !shields.equals(self.splat(0));
             (shields, step.declines) = (shields + spends, step.declines | spends);
         }
@@ -257,14 +420,111 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
 #[inline(never)]
 fn ask_machine<L: Lane>(
     machine: &Machine,
-    places: &Places,
+    map: &RowMap,
     state: &[Row<L>],
     mover: usize,
     lanes: LaneSet,
     answers: &mut Row<u8>,
 ) {
     for lane in set_bits(lanes) {
-        let token = places.mover_in_turn(mover, |place| state[place][lane].into());
+        let token = map.mover_in_turn(mover, |place| state[place][lane].into());
         answers[lane] = if machine.dice(token) == 1 { u8::MAX } else { 0 };
+    }
+}
+
+/// What it does at the table: it captures tokens, and passes the dice.
+impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
+    Lanes<'_, S, V, ON, MAY>
+{
+    /// For rules without extra rolls, where each seat keeps its row. Gives the next mover's square.
+    #[inline(always)]
+    pub fn move_tokens(&mut self, step: Step<V>) -> V {
+        self.set_tokens(step);
+        self.mover = self.next_mover();
+        if self.map.players == 1 { step.to } else { self.get(self.mover) }
+    }
+
+    #[inline(always)]
+    pub fn set_tokens(&mut self, step: Step<V>) {
+        if self.has(CAPTURE) {
+            let capture = self.capture(step);
+            for seat in 0..self.map.players {
+                self.set(seat, self.after_capture(seat, capture));
+            }
+        }
+        self.set(self.mover, step.to);
+    }
+
+    #[inline(always)]
+    pub fn next_mover(&self) -> usize {
+        if self.mover + 1 == self.map.players { 0 } else { self.mover + 1 }
+    }
+
+    /// With extra rolls: where a turn ends, the mover goes last and the others move up. It gives
+    /// the next mover's square, whose row is left to the caller.
+    #[inline(always)]
+    pub fn rotate_seats(&mut self, step: Step<V>) -> V {
+        let (map, again, capture) = (self.map, step.rolls_again, self.capture(step));
+        let mut behind = step.to;
+        for seat in (1..map.players).rev() {
+            let square =
+                if self.has(CAPTURE) { self.after_capture(seat, capture) } else { self.get(seat) };
+            self.set(seat, again.select(square, behind));
+            behind = square;
+        }
+        if self.has(ORIGIN) {
+            self.set(map.origin, again.select(self.get(map.origin), behind));
+            if self.has(SHIELDS) {
+                let shields = again.select(self.get(map.origin_shields), self.get(map.shields));
+                self.set(map.origin_shields, shields);
+            }
+        }
+        if self.has(FINISHERS | DETAIL) {
+            let next = self.seat() - !again;
+            self.set(map.seat, next.unless(next.equals(self.splat(map.players as u32))));
+        }
+        again.select(step.to, behind)
+    }
+
+    /// The mover's seat, from 0.
+    #[inline(always)]
+    pub fn seat(&self) -> V {
+        if self.has(EXTRA_ROLLS) { self.get(self.map.seat) } else { self.splat(self.mover as u32) }
+    }
+
+    /// Sets the mover's value of something that each seat has, and rotates it with the seats.
+    #[inline(always)]
+    pub fn set_movers(&mut self, place: usize, value: V, step: Step<V>) {
+        if !self.has(EXTRA_ROLLS) {
+            return self.set(place + self.mover, value);
+        }
+        let mut behind = value;
+        for row in (place + 1..place + self.map.players).rev() {
+            let own = self.get(row);
+            self.set(row, step.rolls_again.select(own, behind));
+            behind = own;
+        }
+        self.set(place, step.rolls_again.select(value, behind));
+    }
+
+    /// The square on which tokens are captured, and where they go. It takes no test to spare those
+    /// on the start square if they would only be sent there.
+    #[inline(always)]
+    fn capture(&self, step: Step<V>) -> [V; 2] {
+        let start = self.splat(self.constants.start);
+        if !self.has(SWAP | FINISHERS) {
+            return [step.rest, start];
+        }
+        let is_safe = step.rest.equals(start) | step.rest.equals(self.splat(self.constants.goal));
+        [
+            is_safe.select(self.splat(u32::MAX), step.rest),
+            if self.has(SWAP) { step.from } else { start },
+        ]
+    }
+
+    #[inline(always)]
+    fn after_capture(&self, seat: usize, [square, sent_to]: [V; 2]) -> V {
+        let own = self.get(seat);
+        own.equals(square).select(sent_to, own)
     }
 }

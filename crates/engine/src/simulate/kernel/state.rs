@@ -1,16 +1,15 @@
-//! What each lane remembers of its game, in rows as wide as a square.
+//! What each lane remembers of its game, in rows as wide as a square, and what it counts.
 
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 
 use super::features::*;
-use super::tables::ONE_MISSED_TURN;
 use crate::scenario::Token;
 use crate::simulate::simd::{BLOCKS_IN_ROW, Block, LANES, Lane, Row, Vector};
 
 /// Which row holds what. Only those that the rules need exist. The first rows are the seats'
 /// squares; where each seat has a row, the first is given.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Places {
+pub(super) struct RowMap {
     pub players: usize,
     pub features: Features,
     /// Each seat's shields, and its turns to miss as `effects` gives them.
@@ -22,7 +21,7 @@ pub(super) struct Places {
     pub origin_shields: usize,
     /// How many tokens are home.
     pub at_home: usize,
-    /// With extra rolls, the mover's seat. Only places and detail need it.
+    /// With extra rolls, the mover's seat. Only several finishers and detail need it.
     pub seat: usize,
     /// The condition that the game counts toward detail.
     pub counted: usize,
@@ -45,7 +44,7 @@ pub(super) struct Places {
 }
 
 /// Each takes a function that reads one lane of a row.
-impl Places {
+impl RowMap {
     /// A token, without what it remembers in mid-turn.
     #[inline]
     pub fn token(&self, seat: usize, get: impl Fn(usize) -> u32) -> Token {
@@ -80,54 +79,55 @@ impl Places {
     }
 }
 
+/// The rows that a scenario needs.
 #[derive(Clone, Default)]
-pub(in crate::simulate::kernel) struct Layout {
-    pub(super) places: Places,
+pub(super) struct StatePlan {
+    pub map: RowMap,
     /// Each row's value when a game begins.
-    pub(super) initial: Vec<u32>,
+    pub initial: Vec<u32>,
     /// How many of them are not for detail.
-    pub(super) for_rules: usize,
+    pub for_rules: usize,
     /// The rows for detail that follow, and outlast no burst.
-    pub(super) scratch: usize,
+    pub scratch: usize,
 }
 
-impl Layout {
+impl StatePlan {
     /// Adds rows that begin with these values, and gives the place of the first.
-    pub(super) fn add(&mut self, values: &[u32]) -> usize {
+    pub fn add(&mut self, values: &[u32]) -> usize {
         let place = self.initial.len();
         self.initial.extend(values);
         place
     }
 }
 
-pub(in crate::simulate::kernel) struct State {
-    pub(super) places: Places,
+pub(super) struct State {
+    pub map: RowMap,
     initial: Vec<u32>,
     blocks: Vec<Block>,
     lane_bytes: usize,
 }
 
 impl State {
-    pub(super) fn new(layout: &Layout, lane_bytes: usize, has_detail: bool) -> Self {
+    pub fn new(plan: &StatePlan, lane_bytes: usize, has_detail: bool) -> Self {
         let (initial, scratch) = match has_detail {
-            true => (layout.initial.clone(), layout.scratch),
-            false => (layout.initial[..layout.for_rules].to_vec(), 0),
+            true => (plan.initial.clone(), plan.scratch),
+            false => (plan.initial[..plan.for_rules].to_vec(), 0),
         };
         let blocks = vec![Block::zeroed(); (initial.len() + scratch) * BLOCKS_IN_ROW * lane_bytes];
-        Self { places: layout.places, initial, blocks, lane_bytes }
+        Self { map: plan.map, initial, blocks, lane_bytes }
     }
 
     #[inline(always)]
-    pub(super) fn rows<L: Lane>(&self) -> &[Row<L>] {
+    pub fn rows<L: Lane>(&self) -> &[Row<L>] {
         cast_slice(&self.blocks)
     }
 
     #[inline(always)]
-    pub(super) fn rows_mut<L: Lane>(&mut self) -> &mut [Row<L>] {
+    pub fn rows_mut<L: Lane>(&mut self) -> &mut [Row<L>] {
         cast_slice_mut(&mut self.blocks)
     }
 
-    pub(super) fn get(&self, row: usize, lane: usize) -> u32 {
+    pub fn get(&self, row: usize, lane: usize) -> u32 {
         match self.lane_bytes {
             1 => self.rows::<u8>()[row][lane].into(),
             2 => self.rows::<u16>()[row][lane].into(),
@@ -135,7 +135,7 @@ impl State {
         }
     }
 
-    pub(super) fn set(&mut self, row: usize, lane: usize, value: u32) {
+    pub fn set(&mut self, row: usize, lane: usize, value: u32) {
         match self.lane_bytes {
             1 => self.rows_mut()[row][lane] = u8::of(value),
             2 => self.rows_mut()[row][lane] = u16::of(value),
@@ -145,7 +145,7 @@ impl State {
 
     /// Puts every lane that is not `playing` at the beginning of a game.
     #[inline(always)]
-    pub(super) fn restart<S: Copy, V: Vector<S>>(&mut self, simd: S, playing: &Row<u8>) {
+    pub fn restart<S: Copy, V: Vector<S>>(&mut self, simd: S, playing: &Row<u8>) {
         let rows: &mut [Row<V::Lane>] = cast_slice_mut(&mut self.blocks);
         for first in (0..LANES).step_by(V::LEN) {
             let goes_on = V::load_condition(simd, playing, first);
@@ -154,4 +154,25 @@ impl State {
             }
         }
     }
+}
+
+/// What each lane counts of its game. Between bursts these are bytes, however wide the tokens are.
+#[derive(Clone, Copy, Zeroable)]
+#[repr(C, align(64))]
+pub(super) struct Counters {
+    /// The condition that the lane's game goes on.
+    pub playing: Row<u8>,
+    /// With extra rolls, a turn is counted as soon as the one before it ends.
+    pub turns: Row<u8>,
+    pub stalls: Row<u8>,
+    /// Counted only if they can differ from the turns.
+    pub rolls: Row<u8>,
+    /// The winner's seat, from 1. Noted only if the game goes on for places, and otherwise 0.
+    pub winner: Row<u8>,
+    /// The condition that the last roll did not end its turn. Noted only for records.
+    pub mid_turn: Row<u8>,
+    /// The condition that the lane had a game when the burst began.
+    pub busy: Row<u8>,
+    /// The burst before which the counts must be carried over.
+    pub carry_at: Row<u8>,
 }

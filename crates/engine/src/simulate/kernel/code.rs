@@ -2,47 +2,39 @@
 
 use std::marker::PhantomData;
 
-use super::counters::Counters;
 use super::detail::DetailCounter;
 use super::features::*;
 use super::refill::Games;
 use super::rows::{self, RowsToPlay};
-use super::rules::VectorRules;
-use super::state::State;
+use super::rules::{Tables, VectorRules};
+use super::state::{Counters, State};
 use super::stuck;
-use super::tables::Tables;
+use super::tally_builder::{GameSet, TallyBuilder};
 use crate::scenario::Scenario;
-use crate::simulate::kernel::PreparedScenario;
-use crate::simulate::kernel::tally_builder::{GameSet, TallyBuilder};
 use crate::simulate::simd::{Backend, InstructionSet, Lane, LaneSet, Vector, on_backend};
 
-#[allow(private_interfaces, reason = "only its own module calls the steps")]
-pub(in crate::simulate::kernel) trait VectorCode: Send + Sync {
+pub(super) trait VectorCode: Send + Sync {
     /// Counts the games that have ended, and starts new ones in their lanes.
     fn refill(&self, state: &mut State, games: &mut Games, tally: &mut TallyBuilder);
     fn play_rows(&self, rows: &mut RowsToPlay<'_>);
     /// The lanes whose game may be stuck.
     fn suspects(&self, scenario: &Scenario, state: &State, counters: &Counters) -> LaneSet;
     /// For the detail of all games but these.
-    fn detail_counter(&self, prepared: &PreparedScenario, left_out: GameSet) -> DetailCounter;
+    fn detail_counter(&self, rules: &VectorRules, left_out: GameSet) -> DetailCounter;
     /// Counts the detail of the burst that was just played.
     fn count_detail(&self, detail: &mut DetailCounter, counters: &Counters, state: &mut State);
 }
 
 impl dyn VectorCode {
-    pub fn new(scenario: &Scenario, rules: &VectorRules, backend: Backend) -> Box<Self> {
-        fn on<S: InstructionSet>(
-            simd: S,
-            scenario: &Scenario,
-            rules: &VectorRules,
-        ) -> Box<dyn VectorCode> {
+    pub fn new(rules: &VectorRules, backend: Backend) -> Box<Self> {
+        fn on<S: InstructionSet>(simd: S, rules: &VectorRules) -> Box<dyn VectorCode> {
             match rules.lane_bytes {
-                1 => Code::<S, S::Bytes, S::FewerBytes>::boxed(simd, scenario, rules),
-                2 => Code::<S, S::Words, S::FewerWords>::boxed(simd, scenario, rules),
-                _ => Code::<S, S::Longs, S::FewerLongs>::boxed(simd, scenario, rules),
+                1 => Code::<S, S::Bytes, S::FewerBytes>::boxed(simd, rules),
+                2 => Code::<S, S::Words, S::FewerWords>::boxed(simd, rules),
+                _ => Code::<S, S::Longs, S::FewerLongs>::boxed(simd, rules),
             }
         }
-        on_backend!(backend, simd => on(simd, scenario, rules), plain => on(plain, scenario, rules))
+        on_backend!(backend, simd => on(simd, rules), plain => on(plain, rules))
     }
 }
 
@@ -61,8 +53,8 @@ impl<S: InstructionSet, V: Vector<S>, Short: Vector<S, Lane = V::Lane>> Code<S, 
     const IS_QUICK: bool = !S::IS_PLAIN && size_of::<V::Lane>() == 1 && !cfg!(test);
     const HAS_LAYERS: bool = Self::IS_QUICK && S::HAS_FEW_REGISTERS;
 
-    fn boxed(simd: S, scenario: &Scenario, rules: &VectorRules) -> Box<dyn VectorCode> {
-        let tables = Tables::<V::Lane>::new::<S>(scenario, rules);
+    fn boxed(simd: S, rules: &VectorRules) -> Box<dyn VectorCode> {
+        let tables = Tables::<V::Lane>::new::<S>(rules);
         let features = match V::Lane::small_layers::<S>(&tables.rest) {
             None => 0,
             Some(..=2) => SMALL | FEW_JUMPS,
@@ -128,7 +120,7 @@ impl<S: InstructionSet, V: Vector<S>, Short: Vector<S, Lane = V::Lane>> VectorCo
             if !Self::IS_QUICK => V, on USUAL, may ENTRY | WIDE_TOTALS;
             if Self::IS_QUICK => Short, on ROTATING, may SMALL | STALLS_STAY | EARNING_DICE | CAPTURE;
             if Self::IS_QUICK => Short, on USUAL, may SMALL | STALLS_STAY | HOUSE | SWAP;
-            if Self::IS_QUICK => Short, on USUAL, may SMALL | OTHER_DICE | PLACES;
+            if Self::IS_QUICK => Short, on USUAL, may SMALL | OTHER_DICE | FINISHERS;
             if Self::IS_QUICK => Short, on USUAL, may SMALL | EFFECTS | CHANCES | SHIELDS | MISSES;
             if Self::IS_QUICK => Short, on AGAIN, may SMALL | HOUSE | EARNING | HOME | ORIGIN;
             if true => Short, on USUAL, may ANY;
@@ -143,8 +135,8 @@ impl<S: InstructionSet, V: Vector<S>, Short: Vector<S, Lane = V::Lane>> VectorCo
         )
     }
 
-    fn detail_counter(&self, prepared: &PreparedScenario, left_out: GameSet) -> DetailCounter {
-        DetailCounter::new::<S, V::Lane>(prepared, left_out)
+    fn detail_counter(&self, rules: &VectorRules, left_out: GameSet) -> DetailCounter {
+        DetailCounter::new::<S, V::Lane>(rules, left_out)
     }
 
     fn count_detail(&self, detail: &mut DetailCounter, counters: &Counters, state: &mut State) {

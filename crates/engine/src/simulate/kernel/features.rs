@@ -1,4 +1,5 @@
-//! What the loop over rows may have to do, as bits. They follow from the scenario's machine.
+//! The bits that steer the loop over rows: the *features* that a scenario needs of it, and the flags
+//! in its tables.
 
 pub(super) type Features = u32;
 
@@ -45,9 +46,9 @@ pub(super) const SHIELDS: Features = 1 << 18;
 /// Some squares make a token miss turns.
 pub(super) const MISSES: Features = 1 << 19;
 /// The game goes on after the first token is home.
-pub(super) const PLACES: Features = 1 << 20;
+pub(super) const FINISHERS: Features = 1 << 20;
 /// A turn can pass without a roll. It still takes a row.
-pub(super) const SKIPS: Features = MISSES | PLACES;
+pub(super) const SKIPS: Features = MISSES | FINISHERS;
 
 pub(super) const CAPTURE: Features = 1 << 21;
 /// A captured token goes to where the mover came from.
@@ -73,3 +74,20 @@ pub(super) fn fits<const ON: Features, const MAY: Features>(features: Features) 
 
 /// As `MAY`: the copy that plays whatever no other does.
 pub(super) const ANY: Features = !(SMALL | FEW_JUMPS);
+
+// The bits of `effects`. Those of the rest hold if the jump is taken.
+pub(super) const IS_STALL: u32 = 1;
+pub(super) const IS_LADDER: u32 = 2;
+pub(super) const IS_SNAKE: u32 = 4;
+pub(super) const EARNS_ROLL: u32 = 8;
+pub(super) const ONE_MISSED_TURN: u32 = 16;
+pub(super) const MISSED_TURNS: u32 = 15 * ONE_MISSED_TURN;
+
+// The bits of `dice`.
+pub(super) const ROLLS_OTHER_DICE: u32 = 1;
+pub(super) const CHOICE_VARIES: u32 = 2;
+
+// The bits of `suspects`, which hold for a token with some number of shields.
+pub(super) const IS_DEAD_END: u32 = 1;
+pub(super) const TURN_IS_ENDLESS: u32 = 2;
+pub(super) const IS_IN_CIRCLE: u32 = 4;

@@ -1,15 +1,16 @@
-//! A scenario's rules as the numbers that the loop over rows compares with.
+//! A scenario's machine as the numbers that the loop over rows compares with, and as tables in the
+//! width that the vectors read.
 
 use std::cmp::Ordering;
 
 use super::features::*;
-use super::state::{Layout, Places};
-use super::tables::ONE_MISSED_TURN;
+use super::state::{RowMap, StatePlan};
+use super::throws::Samplers;
 use crate::board::Square;
 use crate::dice::Roll;
 use crate::rules::{Again, Enter, Penalty, Setback};
-use crate::scenario::Scenario;
-use crate::simulate::kernel::batch::Samplers;
+use crate::scenario::{Scenario, Token};
+use crate::simulate::simd::{InstructionSet, Lane};
 
 #[derive(Clone, Copy)]
 pub(super) struct Constants {
@@ -33,13 +34,14 @@ pub(super) struct Constants {
     pub endgame_from: Square,
 }
 
-pub(in crate::simulate::kernel) struct VectorRules {
-    pub(super) features: Features,
-    pub(super) constants: Constants,
-    pub(super) layout: Layout,
-    pub(super) targets: usize,
-    pub(super) lane_bytes: usize,
-    pub(super) burst: usize,
+pub(super) struct VectorRules {
+    pub scenario: Scenario,
+    pub features: Features,
+    pub constants: Constants,
+    pub plan: StatePlan,
+    pub targets: usize,
+    pub lane_bytes: usize,
+    pub burst: usize,
 }
 
 impl VectorRules {
@@ -71,8 +73,8 @@ impl VectorRules {
             257..=65_536 => 2,
             _ => 4,
         };
-        let layout = layout(scenario, features, constants, burst);
-        Self { features, constants, layout, targets, lane_bytes, burst }
+        let plan = plan_state(scenario, features, constants, burst);
+        Self { scenario: scenario.clone(), features, constants, plan, targets, lane_bytes, burst }
     }
 
     pub fn needs_alike(&self) -> bool {
@@ -86,7 +88,7 @@ impl VectorRules {
 
     /// Whether the winner can be another than the last to roll.
     pub fn notes_winner(&self) -> bool {
-        self.features & PLACES != 0
+        self.features & FINISHERS != 0
     }
 }
 
@@ -127,7 +129,7 @@ fn features(scenario: &Scenario, constants: Constants) -> Features {
         (CHANCES | RESTS_ON_JUMPS, machine.has_chances()),
         (SHIELDS | RESTS_ON_JUMPS, machine.ranges.shields > 1),
         (MISSES | EFFECTS, machine.ranges.misses > 1),
-        (PLACES, constants.finishers > 1),
+        (FINISHERS, constants.finishers > 1),
         (CAPTURE, rules.capture),
         (SWAP, rules.capture && rules.swap),
     ]
@@ -166,16 +168,21 @@ fn rests_tell_jumps(scenario: &Scenario) -> bool {
     })
 }
 
-fn layout(scenario: &Scenario, features: Features, constants: Constants, burst: usize) -> Layout {
+fn plan_state(
+    scenario: &Scenario,
+    features: Features,
+    constants: Constants,
+    burst: usize,
+) -> StatePlan {
     let tokens: Vec<_> = scenario.machine().starting_tokens().collect();
-    let (mut layout, players) = (Layout::default(), tokens.len());
+    let (mut plan, players) = (StatePlan::default(), tokens.len());
     let squares: Vec<u32> = tokens.iter().map(|token| token.square).collect();
     let shields: Vec<u32> = tokens.iter().map(|token| token.memory.shields.into()).collect();
     let mut add_for = |needs: Features, values: &[u32]| {
-        layout.add(if features & needs == needs { values } else { &[] })
+        plan.add(if features & needs == needs { values } else { &[] })
     };
     add_for(0, &squares);
-    let mut places = Places {
+    let mut map = RowMap {
         players,
         features,
         shields: add_for(SHIELDS, &shields),
@@ -183,30 +190,119 @@ fn layout(scenario: &Scenario, features: Features, constants: Constants, burst: 
         rolls_in_turn: add_for(LIMIT, &[0]),
         origin: add_for(ORIGIN, &squares[..1]),
         origin_shields: add_for(ORIGIN | SHIELDS, &shields[..1]),
-        at_home: add_for(PLACES, &[0]),
+        at_home: add_for(FINISHERS, &[0]),
         seat: add_for(EXTRA_ROLLS, &[0]),
-        ..Places::default()
+        ..RowMap::default()
     };
-    layout.for_rules = if features & PLACES == 0 { places.seat } else { layout.initial.len() };
+    plan.for_rules = if features & FINISHERS == 0 { map.seat } else { plan.initial.len() };
 
     let endgame = constants.endgame_from..constants.goal;
-    places.counted = layout.add(&[u32::MAX]);
+    map.counted = plan.add(&[u32::MAX]);
     // A game that begins in the endgame has its first turn there.
     let begins_near = squares.iter().any(|square| endgame.contains(square));
-    places.endgame = layout.add(&[if begins_near { 2 } else { 0 }]);
-    places.longest_streak = layout.add(&[0]);
-    places.streaks = layout.add(&vec![0; players]);
-    places.winner = layout.add(if features & EXTRA_ROLLS == 0 { &[] } else { &[0] });
+    map.endgame = plan.add(&[if begins_near { 2 } else { 0 }]);
+    map.longest_streak = plan.add(&[0]);
+    map.streaks = plan.add(&vec![0; players]);
+    map.winner = plan.add(if features & EXTRA_ROLLS == 0 { &[] } else { &[0] });
     if players > 1 {
         let distances: Vec<u32> =
             squares.iter().map(|square| square.abs_diff(constants.goal)).collect();
-        places.distances = layout.add(&distances);
-        places.deficits = layout.add(&vec![0; players]);
+        map.distances = plan.add(&distances);
+        map.deficits = plan.add(&vec![0; players]);
     }
-    places.leader = layout.add(&[0]);
-    places.lead_changes = layout.add(&[0]);
-    places.targets = layout.initial.len();
-    places.stays = places.targets + burst;
-    layout.scratch = if features & RESTS_ON_JUMPS == 0 { burst } else { 2 * burst };
-    Layout { places, ..layout }
+    map.leader = plan.add(&[0]);
+    map.lead_changes = plan.add(&[0]);
+    map.targets = plan.initial.len();
+    map.stays = map.targets + burst;
+    plan.scratch = if features & RESTS_ON_JUMPS == 0 { burst } else { 2 * burst };
+    StatePlan { map, ..plan }
+}
+
+/// A table that the rules do not need is none. In a table of *flags*, each entry is XORed with its
+/// index, since a table is quickest to read if most entries equal their index.
+pub(super) struct Tables<L: Lane> {
+    /// By target: where the token rests if it takes its jump.
+    pub rest: L::Table,
+    /// By target: where it rests if it does not. Without this table that is the target.
+    pub landings: Option<L::Table>,
+    /// By total: its target from square 0.
+    pub entry: Option<L::Table>,
+    /// Flags by target.
+    pub effects: Option<L::Table>,
+    /// Flags by total: all ones if it earns a roll.
+    pub earning: Option<L::Table>,
+    /// Flags by square.
+    pub dice: Option<L::Table>,
+    pub suspects: Option<L::Table>,
+}
+
+impl<L: Lane> Tables<L> {
+    pub fn new<S: InstructionSet>(rules: &VectorRules) -> Self {
+        let scenario = &rules.scenario;
+        let (machine, moves) = (scenario.machine(), scenario.moves());
+        let has = |features: Features| rules.features & features != 0;
+        // Only a token that is home aims further, and it may read any entry.
+        let by_target = |entry: &dyn Fn(Square) -> u32| -> Vec<u32> {
+            (0..rules.targets as Square).map(entry).collect()
+        };
+        let table = |entries: Vec<u32>| L::table::<S>(&entries);
+        let flags = |flags: Vec<u32>| {
+            L::table::<S>(
+                &flags.into_iter().zip(0..).map(|(flags, i)| flags ^ i).collect::<Vec<_>>(),
+            )
+        };
+        let rest = |target: Square| match moves.land(target) {
+            Some(landing) => landing.rest.square,
+            None if has(STAYS) => rules.constants.nowhere,
+            None => target,
+        };
+        let jump_start = |target| moves.land(target).filter(|l| l.jump.is_some()).map(|l| l.square);
+        let overshoots_jump =
+            (moves.last + 1..rules.targets as Square).any(|t| jump_start(t).is_some());
+        let earns = |total| if machine.earns(0, Roll::from(total)) { u32::MAX } else { 0 };
+        Self {
+            rest: table(by_target(&rest)),
+            landings: (has(CHANCES | SHIELDS) && overshoots_jump)
+                .then(|| table(by_target(&|target| jump_start(target).unwrap_or(target)))),
+            entry: has(ENTRY).then(|| L::table::<S>(&moves.entry)),
+            effects: has(EFFECTS)
+                .then(|| flags(by_target(&|t| effects(scenario, t, has(CHANCES | SHIELDS))))),
+            earning: has(EARNING_TABLE)
+                .then(|| flags((0..=moves.max_total()).map(earns).collect())),
+            dice: has(OTHER_DICE).then(|| flags(choices_of_dice(scenario))),
+            suspects: scenario.can_get_stuck().then(|| flags(suspects(scenario))),
+        }
+    }
+}
+
+fn effects(scenario: &Scenario, target: Square, tells_jumps: bool) -> u32 {
+    let stall = u32::from(scenario.moves().stalls(target)) * IS_STALL;
+    let Some(landing) = scenario.moves().land(target) else { return stall };
+    let jump = landing
+        .jump
+        .filter(|_| tells_jumps)
+        .and_then(|_| scenario.board().jump_from(landing.square));
+    stall
+        + jump.map_or(0, |jump| if jump.is_ladder() { IS_LADDER } else { IS_SNAKE })
+        + u32::from(landing.rest.earns) * EARNS_ROLL
+        + u32::from(landing.rest.misses) * ONE_MISSED_TURN
+}
+
+fn choices_of_dice(scenario: &Scenario) -> Vec<u32> {
+    let choice = &scenario.machine().choice;
+    let mut flags: Vec<u32> =
+        choice.by_square.iter().map(|&other| u32::from(other) * ROLLS_OTHER_DICE).collect();
+    flags.resize(scenario.moves().last as usize + 1, 0);
+    choice.exceptions.iter().for_each(|token| flags[token.square as usize] |= CHOICE_VARIES);
+    flags
+}
+
+fn suspects(scenario: &Scenario) -> Vec<u32> {
+    let (traps, mut flags) = (scenario.traps(), vec![0; scenario.moves().last as usize + 1]);
+    for token @ Token { square, .. } in scenario.machine().tokens_at_rest() {
+        flags[square as usize] |= u32::from(traps.dead_ends.has(token)) * IS_DEAD_END
+            + u32::from(traps.endless_turns.has(token)) * TURN_IS_ENDLESS
+            + u32::from(scenario.circles().may_use(square)) * IS_IN_CIRCLE;
+    }
+    flags
 }

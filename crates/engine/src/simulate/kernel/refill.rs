@@ -2,16 +2,17 @@
 
 use std::array::from_fn;
 
-use bytemuck::Zeroable;
+use bytemuck::{Zeroable, cast};
+use fearless_simd::prelude::*;
+use fearless_simd::{mask16x32, u8x16, u8x64, u16x8, u16x32};
 
-use super::compress::list;
-use super::counters::Counters;
-use super::game_numbers::{GameNumbers, Started};
+use super::rules::VectorRules;
+use super::state::Counters;
+use super::tally_builder::{GameCounts, List, ROOM, TallyBuilder};
 use crate::scenario::Outcome;
-use crate::simulate::kernel::PreparedScenario;
-use crate::simulate::kernel::tally_builder::{GameCounts, TallyBuilder};
 use crate::simulate::simd::{
-    BLOCKS_IN_ROW, InstructionSet, LANES, LaneSet, Vector, is_empty, set_bits,
+    BLOCKS_IN_ROW, InstructionSet, LANES, LaneSet, Row, Vector, count_lanes, has_lane, is_empty,
+    set_bits,
 };
 
 /// The games in the lanes, apart from their tokens.
@@ -40,10 +41,27 @@ pub(super) struct Games {
     has_extra_rolls: bool,
 }
 
+/// How the game in each lane has ended, for comparing scenarios game by game. A game that is
+/// neither short nor long did not finish.
+#[derive(Zeroable)]
+#[repr(C, align(64))]
+pub(super) struct Ends {
+    /// The condition that the game finished with the counts in the four rows that follow.
+    pub is_short: Row<u8>,
+    pub turns: Row<u8>,
+    pub rolls: Row<u8>,
+    pub stalls: Row<u8>,
+    /// As in [`Counters::winner`].
+    pub winner: Row<u8>,
+    /// The games that finished with the counts in `long_games`.
+    pub long: LaneSet,
+    pub long_games: [GameCounts; LANES],
+}
+
 impl Games {
     /// Every lane begins as if a blank game had ended, so the first refill fills them.
-    pub fn new(prepared: &PreparedScenario, in_batch: u32) -> Self {
-        let (rules, burst) = (prepared.scenario.rules(), prepared.shape.burst as u64);
+    pub fn new(vector_rules: &VectorRules, in_batch: u32) -> Self {
+        let (rules, burst) = (vector_rules.scenario.rules(), vector_rules.burst as u64);
         let safe_bursts = ((rules.max_rolls - 1).min(254) / burst) as u8;
         Self {
             counters: Counters { busy: [u8::MAX; LANES], ..Counters::zeroed() },
@@ -59,8 +77,8 @@ impl Games {
             safe_bursts,
             burst,
             max_rolls: rules.max_rolls,
-            counts_rolls: prepared.rules.counts_rolls(),
-            has_extra_rolls: prepared.scenario.setup().has_extra_rolls(),
+            counts_rolls: vector_rules.counts_rolls(),
+            has_extra_rolls: vector_rules.scenario.setup().has_extra_rolls(),
         }
     }
 
@@ -118,7 +136,7 @@ impl Games {
     #[inline(always)]
     fn count_alone(&mut self, lanes: LaneSet, tally: &mut TallyBuilder) {
         for lane in set_bits(lanes) {
-            if !contains(&self.given_up, lane) {
+            if !has_lane(&self.given_up, lane) {
                 tally.count(Outcome::Finished, self.counts(lane));
             }
             self.clear_counts(lane);
@@ -152,7 +170,7 @@ impl Games {
     #[inline(always)]
     fn hand_out(&mut self, mut free: LaneSet) {
         let left = self.in_batch - self.started;
-        let wanted: u32 = free.iter().map(|lanes| lanes.count_ones()).sum();
+        let wanted = count_lanes(free);
         if wanted > left {
             for lane in set_bits(free).skip(left as usize) {
                 free[lane / 64] ^= 1 << (lane % 64);
@@ -209,7 +227,7 @@ impl Games {
     fn counts(&mut self, lane: usize) -> GameCounts {
         let Counters { turns, stalls, rolls, winner, carry_at, .. } = &self.counters;
         let mut game = self.earlier[lane];
-        if !contains(&self.carried, lane) {
+        if !has_lane(&self.carried, lane) {
             let number =
                 self.numbers.before(carry_at[lane].wrapping_sub(self.safe_bursts)).number(lane);
             game = GameCounts { number, ..GameCounts::default() };
@@ -219,6 +237,49 @@ impl Games {
         game.stalls += u64::from(stalls[lane]);
         game.rolls += u64::from(if self.counts_rolls { rolls[lane] } else { turns[lane] });
         game
+    }
+
+    /// Once every game has ended: lets the next refill start so many more, from the first lane.
+    pub fn add_games(&mut self, games: u32) {
+        self.in_batch += games;
+        // An idle lane comes back as if a blank game had ended in it.
+        self.given_up = from_fn(|block| self.given_up[block] | !self.busy[block]);
+        self.busy = [u64::MAX; BLOCKS_IN_ROW];
+        self.counters.busy = [u8::MAX; LANES];
+    }
+
+    /// A bit for each block of 64 lanes in which no game goes on.
+    #[inline]
+    pub fn idle_blocks(&self) -> u32 {
+        let blocks: [[u64; 8]; BLOCKS_IN_ROW] = cast(self.counters.playing);
+        let is_idle = |words: [u64; 8]| words.into_iter().fold(0, |any, word| any | word) == 0;
+        blocks.into_iter().rev().fold(0, |bits, words| bits << 1 | u32::from(is_idle(words)))
+    }
+
+    /// Copies the counts of the games that have finished since the last refill.
+    pub fn note_ends(&mut self, ends: &mut Ends) {
+        let Counters { playing, busy, turns, rolls, stalls, winner, .. } = &self.counters;
+        let rolls = if self.counts_rolls { rolls } else { turns };
+        for lane in 0..LANES {
+            let ended = busy[lane] & !playing[lane];
+            ends.is_short[lane] |= ended;
+            ends.turns[lane] = (turns[lane] & ended) | (ends.turns[lane] & !ended);
+            ends.rolls[lane] = (rolls[lane] & ended) | (ends.rolls[lane] & !ended);
+            ends.stalls[lane] = (stalls[lane] & ended) | (ends.stalls[lane] & !ended);
+            ends.winner[lane] = (winner[lane] & ended) | (ends.winner[lane] & !ended);
+        }
+        let not_in_bytes: LaneSet = from_fn(|block| self.carried[block] | self.given_up[block]);
+        for lane in set_bits(not_in_bytes) {
+            ends.is_short[lane] = 0;
+            if self.counters.playing[lane] == 0 && !has_lane(&self.given_up, lane) {
+                ends.long[lane / 64] |= 1 << (lane % 64);
+                ends.long_games[lane] = self.counts(lane);
+            }
+        }
+    }
+
+    pub fn have_all_started(&self) -> bool {
+        self.started == self.in_batch
     }
 
     /// The games that began with this burst.
@@ -242,7 +303,96 @@ impl Games {
     }
 }
 
+/// The games that began before one burst, in lane order.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Started {
+    pub lanes: LaneSet,
+    /// The number of the first in each block of 64 lanes.
+    pub first_numbers: [u32; BLOCKS_IN_ROW],
+}
+
+/// Which games began before the latest bursts. Few games ever need their number, so it is worked
+/// out from this and not kept for every lane. It is a ring by the burst's number, which wraps.
+struct GameNumbers(Vec<Started>);
+
+impl GameNumbers {
+    /// Remembers so many bursts, up to 256. A short ring stays in the cache.
+    pub fn new(bursts: usize) -> Self {
+        Self(vec![Started::default(); bursts.next_power_of_two()])
+    }
+
+    #[inline(always)]
+    pub fn before(&mut self, burst: u8) -> &mut Started {
+        let place = usize::from(burst) & (self.0.len() - 1);
+        &mut self.0[place]
+    }
+}
+
+impl Started {
+    #[inline(always)]
+    pub fn new(lanes: LaneSet, mut next: u32) -> Self {
+        let mut first_numbers = [0; BLOCKS_IN_ROW];
+        for (first, lanes) in first_numbers.iter_mut().zip(lanes) {
+            (*first, next) = (next, next + lanes.count_ones());
+        }
+        Self { lanes, first_numbers }
+    }
+
+    #[inline(always)]
+    pub fn number(&self, lane: usize) -> u32 {
+        let before = self.lanes[lane / 64] & ((1 << (lane % 64)) - 1);
+        self.first_numbers[lane / 64] + before.count_ones()
+    }
+}
+
+/// By set of eight lanes, the bytes of its members' words, in order.
+static GATHERING: [[u8; 16]; 256] = {
+    let (mut table, mut entry) = ([[0; 16]; 256], 0_usize);
+    while entry < 256 * 8 {
+        let (set, lane) = (entry / 8, entry % 8);
+        // A lane that is no member is overwritten by the next that is.
+        let rank = (set % (1 << lane)).count_ones() as usize;
+        (table[set][2 * rank], table[set][2 * rank + 1]) = (2 * lane as u8, 2 * lane as u8 + 1);
+        entry += 1;
+    }
+    table
+};
+
+/// For each of these lanes, writes a word of its two bytes to the list from place `next`. It spoils
+/// up to 32 places after them.
+///
+/// It has no loop over the lanes' bits, which would mispredict its end. Where `compress` is not one
+/// instruction, a table for eight lanes at a time is several times quicker.
 #[inline(always)]
-fn contains(lanes: &LaneSet, lane: usize) -> bool {
-    lanes[lane / 64] >> (lane % 64) & 1 == 1
+fn list<S: InstructionSet>(
+    simd: S,
+    [low, high]: [&[u8; 64]; 2],
+    lanes: u64,
+    list: &mut List,
+    mut next: usize,
+) {
+    if S::IS_PLAIN || cfg!(target_endian = "big") {
+        for (word, lane) in list[next..].iter_mut().zip(set_bits([lanes])) {
+            *word = u16::from_le_bytes([low[lane], high[lane]]);
+        }
+        return;
+    }
+    let (first, second) = u8x64::load_array_ref(simd, low).interleave(*high);
+    let words: [u16; 64] = bytemuck::cast([*first, *second]);
+    if S::PERMUTES {
+        for (half, words) in words.as_chunks::<32>().0.iter().enumerate() {
+            let set = (lanes >> (32 * half)) as u32;
+            let members = u16x32::load_array_ref(simd, words)
+                .compress(mask16x32::from_bitmask(simd, set.into()));
+            members.store_slice(&mut list[next % ROOM..][..32]);
+            next += set.count_ones() as usize;
+        }
+        return;
+    }
+    for (words, set) in words.as_chunks::<8>().0.iter().zip(lanes.to_le_bytes()) {
+        let bytes: u8x16<S> = u16x8::load_array_ref(simd, words).bitcast();
+        let members = bytes.swizzle_dyn(u8x16::load_array_ref(simd, &GATHERING[usize::from(set)]));
+        members.bitcast::<u16x8<S>>().store_slice(&mut list[next % ROOM..][..8]);
+        next += set.count_ones() as usize;
+    }
 }

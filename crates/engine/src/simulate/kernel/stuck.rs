@@ -1,10 +1,8 @@
 //! Finds stuck games. Vectors find the suspects, and the scenario judges them one by one.
 
-use super::counters::Counters;
-use super::features::{ORIGIN, SHIELDS};
-use super::lanes::look_up_apart;
-use super::state::State;
-use super::tables::{IS_DEAD_END, IS_IN_CIRCLE, TURN_IS_ENDLESS};
+use super::features::*;
+use super::state::{Counters, State};
+use super::step::look_up_apart;
 use crate::rules::MAX_PLAYERS;
 use crate::scenario::{Scenario, Token};
 use crate::simulate::simd::{InstructionSet, LANES, Lane, LaneSet, Vector};
@@ -19,14 +17,14 @@ pub(super) fn suspects<S: InstructionSet, V: Vector<S>>(
     state: &State,
     counters: &Counters,
 ) -> LaneSet {
-    let (places, mut lanes) = (state.places, LaneSet::default());
+    let (map, mut lanes) = (state.map, LaneSet::default());
     let finishers = V::splat(simd, scenario.rules().finisher_count());
     let (dead_end, endless) = (V::splat(simd, IS_DEAD_END), V::splat(simd, TURN_IS_ENDLESS));
-    let movers_row = if places.features & ORIGIN == 0 { 0 } else { places.origin };
+    let movers_row = if map.features & ORIGIN == 0 { 0 } else { map.origin };
     for first in (0..LANES).step_by(V::LEN) {
         let playing = V::load_condition(simd, &counters.playing, first);
         let [mut free, mut all_flags, mut suspect] = [playing.zeros(); 3];
-        for seat in 0..places.players {
+        for seat in 0..map.players {
             let squares =
                 V::load(simd, &state.rows()[if seat == 0 { movers_row } else { seat }], first);
             let flags = look_up_apart(simd, table, squares) ^ squares;
@@ -40,7 +38,7 @@ pub(super) fn suspects<S: InstructionSet, V: Vector<S>>(
         if !scenario.circles().is_empty() {
             let in_circle = V::splat(simd, IS_IN_CIRCLE);
             let mut common_flags = in_circle;
-            for row in &state.rows()[..places.players] {
+            for row in &state.rows()[..map.players] {
                 let squares = V::load(simd, row, first);
                 common_flags = common_flags & (look_up_apart(simd, table, squares) ^ squares);
             }
@@ -62,8 +60,8 @@ pub(super) fn is_stuck(
     mover: usize,
     tokens: &mut Tokens,
 ) -> bool {
-    let (places, traps) = (state.places, scenario.traps());
-    let squares_decide = places.features & SHIELDS == 0
+    let (map, traps) = (state.map, scenario.traps());
+    let squares_decide = map.features & SHIELDS == 0
         && !traps.can_be_freed
         && traps.endless_turns.is_empty()
         && scenario.circles().is_empty();
@@ -71,14 +69,14 @@ pub(super) fn is_stuck(
         return true;
     }
     let get = |place| state.get(place, lane);
-    let tokens = &mut tokens[..places.players];
+    let tokens = &mut tokens[..map.players];
     for (seat, token) in tokens.iter_mut().enumerate() {
-        *token = places.token(seat, get);
+        *token = map.token(seat, get);
     }
     tokens.rotate_left(mover);
-    tokens[0] = places.mover_in_turn(mover, get);
+    tokens[0] = map.mover_in_turn(mover, get);
     scenario.machine().skip_to_next_roll(tokens);
-    let remembers_origin = places.features & ORIGIN != 0 && !tokens[0].is_at_rest();
-    let began = if remembers_origin { places.mover_at_origin(get) } else { tokens[0] };
+    let remembers_origin = map.features & ORIGIN != 0 && !tokens[0].is_at_rest();
+    let began = if remembers_origin { map.mover_at_origin(get) } else { tokens[0] };
     scenario.is_stuck_at(tokens, began)
 }
