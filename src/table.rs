@@ -1,7 +1,7 @@
 //! Results as rows of typed cells. A study's are given by
 //! [`Study::table`](crate::analysis::Study::table).
 
-pub use crate::output::{OddsTable, OddsTables};
+pub use crate::odds::{OddsTable, OddsTables};
 pub use crate::tabular::{Cell, Column, ColumnType, Format, Table, TableError};
 use ladders_engine::dice::Throw;
 use ladders_engine::exact::Check;

@@ -10,7 +10,7 @@ use super::answer::{Answer, Error, Result};
 use super::console::Console;
 use super::flags::{BoardFlags, SizeFlag, SkipFlag};
 use crate::input;
-use crate::output::report::printable_svg;
+use crate::report::printable_svg;
 use crate::tabular::Format;
 
 /// List the built-in boards, or print the boards of a file

@@ -17,7 +17,7 @@ use super::console::Console;
 use super::parser::{Cli, command, meant_flag};
 use crate::analysis::Needs;
 use crate::output::ResultFile;
-use crate::output::report::printable_svg;
+use crate::report::printable_svg;
 use crate::requirements::{Assessment, Verdict};
 use crate::run::{Run, Runner};
 use crate::table::Table;

@@ -18,7 +18,8 @@ use serde::Deserialize;
 
 use super::disk::{self, Envelope};
 use super::error::{IoContext, StoreError};
-use crate::output::{OddsTable, ResultFile};
+use crate::odds::OddsTable;
+use crate::output::ResultFile;
 
 pub const RECORD: &str = "run.json";
 pub const GAMES: &str = "games.csv";

@@ -23,7 +23,7 @@ use super::error::{IoContext, StoreError};
 use super::folder::{Digests, RECORD, checkpoint_path, is_half_done};
 use super::state::{Run, Stage};
 use crate::analysis::{Entry, Request, Study, Value};
-use crate::output::OddsTables;
+use crate::odds::OddsTables;
 
 const RUN: &str = "ladders run";
 const SOLUTION: &str = "ladders solution";

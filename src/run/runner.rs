@@ -24,7 +24,8 @@ use super::folder::{Claim, Digests, Folder, RECORD, REPORT, intact_record};
 use super::record::{self, Computer, Invocation, OddsRecord, StoredRun};
 use super::state::{Run, Stage};
 use crate::analysis::{Entry, Study, first_few};
-use crate::output::{GamesCsv, OddsTable, OddsTables, ResultFile};
+use crate::odds::{OddsTable, OddsTables};
+use crate::output::{GamesCsv, ResultFile};
 use crate::requirements::Assessment;
 use crate::tabular::Format;
 

@@ -8,7 +8,8 @@ use ladders_engine::simulate::{Part, Plan, Shard};
 
 use super::folder::{GAMES, REPORT};
 use crate::analysis::{Entry, Study, first_few};
-use crate::output::{ResultFile, report};
+use crate::output::ResultFile;
+use crate::report;
 use crate::tabular::Table;
 
 /// A study with the games played so far. A [`Runner`](crate::run::Runner) gives it its figures;

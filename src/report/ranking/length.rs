@@ -8,9 +8,9 @@ use maud::html;
 
 use super::{Leader, MOST_LEADERS, Ranking, note_omitted};
 use crate::analysis::{Entry, Measure, Study};
-use crate::output::report::findings::{self, Finding};
-use crate::output::report::page;
-use crate::output::report::selection::MOST_LISTED;
+use crate::report::findings::{self, Finding};
+use crate::report::page;
+use crate::report::selection::MOST_LISTED;
 use crate::tabular::Table;
 
 /// The boards of a study: the shortest first, and last those that cannot be ranked.

@@ -6,7 +6,7 @@ use ladders_engine::text::{counted, percent, rounded, thousands};
 
 use super::{Finding, STALL, STUCK, games};
 use crate::analysis::{Entry, Estimate, Measure, Study};
-use crate::output::report::race::{CLOSE, COMEBACK, LEAD, STRANDED};
+use crate::report::race::{CLOSE, COMEBACK, LEAD, STRANDED};
 
 pub fn findings(study: &Study, entry: &Entry) -> impl Iterator<Item = Finding> {
     let lengths = [outcome(entry), length(entry), at_the_table(entry), within(study, entry)];

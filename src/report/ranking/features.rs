@@ -5,9 +5,9 @@ use maud::{Markup, html};
 
 use super::length::Lengths;
 use crate::analysis::{Entry, ScenarioColumns, Study};
-use crate::output::report::chart::{Frame, Plot, Point, Scale, Series, Style, Unit};
-use crate::output::report::page;
-use crate::output::report::selection::{MOST_LISTED, spread};
+use crate::report::chart::{Frame, Plot, Point, Scale, Series, Style, Unit};
+use crate::report::page;
+use crate::report::selection::{MOST_LISTED, spread};
 use crate::tabular::Cell;
 
 const MOST_CHARTS: usize = 8;

@@ -5,10 +5,10 @@ use maud::html;
 
 use super::{Leader, MOST_LEADERS, Ranking, has_several_boards, note_omitted};
 use crate::analysis::ScenarioColumn;
-use crate::output::report::boards::first_few;
-use crate::output::report::findings::{self, Finding};
-use crate::output::report::page::{self, FAILS};
-use crate::output::report::selection::MOST_LISTED;
+use crate::report::boards::first_few;
+use crate::report::findings::{self, Finding};
+use crate::report::page::{self, FAILS};
+use crate::report::selection::MOST_LISTED;
 use crate::requirements::{Assessment, Standing, Standings, Verdict};
 use crate::tabular::{Cell, Table};
 

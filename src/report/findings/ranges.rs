@@ -6,7 +6,7 @@ use ladders_engine::text::{counted, percent, rounded};
 
 use super::{Finding, STALL, games};
 use crate::analysis::{Entry, Measure};
-use crate::output::report::race::{LEAD, STRANDED};
+use crate::report::race::{LEAD, STRANDED};
 
 pub fn lengths(entries: &[&Entry]) -> impl Iterator<Item = Finding> {
     let has_own_rolls = entries.iter().any(|entry| !entry.rolls_are_turns());

@@ -7,9 +7,9 @@ use ladders_engine::board::Square;
 use ladders_engine::exact::{Odds, SolveError, SquareOdds};
 use ladders_engine::scenario::Scenario;
 
-use super::report;
-use super::words::describe;
 use crate::command_line::CommandLine;
+use crate::output::describe;
+use crate::report;
 use crate::tabular::{Cell, Format, Order, Table, TableError, write_paragraph};
 
 /// One of the tables of a scenario's [`Odds`].
