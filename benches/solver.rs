@@ -137,7 +137,10 @@ fn long_chain() -> Duration {
 fn design() -> Duration {
     let (toml, time) =
         command("design --players 1 --size 100 --jumps 10 --turns 66.978705 --tolerance 5e-7");
-    let board = read("designed.toml", toml.as_bytes(), &ReadOptions::default()).unwrap().board;
+    let board = read("designed.toml", toml.as_bytes(), &ReadOptions::default())
+        .unwrap()
+        .into_only()
+        .unwrap();
     assert_eq!((board.size(), board.jumps().len(), board.has_chains()), (100, 10, false));
     assert_near(mean_by_sweeps(&board), 66.978_705, 5e-7);
     time

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use ladders_board_files::{ReadOptions, read};
+use ladders_board_files::{Boards, ReadOptions, read};
 use ladders_engine::board::Board;
 
 const FILES: [&str; 8] = [
@@ -19,7 +19,7 @@ const FILES: [&str; 8] = [
 static BOARDS: LazyLock<[Board; FILES.len()]> = LazyLock::new(|| {
     FILES.map(|text| {
         let loaded = read("built-in.json", text.as_bytes(), &ReadOptions::default());
-        loaded.expect("an embedded board is valid").board
+        loaded.and_then(Boards::into_only).expect("an embedded board is valid")
     })
 });
 

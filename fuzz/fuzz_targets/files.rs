@@ -2,8 +2,7 @@
 
 #![no_main]
 
-#[allow(dead_code, reason = "each target checks one property")]
-#[path = "../../tests/input/properties.rs"]
+#[path = "../../crates/board-files/tests/all/properties.rs"]
 mod properties;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

@@ -2,7 +2,6 @@
 
 #![no_main]
 
-#[allow(dead_code, reason = "each target checks one property")]
 #[path = "../../tests/input/properties.rs"]
 mod properties;
 

@@ -230,8 +230,8 @@ impl Case {
 
     fn from_own(own: &OwnCase) -> Result<Self, Box<dyn std::error::Error>> {
         let rules: crate::Rules = own.flags.parse()?;
-        let options = ReadOptions::default().with_chains(rules.chains);
-        let board = input::read("own.toml", &std::fs::read(&own.board)?, &options)?.board;
+        let options = ReadOptions { chains: rules.chains, ..ReadOptions::default() };
+        let board = input::read("own.toml", &std::fs::read(&own.board)?, &options)?.into_only()?;
         Ok(Self::of(Scenario::new(board, rules)?, None))
     }
 

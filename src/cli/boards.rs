@@ -8,7 +8,7 @@ use ladders_engine::rules::{Rule, Rules};
 
 use super::answer::{Answer, Error, Result};
 use super::console::Console;
-use super::flags::{BoardFlags, SizeFlag, SkipFlag};
+use super::flags::{BoardFlags, RenameFlag, SizeFlag, SkipFlag};
 use crate::input;
 use crate::report::printable_svg;
 use crate::tabular::Format;
@@ -30,6 +30,8 @@ pub struct Args {
     size: SizeFlag,
     #[command(flatten)]
     skip: SkipFlag,
+    #[command(flatten)]
+    rename: RenameFlag,
     /// A jump that ends on another: follow, once or refuse
     #[arg(long, value_name = "POLICY", default_value = "follow")]
     chains: String,
@@ -58,7 +60,9 @@ pub fn run<'a>(args: &'a Args, console: &'a Console) -> Result<Box<dyn Answer + 
         let boards = crate::builtin::all().to_vec();
         return Ok(Box::new(Listing { boards, format, is_catalogue: true }));
     };
-    let board = BoardFlags::new(board.clone(), args.size.clone()).skipping(args.skip);
+    let board = BoardFlags::new(board.clone(), args.size.clone())
+        .skipping(args.skip)
+        .renaming(args.rename.clone());
     let format = args.format.unwrap_or(BoardFormat::Toml);
     let boards = match format {
         BoardFormat::Svg => vec![board.load(rules.chains, console)?],

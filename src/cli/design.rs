@@ -8,7 +8,9 @@ use ladders_engine::board::{Board, MAX_SQUARES};
 
 use super::answer::{Answer, Conclusion, Result, Status};
 use super::console::Console;
-use super::flags::{self, BoardFlags, RuleFlags, Seed, SizeFlag, ThreadFlags, TimeFlags};
+use super::flags::{
+    self, BoardFlags, RenameFlag, RuleFlags, Seed, SizeFlag, ThreadFlags, TimeFlags,
+};
 use super::terminal;
 use crate::analysis::Request;
 use crate::input::to_toml;
@@ -62,6 +64,8 @@ pub struct Args {
     /// The squares of the board [default: 100]
     #[arg(long, value_name = "N", value_parser = flags::size)]
     size: Option<u32>,
+    #[command(flatten)]
+    rename: RenameFlag,
     /// Snakes and ladders together [default: one for every 5 squares]
     #[arg(long, value_name = "J", value_parser = jumps)]
     jumps: Option<u32>,
@@ -157,7 +161,8 @@ impl Args {
         self.time.add_to(&mut request);
         let mut design = match self.board.as_ref().or(self.from.as_ref()) {
             Some(name) => {
-                let flags = BoardFlags::new(name.clone(), SizeFlag::new(self.size));
+                let flags = BoardFlags::new(name.clone(), SizeFlag::new(self.size))
+                    .renaming(self.rename.clone());
                 let board = flags.load(self.rules.lenient_chains()?, console)?;
                 request.board_args = flags.as_list().words();
                 Design::changing(board, self.changes.unwrap_or(1), request)

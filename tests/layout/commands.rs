@@ -14,7 +14,7 @@ fn run(args: &str, input: &str, code: i32) -> (String, String) {
 }
 
 fn board_of(toml: &str) -> ladders::Board {
-    read("board.toml", toml.as_bytes(), &ReadOptions::default()).unwrap().board
+    read("board.toml", toml.as_bytes(), &ReadOptions::default()).unwrap().into_only().unwrap()
 }
 
 #[test]

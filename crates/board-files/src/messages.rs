@@ -3,93 +3,142 @@
 use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::fmt;
-use std::ops::Deref;
 
 use ladders_engine::text::printable;
 
-pub(super) const MOST_FAULTS: usize = 20;
+const MOST_FAULTS: usize = 20;
+const MOST_NOTES: usize = 20;
+const MOST_LISTED: usize = 10;
 const EXCERPT_BEFORE: usize = 30;
 const EXCERPT_AFTER: usize = 60;
 const LONGEST_QUOTATION: usize = 40;
 
-/// A file's text. It finds the line of a place without counting from the top each time.
+/// Where something stands: a byte offset in a text, or a sheet's row from 0.
+pub(crate) type Place = usize;
+
+/// A message, and its place unless it is about the whole file.
+pub(crate) type Remark = (Option<Place>, String);
+
+/// What a reader has to say about a file or a board.
 #[derive(Default)]
-pub(super) struct Text {
-    text: String,
-    /// The line ends up to the end of each block.
-    line_ends: OnceCell<Vec<usize>>,
+pub(crate) struct Log {
+    pub faults: Vec<Remark>,
+    pub warnings: Vec<Remark>,
+    pub notes: Vec<Remark>,
+    /// Whether there are faults beyond those listed.
+    pub has_more: bool,
+    pub is_aborted: bool,
 }
 
-impl Text {
+impl Log {
+    pub fn fault(&mut self, at: impl Into<Option<Place>>, message: impl Into<String>) {
+        if !self.should_stop() {
+            self.faults.push((at.into(), message.into()));
+        }
+    }
+
+    /// Gives up for one cause, which makes all else that is wrong beside the point.
+    pub fn abort(&mut self, at: impl Into<Option<Place>>, message: impl Into<String>) {
+        if !self.is_aborted {
+            self.faults = vec![(at.into(), message.into())];
+            self.is_aborted = true;
+        }
+    }
+
+    /// Whether reading on would add nothing to the answer.
+    pub fn should_stop(&self) -> bool {
+        self.faults.len() > MOST_FAULTS || self.is_aborted
+    }
+
+    /// Says what is assumed.
+    pub fn note(&mut self, at: Place, message: impl Into<String>) {
+        self.note_or_warn(at, false, message);
+    }
+
+    /// Says that this may not be the board that was meant.
+    pub fn warn(&mut self, at: Place, message: impl Into<String>) {
+        self.note_or_warn(at, true, message);
+    }
+
+    /// A note or a warning, unless it repeats an earlier one. Notes never crowd out warnings.
+    pub fn note_or_warn(&mut self, at: Place, is_warning: bool, message: impl Into<String>) {
+        let message = message.into();
+        let list = if is_warning { &mut self.warnings } else { &mut self.notes };
+        if list.len() > MOST_NOTES || list.iter().any(|(_, old)| *old == message) {
+            return;
+        }
+        let is_last = list.len() == MOST_NOTES;
+        let message = if is_last { "more is passed over from here on".into() } else { message };
+        list.push((Some(at), message));
+    }
+
+    /// The warnings and notes with their lines, or the faults if there are any. `subject` is what
+    /// the messages call the file or the board.
+    pub fn close(mut self, subject: &str, lines: &Lines) -> Result<Vec<Note>, InputError> {
+        let message = |(at, text): &Remark| Message::new(subject, lines, *at, text);
+        let mut notes = Vec::new();
+        if !self.is_aborted {
+            notes.extend(self.warnings.iter().map(|warning| Note::new(message(warning), true)));
+            notes.extend(self.notes.iter().map(|note| Note::new(message(note), false)));
+        }
+        if self.faults.is_empty() {
+            return Ok(notes);
+        }
+        self.faults.sort_by_key(|&(at, _)| at);
+        let faults = self.faults.iter().take(MOST_FAULTS).map(message).collect();
+        let has_more = self.has_more || self.faults.len() > MOST_FAULTS;
+        Err(InputError { faults, has_more, notes })
+    }
+}
+
+/// How a place is shown to the user.
+pub(crate) enum Lines<'a> {
+    /// As a line of this text. The count of line ends up to each block's end saves counting from
+    /// the top for each of many boards.
+    Text(&'a str, OnceCell<Vec<usize>>),
+    /// As the row of a sheet.
+    Rows,
+    /// Not at all, since the user never saw the text.
+    Hidden,
+}
+
+impl<'a> Lines<'a> {
     const BLOCK: usize = 1024;
 
-    pub fn new(text: String) -> Self {
-        Self { text, line_ends: OnceCell::new() }
+    pub fn of(text: &'a str) -> Self {
+        Self::Text(text, OnceCell::new())
     }
 
-    pub fn line(&self, at: usize) -> usize {
-        let count = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte == b'\n').count();
-        let add = |sum: &mut usize, block| {
-            *sum += count(block);
-            Some(*sum)
+    /// The word for a line, and its number from 1.
+    pub fn find(&self, at: Place) -> Option<(&'static str, usize)> {
+        let (bytes, totals) = match self {
+            Self::Text(text, totals) => (text.as_bytes(), totals),
+            Self::Rows => return Some(("row", at + 1)),
+            Self::Hidden => return None,
         };
-        let bytes = self.text.as_bytes();
-        let ends = self.line_ends.get_or_init(|| bytes.chunks(Self::BLOCK).scan(0, add).collect());
+        let count = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte == b'\n').count();
+        let totals = totals.get_or_init(|| {
+            let mut totals = vec![0];
+            for (index, block) in bytes.chunks(Self::BLOCK).enumerate() {
+                totals.push(totals[index] + count(block));
+            }
+            totals
+        });
         let at = at.min(bytes.len());
-        let earlier = (at / Self::BLOCK).checked_sub(1).map_or(0, |block| ends[block]);
-        1 + earlier + count(&bytes[at - at % Self::BLOCK..at])
-    }
-}
-
-impl Deref for Text {
-    type Target = str;
-
-    fn deref(&self) -> &str {
-        &self.text
-    }
-}
-
-/// One thing wrong with a board file. Its texts are safe to print on a terminal.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Fault {
-    /// The file, folder or name that was asked for.
-    pub file: String,
-    /// The line at fault, from 1, if it is one line's fault.
-    pub line: Option<usize>,
-    /// What is wrong, and what to change.
-    pub message: String,
-    /// The text of that line, cut if it is long.
-    pub excerpt: String,
-}
-
-impl Fault {
-    /// A fault at a byte offset in `text`, or in the file as a whole.
-    pub(super) fn new(file: &str, text: &Text, at: Option<usize>, message: &str) -> Self {
-        let halves = at.and_then(|at| text.split_at_checked(at));
-        Self {
-            file: printable(file),
-            line: halves.map(|(before, _)| text.line(before.len())),
-            message: printable(message),
-            excerpt: halves.map(|(before, after)| excerpt(before, after)).unwrap_or_default(),
-        }
+        let block = at / Self::BLOCK;
+        Some(("line", 1 + totals[block] + count(&bytes[block * Self::BLOCK..at])))
     }
 
-    /// The place and the message, on one line.
-    fn headline(&self) -> String {
-        match self.line {
-            Some(line) => format!("{}, line {line}: {}", self.file, self.message),
-            None => format!("{}: {}", self.file, self.message),
-        }
+    /// The line around a place, cut if it is long.
+    fn excerpt(&self, at: Place) -> Option<String> {
+        let Self::Text(text, _) = self else { return None };
+        let (before, after) = text.split_at_checked(at)?;
+        let in_line = |&character: &char| character != '\n';
+        let start = cut(before.chars().rev().take_while(in_line), EXCERPT_BEFORE);
+        let end = cut(after.chars().take_while(in_line), EXCERPT_AFTER);
+        let line: String = start.chars().rev().chain(end.chars()).collect();
+        Some(printable(line.replace('\t', "    ").trim()))
     }
-}
-
-fn excerpt(before: &str, after: &str) -> String {
-    let in_line = |&character: &char| character != '\n';
-    let start = cut(before.chars().rev().take_while(in_line), EXCERPT_BEFORE);
-    let end = cut(after.chars().take_while(in_line), EXCERPT_AFTER);
-    let line: String = start.chars().rev().chain(end.chars()).collect();
-    printable(line.replace('\t', "    ").trim())
 }
 
 fn cut(mut characters: impl Iterator<Item = char>, most: usize) -> String {
@@ -99,39 +148,84 @@ fn cut(mut characters: impl Iterator<Item = char>, most: usize) -> String {
 }
 
 /// As much of a user's text as belongs in a message.
-pub(super) fn shorten(text: &str) -> String {
+pub(crate) fn shorten(text: &str) -> String {
     cut(text.trim().chars(), LONGEST_QUOTATION)
 }
 
-/// Why a board could not be read. It prints as every fault with its line, then the assumptions
-/// that may have led there.
+/// The first few of some names, for a message.
+pub(crate) fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let mut names = names.into_iter();
+    let quoted =
+        names.by_ref().take(MOST_LISTED).map(|name| format!("`{}`", shorten(name.as_ref())));
+    let first = quoted.collect::<Vec<_>>().join(", ");
+    if names.next().is_some() { first + " and more" } else { first }
+}
+
+/// A message with its place, safe to print on a terminal.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Message {
+    subject: String,
+    line: Option<(&'static str, usize)>,
+    text: String,
+    excerpt: String,
+}
+
+impl Message {
+    fn new(subject: &str, lines: &Lines, at: Option<Place>, text: &str) -> Self {
+        Self {
+            subject: printable(subject),
+            line: at.and_then(|at| lines.find(at)),
+            text: printable(text),
+            excerpt: at.and_then(|at| lines.excerpt(at)).unwrap_or_default(),
+        }
+    }
+}
+
+impl fmt::Display for Message {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.line {
+            Some((word, number)) => write!(f, "{}, {word} {number}: {}", self.subject, self.text),
+            None => write!(f, "{}: {}", self.subject, self.text),
+        }
+    }
+}
+
+/// Why a board could not be read. It prints as up to 20 faults, each with its line, and then the
+/// assumptions that may have led there.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct InputError {
-    pub(super) faults: Vec<Fault>,
-    pub(super) has_more: bool,
-    pub(super) notes: Vec<Note>,
+    /// At least one.
+    faults: Vec<Message>,
+    has_more: bool,
+    notes: Vec<Note>,
 }
 
 impl InputError {
-    pub(super) fn about(file: &str, message: impl ToString) -> Self {
-        let faults = vec![Fault::new(file, &Text::default(), None, &message.to_string())];
-        Self { faults, has_more: false, notes: Vec::new() }
+    pub(crate) fn about(subject: &str, text: impl ToString) -> Self {
+        let fault = Message::new(subject, &Lines::Hidden, None, &text.to_string());
+        Self { faults: vec![fault], has_more: false, notes: Vec::new() }
     }
 
-    pub(super) fn unreadable(file: &str, error: &std::io::Error) -> Self {
-        Self::about(file, format!("it cannot be read: {error}"))
+    pub(crate) fn unreadable(subject: &str, error: &std::io::Error) -> Self {
+        Self::about(subject, format!("it cannot be read: {error}"))
+    }
+
+    /// Adds the faults of another board, as far as there is room.
+    pub(crate) fn and(mut self, other: Self) -> Self {
+        let room = MOST_FAULTS - self.faults.len();
+        self.has_more |= other.has_more || other.faults.len() > room;
+        if room > 0 {
+            self.faults.extend(other.faults.into_iter().take(room));
+            self.notes.extend(other.notes);
+        }
+        self
     }
 
     /// Says that the board of that name is left out, and the first reason.
-    pub(super) fn into_warning(mut self, name: &str) -> Note {
-        let mut place = self.faults.swap_remove(0);
-        place.message = format!("{} is left out: {}", printable(&shorten(name)), place.message);
-        Note::new(place, true)
-    }
-
-    /// The faults in the order of their lines: at least one, and at most 20 for a file.
-    pub fn faults(&self) -> &[Fault] {
-        &self.faults
+    pub(crate) fn into_warning(mut self, name: &str) -> Note {
+        let mut message = self.faults.swap_remove(0);
+        message.text = format!("{} is left out: {}", printable(&shorten(name)), message.text);
+        Note::new(message, true)
     }
 }
 
@@ -139,9 +233,9 @@ impl fmt::Display for InputError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut lines = Vec::new();
         for fault in &self.faults {
-            lines.push(fault.headline());
-            if let Some(line) = fault.line.filter(|_| !fault.excerpt.is_empty()) {
-                lines.push(format!("{line:>5} | {}", fault.excerpt));
+            lines.push(fault.to_string());
+            if let Some((_, number)) = fault.line.filter(|_| !fault.excerpt.is_empty()) {
+                lines.push(format!("{number:>5} | {}", fault.excerpt));
             }
         }
         if self.has_more {
@@ -152,43 +246,36 @@ impl fmt::Display for InputError {
     }
 }
 
-/// Something that was assumed or passed over. It prints as one line that names its file, and is
-/// safe on a terminal.
+/// Something that was assumed or passed over. It prints as one line.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Note {
-    place: Fault,
-    is_warning: bool,
-    /// How many more files it holds for.
-    other_files: usize,
+pub(crate) struct Note {
+    message: Message,
+    pub is_warning: bool,
     /// Whether it is about one of a file's several boards, so that those are what is counted.
-    pub(super) is_of_board: bool,
+    pub is_of_board: bool,
+    /// How many more files or boards it holds for.
+    others: usize,
 }
 
 impl Note {
-    pub(super) fn new(place: Fault, is_warning: bool) -> Self {
-        Self { place, is_warning, other_files: 0, is_of_board: false }
+    fn new(message: Message, is_warning: bool) -> Self {
+        Self { message, is_warning, is_of_board: false, others: 0 }
     }
 
-    pub(super) fn about(file: &str, message: &str) -> Self {
-        Self::new(Fault::new(file, &Text::default(), None, message), false)
+    pub fn about(subject: &str, text: &str) -> Self {
+        Self::new(Message::new(subject, &Lines::Hidden, None, text), false)
     }
 
-    pub(super) fn warning(self) -> Self {
-        Self { is_warning: true, ..self }
-    }
-
-    /// Whether numbers in the file were left unused or may mean something else, so that the board
-    /// may not be the one that was meant.
-    pub fn is_warning(&self) -> bool {
-        self.is_warning
+    pub fn warning(subject: &str, text: &str) -> Self {
+        Self { is_warning: true, ..Self::about(subject, text) }
     }
 }
 
 impl fmt::Display for Note {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.place.headline())?;
+        self.message.fmt(f)?;
         let noun = if self.is_of_board { "board" } else { "file" };
-        match self.other_files {
+        match self.others {
             0 => Ok(()),
             1 => write!(f, " (also in 1 more {noun})"),
             more => write!(f, " (also in {more} more {noun}s)"),
@@ -197,14 +284,15 @@ impl fmt::Display for Note {
 }
 
 /// Each note once, at the first file that has it.
-pub(super) fn merge_repeats(notes: impl IntoIterator<Item = Note>) -> Vec<Note> {
+pub(crate) fn merge_repeats(notes: Vec<Note>) -> Vec<Note> {
     let mut merged: Vec<Note> = Vec::new();
     let mut indices = HashMap::new();
     for note in notes {
-        let key = (note.place.message.clone(), note.is_warning);
+        let key = (note.message.text.clone(), note.is_warning);
         let index = *indices.entry(key).or_insert(merged.len());
         match merged.get_mut(index) {
-            Some(first) => first.other_files += usize::from(first.place.file != note.place.file),
+            Some(first) if first.message.subject != note.message.subject => first.others += 1,
+            Some(_) => {}
             None => merged.push(note),
         }
     }

@@ -1,15 +1,17 @@
-//! Boards as they are printed: as files that read back, or as a list.
+//! Boards as files that read back.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use ladders_engine::board::{Board, Square};
-use ladders_engine::text::{looks_like_formula, printable};
+use ladders_engine::text::printable;
+use unicode_normalization::UnicodeNormalization;
 
-use super::key::is_free;
+use crate::cell::needs_apostrophe;
+use crate::names::is_free;
 
 const JUMPS_A_LINE: usize = 7;
 
-/// The board as TOML, with its jumps in order. [`read`](super::read) gives the same board back,
+/// The board as TOML, with its jumps in order. [`read`](crate::read) gives the same board back,
 /// but for its attributes.
 pub fn to_toml(board: &Board) -> String {
     let mut text = format!("name = {}\n", quoted(board.name()));
@@ -62,47 +64,63 @@ pub fn to_json_list(boards: &[Board]) -> String {
     format!("[\n  {}\n]\n", boards.iter().map(to_json).collect::<Vec<_>>().join(",\n  "))
 }
 
-/// The boards as one table, with a row for each jump and special square.
+/// The boards as one table, with a row for each jump and special square. Only its name tells a
+/// board from the others there, so a second `Sea` is written as `Sea#2`.
 pub fn to_csv(boards: &[Board]) -> String {
     let mut seen = HashSet::new();
     let keys = boards.iter().flat_map(attributes).map(|(key, _)| key);
-    let is_usable = |key: &&str| !["kind", "type", "turns"].contains(&&*key.to_lowercase());
-    let keys: Vec<&str> = keys.filter(is_usable).filter(|&key| seen.insert(key)).collect();
+    let keys: Vec<&str> = keys.filter(|&key| seen.insert(key)).collect();
     // With a number first, no name makes a row a comment or a total.
-    let header = ["size", "board", "goal", "columns", "kind", "from", "to", "turns"];
-    let mut records = vec![header.iter().chain(&keys).map(|name| text_cell(name)).collect()];
+    let mut text = "size,board,goal,columns,kind,from,to,turns".to_owned();
+    text.extend(keys.iter().map(|key| format!(",{}", text_cell(key))));
+    text.push('\n');
+
     let number = |number: Option<u32>| number.map_or(String::new(), |number| number.to_string());
-    for board in boards {
-        for row in rows(board) {
-            let mut record = vec![
-                board.size().to_string(),
-                text_cell(board.name()),
-                board.goal().to_string(),
-                number(board.columns().map(u32::from)),
-                row.kind.into(),
-                number(row.from),
-                number(row.to),
-                number(row.turns),
-            ];
-            for &key in &keys {
-                let attribute = attributes(board).find(|&(own, _)| own == key);
-                record.push(attribute.map_or(String::new(), |(_, value)| text_cell(value)));
-            }
-            records.push(record);
+    for (board, name) in boards.iter().zip(distinct_names(boards)) {
+        let (size, goal, columns) = (board.size(), board.goal(), board.columns().map(u32::from));
+        let start = format!("{size},{},{goal},{}", text_cell(&name), number(columns));
+        let own: HashMap<_, _> = attributes(board).collect();
+        let values = keys.iter().map(|key| own.get(key).copied().unwrap_or_default());
+        let end: String = values.map(|value| format!(",{}", text_cell(value))).collect();
+        for Row { kind, from, to, turns } in rows(board) {
+            let [from, to, turns] = [from, to, turns].map(number);
+            text += &format!("{start},{kind},{from},{to},{turns}{end}\n");
         }
     }
-    let mut bytes = Vec::new();
-    let mut writer = csv::Writer::from_writer(&mut bytes);
-    for record in records {
-        writer.write_record(record).expect("memory takes any bytes");
-    }
-    drop(writer);
-    String::from_utf8_lossy(&bytes).into_owned()
+    text
 }
 
+/// A name for each board that is not empty, and that the reader of a table tells from the others.
+fn distinct_names(boards: &[Board]) -> Vec<String> {
+    let as_read = |board: &Board| match printable(board.name()).replace('\u{a0}', " ").trim() {
+        "" => "board".to_owned(),
+        name => name.nfc().collect(),
+    };
+    let mut names: Vec<String> = boards.iter().map(as_read).collect();
+    let mut taken: HashSet<String> = names.iter().cloned().collect();
+    let mut counts: HashMap<String, usize> = HashMap::new();
+    for name in &mut names {
+        let count = counts.entry(name.clone()).or_default();
+        *count += 1;
+        if *count > 1 {
+            while !taken.insert(format!("{name}#{count}")) {
+                *count += 1;
+            }
+            *name = format!("{name}#{count}");
+        }
+    }
+    names
+}
+
+/// Quotes more than CSV demands, so that no text reads back as a comment, a gap or two cells.
 fn text_cell(text: &str) -> String {
-    let apostrophe = if looks_like_formula(text) { "'" } else { "" };
-    format!("{apostrophe}{}", printable(text))
+    let apostrophe = if needs_apostrophe(text.trim()) { "'" } else { "" };
+    let text = format!("{apostrophe}{}", printable(text.trim()));
+    if text == "NA" || text.contains([',', ';', '|', '"', '#', '/']) {
+        format!("\"{}\"", text.replace('"', "\"\""))
+    } else {
+        text
+    }
 }
 
 #[derive(Default)]
@@ -149,8 +167,8 @@ fn beyond_jumps(board: &Board) -> impl Iterator<Item = (&str, String)> {
     values.into_iter().filter_map(|(key, value)| Some((key, value?)))
 }
 
-/// Escapes more than TOML and JSON demand: this text is printed on terminals, and the reader takes a bare
-/// no-break space for a space.
+/// Escapes more than TOML and JSON demand: this text is printed on terminals, and the reader takes
+/// a bare no-break space for a space.
 fn quoted(text: &str) -> String {
     let escaped = text.chars().map(|character| match character.to_string() {
         plain if plain == "\"" || plain == "\\" => format!("\\{plain}"),

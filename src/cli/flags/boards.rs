@@ -1,7 +1,8 @@
-//! `BOARD`, `--size` and `--skip-invalid`.
+//! `BOARD`, `--size`, `--rename` and `--skip-invalid`.
 
 use std::ffi::OsString;
 
+use ladders_board_files::parse_rename;
 use ladders_engine::board::{Board, Chains, MAX_SQUARES, MIN_SQUARES};
 
 use super::values::count_in;
@@ -18,6 +19,8 @@ pub struct BoardFlags {
     size: SizeFlag,
     #[command(flatten)]
     skip: SkipFlag,
+    #[command(flatten)]
+    rename: RenameFlag,
 }
 
 #[derive(Clone, Debug, clap::Args)]
@@ -29,11 +32,13 @@ pub struct BoardsFlags {
     size: SizeFlag,
     #[command(flatten)]
     skip: SkipFlag,
+    #[command(flatten)]
+    rename: RenameFlag,
 }
 
 #[derive(Clone, Copy, Debug, clap::Args)]
 pub struct SizeFlag {
-    /// The size of boards whose file gives none [default: 100]
+    /// The size of boards whose file gives none
     #[arg(long, value_name = "N", value_parser = size)]
     size: Option<u32>,
 }
@@ -43,6 +48,13 @@ pub struct SkipFlag {
     /// Leave out boards that cannot be read or played, with a warning
     #[arg(long)]
     skip_invalid: bool,
+}
+
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct RenameFlag {
+    /// Give a file's columns or keys known names: design=board, tileId=from,ladderTo=to
+    #[arg(long, value_name = "OLD=NEW", value_delimiter = ',', value_parser = parse_rename)]
+    rename: Vec<(String, String)>,
 }
 
 impl SizeFlag {
@@ -57,16 +69,20 @@ pub fn size(text: &str) -> std::result::Result<u32, String> {
 
 impl BoardFlags {
     pub fn new(board: OsString, size: SizeFlag) -> Self {
-        Self { board, size, skip: SkipFlag::default() }
+        Self { board, size, skip: SkipFlag::default(), rename: RenameFlag::default() }
     }
 
     pub fn skipping(self, skip: SkipFlag) -> Self {
         Self { skip, ..self }
     }
 
+    pub fn renaming(self, rename: RenameFlag) -> Self {
+        Self { rename, ..self }
+    }
+
     /// Reads the board, judging its chains by that policy.
     pub fn load(&self, chains: Chains, console: &Console) -> Result<Board> {
-        Ok(self.as_list().read(chains, console)?.into_only(&self.board)?)
+        Ok(self.as_list().read(chains, console)?.into_only()?)
     }
 
     pub fn skips_invalid(&self) -> bool {
@@ -74,7 +90,12 @@ impl BoardFlags {
     }
 
     pub fn as_list(&self) -> BoardsFlags {
-        BoardsFlags { boards: vec![self.board.clone()], size: self.size, skip: self.skip }
+        BoardsFlags {
+            boards: vec![self.board.clone()],
+            size: self.size,
+            skip: self.skip,
+            rename: self.rename.clone(),
+        }
     }
 }
 
@@ -85,18 +106,20 @@ impl BoardsFlags {
 
     /// The boards, with the files that they were read from.
     pub fn read(&self, chains: Chains, console: &Console) -> Result<input::Boards> {
-        let mut options = ReadOptions::default().with_chains(chains);
-        options.size = self.size.size;
-        options.skip_invalid = self.skip.skip_invalid;
+        let options = ReadOptions {
+            size: self.size.size,
+            chains,
+            skip_invalid: self.skip.skip_invalid,
+            rename: self.rename.rename.clone(),
+        };
         let loaded = ladders_board_files::load(
             &self.boards,
             crate::builtin::all(),
             &console.texts,
             &options,
         )?;
-        for note in &loaded.notes {
-            if note.is_warning() { console.warn(note) } else { console.note(note) }
-        }
+        loaded.warnings.iter().for_each(|warning| console.warn(warning));
+        loaded.notes.iter().for_each(|note| console.note(note));
         for path in &loaded.files {
             console.has_read(path);
         }
@@ -114,6 +137,8 @@ impl BoardsFlags {
         });
         let size = self.size.size.map(|size| ["--size".into(), size.to_string()]);
         let skip = self.skip.skip_invalid.then(|| "--skip-invalid".into());
-        names.chain(skip).chain(size.into_iter().flatten()).collect()
+        let pairs = self.rename.rename.iter();
+        let renames = pairs.flat_map(|(old, new)| ["--rename".into(), format!("{old}={new}")]);
+        names.chain(skip).chain(size.into_iter().flatten()).chain(renames).collect()
     }
 }

@@ -3,7 +3,7 @@
 mod boards;
 mod values;
 
-pub use boards::{BoardFlags, BoardsFlags, SizeFlag, SkipFlag, size};
+pub use boards::{BoardFlags, BoardsFlags, RenameFlag, SizeFlag, SkipFlag, size};
 pub use values::{KERNELS, Seed, count, count_in, games, positive};
 
 use std::collections::BTreeMap;
