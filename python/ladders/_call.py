@@ -66,12 +66,38 @@ def _plain(value: Any) -> Any:
 
 
 def _flag(keyword: str, value: Any) -> tuple[str, list[str], bool]:
+    if keyword == "rules" and isinstance(value, Mapping):
+        return ("rules-toml", [_rule_sets(value)], False)
     # A flag that is a Python keyword takes an underscore, as in from_.
     name = keyword.rstrip("_").replace("_", "-")
     is_run = isinstance(value, range) and value.step == 1 and len(value) > 1
     if is_run or isinstance(value, str) or not isinstance(value, Iterable):
         return (name, [_word(value)], False)
     return (name, [_word(item) for item in value], isinstance(value, tuple))
+
+
+def _rule_sets(sets: Mapping[Any, Any]) -> str:
+    """Named dicts of rules, or one dict of rules, as the file that `--rules` takes."""
+    if not any(isinstance(rules, Mapping) for rules in sets.values()):
+        sets = {"given": sets}
+    lines = []
+    for name, rules in sets.items():
+        if not isinstance(rules, Mapping):
+            raise _native.Error(f"rules[{name!r}] is not a dict of rules")
+        lines.append(f"[{_quoted(name)}]")
+        for rule, value in rules.items():
+            if value is not None:
+                lines.append(f"{_quoted(rule)} = {_quoted(','.join(_words_of_rule(value)))}")
+    return "\n".join(lines)
+
+
+def _words_of_rule(value: object) -> list[str]:
+    return [_word(item) for item in value] if isinstance(value, list) else [_word(value)]
+
+
+def _quoted(text: object) -> str:
+    # A JSON string is a TOML string too, unless it splits a character in two escapes.
+    return json.dumps(str(text), ensure_ascii=False)
 
 
 def _word(value: object) -> str:

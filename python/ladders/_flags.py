@@ -1,7 +1,7 @@
 """The keywords of each function. A test holds them to the command's flags."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TypeAlias, TypedDict
 
 # Text is as on the command line, such as "2.5M", "random" or "15rounds".
@@ -33,6 +33,7 @@ class Rules(TypedDict, total=False):
     ladder_chance: Values | None
     snake_chance: Values | None
     shields: Values | None
+    rules: Path | Mapping[str, object] | None
 
 
 class _Study(Rules, total=False):
@@ -56,6 +57,7 @@ class _Study(Rules, total=False):
 class Simulate(_Study, total=False):
     games: Number | None
     seed: Number | None
+    paired: bool | None
     precision: float | None
     kernel: str | None
     per_game: bool | None
@@ -93,6 +95,7 @@ class Impact(Rules, total=False):
     within: Number | None
     roll_seconds: float | None
     simulate: bool | None
+    paired: bool | None
     games: Number | None
     seed: Number | None
     threads: int | None
@@ -112,6 +115,7 @@ class Play(Rules, total=False):
     rolls: Values | None
     seed: Number | None
     game: Number | None
+    paired: bool | None
 
 
 class Design(Rules, total=False):

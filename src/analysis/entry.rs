@@ -7,10 +7,10 @@ use ladders_engine::exact::{Distribution, Solution};
 use ladders_engine::rules::Rule;
 use ladders_engine::scenario::{Scenario, Setup};
 use ladders_engine::stats::evidence::{Evidence, Finishing};
-use ladders_engine::stats::{Share, Z_95};
+use ladders_engine::stats::{Interval, Share, Z_95};
 use ladders_engine::tally::{Histogram, Tally};
 
-use super::measure::{Context, Limit, Measure};
+use super::measure::{Context, Flag, Limit, Measure};
 use super::request::Request;
 use super::sample::{Estimate, Sample};
 
@@ -183,6 +183,20 @@ impl Entry {
     /// Half the width of the interval of its mean turns.
     pub(crate) fn turns_margin(&self) -> Option<f64> {
         Some(self.estimate(Measure::Turns)?.interval?.margin())
+    }
+
+    /// The interval of its figure minus that of the entry with this index, from the differences game
+    /// by game; none unless the two had the same throws.
+    pub(crate) fn paired_interval(&self, baseline: usize, measure: Measure) -> Option<Interval> {
+        let interval = self.tally()?.pair(baseline)?.interval(measure.spec().paired?)?;
+        if measure.spec().flag != Some(Flag::RollSeconds) {
+            return Some(interval);
+        }
+        let context = self.context();
+        Some(Interval {
+            low: context.minutes(interval.low)?,
+            high: context.minutes(interval.high)?,
+        })
     }
 
     /// A figure, and how well it is known.

@@ -5,7 +5,7 @@ use ladders_engine::exact::{self, Distribution, Solution, SolveError, Solver};
 use ladders_engine::markov::{MAX_WORK, Work};
 use ladders_engine::progress::Monitor;
 use ladders_engine::scenario::{Scenario, Setup};
-use ladders_engine::simulate::{SimulateError, Simulation};
+use ladders_engine::simulate::{Pair, SimulateError, Simulation};
 use ladders_engine::tally::{Histogram, Tally};
 
 use super::entry::Entry;
@@ -125,6 +125,12 @@ impl Entry {
         let rolls = capped_rolls.saturating_add(tally.rolls.sum as u64).max(tally.games());
         rolls.saturating_mul(STEPS_A_ROLL)
     }
+}
+
+/// Two entries, by their indices, for a paired simulation to set against each other game by game.
+pub fn pair_to_count(entries: &[Entry], scenario: usize, baseline: usize) -> Pair {
+    let within = entries[scenario].within.zip(entries[baseline].within).map(Into::into);
+    Pair { scenario, baseline, within }
 }
 
 /// Gives each entry the games of `simulation`. The threads share the batches of all of them.

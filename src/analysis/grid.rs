@@ -77,8 +77,10 @@ impl Grid {
             grid.add_board(board, request, &combinations, &mut notes)?;
         }
         if grid.entries.is_empty() {
-            let (board, reason) = notes.first_refusal.ok_or(GridError::NoBoards)?;
-            return Err(GridError::Impossible { board, reason });
+            return Err(GridError::new(match notes.first_refusal {
+                Some((board, reason)) => format!("nothing can be played on {board}: {reason}"),
+                None => "a grid needs at least one board".into(),
+            }));
         }
         let is_in_use = |rule: Rule| {
             let default = rule.default_value();

@@ -33,9 +33,7 @@ impl List {
         let list = spelt_out(rule, list);
         let patterns = list.split(',').map(|item| {
             let pattern = Pattern::read(rule, &item.trim().to_ascii_lowercase());
-            let value = || item.chars().take(60).collect();
-            let pattern =
-                pattern.map_err(|advice| GridError::Range { rule, value: value(), advice })?;
+            let pattern = pattern.map_err(|advice| GridError::of(rule.flag(), item, advice))?;
             // A range that ends past the rule's limit is told that limit, not the grid's.
             Rules::default().set(rule, &pattern.nth(pattern.len() - 1))?;
             Ok(pattern)
@@ -49,7 +47,7 @@ impl List {
 
     pub fn values(&self) -> Result<Vec<String>, GridError> {
         if self.len() > MAX_SCENARIOS as u128 {
-            return Err(GridError::TooLarge { combinations: self.len(), longest: Some(self.rule) });
+            return Err(GridError::too_large(self.len(), Some(self.rule)));
         }
         let (mut rules, mut seen, mut values) = (Rules::default(), HashSet::new(), Vec::new());
         for pattern in &self.patterns {

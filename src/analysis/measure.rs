@@ -7,7 +7,8 @@
 use ladders_engine::board::Jump;
 use ladders_engine::exact::{Distribution, Solution};
 use ladders_engine::scenario::Setup;
-use ladders_engine::stats::{Mean, Share};
+use ladders_engine::stats::{Mean, PairedMeasure, Share};
+pub use ladders_engine::tally::Within as Limit;
 use ladders_engine::tally::{Sums, Tally};
 use ladders_engine::text::percent;
 
@@ -29,6 +30,8 @@ pub struct Spec {
     pub flag: Option<Flag>,
     /// Whether `comparison.csv` has a row for it.
     pub is_compared: bool,
+    /// What a paired run counts of it, game by game.
+    pub paired: Option<PairedMeasure>,
     /// Whether the screen has it in the table of the race, if that is its file.
     pub is_printed: bool,
     pub played: for<'a> fn(&'a Tally, Context) -> Option<Sample<'a>>,
@@ -86,13 +89,6 @@ pub struct Context<'a> {
     pub roll_seconds: Option<f64>,
 }
 
-/// What `--within` comes to in one scenario.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Limit {
-    Turns(u64),
-    Rolls(u64),
-}
-
 /// The parts that most rows leave out.
 const USUAL: Spec = Spec {
     column: "",
@@ -104,6 +100,7 @@ const USUAL: Spec = Spec {
     need: Need::Nothing,
     flag: None,
     is_compared: false,
+    paired: None,
     is_printed: true,
     played: |_, _| None,
     solved: None,
@@ -139,6 +136,7 @@ measures! {
     Turns => Spec {
         column: "turns_mean",
         heading: "turns",
+        paired: Some(PairedMeasure::Turns),
         is_compared: true,
         played: |tally, _| mean(tally, tally.turns),
         solved: Some(|solution, _| solution.turns_mean),
@@ -217,6 +215,7 @@ measures! {
     Rounds => Spec {
         column: "rounds_mean",
         heading: "rounds",
+        paired: Some(PairedMeasure::Rounds),
         is_compared: true,
         played: |tally, _| mean(tally, tally.rounds),
         solved: Some(|solution, _| solution.rounds_mean),
@@ -226,6 +225,7 @@ measures! {
     Rolls => Spec {
         column: "rolls_mean",
         heading: "rolls",
+        paired: Some(PairedMeasure::Rolls),
         is_compared: true,
         played: |tally, _| mean(tally, tally.rolls),
         solved: Some(|solution, _| solution.rolls_mean),
@@ -269,6 +269,7 @@ measures! {
     Stalls => Spec {
         column: "stalls_mean",
         heading: "stalls",
+        paired: Some(PairedMeasure::Stalls),
         is_compared: true,
         played: |tally, _| mean(tally, tally.stalls),
         solved: Some(|solution, _| solution.stalls_mean),
@@ -331,6 +332,7 @@ measures! {
     FirstSeat => Spec {
         column: "first_seat_share",
         heading: "seat 1",
+        paired: Some(PairedMeasure::FirstSeat),
         kind: Kind::Share,
         is_compared: true,
         played: |tally, _| share(tally, *tally.wins.first()?),
@@ -359,6 +361,7 @@ measures! {
     Finish => Spec {
         column: "finish_share",
         heading: "finish",
+        paired: Some(PairedMeasure::Finish),
         kind: Kind::Share,
         over: Over::AllGames,
         is_compared: true,
@@ -370,6 +373,7 @@ measures! {
     Within => Spec {
         column: "within_share",
         heading: "within",
+        paired: Some(PairedMeasure::Within),
         kind: Kind::Share,
         over: Over::AllGames,
         flag: Some(Flag::Within),
@@ -385,6 +389,7 @@ measures! {
     Minutes => Spec {
         column: "minutes_mean",
         heading: "minutes",
+        paired: Some(PairedMeasure::Rolls),
         flag: Some(Flag::RollSeconds),
         is_compared: true,
         played: |tally, context| Some(Sample::Mean(tally.rolls_mean()?.times(context.minutes(1.0)?))),
@@ -519,7 +524,7 @@ impl Measure {
 }
 
 impl Context<'_> {
-    fn minutes(self, rolls: f64) -> Option<f64> {
+    pub fn minutes(self, rolls: f64) -> Option<f64> {
         Some(rolls * self.roll_seconds? / 60.0)
     }
 }

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::error::GridError;
 use super::lists::expand;
 use super::measure::{Flag, Limit};
+use super::rule_sets::RuleSet;
 use crate::command_line::CommandLine;
 
 /// A roll takes from a thousandth of a second to a day.
@@ -62,15 +63,6 @@ pub struct Request {
     pub(crate) input_warnings: Vec<String>,
 }
 
-/// An edition of the game: one value for each rule that it does not leave at its default.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct RuleSet {
-    /// Its name in labels, and in the column `rules`.
-    pub name: String,
-    /// Each value, as its flag takes it.
-    pub rules: BTreeMap<Rule, String>,
-}
-
 impl Request {
     /// Exact figures for these boards under the default rules.
     pub fn new(boards: Vec<Board>) -> Self {
@@ -97,8 +89,12 @@ impl Request {
 
     pub(crate) fn check_minutes(&self) -> Result<(), GridError> {
         match (self.roll_seconds, self.within, self.within_unit) {
-            (Some(seconds), ..) if !ROLL_SECONDS.contains(&seconds) => Err(GridError::RollSeconds),
-            (None, Some(minutes), Unit::Minutes) => Err(GridError::NoRollSeconds { minutes }),
+            (Some(seconds), ..) if !ROLL_SECONDS.contains(&seconds) => {
+                Err(GridError::new("--roll-seconds: give a number from 0.001 to 86,400, such as 6"))
+            }
+            (None, Some(minutes), Unit::Minutes) => Err(GridError::new(format!(
+                "--within {minutes}min needs the time that a roll takes, such as --roll-seconds 6"
+            ))),
             _ => Ok(()),
         }
     }
@@ -140,6 +136,7 @@ impl Request {
             line.flag("games", plan.games);
             line.flag("seed", plan.seed);
             line.flag_if_given("precision", plan.precision);
+            line.switch("paired", plan.paired);
         }
         self.add_aims_to(&mut line);
         line.flag_if_given("baseline", self.baseline.as_ref());
@@ -149,6 +146,20 @@ impl Request {
         line.switch("fraction", self.fraction);
         line.flag_if_given("title", self.title.as_ref());
         line.to_string()
+    }
+
+    /// The words that name one of its boards alone; none if its arguments do not tell.
+    pub(super) fn words_for(&self, board: &Board) -> Option<Vec<String>> {
+        let names = self.board_args.iter().take_while(|word| !word.starts_with("--")).count();
+        let (names, flags) = self.board_args.split_at(names);
+        let place = self.boards.iter().position(|known| known.layout() == board.layout())?;
+        let name = match names {
+            // Each argument gives at least one board.
+            _ if names.len() == self.boards.len() => names[place].clone(),
+            [file] if file != "-" => format!("{file}#{}", self.boards[place].name()),
+            _ => return None,
+        };
+        Some([name].into_iter().chain(flags.iter().cloned()).collect())
     }
 
     pub(crate) fn add_rules_to(&self, line: &mut CommandLine) {

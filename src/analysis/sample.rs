@@ -1,5 +1,8 @@
 //! A figure from games that were played, and its 95% interval.
 
+use std::cmp::Ordering;
+
+use ladders_engine::stats::evidence::Evidence;
 use ladders_engine::stats::{FEWEST_GAMES, Interval, Mean, Share, Z_95};
 use ladders_engine::tally::Histogram;
 
@@ -134,6 +137,13 @@ impl Percentile<'_> {
         let high = count_of_game(games * self.share + margin);
         Interval { low: self.in_unit(low), high: self.in_unit(high) }
     }
+}
+
+/// The sign of a difference that was counted game by game, as one of `comparisons`; none if chance
+/// could explain it.
+pub fn order_of_difference(interval: Interval, games: u64, comparisons: usize) -> Option<Ordering> {
+    let (value, se) = (interval.low.midpoint(interval.high), Some(interval.margin() / Z_95));
+    Evidence { value, se, games: Some(games) }.compare(Evidence::exact(0.0), comparisons)
 }
 
 /// A sample's variance is itself a mean, of squares, whose own variance is the fourth central

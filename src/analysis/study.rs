@@ -9,22 +9,28 @@ use ladders_engine::exact::{self, Solution, SolveError};
 use ladders_engine::progress::Monitor;
 use ladders_engine::rules::{Rule, Rules};
 use ladders_engine::scenario::{Scenario, Setup};
-use ladders_engine::simulate::Plan;
-use ladders_engine::stats::Interval;
+use ladders_engine::simulate::{self, Plan};
 use ladders_engine::stats::evidence::Evidence;
-use ladders_engine::tally::Tally;
-use ladders_engine::text::did_you_mean;
+use ladders_engine::stats::{Interval, Share};
+use ladders_engine::tally::{PairTally, Tally};
+use ladders_engine::text::{did_you_mean, thousands};
 use ladders_engine::threads::map_parallel;
 
 use super::entry::{Axis, Entry};
-use super::error::{GridError, MAX_OWN_CELLS};
-use super::evaluate::Needs;
+use super::error::GridError;
+use super::evaluate::{Needs, pair_to_count};
 use super::grid::{Contrast, Grid, LeftOut};
+use super::labels::label_part;
 use super::lists::spelt_out;
 use super::measure::Measure;
 use super::notes::first_few;
 use super::request::Request;
+use super::sample::order_of_difference;
 use super::values::{Value, add_values};
+use crate::command_line::CommandLine;
+
+/// The most cells in the boards' own columns of `boards.csv`, empty ones included.
+const MAX_OWN_CELLS: u64 = 200_000_000;
 
 /// A grid of scenarios with their results. It follows from its [`Request`] and the tallies of
 /// its games alone, so a stored run gives the same study on any machine.
@@ -193,6 +199,22 @@ impl Study {
         (0..self.entries().len()).flat_map(|scenario| self.pairs_of(scenario))
     }
 
+    /// Whether its scenarios play with the same throws.
+    pub(crate) fn is_paired(&self) -> bool {
+        self.plan().is_some_and(|plan| plan.paired)
+    }
+
+    /// The contrasts that the simulator is to count game by game.
+    pub(crate) fn pairs_to_count(&self) -> Vec<simulate::Pair> {
+        if !self.is_paired() {
+            return Vec::new();
+        }
+        let pair = |contrast: &Contrast| {
+            pair_to_count(self.entries(), contrast.scenario, contrast.baseline)
+        };
+        self.contrasts.iter().map(pair).collect()
+    }
+
     /// The means that are cheap beside these tallies; after a cancel, those found so far.
     pub(crate) fn exact_means(
         &self,
@@ -271,7 +293,13 @@ fn check_own_columns(boards: &[Board]) -> Result<(), GridError> {
     let keys: HashSet<_> = boards.iter().flat_map(Board::attributes).map(|(key, _)| key).collect();
     let (boards, columns) = (boards.len() as u64, keys.len() as u64);
     if boards * columns > MAX_OWN_CELLS {
-        return Err(GridError::TooManyOwnColumns { boards, columns });
+        return Err(GridError::new(format!(
+            "{} boards with {} different columns of their own would make a boards.csv of over {} \
+             cells; give the boards the same keys, or leave those keys out",
+            thousands(boards),
+            thousands(columns),
+            thousands(MAX_OWN_CELLS)
+        )));
     }
     Ok(())
 }
@@ -281,7 +309,7 @@ fn find(entries: &[Entry], label: &str) -> Result<usize, GridError> {
     labels().position(|known| known == label).ok_or_else(|| {
         let known = format!("the scenarios are {}", first_few(labels(), ", "));
         let advice = did_you_mean(label, labels(), &known);
-        GridError::Baseline { label: label.chars().take(60).collect(), advice }
+        GridError::of("baseline", label, &advice)
     })
 }
 
@@ -320,6 +348,7 @@ impl<'a> Pair<'a> {
             (Some(ours), Some(theirs)) if !self.is_twin() => ours.difference_interval(theirs),
             _ => None,
         };
+        let interval = ours.paired_interval(self.contrast.baseline, measure).or(interval);
         let exact = ours.exact(measure).zip(theirs.exact(measure)).map(|(a, b)| a - b);
         Some(Difference {
             value,
@@ -337,6 +366,43 @@ impl<'a> Pair<'a> {
     ) -> Vec<(f64, Self)> {
         let with_difference = |pair: Self| Some((pair.difference(measure)?.difference, pair));
         pairs.into_iter().filter_map(with_difference).collect()
+    }
+
+    /// Their games, counted one against the other; none unless they had the same throws.
+    pub fn counts(self) -> Option<&'a PairTally> {
+        self.ours.tally()?.pair(self.contrast.baseline)
+    }
+
+    /// The share of those games that another seat won, where seats get the same throws.
+    pub fn winner_changed(self) -> Option<Share> {
+        let counts = self.counts()?;
+        Share::of(counts.winner_changed?, counts.finished)
+    }
+
+    /// The commands that play the first such game: under the baseline, and under the scenario.
+    pub fn example_commands(self) -> Option<[String; 2]> {
+        let (game, plan) = (self.counts()?.example_game?, self.study.plan()?);
+        if !self.study.own_values.is_empty() {
+            return None;
+        }
+        let command = |entry: &Entry| {
+            let mut line = CommandLine::new("play");
+            line.words(&self.study.request.words_for(entry.setup().board())?);
+            line.rules(entry.setup().rules());
+            line.switch("paired", true);
+            line.flag("seed", plan.seed);
+            line.flag("game", game);
+            Some(line.to_string())
+        };
+        Some([command(self.theirs)?, command(self.ours)?])
+    }
+
+    /// The baseline's label. Along one axis, the rest of it is the scenario's own, and is left out.
+    pub fn short_baseline(self) -> String {
+        match (&self.study.request.baseline, self.axes()) {
+            (None, &[axis]) => label_part(self.theirs, axis),
+            _ => self.theirs.label().into(),
+        }
     }
 
     fn is_twin(self) -> bool {
@@ -365,7 +431,11 @@ impl<'a> Pair<'a> {
         if self.is_twin() || solved == Some(Ordering::Equal) {
             return Some(Ordering::Equal);
         }
-        let found = self.ours.compare(self.theirs, measure, self.study.contrasts.len())?;
+        let among = self.study.contrasts.len();
+        let found = match self.ours.paired_interval(self.contrast.baseline, measure) {
+            Some(interval) => order_of_difference(interval, self.counts()?.games, among)?,
+            None => self.ours.compare(self.theirs, measure, among)?,
+        };
         if solved.is_some_and(|solved| solved != found) { None } else { Some(found) }
     }
 }

@@ -3,12 +3,15 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use ladders_engine::board::Chains;
 use ladders_engine::dice::{DiceSet, MAX_TOTAL};
 use ladders_engine::rules::{EndRule, Rule, Rules};
 
 use super::error::{GridError, MAX_SCENARIOS};
-use super::lists::List;
-use super::request::{Request, RuleSet};
+use super::lists::{List, expand};
+use super::notes::first_few;
+use super::request::Request;
+use super::rule_sets::RuleSet;
 
 /// One of a rule's values. Text cannot spell a user's own dice or end rule.
 #[derive(Clone, Debug)]
@@ -102,6 +105,52 @@ pub(super) fn add_values(request: &mut Request, rules: &[Rules]) -> Vec<Value> {
     own
 }
 
+impl Request {
+    /// The rules of a command that takes one scenario.
+    pub(crate) fn only_rules(&self) -> Result<Rules, GridError> {
+        for (&rule, text) in &self.rules {
+            let list = List::read(rule, text)?;
+            if list.len() > MAX_SCENARIOS as u128 || list.values()?.len() != 1 {
+                return Err(GridError::new(format!(
+                    "--{} {text}: give one value; lists and ranges are for compare and solve",
+                    rule.flag()
+                )));
+            }
+        }
+        if let [first, _, ..] = &self.rule_sets[..] {
+            let names = first_few(self.rule_sets.iter().map(|set| set.name.as_str()), ", ");
+            let file = self.rules_arg.as_deref().unwrap_or("FILE");
+            return Err(GridError::new(format!(
+                "--rules has several sets ({names}); pick one, as in '{file}#{}', or use compare \
+                 or solve",
+                first.name
+            )));
+        }
+        Combinations::read(self, &[])?.rules_of(0)
+    }
+
+    /// The most lenient of its chain policies: a board that this refuses cannot be played at all.
+    pub(crate) fn lenient_chains(&self) -> Result<Chains, GridError> {
+        let mut policies = Vec::new();
+        match self.rules.get(&Rule::Chains) {
+            Some(list) => policies = expand(Rule::Chains, list)?,
+            None => {
+                for set in &self.rule_sets {
+                    let own = set.rules.get(&Rule::Chains).cloned();
+                    policies.push(own.unwrap_or_else(|| Rule::Chains.default_value().into()));
+                }
+            }
+        }
+        let mut rules = Rules::default();
+        for policy in ["refuse", "follow", "once"] {
+            if policies.iter().any(|given| given == policy) {
+                rules.set(Rule::Chains, policy)?;
+            }
+        }
+        Ok(rules.chains)
+    }
+}
+
 /// Each rule that was given with its values, and the named sets.
 pub(super) struct Combinations<'a> {
     pub lists: BTreeMap<Rule, Vec<Value>>,
@@ -123,7 +172,12 @@ impl<'a> Combinations<'a> {
         }
         for set in &request.rule_sets {
             if let Some(&rule) = set.rules.keys().find(|rule| lengths.contains_key(rule)) {
-                return Err(GridError::RuleGivenTwice { rule, set: set.name.clone() });
+                return Err(GridError::new(format!(
+                    "--{} is also given by the set {} of --rules; a flag holds for every set, so \
+                     leave it out of the one or the other",
+                    rule.flag(),
+                    set.name
+                )));
             }
         }
         let boards = request.boards.len() as u128;
@@ -132,7 +186,7 @@ impl<'a> Combinations<'a> {
         if combinations > MAX_SCENARIOS as u128 {
             let longest = lengths.into_iter().max_by_key(|&(_, length)| length);
             let longest = longest.filter(|&(_, length)| length >= boards);
-            return Err(GridError::TooLarge { combinations, longest: longest.map(|list| list.0) });
+            return Err(GridError::too_large(combinations, longest.map(|list| list.0)));
         }
 
         let mut lists: BTreeMap<Rule, Vec<Value>> = BTreeMap::new();

@@ -150,7 +150,7 @@ pub fn run(args: &Args, console: &Console) -> Result<Status> {
     let setting =
         Setting { kernel: args.engine.kernel, threads: args.engine.threads(), detail: args.detail };
     let mut cases = chosen(&args.case)?;
-    if args.board.is_some() || !args.rules.lists().is_empty() {
+    if args.board.is_some() || args.rules.are_given() {
         let board =
             BoardFlags::new(args.board.clone().unwrap_or("classic".into()), args.size.clone());
         cases.push(Case::own(flags::scenario(&board, &args.rules, console)?)?);

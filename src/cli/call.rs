@@ -48,7 +48,7 @@ pub struct Returned {
 pub fn call(
     name: &str,
     boards: Vec<Argument>,
-    flags: Vec<Flag>,
+    mut flags: Vec<Flag>,
     monitor: &Monitor,
 ) -> Result<Returned, String> {
     let mut console = Console::new(monitor);
@@ -61,6 +61,11 @@ pub fn call(
                 console.texts.push((name, text));
             }
         }
+    }
+    if let Some(place) = flags.iter().position(|flag| flag.name == RULES_AS_TEXT) {
+        console.rule_sets = flags.remove(place).values.pop();
+        // The parser then refuses it for a command that takes no rules.
+        flags.push(Flag { name: "rules".into(), values: vec!["given".into()], is_tuple: false });
     }
     let parser = command();
     let words = command_line(&parser, name, names, &flags)?;
@@ -90,6 +95,9 @@ pub fn jumps(board: &Board) -> Columns {
         .column("kind", |jump| jump.kind());
     columns(table.build())
 }
+
+/// A caller's flag of this name has the text of a file for `--rules`.
+const RULES_AS_TEXT: &str = "rules-toml";
 
 /// These only say how to print.
 const PRINTING: [&str; 3] = ["format", "quiet", "help"];

@@ -35,7 +35,7 @@ pub struct Args {
 }
 
 pub fn run<'a>(args: &'a Args, console: &'a Console) -> Result<Box<dyn Answer + 'a>> {
-    let rules = args.rules.rules()?;
+    let rules = args.rules.rules(console)?;
     let boards = args.board.as_list().load(rules.chains, console)?;
     let (is_alone, mut checks) = (boards.len() == 1, Vec::new());
     console.monitor.start("checking the board", 0);

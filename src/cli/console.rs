@@ -16,6 +16,8 @@ pub struct Console<'a> {
     pub monitor: &'a Monitor,
     /// The name and text of each board that is in no file.
     pub texts: Vec<(String, String)>,
+    /// Named sets of rules that are in no file, as TOML.
+    pub rule_sets: Option<String>,
     /// The words that started the command; none for a call from another program.
     pub program: Vec<OsString>,
     /// The words that followed them.
@@ -30,6 +32,7 @@ impl<'a> Console<'a> {
         Self {
             monitor,
             texts: Vec::new(),
+            rule_sets: None,
             program: Vec::new(),
             arguments: Vec::new(),
             is_own_binary: false,

@@ -12,7 +12,6 @@ use super::flags::{
     self, BoardFlags, RenameFlag, RuleFlags, Seed, SizeFlag, ThreadFlags, TimeFlags,
 };
 use super::terminal;
-use crate::analysis::Request;
 use crate::input::to_toml;
 use crate::layout::{Design, Designed, Jumps};
 use crate::requirements::Verdict;
@@ -155,15 +154,14 @@ impl Answer for DesignAnswer<'_> {
 
 impl Args {
     fn design(&self, console: &Console) -> Result<Design> {
-        let mut request = Request::new(Vec::new());
-        request.rules = self.rules.lists();
+        let mut request = self.rules.request(console)?;
         request.requirements.clone_from(&self.require);
         self.time.add_to(&mut request);
         let mut design = match self.board.as_ref().or(self.from.as_ref()) {
             Some(name) => {
                 let flags = BoardFlags::new(name.clone(), SizeFlag::new(self.size))
                     .renaming(self.rename.clone());
-                let board = flags.load(self.rules.lenient_chains()?, console)?;
+                let board = flags.load(request.lenient_chains()?, console)?;
                 request.board_args = flags.as_list().words();
                 Design::changing(board, self.changes.unwrap_or(1), request)
             }

@@ -50,6 +50,9 @@ pub struct Args {
     /// Simulate even the boards that could be solved
     #[arg(long, help_heading = "Run")]
     simulate: bool,
+    /// Play every simulated board with the same throws, which narrows the intervals
+    #[arg(long, help_heading = "Run")]
+    paired: bool,
     /// Games of each simulated board [default: 1k to 1M, fewer in a larger scan]
     #[arg(long, value_name = "N", value_parser = flags::games, help_heading = "Run")]
     games: Option<u64>,
@@ -74,7 +77,7 @@ fn squares(text: &str) -> std::result::Result<RangeInclusive<Square>, String> {
 }
 
 pub fn run<'a>(args: &'a Args, console: &'a Console) -> Result<Box<dyn Answer + 'a>> {
-    let rules = args.rules.rules()?;
+    let rules = args.rules.rules(console)?;
     let setup = Setup::new(args.board.load(rules.chains, console)?, rules.clone())?;
     // An added jump can make a chain on a board that has none.
     let resets = setup.resets().iter().filter(|reset| !(args.add && reset.rule == Rule::Chains));
@@ -83,6 +86,7 @@ pub fn run<'a>(args: &'a Args, console: &'a Console) -> Result<Box<dyn Answer + 
     let edit = if args.add { Edit::Add } else { Edit::Remove };
     let mut impact = Impact::new(setup.board().clone(), rules, edit)
         .simulate(args.simulate)
+        .paired(args.paired)
         .seed(args.seed.value)
         .threads(args.engine.threads())
         .kernel(args.engine.kernel);

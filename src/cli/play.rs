@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use ladders_engine::dice::Throw;
 use ladders_engine::game::Position;
 use ladders_engine::scenario::{Outcome, Scenario};
-use ladders_engine::simulate::{read_script, replay_throws};
+use ladders_engine::simulate::{read_script, replay_paired, replay_throws};
 use ladders_engine::text::counted;
 
 use super::answer::{Answer, Columns, Result, columns};
@@ -28,7 +28,7 @@ pub struct Args {
     board: BoardFlags,
     /// Play these rolls, such as 3,4,6, or 3+3,2+5 for two dice; 4:no if chance does not take
     /// the jump
-    #[arg(long, value_name = "ROLLS", conflicts_with_all = ["seed", "game"])]
+    #[arg(long, value_name = "ROLLS", conflicts_with_all = ["seed", "game", "paired"])]
     rolls: Option<String>,
     /// The seed of the simulation, or random
     #[arg(long, value_name = "N", default_value = "1")]
@@ -36,6 +36,9 @@ pub struct Args {
     /// Which game of the simulation to play, from 1
     #[arg(long, value_name = "K", value_parser = flags::games, default_value = "1")]
     game: u64,
+    /// Play that game of a run with --paired
+    #[arg(long)]
+    paired: bool,
     #[command(flatten)]
     rules: RuleFlags,
     #[command(flatten)]
@@ -50,6 +53,10 @@ pub fn run<'a>(args: &'a Args, console: &'a Console) -> Result<Box<dyn Answer + 
     console.monitor.start("playing up to the game", 0);
     let (throws, origin) = match &args.rolls {
         Some(script) => (read_script(&scenario, script)?, "Scripted rolls".into()),
+        None if args.paired => (
+            replay_paired(&scenario, args.seed.value, args.game)?,
+            format!("Paired game {} of seed {}", args.game, args.seed.value),
+        ),
         None => (
             replay_throws(&scenario, args.seed.value, args.game)?,
             format!("Game {} of seed {}", args.game, args.seed.value),

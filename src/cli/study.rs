@@ -42,11 +42,11 @@ pub struct SimulateArgs {
 }
 
 pub fn simulate<'a>(args: &'a SimulateArgs, console: &'a Console) -> Result<Box<dyn Answer + 'a>> {
-    let rules = args.rules.rules()?;
+    let mut request = args.rules.request(console)?;
+    let rules = request.only_rules()?;
     let setup = Setup::new(args.board.load(rules.chains, console)?, rules)?;
-    let mut request = Request::new(vec![setup.board().clone()]);
+    request.boards = vec![setup.board().clone()];
     request.board_args = args.board.as_list().words();
-    request.rules = args.rules.lists();
     args.sampling.play(request, console)
 }
 
@@ -61,6 +61,8 @@ combination.
 
 Examples:
   ladders compare --out results/end-rules
+  ladders compare --paired                  does the end rule change who wins?
+  ladders compare --rules editions.toml --players 2-4 --by rules
   ladders compare classic vintage --end exact --players 1-4
   ladders compare --end exact --dice d2-d20,2d6 --sort turns_p90 --top 5
   ladders compare --again none,6 --baseline bounce/again=6 --within 60rolls
@@ -76,7 +78,9 @@ pub struct CompareArgs {
 
 pub fn compare<'a>(args: &'a CompareArgs, console: &'a Console) -> Result<Box<dyn Answer + 'a>> {
     let mut request = args.grid.request(console)?;
-    request.rules.entry(Rule::End).or_insert_with(|| "exact,finish,bounce".into());
+    if request.rule_sets.is_empty() {
+        request.rules.entry(Rule::End).or_insert_with(|| "exact,finish,bounce".into());
+    }
     args.sampling.play(request, console)
 }
 
@@ -185,9 +189,9 @@ struct GridFlags {
 
 impl GridFlags {
     fn request(&self, console: &Console) -> Result<Request> {
-        let mut request = Request::new(self.boards.load(self.rules.lenient_chains()?, console)?);
+        let mut request = self.rules.request(console)?;
+        request.boards = self.boards.load(request.lenient_chains()?, console)?;
         request.board_args = self.boards.words();
-        request.rules = self.rules.lists();
         Ok(request)
     }
 }
@@ -234,6 +238,10 @@ struct SamplingFlags {
     /// A whole number, or random to draw one
     #[arg(long, value_name = "N", default_value = "1", help_heading = "Run")]
     seed: Seed,
+    /// Give every scenario the same throws: this tells how often the winner changes, and narrows
+    /// the intervals of differences
+    #[arg(long, help_heading = "Run")]
+    paired: bool,
     /// Play until the mean turns are known to ±X; --games is then the ceiling, by default 100B
     #[arg(long, value_name = "X", value_parser = flags::positive, help_heading = "Run")]
     precision: Option<f64>,
@@ -304,6 +312,7 @@ impl SamplingFlags {
         plan.seed = self.seed.value;
         plan.precision = self.precision;
         plan.shard = self.shard;
+        plan.paired = self.paired;
         Ok(plan)
     }
 }

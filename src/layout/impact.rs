@@ -9,13 +9,15 @@ use ladders_engine::board::{Board, Jump, Square};
 use ladders_engine::progress::Monitor;
 use ladders_engine::rules::Rules;
 use ladders_engine::scenario::{Scenario, Setup};
-use ladders_engine::simulate::{Kernel, Simulation};
+use ladders_engine::simulate::{Kernel, Plan, Simulation};
 use ladders_engine::text::{counted, thousands};
 use ladders_engine::threads::{all_cores, map_parallel};
 
 use super::error::LayoutError;
 use super::scan::{Edit, Figure, Figures, Scan};
-use crate::analysis::{Entry, Need, Needs, Request, ScenarioColumn, ScenarioColumns, play};
+use crate::analysis::{
+    Entry, Need, Needs, Request, ScenarioColumn, ScenarioColumns, pair_to_count, play,
+};
 use crate::output::describe;
 use crate::tabular::{ColumnType, TableError};
 
@@ -62,6 +64,7 @@ pub struct Impact {
     from: RangeInclusive<Square>,
     to: RangeInclusive<Square>,
     always_simulates: bool,
+    is_paired: bool,
     games: Option<u64>,
     seed: u64,
     threads: usize,
@@ -85,6 +88,7 @@ impl Impact {
             rules,
             edit,
             always_simulates: false,
+            is_paired: false,
             games: None,
             seed: 1,
             threads: all_cores(),
@@ -113,6 +117,11 @@ impl Impact {
     /// Whether to simulate even the boards that could be solved.
     pub fn simulate(self, always_simulates: bool) -> Self {
         Self { always_simulates, ..self }
+    }
+
+    /// Whether the simulated boards all play with the same throws, which narrows the intervals.
+    pub fn paired(self, is_paired: bool) -> Self {
+        Self { is_paired, ..self }
     }
 
     /// The games of each simulated board; otherwise 1,000 to 1,000,000, fewer in a larger scan.
@@ -178,10 +187,12 @@ impl Impact {
             notes.push(format!("there is no jump to {}{among}", self.edit.name()));
         }
         let simulated = scan.simulated_boards();
-        if simulated == 0 && self.games.is_some() {
-            notes.push(
-                "--games has no effect, as every board was solved; --simulate plays them".into(),
-            );
+        for (flag, is_given) in [("--games", self.games.is_some()), ("--paired", self.is_paired)] {
+            if simulated == 0 && is_given {
+                notes.push(format!(
+                    "{flag} has no effect, as every board was solved; --simulate plays them"
+                ));
+            }
         }
         if simulated > 0 && !self.always_simulates {
             let cause = if scan.has_simulated_lengths() {
@@ -250,7 +261,8 @@ impl Impact {
     }
 
     fn simulation(&self, games: u64) -> Simulation {
-        Simulation::new(games).seed(self.seed).threads(self.threads).kernel(self.kernel)
+        let plan = Plan { seed: self.seed, paired: self.is_paired, ..Plan::new(games) };
+        Simulation::from_plan(plan).threads(self.threads).kernel(self.kernel)
     }
 }
 
@@ -335,19 +347,25 @@ impl Scanning<'_> {
                 || self.column.as_ref().is_some_and(|column| column.need() == Need::Detail);
             let setups = boards.iter().filter_map(|(variant, _)| self.impact.setup_of(*variant));
             let mut entries: Vec<_> = setups.map(|s| Entry::new(s, &self.impact.request)).collect();
-            let report =
-                |played: u128| self.monitor.set(done + (played / u128::from(games)) as u64, all);
-            play(
-                &mut entries,
-                &self.impact.simulation(games).detail(detail),
-                self.monitor,
-                report,
-            )?;
+            let report = |played: u128| {
+                self.monitor.set(all.min(done + (played / u128::from(games)) as u64), all)
+            };
+            // To be set against its changes game by game, the board as it is plays beside them.
+            let (mut pairs, place_of_base) = (Vec::new(), entries.len());
+            if self.impact.is_paired && has_base && done > 0 {
+                entries.push(Entry::new(self.base.clone(), &self.impact.request));
+                pairs.extend(
+                    (0..place_of_base).map(|place| pair_to_count(&entries, place, place_of_base)),
+                );
+            }
+            let simulation = self.impact.simulation(games).detail(detail).pairs(pairs);
+            play(&mut entries, &simulation, self.monitor, report)?;
 
+            let column = self.column.as_ref();
             for ((variant, figures), entry) in boards.iter_mut().zip(&entries) {
                 match figures {
-                    Some(solved) => solved.value = Figure::of_column(entry, self.column.as_ref()),
-                    None => *figures = Some(Figures::of(entry, *variant, self.column.as_ref())),
+                    Some(solved) => solved.value = Figure::of_column(entry, column),
+                    None => *figures = Some(Figures::of(entry, *variant, column)),
                 }
             }
             done += boards.len() as u64;
@@ -378,7 +396,10 @@ impl Scanning<'_> {
         let mut rules = setup.rules().clone();
         rules.max_rolls = rules.max_rolls.min(PILOT_CAP);
         let pilot = Scenario::new(setup.board().clone(), rules)?;
-        let simulation = self.impact.simulation(PILOT_GAMES);
+        let simulation = Simulation::new(PILOT_GAMES)
+            .seed(self.impact.seed)
+            .threads(1)
+            .kernel(self.impact.kernel);
         let tally = simulation.run_with(&pilot, |_| self.monitor.control_flow())?;
         let rolls = tally.rolls.sum as u64 + tally.capped * pilot.rules().max_rolls;
         Ok((rolls / (tally.finished + tally.capped).max(1)).max(1))

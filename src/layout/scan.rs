@@ -9,7 +9,7 @@ use ladders_engine::stats::evidence::{Evidence, Finishing};
 use ladders_engine::stats::{Interval, Z_95};
 use ladders_engine::text::{counted, in_short, percent, thousands};
 
-use crate::analysis::{Entry, Measure, ScenarioColumn};
+use crate::analysis::{Entry, Measure, ScenarioColumn, order_of_difference};
 use crate::output::describe;
 use crate::tabular::{Format, Order, SortValue, Table, write_paragraph};
 
@@ -83,6 +83,8 @@ pub(super) struct Figure {
     interval: Option<Interval>,
     /// The games that were played for it; none if it is exact.
     games: Option<u64>,
+    /// The interval of its difference from the board as it is, if the two had the same throws.
+    paired: Option<Interval>,
 }
 
 impl Figure {
@@ -90,15 +92,23 @@ impl Figure {
         match entry.tally() {
             Some(tally) => {
                 let interval = interval.filter(|interval| interval.high.is_finite());
-                Self { value, interval, games: Some(tally.games()) }
+                Self { value, interval, games: Some(tally.games()), paired: None }
             }
-            None => Self { value, interval: Some(Interval::around(value, 0.0)), games: None },
+            None => Self {
+                value,
+                interval: Some(Interval::around(value, 0.0)),
+                games: None,
+                paired: None,
+            },
         }
     }
 
     fn of_measure(entry: &Entry, measure: Measure) -> Option<Self> {
         let estimate = entry.estimate(measure)?;
-        Some(Self::new(entry, estimate.value, estimate.interval))
+        // A changed board is set against no other than the board as it is.
+        let base = entry.tally().and_then(|tally| tally.pairs.first());
+        let paired = base.and_then(|base| entry.paired_interval(base.baseline, measure));
+        Some(Self { paired, ..Self::new(entry, estimate.value, estimate.interval) })
     }
 
     pub fn of_column(entry: &Entry, column: Option<&ScenarioColumn>) -> Option<Self> {
@@ -111,6 +121,9 @@ impl Figure {
     /// The interval of its difference from `base`; none if both are exact.
     fn difference_interval(self, base: Self) -> Option<Interval> {
         self.games.or(base.games)?;
+        if self.paired.is_some() {
+            return self.paired;
+        }
         Some(Interval::of_difference((self.value, self.interval?), (base.value, base.interval?)))
     }
 }
@@ -177,8 +190,13 @@ impl Figures {
         if let Some(fault) = self.fault() {
             return fault;
         }
-        let order =
-            |ours, theirs| self.evidence(ours)?.compare(base.evidence(theirs)?, comparisons);
+        let order = |ours: Option<Figure>, theirs| {
+            let (evidence, base_evidence) = (self.evidence(ours)?, base.evidence(theirs)?);
+            match ours?.paired {
+                Some(interval) => order_of_difference(interval, self.games?, comparisons),
+                None => evidence.compare(base_evidence, comparisons),
+            }
+        };
         let was_faulty = matches!(base.finishing, Finishing::Never | Finishing::NotAlways);
         // Extra rolls save turns and no time, and missed turns cost none.
         match order(self.turns, base.turns).zip(order(self.rolls, base.rolls)) {

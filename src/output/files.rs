@@ -7,6 +7,7 @@ use std::sync::Arc;
 use ladders_engine::simulate::GameRecord;
 use ladders_engine::threads::map_parallel;
 
+use super::same_dice;
 use crate::analysis::{
     Bin, Entry, File, MEETS, Measure, Need, Pair, ScenarioColumn, ScenarioColumns, Study,
 };
@@ -45,10 +46,12 @@ pub enum ResultFile {
     Rolls,
     #[value(alias = "race.csv")]
     Race,
+    #[value(alias = "paired.csv")]
+    Paired,
 }
 
 impl ResultFile {
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 12] = [
         Self::Summary,
         Self::Histogram,
         Self::Liveness,
@@ -60,12 +63,23 @@ impl ResultFile {
         Self::Boards,
         Self::Rolls,
         Self::Race,
+        Self::Paired,
     ];
 
     /// The files that this study has.
     pub fn of(study: &Study) -> Vec<Self> {
-        let has = |file: &Self| file.need() != Need::Detail || study.request().detail;
-        Self::ALL.into_iter().filter(has).collect()
+        Self::ALL.into_iter().filter(|file| file.missing_flag(study).is_none()).collect()
+    }
+
+    /// The flag that a study would need for this file, if it lacks it.
+    pub fn missing_flag(self, study: &Study) -> Option<&'static str> {
+        if self.need() == Need::Detail && !study.request().detail {
+            Some("--detail")
+        } else if self == Self::Paired && !study.is_paired() {
+            Some("--paired")
+        } else {
+            None
+        }
     }
 
     /// What must be solved or counted for its rows, beyond the means.
@@ -75,7 +89,7 @@ impl ResultFile {
             Self::Summary | Self::Rolls => Need::Rolls,
             Self::Liveness | Self::Stalls => Need::Stalls,
             Self::Squares | Self::Jumps | Self::Race => Need::Detail,
-            Self::Seats | Self::Comparison | Self::Boards => Need::Nothing,
+            Self::Seats | Self::Comparison | Self::Boards | Self::Paired => Need::Nothing,
         }
     }
 
@@ -97,6 +111,7 @@ impl ResultFile {
             Self::Boards => "boards.csv",
             Self::Rolls => "rolls.csv",
             Self::Race => "race.csv",
+            Self::Paired => "paired.csv",
         }
     }
 
@@ -211,6 +226,10 @@ impl<'a> FileRows<'a> {
                 .build(),
             ResultFile::Seats => seats(entries),
             ResultFile::Comparison => comparison(self.study, scenarios),
+            ResultFile::Paired => {
+                let study = self.study;
+                same_dice::table(scenarios.flat_map(|scenario| study.pairs_of(scenario)))
+            }
             ResultFile::Squares => squares(entries),
             ResultFile::Jumps => jumps(entries),
         }

@@ -2,6 +2,7 @@
 
 mod files;
 mod one_scenario;
+pub mod same_dice;
 mod side_by_side;
 mod verdicts;
 mod view;

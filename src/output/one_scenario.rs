@@ -43,7 +43,8 @@ pub fn write_one(study: &Study, entry: &Entry, out: &mut dyn Write) -> io::Resul
         remarks.push(
             "To see the longest game, give `ladders play` the same board and rules, and".into(),
         );
-        remarks.push(format!("--seed {} --game {}", plan.seed, longest.game));
+        let paired = if plan.paired { "--paired " } else { "" };
+        remarks.push(format!("{paired}--seed {} --game {}", plan.seed, longest.game));
     }
     if !remarks.is_empty() {
         writeln!(out)?;

@@ -5,10 +5,9 @@ use std::io::{self, Write};
 use ladders_engine::tally::Tally;
 use ladders_engine::text::{NO_FIGURE, counted, fixed, percent, thousands};
 
+use super::same_dice::write_same_dice;
 use super::words::{Digits, UNFINISHED};
-use crate::analysis::{
-    Entry, File, MEETS, Measure, Pair, ScenarioColumn, Study, heading, label_part,
-};
+use crate::analysis::{Entry, File, MEETS, Measure, Pair, ScenarioColumn, Study, heading};
 use crate::requirements::{Assessment, Verdict};
 use crate::tabular::{Format, Table, write_paragraph};
 
@@ -146,7 +145,7 @@ fn write_differences(study: &Study, order: &[usize], out: &mut dyn Write) -> io:
     if hidden > 0 {
         writeln!(out, "({} more: --table comparison prints them all)", thousands(hidden as u64))?;
     }
-    Ok(())
+    write_same_dice(&pairs[..pairs.len() - hidden], out)
 }
 
 fn differences<'a>(study: &'a Study, pairs: &'a [Pair], digits: Digits) -> Table<'a> {
@@ -161,11 +160,6 @@ fn differences<'a>(study: &'a Study, pairs: &'a [Pair], digits: Digits) -> Table
     };
     let turns = |pair: &Pair| pair.difference(Measure::Turns);
     let finish = |entry: &Entry| entry.value(Measure::Finish).map_or(NO_FIGURE.into(), percent);
-    // Along one axis, the rest of the baseline's label is the scenario's own.
-    let against = |pair: &&Pair| match (&study.request().baseline, pair.axes()) {
-        (None, &[axis]) => label_part(pair.theirs, axis),
-        _ => pair.theirs.label().into(),
-    };
     // A seat's fair share depends on the number of players, so such a difference says nothing.
     let first_seat = move |pair: &&Pair| {
         let is_fair = !pair.players_differ() && pair.ours.setup().rules().players > 1;
@@ -174,7 +168,7 @@ fn differences<'a>(study: &'a Study, pairs: &'a [Pair], digits: Digits) -> Table
 
     let mut table = Table::of(pairs)
         .column("scenario", |pair| pair.ours.label())
-        .column("against", against)
+        .column("against", |pair| pair.short_baseline())
         .formatted("finish", move |pair| [pair.ours, pair.theirs].map(finish).join(" v "))
         .only_if(any(|entry| entry.has_results() && !entry.all_finish()))
         .formatted("turns", move |pair| difference(pair, Measure::Turns))

@@ -82,8 +82,10 @@ impl<'a> View<'a> {
     /// Needs no results, so that what could not be printed is refused before any work is done.
     pub fn new(study: &'a Study, selection: Selection) -> Result<Self, TableError> {
         let file = selection.file;
-        if let Some(file) = file.filter(|file| !ResultFile::of(study).contains(file)) {
-            return Err(TableError(format!("--table {} needs a run with --detail", file.name())));
+        if let Some(file) = file
+            && let Some(flag) = file.missing_flag(study)
+        {
+            return Err(TableError(format!("--table {} needs a run with {flag}", file.name())));
         }
         let assessment = Assessment::of(study)?;
         let own_columns = match (file, &assessment.standings) {

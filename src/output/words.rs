@@ -67,7 +67,8 @@ fn sampling(study: &Study) -> String {
         }
         (None, _) => format!("{} each", counted(plan.games, "game")),
     };
-    format!("{games}, seed {}{pace}", plan.seed)
+    let dice = if plan.paired { " on the same dice" } else { "" };
+    format!("{games}{dice}, seed {}{pace}", plan.seed)
 }
 
 /// The decimals of mean turns: two digits of the narrowest interval.

@@ -9,7 +9,7 @@ use ladders_engine::text::counted;
 
 use super::record::{Invocation, OddsRecord};
 use super::state::Run;
-use crate::analysis::{Entry, Request, expand};
+use crate::analysis::{Entry, Request, RuleSet, expand};
 use crate::command_line::quoted;
 
 /// What two runs can differ in. A variant of its own is for what resuming or merging may allow.
@@ -32,7 +32,7 @@ impl fmt::Display for Aspect {
     }
 }
 
-/// A aspect that has another value in each of two runs.
+/// An aspect that has another value in each of two runs.
 pub struct Discrepancy {
     pub aspect: Aspect,
     values: [String; 2],
@@ -123,11 +123,14 @@ fn other_command(a: &str, b: &str) -> Vec<Discrepancy> {
 fn flags(request: &Request, per_game: bool) -> Aspects {
     let switch = |on: bool| given(on.then_some("given"));
     let plan = request.plan.as_ref();
+    let rule_sets: Vec<String> = request.rule_sets.iter().map(RuleSet::in_words).collect();
     vec![
         (Aspect::Seed, given(plan.map(|plan| plan.seed))),
         (Aspect::Games, given(plan.map(|plan| plan.games))),
         (other("--precision"), given(plan.and_then(|plan| plan.precision))),
         (Aspect::Shard, given(plan.and_then(|plan| plan.shard))),
+        (other("--paired"), switch(plan.is_some_and(|plan| plan.paired))),
+        (other("--rules"), given_all(&rule_sets)),
         (other("--detail"), switch(request.detail)),
         (other("--fraction"), switch(request.fraction)),
         (other("--per-game"), switch(per_game)),
@@ -149,7 +152,6 @@ fn study_settings(request: &Request, per_game: bool, own_rules: &[String]) -> As
         let values = |list: &String| expand(rule, list).map_or(list.clone(), |all| all.join(","));
         settings.push((flag_of(rule), given(request.rules.get(&rule).map(values))));
     }
-    settings.push((other("--rules"), given(request.rules_arg.as_ref())));
     settings.push((other("your own rule"), given_all(own_rules)));
     settings.extend(flags(request, per_game));
     settings

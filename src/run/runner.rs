@@ -10,8 +10,8 @@ use ladders_engine::exact::SolveError;
 use ladders_engine::progress::{Level, Monitor};
 use ladders_engine::scenario::Scenario;
 use ladders_engine::simulate::{
-    FEWEST_FOR_PRECISION, Kernel, Part, Plan, Progress, SimulateError, Simulation, cpu_name,
-    half_width,
+    FEWEST_FOR_PRECISION, Kernel, Part, Plan, Progress, SimulateError, Simulation,
+    are_pairs_precise, cpu_name, half_width,
 };
 use ladders_engine::tally::Tally;
 use ladders_engine::text::{abbreviated, counted, thousands};
@@ -218,7 +218,8 @@ impl Runner<'_> {
             self.monitor.control_flow()
         };
         self.monitor.start("games", 0);
-        let outcome = self.simulation(plan).run_grid(&run.study.setups(), &mut parts, watch);
+        let simulation = self.simulation(plan).pairs(run.study.pairs_to_count());
+        let outcome = simulation.run_grid(&run.study.setups(), &mut parts, watch);
         let seconds = start.elapsed().as_secs_f64();
         run.parts = parts;
         self.save_checkpoint(run, &run.parts, folder);
@@ -482,7 +483,10 @@ fn old_games_warning(run: &Run) -> Option<String> {
 
 /// The games at which a margin that shrinks with their square root reaches `precision`.
 fn games_for(precision: f64, tally: &Tally) -> Option<f64> {
-    let excess = half_width(tally)? / precision;
+    // In a paired run it is the differences that must be precise.
+    let of_pairs = tally.pairs.iter().filter_map(|pair| pair.turns_difference()?.interval());
+    let margin = of_pairs.map(|interval| interval.margin()).reduce(f64::max);
+    let excess = margin.or(half_width(tally))? / precision;
     let factor = (excess * excess).max(FEWEST_FOR_PRECISION as f64 / tally.finished as f64);
     (tally.capped == 0).then(|| tally.games() as f64 * factor)
 }
@@ -491,6 +495,14 @@ fn games_for(precision: f64, tally: &Tally) -> Option<f64> {
 fn precision_warning(study: &Study) -> Option<String> {
     let plan = study.plan()?;
     let precision = plan.precision?;
+    if plan.paired {
+        let tallies: Vec<&Tally> = study.entries().iter().filter_map(Entry::tally).collect();
+        let is_reached = are_pairs_precise(precision, &study.pairs_to_count(), &tallies);
+        let games = counted(plan.games, "game");
+        return (!is_reached).then(|| {
+            format!("--precision {precision} was not reached within {games}; raise --games")
+        });
+    }
     let falls_short = |tally: &Tally| {
         tally.games() == plan.games
             && tally.capped == 0

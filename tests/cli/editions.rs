@@ -10,7 +10,7 @@ fn compare_plays_three_end_rules_unless_it_is_given_all() {
     let folder = Folder::new();
     let ends = |flags| pick(&folder.rows(&format!("compare --games 100 {flags}")), "end").join(" ");
     assert_eq!(ends(""), "exact finish bounce");
-    assert_eq!(ends("--end all --out run"), "exact finish bounce wrap safe-bounce");
+    assert_eq!(ends("--end all --out run --force"), "exact finish bounce wrap safe-bounce");
     assert!(folder.read("run/run.json").contains("exact,finish,bounce,wrap,safe-bounce"));
     assert_says(&folder.run("simulate --end all").err, &["give one value"]);
 }
@@ -29,7 +29,7 @@ fn each_newer_rule_is_an_axis_whose_games_agree_with_the_solver_and_verify() {
         ("--capture no,swap", "capture=no capture=swap"),
     ] {
         let solved = folder.rows(&format!("solve small-30 {flags}"));
-        let command = format!("compare small-30 --end exact {flags} --games 5k --out run");
+        let command = format!("compare small-30 --end exact {flags} --games 5k --out run --force");
         let played = folder.rows(&command);
         assert_eq!(pick(&played, "scenario").join(" "), labels);
         for (played, solved) in played.iter().zip(&solved) {
@@ -87,7 +87,8 @@ fn special_squares_and_a_goal_tell_boards_apart() {
     assert!(!folder.ok("solve plain.toml board.toml").err.contains("same layout"));
 
     // Its games have more turns than the cap allows rolls.
-    let command = "simulate board.toml --players 1 --dice d1 --max-rolls 5 --games 50 --out run";
+    let command =
+        "simulate board.toml --players 1 --dice d1 --max-rolls 5 --games 50 --out run --force";
     folder.ok(command);
     assert_eq!(folder.row(&format!("{command} --resume")).pick("turns_max rolls_mean"), "6 5");
     for (board, difference) in [

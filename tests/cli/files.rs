@@ -1,6 +1,6 @@
 //! The columns and values of each result file.
 
-use crate::support::harness::{Folder, assert_says, pick, rows};
+use crate::support::harness::{Folder, pick, rows};
 
 const HEADERS: [(&str, &str); 12] = [
     (
@@ -25,7 +25,7 @@ const HEADERS: [(&str, &str); 12] = [
     (
         "race",
         "scenario lead_changes_mean comeback_mean comeback_share margin_mean close_share \
-         stranded_share snakes_mean ladders_mean",
+         stranded_share snakes_mean ladders_mean lead_changes_per_round",
     ),
     ("stalls", "scenario stalls games share"),
     ("seats", "scenario seat wins share ci_low ci_high"),
@@ -151,7 +151,7 @@ fn solve_fills_the_same_files_but_for_the_sampling_columns() {
     let folder = Folder::new();
     let run = folder
         .ok("solve three.toml --dice d2 --players 1 --within 3 --fraction --detail --out run");
-    assert_says(&run.err, &["past the histogram's last row"]);
+    assert!(!run.err.contains("past the last row"), "{}", run.err);
     let file = |name: &str| rows(&folder.read(&format!("run/{name}.csv")));
 
     let summary = &file("summary")[0];

@@ -16,7 +16,7 @@ fn within_takes_rounds_rolls_and_minutes() {
     ] {
         let flags = format!("three.toml --dice d2 --roll-seconds 10 --within {within}");
         for (command, tolerance) in [("solve", 1e-12), ("simulate --games 20k", 0.016)] {
-            let row = folder.row(&format!("{command} {flags} --out run"));
+            let row = folder.row(&format!("{command} {flags} --out run --force"));
             assert_eq!(row.pick("within within_unit rolls_p90 minutes_p90"), format!("{unit} 6 1"));
             row.assert_near("within_share", share, tolerance);
             row.assert_near("minutes_mean", 4.0 / 6.0, tolerance);

@@ -15,6 +15,8 @@ mod published;
 mod race;
 mod repeatable;
 mod requirements;
+mod rule_sets;
+mod same_dice;
 mod snapshots;
 mod terminal;
 mod unfinished;

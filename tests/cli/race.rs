@@ -36,7 +36,8 @@ fn the_race_is_within_chance_of_its_exact_figures() {
     for &(board, flags, figures) in EXACT {
         folder.write("own.toml", board);
         let board = if board.contains('=') { "own.toml" } else { board };
-        let command = format!("simulate {board} {flags} --games {GAMES} --detail --out run");
+        let command =
+            format!("simulate {board} {flags} --games {GAMES} --detail --out run --force");
         let row = folder.row(&format!("{command} --table race"));
         let record: serde_json::Value = serde_json::from_str(&folder.read("run/run.json")).unwrap();
         let race = &record["scenarios"][0]["played"]["tally"]["detail"]["race"];
@@ -53,7 +54,7 @@ fn the_race_is_within_chance_of_its_exact_figures() {
 #[test]
 fn the_race_has_contrasts_with_intervals_and_is_put_in_words() {
     let folder = Folder::new();
-    let screen = folder.ok("compare --end exact,bounce --games 2k --detail --out run").out;
+    let screen = folder.ok("compare --end exact,bounce --games 2k --detail --out run --force").out;
     assert_says(&screen, &["The race scenario lead changes comebacks margin close stranded"]);
     let contrasts = rows(&folder.read("run/comparison.csv"));
     for measure in MEASURES {
@@ -63,7 +64,29 @@ fn the_race_has_contrasts_with_intervals_and_is_put_in_words() {
     }
     // Seat 2 is never behind and wins in turn 2, when the ladder has left seat 1 two squares to go.
     let screen = folder.ok("simulate five.toml --dice d1 --positions 0:4 --games 50 --detail").out;
-    assert_says(&screen, &["The lead changes 0.0 times a game", "ends 2.0 squares from home"]);
+    assert_says(&screen, &["five 0.00 0% 2.00 0% 0% 0.00", "The margin is the squares"]);
+}
+
+#[test]
+fn lead_changes_per_round_reach_every_command_that_takes_a_measure() {
+    let folder = Folder::new();
+    let args = "small-30 --games 2k --detail";
+    let screen = folder.ok(&format!("simulate {args} --out run")).out;
+    let race = &rows(&folder.read("run/race.csv"))[0];
+    let rounds = rows(&folder.read("run/summary.csv"))[0].number("rounds_mean");
+    let expected = race.number("lead_changes_mean") / rounds;
+    assert_eq!(race.number("lead_changes_per_round"), expected);
+    assert_says(&screen, &["per round", &format!("{expected:.2}")]);
+    assert_says(&folder.read("run/report.html"), &["per round"]);
+
+    let require = |bound| format!("--require 'lead_changes_per_round>={bound}'");
+    for (bound, code) in [(expected / 2.0, 0), (expected, 3), (expected * 2.0, 1)] {
+        folder.run(&format!("simulate {args} {}", require(bound))).gave(code, &[]);
+    }
+    let impact = folder.rows("impact small-30 --games 2k --measure lead_changes_per_round");
+    impact[0].assert_near("difference", impact[0].number("value") - expected, 1e-12);
+    let design = format!("design small-30 --games 2k {}", require(expected / 2.0));
+    assert_says(&folder.ok(&design).err, &["meets lead_changes_per_round"]);
 }
 
 /// Both tokens climb the one ladder.

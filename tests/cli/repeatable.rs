@@ -9,7 +9,7 @@ use crate::support::harness::{Folder, Row};
 const FILES: [&str; 6] = ["summary", "histogram", "liveness", "stalls", "seats", "comparison"];
 
 fn files(folder: &Folder, command: &str) -> Vec<String> {
-    folder.ok(&format!("{command} --out run"));
+    folder.ok(&format!("{command} --out run --force"));
     FILES.iter().map(|name| folder.read(&format!("run/{name}.csv"))).collect()
 }
 

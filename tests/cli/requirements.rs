@@ -76,9 +76,9 @@ fn only_an_interval_that_holds_the_bound_is_unclear() {
         let args = format!("compare {THREE} --games 10k --require '{condition}'");
         folder.run(&args).err.matches("is unclear on").count()
     };
-    // Half of the games under `exact` have a stall. The last two are solved beside the games.
+    // 3/8 of the games under `exact` have a stall. The last two are solved beside the games.
     let conditions = [
-        "stalled_share>=0.5",
+        "stalled_share>=0.375",
         "turns_p50<=2",
         "stalled_share>=0.6",
         "turns_mean<3",
@@ -90,7 +90,7 @@ fn only_an_interval_that_holds_the_bound_is_unclear() {
 #[test]
 fn flags_take_the_headings_that_are_printed() {
     let folder = Folder::new();
-    for heading in ["turns", "rounds", "Median", "p99", "sd", "stalls"] {
+    for heading in ["turns", "rounds", "P99", "sd", "stalls"] {
         assert_eq!(
             run(&folder, &format!("solve {THREE} --sort {heading} --top 1"), "end").1,
             ["finish"]

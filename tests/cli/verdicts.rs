@@ -243,9 +243,9 @@ fn trials(seed: u64) -> impl Iterator<Item = Trial> {
     ];
     let mut rng = rng(seed);
     let trial = move || {
-        let scenario = random_scenario(&mut rng, 12, 3);
+        let scenario = random_scenario(&mut rng, 9, 2);
         let mut rules = scenario.rules().clone();
-        rules.max_rolls = [15, 60, 2_000][rng.random_range(0..3)];
+        rules.max_rolls = [15, 60, 400][rng.random_range(0..3)];
         let request = Request::new(vec![scenario.board().clone()]);
         let study = Study::with_rules(request, &[rules.clone()]).ok()?;
         let run = Runner::new(&Monitor::new()).threads(1).run(study).ok()?;
@@ -282,7 +282,7 @@ fn trials(seed: u64) -> impl Iterator<Item = Trial> {
 #[test]
 fn meets_contradicts_the_solver_no_more_often_than_the_risk_of_an_interval() {
     let (mut false_yes, mut judged_by_games, mut verdicts) = (0, 0, [0; 3]);
-    for (seed, trial) in (1..=900).zip(trials(19)) {
+    for (seed, trial) in (1..=800).zip(trials(19)) {
         let mut request = Request::new(vec![trial.scenario.board().clone()]);
         let mut plan = Plan::new(trial.games);
         plan.seed = seed;

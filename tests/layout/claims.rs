@@ -24,7 +24,7 @@ fn a_trap_that_no_game_met_is_not_mended() {
     let impact = impact(Board::classic(), "--dice 2d6 --players 10", Edit::Remove);
     let impact = impact.starting_on(9..=9).simulate(true).games(30_000);
     assert_eq!(changes(&impact)[0].effect, "stuck");
-    assert!(impact.run().unwrap().warnings()[0].contains("can get stuck"));
+    assert!(impact.run().unwrap().warnings()[0].contains("on this board"));
 }
 
 #[test]

@@ -115,7 +115,7 @@ fn the_seed_alone_decides_the_board() {
 fn the_boards_of_a_seed_are_pinned() {
     for (players, jumps) in [
         (1, [(1, 15), (5, 8), (9, 8), (24, 21), (29, 6)]),
-        (2, [(5, 2), (13, 18), (14, 20), (22, 10), (23, 25)]),
+        (2, [(1, 4), (7, 23), (11, 12), (17, 16), (28, 15)]),
     ] {
         let design = design(30, Jumps::Any(5), &format!("--players {players}"), 20.0);
         assert_eq!(found(design.tolerance(1e-4).seed(7)).jumps(), board(30, &jumps).jumps());

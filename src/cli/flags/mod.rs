@@ -8,22 +8,21 @@ pub use values::{KERNELS, Seed, count, count_in, games, positive};
 
 use std::collections::BTreeMap;
 
-use clap::{Arg, ArgAction, ArgMatches, Command};
-use ladders_engine::board::Chains;
+use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint};
 use ladders_engine::rules::{Rule, Rules};
 use ladders_engine::scenario::{Reset, Scenario};
 use ladders_engine::simulate::Kernel;
 use ladders_engine::threads::all_cores;
 
-use super::answer::{Error, Result};
+use super::answer::Result;
 use super::console::Console;
-use crate::analysis::{GridError, Request, Unit, expand};
+use crate::analysis::{Request, RuleSet, Unit};
 use crate::run::Runner;
 use crate::tabular::Format;
 
 /// The one scenario of a command that takes no grid.
 pub fn scenario(board: &BoardFlags, rules: &RuleFlags, console: &Console) -> Result<Scenario> {
-    let rules = rules.rules()?;
+    let rules = rules.rules(console)?;
     let board = board.load(rules.chains, console)?;
     console.monitor.start("working out the moves", 0);
     let scenario = Scenario::new(board, rules)?;
@@ -113,54 +112,45 @@ impl TimeFlags {
 
 /// The text of each rule flag that was given.
 #[derive(Clone, Debug, Default)]
-pub struct RuleFlags(BTreeMap<Rule, String>);
+pub struct RuleFlags {
+    lists: BTreeMap<Rule, String>,
+    /// The value of `--rules`.
+    sets: Option<String>,
+}
 
 impl RuleFlags {
-    /// Each given rule's list of values, for a grid.
-    pub fn lists(&self) -> BTreeMap<Rule, String> {
-        self.0.clone()
+    pub fn are_given(&self) -> bool {
+        !self.lists.is_empty() || self.sets.is_some()
     }
 
-    /// The most lenient of the chain policies: a board that it refuses cannot be played at all.
-    pub fn lenient_chains(&self) -> Result<Chains> {
-        let list = self.0.get(&Rule::Chains).map(|list| expand(Rule::Chains, list)).transpose()?;
-        let mut rules = Rules::default();
-        for policy in ["refuse", "follow", "once"] {
-            if list.iter().flatten().any(|given| given == policy) {
-                rules.set(Rule::Chains, policy)?;
-            }
+    /// A request with these rules, and no board yet.
+    pub fn request(&self, console: &Console) -> Result<Request> {
+        let mut request = Request { rules: self.lists.clone(), ..Request::default() };
+        if let Some(text) = &console.rule_sets {
+            request.rule_sets = RuleSet::read("rules", text)?;
+        } else if let Some(argument) = &self.sets {
+            let (sets, file) = RuleSet::load(argument)?;
+            console.has_read(&file);
+            (request.rule_sets, request.rules_arg) = (sets, Some(argument.clone()));
         }
-        Ok(rules.chains)
+        Ok(request)
     }
 
     /// The rules of a command that takes one scenario.
-    pub fn rules(&self) -> Result<Rules> {
-        let mut rules = Rules::default();
-        for (&rule, list) in &self.0 {
-            let values = match expand(rule, list) {
-                Err(GridError::TooLarge { .. }) => Vec::new(),
-                values => values?,
-            };
-            let [value] = &values[..] else {
-                return Err(Error::new(format!(
-                    "--{} {list}: give one value; lists and ranges are for compare and solve",
-                    rule.flag()
-                )));
-            };
-            rules.set(rule, value)?;
-        }
-        if let Some(squares) = &rules.positions
-            && !self.0.contains_key(&Rule::Players)
-        {
-            rules.players = squares.len() as u32;
-        }
-        Ok(rules)
+    pub fn rules(&self, console: &Console) -> Result<Rules> {
+        Ok(self.request(console)?.only_rules()?)
     }
 }
 
 impl clap::Args for RuleFlags {
     fn augment_args(command: Command) -> Command {
-        command.args(Rule::ALL.iter().map(|&rule| {
+        let sets = Arg::new("rules")
+            .long("rules")
+            .value_name("FILE")
+            .value_hint(ValueHint::FilePath)
+            .help("Named sets of rules, from a TOML file; FILE#NAME picks one")
+            .help_heading(Rule::Players.spec().heading);
+        let command = command.args(Rule::ALL.iter().map(|&rule| {
             Arg::new(rule.flag())
                 .long(rule.flag())
                 .value_name(rule.spec().placeholder)
@@ -168,7 +158,8 @@ impl clap::Args for RuleFlags {
                 .help_heading(rule.spec().heading)
                 .hide_short_help(!rule.spec().is_common())
                 .action(ArgAction::Append)
-        }))
+        }));
+        command.arg(sets)
     }
 
     fn augment_args_for_update(command: Command) -> Command {
@@ -183,11 +174,11 @@ impl clap::FromArgMatches for RuleFlags {
             let values: Vec<String> = matches.get_many(rule.flag())?.cloned().collect();
             Some((rule, values.join(",")))
         });
-        Ok(Self(lists.collect()))
+        Ok(Self { lists: lists.collect(), sets: matches.get_one("rules").cloned() })
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> clap::error::Result<()> {
-        self.0.extend(Self::from_arg_matches(matches)?.0);
+        *self = Self::from_arg_matches(matches)?;
         Ok(())
     }
 }
