@@ -78,16 +78,16 @@ pub fn between_commands(a: &Invocation, b: &Invocation) -> Vec<Discrepancy> {
         matches!(command, Invocation::Odds(OddsRecord { board_args: None, .. }))
     };
     let by_board_name = lacks_board_args(a) || lacks_board_args(b);
-    let settings = |command: &Invocation| match command {
+    let aspects = |command: &Invocation| match command {
         Invocation::Study { request, per_game, own_rules } => {
-            study_settings(request, *per_game, own_rules)
+            study_aspects(request, *per_game, own_rules)
         }
-        Invocation::Odds(odds) => odds_settings(odds, by_board_name),
+        Invocation::Odds(odds) => odds_aspects(odds, by_board_name),
     };
-    unequal(settings(a), settings(b))
+    unequal(aspects(a), aspects(b))
 }
 
-/// Each aspect with its value. Two lists that are compared have the same settings in order.
+/// Each aspect with its value. Two lists that are compared have the same aspects in order.
 type Aspects = Vec<(Aspect, String)>;
 
 fn unequal(a: Aspects, b: Aspects) -> Vec<Discrepancy> {
@@ -144,30 +144,30 @@ fn flags(request: &Request, per_game: bool) -> Aspects {
     ]
 }
 
-fn study_settings(request: &Request, per_game: bool, own_rules: &[String]) -> Aspects {
+fn study_aspects(request: &Request, per_game: bool, own_rules: &[String]) -> Aspects {
     let boards: Vec<String> = request.board_args.iter().map(|word| quoted(word)).collect();
-    let mut settings = vec![(other("the board"), given_all(&boards))];
+    let mut aspects = vec![(other("the board"), given_all(&boards))];
     for &rule in Rule::ALL {
         // So 2-4 is the same list as 2,3,4.
         let values = |list: &String| expand(rule, list).map_or(list.clone(), |all| all.join(","));
-        settings.push((flag_of(rule), given(request.rules.get(&rule).map(values))));
+        aspects.push((flag_of(rule), given(request.rules.get(&rule).map(values))));
     }
-    settings.push((other("your own rule"), given_all(own_rules)));
-    settings.extend(flags(request, per_game));
-    settings
+    aspects.push((other("your own rule"), given_all(own_rules)));
+    aspects.extend(flags(request, per_game));
+    aspects
 }
 
-fn odds_settings(odds: &OddsRecord, by_board_name: bool) -> Aspects {
+fn odds_aspects(odds: &OddsRecord, by_board_name: bool) -> Aspects {
     let board = match &odds.board_args {
         Some(words) if !by_board_name => words.join(" "),
         _ => odds.board_name().into(),
     };
-    let mut settings = vec![(other("the board"), board), (other("--turns"), given(odds.turns))];
+    let mut aspects = vec![(other("the board"), board), (other("--turns"), given(odds.turns))];
     for &rule in Rule::ALL {
         let value = odds.rules.get(&rule).cloned();
-        settings.push((flag_of(rule), value.unwrap_or_else(|| rule.default_value().into())));
+        aspects.push((flag_of(rule), value.unwrap_or_else(|| rule.default_value().into())));
     }
-    settings
+    aspects
 }
 
 /// The values along each axis.
@@ -177,11 +177,11 @@ fn grid(run: &Run) -> Aspects {
         let values = run.study.entries().iter().map(value);
         values.filter(|value| seen.insert(value.clone())).collect::<Vec<_>>().join(",")
     };
-    let mut settings = vec![(other("the board"), list(&|entry| entry.board_name().into()))];
+    let mut aspects = vec![(other("the board"), list(&|entry| entry.board_name().into()))];
     for &rule in Rule::ALL {
-        settings.push((flag_of(rule), list(&|entry| entry.setup().rules().get(rule))));
+        aspects.push((flag_of(rule), list(&|entry| entry.setup().rules().get(rule))));
     }
-    settings
+    aspects
 }
 
 fn layouts(a: &Run, b: &Run) -> Option<Discrepancy> {
