@@ -257,6 +257,15 @@ impl ScenarioColumns {
         let typed =
             if usual_spelling(typed) == "within" { Measure::Within.column() } else { typed };
         let all: Vec<&ScenarioColumn> = self.all().collect();
+        // A board's own column also answers to its key, where no scenario's column has that name.
+        // Stored runs name it so, though boards.csv now gives it a prefix.
+        let is_typed = |name: &str| usual_spelling(name) == usual_spelling(typed);
+        if !all.iter().any(|column| is_typed(column.name())) {
+            let has_key = |column: &&ScenarioColumn| matches!(&column.source, Source::Attribute(key) if is_typed(key));
+            if let Some(column) = self.boards.iter().find(has_key) {
+                return Ok(column);
+            }
+        }
         let column = all[find_column(all.iter().map(|column| &column.head), typed)?];
         let (name, Some(measure)) = (column.name(), column.subject()) else { return Ok(column) };
         match measure.spec().flag {

@@ -74,6 +74,18 @@ fn an_old_verdict_is_no_damage_and_is_not_kept_in_silence() {
     assert_eq!(verdicts(), ["false"; 4]);
 }
 
+/// `kind` and `share` are columns of other result files, and so have a prefix in boards.csv today.
+#[test]
+fn a_run_that_names_an_own_column_by_its_key_still_opens() {
+    let sandbox = with_fixtures();
+    let ended = sandbox.run("verify own-keys").gave(0, &["verified"]);
+    assert!(!ended.err.contains("warning"), "{ended:?}");
+    let run = Runner::new(&Monitor::new()).load(sandbox.path("own-keys")).unwrap();
+    assert!(run.report().is_some());
+    let standings = sandbox.rows("solve kinds.json --players 1 --require 'share>2' --by kind");
+    assert_eq!(pick(&standings, "own_kind meeting"), ["sea 1", "land 0"]);
+}
+
 #[test]
 fn a_changed_verdict_or_own_column_is_still_found() {
     let sandbox = with_fixtures();
