@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use ladders::Board;
 use ladders::bench::Textbook;
-use ladders::simulate::{Kernel, cpu_name};
+use ladders_engine::simulate::{Kernel, cpu_name};
 use support::{ladders, read_csv, scenario};
 
 const PAIRS: usize = 7;

@@ -129,7 +129,7 @@ fn long_chain() -> Duration {
         let board = Board::new(1_000_000, (1..=500_000).map(|from| (from, from + 1))).unwrap();
         Scenario::new(board, Rules::default()).unwrap()
     });
-    assert_eq!(scenario.step(0, 1).to, 500_001);
+    assert_eq!(ladders::Position::new(&scenario).apply(&scenario, 1).unwrap().to, 500_001);
     time
 }
 

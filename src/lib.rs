@@ -35,16 +35,64 @@ pub mod run;
 pub mod table;
 mod tabular;
 
-pub use ladders_engine::{
-    board, dice, exact, game, progress, rules, scenario, simulate, stats, tally, text,
-};
+/// Boards: a number of squares, and the jumps between them.
+pub mod board {
+    pub use ladders_engine::board::{Board, Jump, Layout, Square};
+}
 
-pub use board::{Board, BoardError, Chains, Jump, Square};
-pub use dice::{Dice, DiceError, DiceSet, Face, FixedDice, RandomDice, Roll, Roller, Throw};
-pub use game::{Event, Game, GameError, Move, Position, SharedGame};
-pub use rules::{
-    Again, End, EndRule, Enter, EnterMove, Finishers, Penalty, Rule, RuleError, Rules,
-};
-pub use scenario::{Outcome, Scenario, Setup, SetupError};
+/// Dice: what a roll can be, and where a game's rolls come from.
+pub mod dice {
+    pub use ladders_engine::dice::{
+        Chance, Dice, DiceSet, Face, FixedDice, RandomDice, Roll, Roller, Throw,
+    };
+}
+
+/// Exact figures, from the Markov chain of a scenario.
+pub mod exact {
+    pub use ladders_engine::exact::{Odds, Solution, Solver, check, solve};
+}
+
+/// One game, roll by roll.
+pub mod game {
+    pub use ladders_engine::game::{Event, Game, Move, Position, SharedGame};
+}
+
+/// How long work reports its progress, and is cancelled.
+pub mod progress {
+    pub use ladders_engine::progress::{Level, Monitor, POLL_INTERVAL, Progress};
+}
+
+/// The rules of a game, apart from its board.
+pub mod rules {
+    pub use ladders_engine::rules::{End, EndRule, Rules};
+}
+
+/// A board with its rules, ready to play or solve.
+pub mod scenario {
+    pub use ladders_engine::scenario::{Outcome, Scenario};
+}
+
+/// Many games, over all cores.
+pub mod simulate {
+    pub use ladders_engine::simulate::{
+        Plan, Progress, Simulation, read_script, replay, replay_paired, replay_throws,
+    };
+}
+
+/// Means and their 95% intervals.
+pub mod stats {
+    pub use ladders_engine::stats::{Interval, Mean};
+}
+
+/// The counts of a simulation.
+pub mod tally {
+    pub use ladders_engine::tally::Tally;
+}
+
+pub use board::{Board, Jump, Square};
+pub use dice::{Dice, DiceSet, Face, FixedDice, RandomDice, Roll, Roller, Throw};
+pub use game::{Event, Game, Move, Position, SharedGame};
+pub use rules::{End, EndRule, Rules};
+pub use scenario::{Outcome, Scenario};
 pub use simulate::Simulation;
 pub use tally::Tally;

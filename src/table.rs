@@ -31,7 +31,7 @@ pub fn of_game<'a>(
     let has_misses = scenario.setup().has_missed_turns();
     let has_shields = rules.shields.iter().any(|&shields| shields > 0);
     let moves = throws.into_iter().map_while(move |throw| {
-        let played = position.apply_throw(scenario, throw.into())?;
+        let played = position.apply(scenario, throw)?;
         let shields = has_shields.then(|| position.shields()[played.seat - 1]);
         Some((played, shields))
     });

@@ -10,7 +10,7 @@ mod tables;
 use std::fs;
 use std::process::Stdio;
 
-use ladders::simulate::Kernel;
+use ladders_engine::simulate::Kernel;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 

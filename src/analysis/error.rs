@@ -1,6 +1,7 @@
 //! Why a grid is refused, and the limits on its size.
 
 use ladders_engine::rules::{Rule, RuleError};
+use ladders_engine::text::excerpt;
 use ladders_engine::text::thousands;
 
 /// The most combinations in a grid.
@@ -18,7 +19,7 @@ impl GridError {
 
     /// What is wrong with the value of a flag.
     pub(super) fn of(flag: &str, value: &str, advice: &str) -> Self {
-        Self(format!("--{flag} {:?}: {advice}", value.chars().take(60).collect::<String>()))
+        Self(format!("--{flag} {:?}: {advice}", excerpt(value)))
     }
 
     /// `longest` is the rule with the most values; none if there are more boards.

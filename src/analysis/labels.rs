@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use ladders_engine::board::Board;
 use ladders_engine::rules::Rule;
+use ladders_engine::text::cut_middle;
 use ladders_engine::text::printable;
 
 use super::entry::{Axis, Entry};
@@ -47,7 +48,7 @@ pub fn label_part(entry: &Entry, axis: Axis) -> String {
 }
 
 pub(super) fn part(axis: Axis, value: String) -> String {
-    let value = shortened(value);
+    let value = cut_middle(&value, LONGEST_PART, "..");
     match axis {
         Axis::Board | Axis::RuleSet if reads_as_text(&value) => value,
         Axis::Board | Axis::RuleSet => format!("{}={value}", axis.name()),
@@ -55,17 +56,6 @@ pub(super) fn part(axis: Axis, value: String) -> String {
         Axis::Rule(Rule::Dice | Rule::End) => value,
         Axis::Rule(rule) => format!("{}={value}", rule.flag()),
     }
-}
-
-/// Keeps both ends, where similar names and dice differ most often.
-fn shortened(value: String) -> String {
-    let characters: Vec<char> = value.chars().collect();
-    if characters.len() <= LONGEST_PART {
-        return value;
-    }
-    let kept = LONGEST_PART / 2 - 1;
-    let (head, tail) = (&characters[..kept], &characters[characters.len() - kept..]);
-    head.iter().chain(&['.', '.']).chain(tail).collect()
 }
 
 /// Whether pandas, R and spreadsheets take a name for text rather than for a formula, a number,

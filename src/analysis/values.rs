@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use ladders_engine::board::Chains;
 use ladders_engine::dice::{DiceSet, MAX_TOTAL};
+use ladders_engine::rules::seat_a_player_at_each_position;
 use ladders_engine::rules::{EndRule, Rule, Rules};
 
 use super::error::{GridError, MAX_SCENARIOS};
@@ -233,8 +234,8 @@ impl<'a> Combinations<'a> {
             }
             rest /= list.len();
         }
-        if !players_are_given && let Some(squares) = &rules.positions {
-            rules.players = squares.len() as u32;
+        if !players_are_given {
+            seat_a_player_at_each_position(&mut rules);
         }
         Ok(rules)
     }

@@ -1,8 +1,10 @@
 //! The rival that speed is measured against: one game at a time, a flat array of jumps, and
 //! `random_range`. It shares no move logic with the kernels, so it also checks their answers.
 
+use ladders_engine::board::resting_squares;
 use ladders_engine::dice::{DiceSet, RandomDice};
-use ladders_engine::game::Position;
+use ladders_engine::game::{Position, play_out};
+use ladders_engine::rules::Capture;
 use ladders_engine::rules::{Again, Enter, Penalty};
 use ladders_engine::scenario::Scenario;
 use ladders_engine::stats::Mean;
@@ -73,7 +75,7 @@ impl Textbook {
         Self {
             size: board.size(),
             players: rules.players as usize,
-            jumps: board.resting_squares(rules.chains),
+            jumps: resting_squares(board, rules.chains),
             dice: rules.dice.clone(),
             limit: rules.again_limit.unwrap_or(0),
             end: match rules.end.name() {
@@ -83,7 +85,7 @@ impl Textbook {
             },
             house: bit(rules.again != Again::None, AGAIN)
                 | bit(rules.again_penalty == Penalty::Home, HOME_AT_LIMIT)
-                | bit(rules.capture, CAPTURE)
+                | bit(rules.capture != Capture::No, CAPTURE)
                 | bit(rules.enter != Enter::Any, ENTER)
                 | bit(traps.contains(&true), TRAPS),
             traps,
@@ -211,9 +213,7 @@ fn by_the_rules(scenario: &Scenario, games: u64, rng: &mut Generator) -> Counted
     let start = Position::new(scenario);
     for _ in 0..games {
         let mut position = start.clone();
-        while position.outcome(scenario).is_none() {
-            position.play(scenario, position.draw(scenario, &mut dice));
-        }
+        play_out(&mut position, scenario, &mut dice, u64::MAX);
         if position.is_finished() {
             counted.finished += 1;
             counted.turns.record(position.turns(), 1);

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use ladders_engine::board::{Board, Square};
 use ladders_engine::exact;
 use ladders_engine::scenario::Scenario;
+use ladders_engine::text::cut_end;
 use ladders_engine::text::{counted, printable, rounded, thousands};
 use maud::{Markup, html};
 
@@ -163,10 +164,7 @@ pub fn contents(board: &Board) -> String {
 
 /// The first few of a board's own columns, each cut short.
 fn attributes(board: &Board) -> String {
-    let short = |text: &str| match printable(text) {
-        text if text.chars().count() <= LONGEST_ATTRIBUTE => text,
-        text => text.chars().take(LONGEST_ATTRIBUTE).chain(['…']).collect(),
-    };
+    let short = |text: &str| cut_end(&printable(text), LONGEST_ATTRIBUTE);
     let pairs =
         board.attributes().iter().map(|(key, value)| format!("{}: {}", short(key), short(value)));
     first_few(&pairs.collect::<Vec<_>>())

@@ -6,6 +6,7 @@ use std::fmt;
 use ladders_engine::board::{Board, Layout, Square};
 use ladders_engine::rules::Rule;
 use ladders_engine::text::counted;
+use ladders_engine::text::cut_middle;
 
 use super::record::{Invocation, OddsRecord};
 use super::state::Run;
@@ -237,9 +238,5 @@ fn named_rules(a: &Run, b: &Run) -> Option<Discrepancy> {
 }
 
 fn shortened(value: &str) -> String {
-    let characters: Vec<char> = value.chars().collect();
-    match characters.len() {
-        ..=60 => value.into(),
-        n => characters[..30].iter().chain(&['…']).chain(&characters[n - 30..]).collect(),
-    }
+    cut_middle(value, 61, "…")
 }

@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use ladders_engine::simulate::SimulateError;
+use ladders_engine::text::cut_end;
 
 use crate::analysis::{Unsolved, at_most_a_few};
 use crate::tabular::TableError;
@@ -117,7 +118,7 @@ pub enum StoreError {
 impl StoreError {
     pub fn damaged(path: &Path, reason: impl ToString) -> Self {
         // A parser's message can quote any length of the file.
-        let reason = reason.to_string().chars().take(300).collect();
+        let reason = cut_end(&reason.to_string(), 300);
         Self::Damaged { path: path.into(), reason }
     }
 }

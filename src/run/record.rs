@@ -11,6 +11,7 @@ use std::sync::Arc;
 use ladders_engine::board::{Board, BoardError, Layout, MAX_MISSED_TURNS, Square};
 use ladders_engine::dice::{Dice, DiceError, DiceSet, Face};
 use ladders_engine::exact::Solution;
+use ladders_engine::rules::Capture;
 use ladders_engine::rules::{EndRule, Rule};
 use ladders_engine::scenario::{Scenario, Setup};
 use ladders_engine::simulate::{Part, Plan, STREAM_VERSION, was_counted_differently};
@@ -301,7 +302,7 @@ fn counted_differently(run: &Run) -> BTreeSet<usize> {
         let is_empty_shard = run.shard().is_some() && part.games().is_empty();
         let tally = if is_empty_shard { &one_game } else { part.tally() };
         // Only captures make a game go round in circles, and compiling a large grid is slow.
-        if entry.setup().rules().capture
+        if entry.setup().rules().capture != Capture::No
             && tally.games() > 0
             && was_counted_differently(&Scenario::compile(entry.setup()), tally)
         {

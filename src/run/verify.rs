@@ -7,6 +7,7 @@ use std::path::Path;
 use ladders_engine::progress::Level;
 use ladders_engine::simulate::Part;
 use ladders_engine::tally::Tally;
+use ladders_engine::text::cut_end;
 use serde_json::value::RawValue;
 
 use super::board_files::changed_board_files;
@@ -371,7 +372,7 @@ fn cells(line: &[u8]) -> Vec<String> {
 }
 
 fn excerpt(text: &str) -> String {
-    format!("{:?}", text.trim_end_matches('\n').chars().take(100).collect::<String>())
+    format!("{:?}", cut_end(text.trim_end_matches('\n'), 100))
 }
 
 fn both(stored: &str, now: &str) -> String {

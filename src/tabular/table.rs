@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use ladders_engine::stats::Interval;
 use ladders_engine::text::did_you_mean;
+use ladders_engine::text::excerpt;
 
 use super::cell::{Cell, ColumnType, Value};
 
@@ -36,7 +37,7 @@ pub struct TableError(pub(crate) String);
 
 impl TableError {
     pub(crate) fn of(flag: &str, value: &str, advice: &str) -> Self {
-        Self(format!("{flag} {:?}: {advice}", value.chars().take(60).collect::<String>()))
+        Self(format!("{flag} {:?}: {advice}", excerpt(value)))
     }
 }
 

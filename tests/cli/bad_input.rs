@@ -1,6 +1,6 @@
 //! What cannot be done is refused before any game, with exit code 2 and its cause.
 
-use ladders::simulate::Kernel;
+use ladders_engine::simulate::Kernel;
 
 use crate::support::harness::{Folder, assert_says};
 

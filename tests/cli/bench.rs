@@ -3,7 +3,7 @@
 #[path = "../../benches/kernels/tables.rs"]
 mod tables;
 
-use ladders::simulate::cpu_name;
+use ladders_engine::simulate::cpu_name;
 use serde_json::{Value, json};
 
 use crate::support::harness::{Folder, assert_says, pick, rows};

@@ -1,10 +1,11 @@
 //! A 95% interval holds the true value about 95 times in 100.
 
+use ladders::Board;
 use ladders::analysis::{Measure, Request, Study};
 use ladders::progress::Monitor;
 use ladders::run::Runner;
 use ladders::simulate::Plan;
-use ladders::{Board, Rule};
+use ladders_engine::Rule;
 
 /// One player with a d2 on three plain squares takes 3 turns on average under `exact` and 2.25
 /// under `finish`, and wins within two turns in 1/2 and 3/4 of the games.

@@ -1,8 +1,10 @@
 //! A command gives the same bytes, however it is run.
 
+use ladders::Board;
 use ladders::analysis::{Request, Study};
-use ladders::simulate::{Kernel, Plan};
-use ladders::{Board, Rule};
+use ladders::simulate::Plan;
+use ladders_engine::Rule;
+use ladders_engine::simulate::Kernel;
 
 use crate::support::harness::{Folder, Row};
 

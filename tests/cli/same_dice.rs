@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use ladders::input::to_toml;
 use ladders::simulate::replay_paired;
-use ladders::{Position, Rule, Scenario};
+use ladders::{Position, Scenario};
+use ladders_engine::Rule;
 
 use crate::support::harness::{Folder, Row, assert_says, pick, rows};
 use crate::support::{random_scenario, rng};
@@ -41,7 +42,7 @@ fn paired_csv_has_what_is_counted_from_the_games_replayed_one_by_one() {
         let play = |scenario: &Scenario, game| {
             let mut position = Position::new(scenario);
             for throw in replay_paired(scenario, seed, game).unwrap() {
-                position.apply_throw(scenario, throw);
+                position.apply(scenario, throw);
             }
             let is_finished = position.outcome(scenario) == Some(ladders::Outcome::Finished);
             is_finished.then(|| (position.winner(), position.rolls()))

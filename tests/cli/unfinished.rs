@@ -125,7 +125,7 @@ fn a_within_that_splits_a_bucket_of_games_is_left_empty() {
 /// The bucket of 40,000 and 40,001 may have all its games on one of them.
 #[test]
 fn a_mode_that_a_bucket_may_hide_is_left_empty() {
-    use ladders::tally::Histogram;
+    use ladders_engine::tally::Histogram;
 
     let mode = |json| serde_json::from_str::<Histogram>(json).unwrap().mode();
     assert_eq!(mode("[[20, 40], [40001, 60]]"), None);

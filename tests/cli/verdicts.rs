@@ -7,7 +7,8 @@ use ladders::progress::Monitor;
 use ladders::requirements::{Assessment, Verdict};
 use ladders::run::Runner;
 use ladders::simulate::Plan;
-use ladders::{Rule, Rules, Scenario};
+use ladders::{Rules, Scenario};
+use ladders_engine::Rule;
 use rand::RngExt;
 
 use crate::support::harness::{Folder, assert_says, pick, rows};

@@ -1,7 +1,8 @@
 //! What must hold for any command line. The target `flags` in `fuzz/` checks the same.
 
 use ladders::analysis::expand;
-use ladders::{Board, Rule, Rules, Setup};
+use ladders::{Board, Rules};
+use ladders_engine::{Rule, Setup};
 
 /// The text is a command line, and each of its words a value for every rule. A value that is
 /// taken has a spelling that means the same. Returns whether any is.

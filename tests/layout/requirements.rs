@@ -5,7 +5,8 @@ use ladders::board::Layout;
 use ladders::exact::{self, Solver};
 use ladders::layout::{Design, Jumps};
 use ladders::requirements::Verdict;
-use ladders::{Board, Jump, Rule, Rules, Scenario, Simulation};
+use ladders::{Board, Jump, Rules, Scenario, Simulation};
+use ladders_engine::Rule;
 use rand::RngExt;
 
 use super::followed;

@@ -6,9 +6,10 @@ use ladders::analysis::{Request, Study};
 use ladders::board::Layout;
 use ladders::progress::Monitor;
 use ladders::run::{Run, RunError, Runner};
-use ladders::simulate::{Plan, Shard};
+use ladders::simulate::Plan;
 use ladders::table::{self, Cell, ColumnType, Table};
 use ladders::{Board, Dice, DiceSet, End, EndRule, Face, Position, Roll, Rules, Scenario, Square};
+use ladders_engine::simulate::Shard;
 
 use crate::support::harness::Folder;
 

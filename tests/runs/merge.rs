@@ -1,7 +1,8 @@
 //! Shards join, or are refused by name.
 
-use ladders::simulate::{Plan, Shard};
+use ladders::simulate::Plan;
 use ladders::{Board, Rules, Scenario};
+use ladders_engine::simulate::Shard;
 use serde_json::json;
 
 use super::ENDLESS;

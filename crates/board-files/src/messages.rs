@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::fmt;
 
-use ladders_engine::text::printable;
+use ladders_engine::text::{cut_end, printable};
 
 const MOST_FAULTS: usize = 20;
 const MOST_NOTES: usize = 20;
@@ -133,23 +133,18 @@ impl<'a> Lines<'a> {
     fn excerpt(&self, at: Place) -> Option<String> {
         let Self::Text(text, _) = self else { return None };
         let (before, after) = text.split_at_checked(at)?;
-        let in_line = |&character: &char| character != '\n';
-        let start = cut(before.chars().rev().take_while(in_line), EXCERPT_BEFORE);
-        let end = cut(after.chars().take_while(in_line), EXCERPT_AFTER);
+        let backwards = before.chars().rev().take_while(|&character| character != '\n');
+        let backwards: String = backwards.take(EXCERPT_BEFORE + 1).collect();
+        let start = cut_end(&backwards, EXCERPT_BEFORE);
+        let end = cut_end(after.split('\n').next()?, EXCERPT_AFTER);
         let line: String = start.chars().rev().chain(end.chars()).collect();
         Some(printable(line.replace('\t', "    ").trim()))
     }
 }
 
-fn cut(mut characters: impl Iterator<Item = char>, most: usize) -> String {
-    let mut text: String = characters.by_ref().take(most).collect();
-    text.extend(characters.next().map(|_| '…'));
-    text
-}
-
 /// As much of a user's text as belongs in a message.
 pub(crate) fn shorten(text: &str) -> String {
-    cut(text.trim().chars(), LONGEST_QUOTATION)
+    cut_end(text.trim(), LONGEST_QUOTATION)
 }
 
 /// The first few of some names, for a message.

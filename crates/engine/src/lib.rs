@@ -1,8 +1,6 @@
 //! The rules, the simulator and the solver of `ladders`. Programs should depend on that crate,
 //! which exports all that is meant for them.
 
-#![allow(missing_docs)]
-
 pub mod board;
 pub mod dice;
 pub mod exact;
@@ -21,7 +19,7 @@ pub use board::{Board, BoardError, Chains, Jump, Square};
 pub use dice::{Dice, DiceError, DiceSet, Face, FixedDice, RandomDice, Roll, Roller, Throw};
 pub use game::{Event, Game, GameError, Move, Position, SharedGame};
 pub use rules::{
-    Again, End, EndRule, Enter, EnterMove, Finishers, Penalty, Rule, RuleError, Rules,
+    Again, Capture, End, EndRule, Enter, EnterMove, Finishers, Penalty, Rule, RuleError, Rules,
 };
 pub use scenario::{Outcome, Scenario, Setup, SetupError};
 pub use simulate::Simulation;

@@ -143,12 +143,14 @@ impl Monitor {
         (progress.done, progress.total) = (done, total);
     }
 
+    /// Tells the listener, if there is one.
     pub fn say(&self, level: Level, message: impl Display) {
         if let Some(listener) = self.listener.get() {
             listener(level, &message.to_string());
         }
     }
 
+    /// The same for a warning.
     pub fn warn(&self, message: impl Display) {
         self.say(Level::Warning, message);
     }
@@ -161,6 +163,7 @@ impl Monitor {
         result
     }
 
+    /// Whether such work is going on.
     pub fn is_saving(&self) -> bool {
         self.saving.load(Relaxed) > 0
     }

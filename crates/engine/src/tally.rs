@@ -31,6 +31,7 @@ pub struct Sums {
 }
 
 impl Sums {
+    /// Adds so many games that have this value.
     #[inline]
     pub fn record(&mut self, value: u64, games: u64) {
         let sum = u128::from(value) * u128::from(games);
@@ -45,6 +46,7 @@ impl Sums {
 
 /// The shortest or longest finished game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Extreme {
     /// Its length.
     pub turns: u64,
@@ -66,6 +68,7 @@ impl Extreme {
 /// distance is the squares between it and the goal. The standings are read after each round, and
 /// at the win.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Race {
     /// The readings at which one seat alone was nearest, and another than the last such seat.
     pub lead_changes: Sums,
@@ -114,6 +117,7 @@ fn merged_if_whole<'a, T: Clone + 'a>(
 
 /// What `--detail` counts, over finished games.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Detail {
     /// For each square from 0, the rolls that ended with the mover's token there.
     pub rests: Vec<u128>,
@@ -448,7 +452,7 @@ impl Histogram {
 
     /// Whether a bucket holds more than that of `mode` and has no neighbour, so that nothing
     /// suggests that it is evenly filled.
-    pub fn may_hide_mode<T: PartialOrd>(rows: &[(u64, T)], mode: u64) -> bool {
+    pub(crate) fn may_hide_mode<T: PartialOrd>(rows: &[(u64, T)], mode: u64) -> bool {
         let at = |value| rows.binary_search_by_key(&value, |row| row.0).ok().map(|i| &rows[i].1);
         let at_mode = at(mode);
         let mut fuller = rows.iter().filter(|row| row.0 > mode && Some(&row.1) > at_mode);
@@ -460,7 +464,7 @@ impl Histogram {
     }
 
     /// From buckets that are already in rising order.
-    pub fn from_rows(rows: impl IntoIterator<Item = (u64, u64)>) -> Self {
+    pub(crate) fn from_rows(rows: impl IntoIterator<Item = (u64, u64)>) -> Self {
         Self(rows.into_iter().filter(|row| row.1 > 0).collect())
     }
 

@@ -5,8 +5,10 @@ use std::slice::from_ref;
 
 use ladders_engine::board::{Board, BoardError, Jump, Square};
 use ladders_engine::exact;
+use ladders_engine::rules::Capture;
 use ladders_engine::rules::{Again, Rules, Setback};
 use ladders_engine::scenario::Scenario;
+use ladders_engine::scenario::can_land_from;
 use ladders_engine::simulate::Simulation;
 use ladders_engine::threads::all_cores;
 
@@ -303,12 +305,14 @@ impl Design {
         // No jump can help a token that never lands, though a penalty may send it home.
         let never_lands = |&square: &Square| {
             rules.other_dice.is_none()
-                && !rules.swap
-                && empty.rolls().iter().all(|roll| empty.step(square, roll.total).landed.is_none())
+                && rules.capture != Capture::Swap
+                && !can_land_from(empty, square)
                 && (square == rules.start || rules.again_penalty.setback() != Setback::ToStart)
         };
         let most_turns = self.turns.map_or(f64::INFINITY, |turns| turns + self.allowed_miss());
-        let keeps_pace = rules.again == Again::None && rules.other_dice.is_none() && !rules.swap;
+        let keeps_pace = rules.again == Again::None
+            && rules.other_dice.is_none()
+            && rules.capture != Capture::Swap;
         Some(if let Some(square) = rules.starting_squares().into_iter().find(never_lands) {
             format!(
                 "no roll moves a token that begins on square {square}, so every board has a trap; \

@@ -34,7 +34,8 @@ impl Lone {
     /// Extra rolls and other tokens are left out; none if the token can reach a trap.
     pub fn new(design: &Design, board: Board, work: &mut Work<'_>) -> Option<Self> {
         let Rules { start, dice, end, enter, enter_move, .. } = design.rules.clone();
-        let rules = Rules { players: 1, start, dice, end, enter, enter_move, ..Rules::default() };
+        let mut rules = Rules::default().with_players(1).with_dice(dice);
+        (rules.start, rules.end, rules.enter, rules.enter_move) = (start, end, enter, enter_move);
         let scenario = Scenario::new(board, rules).ok()?;
         let factors = BySquare::new(&scenario, work).ok()?;
         work.spend(3 * factors.steps()).ok()?;

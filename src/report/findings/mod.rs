@@ -5,6 +5,7 @@ mod ranges;
 mod single;
 
 use ladders_engine::board::Jump;
+use ladders_engine::board::resting_squares;
 use ladders_engine::dice::Chance;
 use ladders_engine::rules::Rule;
 use ladders_engine::text::counted;
@@ -93,7 +94,7 @@ fn begins_on_a_jump(study: &Study, entry: &Entry) -> bool {
     let is_on_a_jump = |&square: &u32| {
         square != rules.start
             && board.jump_from(square).is_some_and(is_always_taken)
-            && !board.resting_squares(rules.chains).contains(&square)
+            && !resting_squares(board, rules.chains).contains(&square)
     };
     study.axes().contains(&Axis::Rule(Rule::Positions))
         && rules.positions.iter().flatten().any(is_on_a_jump)

@@ -6,6 +6,7 @@ use super::chain::BUILDING;
 use crate::board::Chains;
 use crate::dice::Chance;
 use crate::markov::{MAX_EDGES, MAX_FILL, MAX_STATES, MAX_WORK, SolveError};
+use crate::rules::Capture;
 use crate::scenario::{Machine, Setup};
 
 /// The edges times the turns that crossing the board takes, where the game must be followed.
@@ -73,7 +74,7 @@ impl Sizes {
         let method = match rules.players {
             1 => Method::Lone,
             _ if first_turn_is_endless => Method::Lone,
-            _ if rules.capture => Method::Joint,
+            _ if rules.has_capture() => Method::Joint,
             _ => Method::Race,
         };
 
@@ -89,9 +90,9 @@ impl Sizes {
         // A penalty or a swap can leave a token with turns to miss on any square, and a capture on
         // the start square.
         let misses = board.layout().miss_turns.iter().map(|&(_, turns)| turns).sum::<u32>();
-        let misses = if rules.swap || rules.again_penalty.missed_turns() > 0 {
+        let misses = if rules.capture == Capture::Swap || rules.again_penalty.missed_turns() > 0 {
             squares * (ranges.misses - 1)
-        } else if rules.capture {
+        } else if rules.has_capture() {
             misses + ranges.misses - 1
         } else {
             misses

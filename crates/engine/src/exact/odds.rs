@@ -9,6 +9,7 @@ use super::lone::Lone;
 use crate::board::Square;
 use crate::markov::{MAX_WORK, NO_MASS, Progress, SolveError, Work, if_affordable};
 use crate::progress::Monitor;
+use crate::rules::Capture;
 use crate::scenario::{Scenario, Token};
 
 /// The most rows in one table.
@@ -63,7 +64,7 @@ impl<'a> Odds<'a> {
         let mut starts: Vec<Token> = scenario.machine().starting_tokens().collect();
         let first = starts[0];
         starts.extend(
-            (rules.capture && !rules.swap).then_some(Token { square: rules.start, ..first }),
+            (rules.capture == Capture::Yes).then_some(Token { square: rules.start, ..first }),
         );
         watched(monitor, |work| {
             let reached = Chain::new(scenario, starts.chunks(1), work)?;

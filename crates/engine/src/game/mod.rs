@@ -1,15 +1,12 @@
-//! One game, roll by roll.
+//! One game, roll by roll, on one thread or shared among several.
 
-mod moves;
 mod position;
-mod shared;
 
-use std::fmt;
-use std::sync::Arc;
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::{fmt, mem};
 
-pub use moves::{Event, Move};
-pub use position::Position;
-pub use shared::SharedGame;
+pub use position::{Event, Move, Position, play_out};
 
 use crate::board::Square;
 use crate::dice::{Roll, Roller, Throw};
@@ -20,6 +17,7 @@ type Listener = Box<dyn FnMut(&Move, &Position) + Send>;
 /// What a game cannot do.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs, reason = "each message says what its fields are")]
+#[non_exhaustive]
 pub enum GameError {
     #[error("the game has {players} players, but {names} names were given")]
     Names { players: usize, names: usize },
@@ -68,24 +66,16 @@ impl Game {
         }
     }
 
-    /// The game that these [rolls](Self::rolls) made, ready to go on with `roller`.
+    /// The game that these [rolls](Self::rolls) or [throws](Self::throws) made, ready to go on with
+    /// `roller`.
     pub fn rebuild(
         scenario: &Scenario,
-        rolls: impl IntoIterator<Item = Roll>,
-        roller: impl Roller + 'static,
-    ) -> Result<Self, GameError> {
-        Self::rebuild_from_throws(scenario, rolls.into_iter().map(Throw::from), roller)
-    }
-
-    /// The same from its [throws](Self::throws), which also say how each chance fell.
-    pub fn rebuild_from_throws(
-        scenario: &Scenario,
-        throws: impl IntoIterator<Item = Throw>,
+        rolls: impl IntoIterator<Item = impl Into<Throw>>,
         roller: impl Roller + 'static,
     ) -> Result<Self, GameError> {
         let (mut game, machine) = (Self::new(scenario, roller), scenario.machine());
-        for (throw, number) in throws.into_iter().zip(1..) {
-            let set = machine.dice(game.position.token(game.seat() - 1));
+        for (throw, number) in rolls.into_iter().map(Into::<Throw>::into).zip(1..) {
+            let set = machine.dice(game.position.token(game.position.seat() - 1));
             if !machine.sets[set].rolls.contains(&throw.roll) {
                 return Err(GameError::ImpossibleRoll { number, total: throw.roll.total });
             }
@@ -131,7 +121,7 @@ impl Game {
 
     fn apply(&mut self, throw: Throw) -> Option<Move> {
         let before = self.position.clone();
-        let played = self.position.apply_throw(&self.scenario, throw)?;
+        let played = self.position.apply(&self.scenario, throw)?;
         self.earlier.push(before);
         self.moves.push(played.clone());
         Some(played)
@@ -153,16 +143,6 @@ impl Game {
         &self.position
     }
 
-    /// The board and rules.
-    pub fn scenario(&self) -> &Scenario {
-        &self.scenario
-    }
-
-    /// The players' names, the first seat first.
-    pub fn names(&self) -> &[Arc<str>] {
-        &self.position.names
-    }
-
     /// How the game has ended; none while it goes on.
     pub fn outcome(&self) -> Option<Outcome> {
         self.position.outcome(&self.scenario)
@@ -178,19 +158,9 @@ impl Game {
         self.position.squares()
     }
 
-    /// The seat to roll, from 1.
-    pub fn seat(&self) -> usize {
-        self.position.seat()
-    }
-
     /// The turns begun, by all seats together.
     pub fn turns(&self) -> u64 {
         self.position.turns()
-    }
-
-    /// The stalls so far.
-    pub fn stalls(&self) -> u64 {
-        self.position.stalls()
     }
 
     /// The moves so far.
@@ -212,5 +182,118 @@ impl Game {
 impl fmt::Debug for Game {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Game").field("position", &self.position).finish_non_exhaustive()
+    }
+}
+
+type SharedListener = Box<dyn FnMut(&Move, &Position, &SharedGame) + Send>;
+
+/// A handle to a game behind one lock, so that concurrent calls take turns. Clones share the game.
+///
+/// Listeners run outside the lock, one at a time and in the order of the moves, so they may read
+/// the game or play it. A move made while they are busy is announced by the thread that runs them.
+#[derive(Clone)]
+pub struct SharedGame(Arc<Mutex<State>>);
+
+struct State {
+    game: Game,
+    listeners: Vec<SharedListener>,
+    unannounced: VecDeque<(Move, Position)>,
+    announcing: bool,
+}
+
+impl SharedGame {
+    /// Shares `game`, keeping its listeners.
+    pub fn new(mut game: Game) -> Self {
+        let listeners = game.listeners.drain(..).map(|mut listener| -> SharedListener {
+            Box::new(move |played, position, _| listener(played, position))
+        });
+        let listeners = listeners.collect();
+        let state = State { game, listeners, unannounced: VecDeque::new(), announcing: false };
+        Self(Arc::new(Mutex::new(state)))
+    }
+
+    /// Calls `listener` with each later move, once it is complete, and this handle.
+    pub fn listen(&self, mut listener: impl FnMut(&Move, &Self) + Send + 'static) {
+        self.lock().listeners.push(Box::new(move |played, _, game| listener(played, game)));
+    }
+
+    /// Makes one roll for whichever seat is next, or does nothing once the game has finished.
+    pub fn play(&self) -> Option<Move> {
+        self.play_locked(self.lock())
+    }
+
+    /// Makes one roll only if it is the go of `seat`, numbered from 1.
+    pub fn play_as(&self, seat: usize) -> Result<Move, GameError> {
+        let state = self.lock();
+        if !state.game.position.is_finished() && state.game.position.seat() != seat {
+            return Err(GameError::OutOfTurn { to_roll: state.game.position.seat() });
+        }
+        self.play_locked(state).ok_or(GameError::Won)
+    }
+
+    /// Takes back the last move, unless it took a token home.
+    pub fn undo(&self) -> Result<Move, GameError> {
+        self.lock().game.undo()
+    }
+
+    /// Looks at the game under its lock; `look` must not call this handle.
+    pub fn read<T>(&self, look: impl FnOnce(&Game) -> T) -> T {
+        look(&self.lock().game)
+    }
+
+    /// A panic in the dice or in `read` comes between moves, so the game is still whole.
+    fn lock(&self) -> MutexGuard<'_, State> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn play_locked(&self, mut state: MutexGuard<'_, State>) -> Option<Move> {
+        let played = state.game.play()?;
+        let position = state.game.position.clone();
+        state.unannounced.push_back((played.clone(), position));
+        drop(state);
+        while let Some(mut announcement) = self.next_announcement() {
+            for listener in &mut announcement.listeners {
+                listener(&announcement.played, &announcement.position, self);
+            }
+        }
+        Some(played)
+    }
+
+    fn next_announcement(&self) -> Option<Announcement<'_>> {
+        let mut state = self.lock();
+        if state.announcing {
+            return None;
+        }
+        let (played, position) = state.unannounced.pop_front()?;
+        state.announcing = true;
+        Some(Announcement {
+            game: self,
+            played,
+            position,
+            listeners: mem::take(&mut state.listeners),
+        })
+    }
+}
+
+impl std::fmt::Debug for SharedGame {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("SharedGame").finish_non_exhaustive()
+    }
+}
+
+/// Borrows the listeners for one move, and gives them back even if one of them panics.
+struct Announcement<'a> {
+    game: &'a SharedGame,
+    played: Move,
+    position: Position,
+    listeners: Vec<SharedListener>,
+}
+
+impl Drop for Announcement<'_> {
+    fn drop(&mut self) {
+        let mut state = self.game.lock();
+        self.listeners.append(&mut state.listeners);
+        state.listeners = mem::take(&mut self.listeners);
+        state.announcing = false;
     }
 }

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::{Event, Move};
 use crate::board::Square;
 use crate::dice::{DiceSet, Roll, Roller, Throw};
 use crate::rules::MAX_PLAYERS;
@@ -62,14 +61,10 @@ impl Position {
         Throw::new(roll, kind.is_none_or(|kind| roller.takes_jump(machine.chance(kind))))
     }
 
-    /// Plays `roll` for the seat whose go it is; does nothing once the game has finished. A jump
-    /// that works by chance is taken.
-    pub fn apply(&mut self, scenario: &Scenario, roll: Roll) -> Option<Move> {
-        self.apply_throw(scenario, roll.into())
-    }
-
-    /// The same, with the fall of that chance.
-    pub fn apply_throw(&mut self, scenario: &Scenario, mut throw: Throw) -> Option<Move> {
+    /// Plays a total, a [`Roll`] or a [`Throw`] for the seat whose go it is; does nothing once the
+    /// game has finished. A jump that works by chance is taken unless a throw says otherwise.
+    pub fn apply(&mut self, scenario: &Scenario, throw: impl Into<Throw>) -> Option<Move> {
+        let mut throw = throw.into();
         if self.is_finished() {
             return None;
         }
@@ -96,7 +91,7 @@ impl Position {
     }
 
     /// Plays a throw in a game that has not finished. It also gives a bit for each seat captured.
-    pub fn play(&mut self, scenario: &Scenario, throw: Throw) -> (Played, u64) {
+    pub(crate) fn play(&mut self, scenario: &Scenario, throw: Throw) -> (Played, u64) {
         let from = self.squares[self.mover];
         let played = scenario.machine().play(self.token(self.mover), throw);
         self.put(self.mover, played.token);
@@ -137,7 +132,7 @@ impl Position {
     }
 
     /// A seat's token, by its index.
-    pub fn token(&self, seat: usize) -> Token {
+    pub(crate) fn token(&self, seat: usize) -> Token {
         Token { square: self.squares[seat], memory: self.memories[seat] }
     }
 
@@ -215,5 +210,110 @@ impl Position {
     /// The stalls among them.
     pub fn stalls(&self) -> u64 {
         self.stalls
+    }
+}
+
+/// Plays on from a position until the game has ended or has had so many rolls. It records no move,
+/// and so is far quicker than [`Position::apply`].
+pub fn play_out(
+    position: &mut Position,
+    scenario: &Scenario,
+    roller: &mut impl Roller,
+    most_rolls: u64,
+) {
+    while position.outcome(scenario).is_none() && position.rolls < most_rolls {
+        position.play(scenario, position.draw(scenario, roller));
+    }
+}
+
+/// The most notable thing that a roll did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Event {
+    /// The token was the first to reach the goal.
+    Win,
+    /// The roll drew a penalty and was not played.
+    Penalty,
+    /// The roll was refused, or its total was 0.
+    Stay,
+    /// Jumps took the token higher than it landed.
+    Ladder,
+    /// Jumps took the token lower than it landed.
+    Snake,
+    /// The token rests where it landed.
+    Move,
+    /// The token reached the goal after another.
+    Home,
+    /// The token spent a shield, and rests on a snake's head.
+    Shield,
+    /// The token rests on the start of a jump, as chance did not take it.
+    NoJump,
+}
+
+impl Event {
+    /// The event in lower case, as `ladders play` writes it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Win => "win",
+            Self::Penalty => "penalty",
+            Self::Stay => "stay",
+            Self::Ladder => "ladder",
+            Self::Snake => "snake",
+            Self::Move => "move",
+            Self::Home => "home",
+            Self::Shield => "shield",
+            Self::NoJump => "no-jump",
+        }
+    }
+
+    fn of(before: Token, throw: Throw, played: &Played, is_first_home: bool) -> Self {
+        match played.landed {
+            None if played.penalised => Self::Penalty,
+            None => Self::Stay,
+            Some(_) if played.home && is_first_home => Self::Win,
+            Some(_) if played.home => Self::Home,
+            Some(landed) if played.jumped && played.token.square > landed => Self::Ladder,
+            Some(_) if played.jumped => Self::Snake,
+            Some(_) if played.token.memory.shields < before.memory.shields => Self::Shield,
+            Some(_) if !throw.takes_jump => Self::NoJump,
+            Some(_) => Self::Move,
+        }
+    }
+}
+
+/// One roll and all that it did.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Move {
+    /// The turn, from 1, counting those of all seats.
+    pub turn: u64,
+    /// The mover's seat, from 1.
+    pub seat: usize,
+    /// The mover's name.
+    pub player: Arc<str>,
+    /// The roll.
+    pub roll: Roll,
+    /// Where the token was.
+    pub from: Square,
+    /// Where it landed, before any jump; none if it did not.
+    pub landed: Option<Square>,
+    /// Where it rests.
+    pub to: Square,
+    /// The most notable thing that happened.
+    pub event: Event,
+    /// Whether the roll passed the last square and was refused, bounced or wrapped.
+    pub stall: bool,
+    /// The seats whose tokens it sent back to the start, or swapped with.
+    pub captured: Vec<usize>,
+    /// Whether it rolled the [other dice](crate::Rules::other_dice).
+    pub other_dice: bool,
+    /// The turns that its square or a penalty makes the mover miss.
+    pub misses: u32,
+}
+
+impl Move {
+    /// The roll, and how its chance fell.
+    pub fn throw(&self) -> Throw {
+        Throw::new(self.roll, self.event != Event::NoJump)
     }
 }

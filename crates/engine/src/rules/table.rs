@@ -1,14 +1,18 @@
-//! One entry for each rule: its flag, help, spelling, conflicts and when it has no effect.
+//! Rules by name, with values as text: the one spelling that flags, columns and files share. Each
+//! rule has an entry with its flag, help, conflicts and when it has no effect.
 
-use std::sync::Arc;
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+use std::sync::{Arc, LazyLock};
 
-use super::spelling::{Words, join, number, parsed, per_seat, spell, word, word_or_totals};
-use super::{
-    Again, End, Enter, EnterMove, Finishers, MAX_AGAIN_LIMIT, MAX_PLAYERS, MAX_ROLL_CAP,
-    MAX_SHIELDS, Penalty, Rules,
+use super::values::{
+    Again, Capture, End, Enter, EnterMove, Finishers, MAX_AGAIN_LIMIT, MAX_PLAYERS, MAX_ROLL_CAP,
+    MAX_SHIELDS, Penalty, Rules, seat_a_player_at_each_position,
 };
 use crate::board::{Board, Chains, MAX_SQUARES};
-use crate::dice::{Chance, DiceSet};
+use crate::dice::{Chance, DiceSet, MAX_TOTAL};
+use crate::text::{did_you_mean, excerpt, parse_count};
 
 macro_rules! declare_rules {
     ($($rule:ident => $spec:ident,)*) => {
@@ -23,6 +27,7 @@ macro_rules! declare_rules {
             /// Every rule, in the order of the result columns.
             pub const ALL: &[Self] = &[$(Self::$rule,)*];
 
+            /// The rule's entry in the table.
             pub fn spec(self) -> &'static Spec {
                 match self {
                     $(Self::$rule => &$spec,)*
@@ -57,23 +62,26 @@ declare_rules! {
     Shields => SHIELDS,
 }
 
+/// All that is known of a rule apart from what it does in a game.
 pub struct Spec {
-    pub flag: &'static str,
+    flag: &'static str,
+    /// What help calls its value.
     pub placeholder: &'static str,
+    /// Its line of help.
     pub help: &'static str,
-    /// Where `--help` lists it. `-h` has only the [`COMMON`] ones.
+    /// Where `--help` lists it. `-h` has only the [common](Self::is_common) ones.
     pub heading: &'static str,
     /// Values for a shell to offer.
     pub offered: &'static [&'static str],
     /// Whether its column holds whole numbers, not text.
     pub is_count: bool,
     /// Takes text in lower case, and fails with what the rule takes.
-    pub read: fn(&mut Rules, &str) -> Result<(), String>,
-    pub write: fn(&Rules) -> String,
+    read: fn(&mut Rules, &str) -> Result<(), String>,
+    write: fn(&Rules) -> String,
     /// What its value needs, if the board or the rules lack that.
     pub conflict: fn(&Rules, &Board) -> Option<String>,
     /// Why it has no effect, if it has none.
-    pub no_effect: fn(&Rules, &Board) -> Option<&'static str>,
+    pub(crate) no_effect: fn(&Rules, &Board) -> Option<&'static str>,
 }
 
 const COMMON: &str = "Rules";
@@ -83,8 +91,103 @@ const OF_JUMPS: &str = "Rules of snakes and ladders";
 const OF_THE_END: &str = "Rules of the end";
 
 impl Spec {
+    /// Whether most users need it.
     pub fn is_common(&self) -> bool {
         self.heading == COMMON
+    }
+}
+
+impl Rule {
+    /// The rule's flag without its dashes, such as `again-limit`.
+    pub fn flag(self) -> &'static str {
+        self.spec().flag
+    }
+
+    /// The rule's column in result files, such as `again_limit`.
+    pub fn column(self) -> String {
+        self.flag().replace('-', "_")
+    }
+
+    /// Its value when it is not given, as its flag would give it.
+    pub fn default_value(self) -> &'static str {
+        static VALUES: LazyLock<Vec<String>> =
+            LazyLock::new(|| Rule::ALL.iter().map(|&rule| Rules::default().get(rule)).collect());
+        &VALUES[self as usize]
+    }
+}
+
+/// A stored run names a rule as its column does.
+impl serde::Serialize for Rule {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.column())
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for Rule {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let column = String::deserialize(deserializer)?;
+        let flag = column.replace('_', "-");
+        let rule = Self::ALL.iter().copied().find(|rule| rule.flag() == flag);
+        rule.ok_or_else(|| serde::de::Error::custom(format!("there is no rule {column:?}")))
+    }
+}
+
+/// A value that a rule cannot take.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum RuleError {
+    /// The rule has no such value.
+    #[error("--{} {value:?}: {advice}", rule.flag())]
+    Value {
+        /// The rule.
+        rule: Rule,
+        /// The start of what was given.
+        value: String,
+        /// What the rule takes.
+        advice: String,
+    },
+    /// A word is not a rule's flag, or lacks a value.
+    #[error("{0:?} is not a rule's flag followed by its value, such as --players 4")]
+    Flag(String),
+}
+
+impl Rules {
+    /// Sets a rule from its flag's value, in any letter case.
+    pub fn set(&mut self, rule: Rule, value: &str) -> Result<(), RuleError> {
+        (rule.spec().read)(self, &value.trim().to_ascii_lowercase())
+            .map_err(|advice| RuleError::Value { rule, value: excerpt(value), advice })
+    }
+
+    /// A rule's value, as its flag would give it.
+    pub fn get(&self, rule: Rule) -> String {
+        (rule.spec().write)(self)
+    }
+
+    /// Puts a rule back to its default, and gives its value if that was another.
+    pub(crate) fn reset(&mut self, rule: Rule) -> Option<String> {
+        let value = Some(self.get(rule)).filter(|value| value != rule.default_value())?;
+        self.set(rule, rule.default_value()).ok().and(Some(value))
+    }
+}
+
+impl FromStr for Rules {
+    type Err = RuleError;
+
+    /// Reads flags as the command line has them, such as `--players 4 --end bounce`.
+    /// `--positions` sets the players if they are not given.
+    fn from_str(flags: &str) -> Result<Self, RuleError> {
+        let mut rules = Self::default();
+        let mut players_given = false;
+        let mut words = flags.split_whitespace();
+        while let Some(flag) = words.next() {
+            let rule = Rule::ALL.iter().find(|rule| flag.strip_prefix("--") == Some(rule.flag()));
+            let (&rule, value) = rule.zip(words.next()).ok_or(RuleError::Flag(flag.into()))?;
+            rules.set(rule, value)?;
+            players_given |= rule == Rule::Players;
+        }
+        if !players_given {
+            seat_a_player_at_each_position(&mut rules);
+        }
+        Ok(rules)
     }
 }
 
@@ -312,21 +415,20 @@ const ENTER_MOVE: Spec = Spec {
     ..USUAL
 };
 
-/// Whether to capture, and whether to swap.
-const CAPTURES: Words<(bool, bool)> = &[
-    ("yes", (true, false)),
-    ("no", (false, false)),
-    ("swap", (true, true)),
-    ("true", (true, false)),
-    ("false", (false, false)),
+const CAPTURES: Words<Capture> = &[
+    ("yes", Capture::Yes),
+    ("no", Capture::No),
+    ("swap", Capture::Swap),
+    ("true", Capture::Yes),
+    ("false", Capture::No),
 ];
 const CAPTURE: Spec = Spec {
     flag: "capture",
     placeholder: "HOW",
     help: "Landing on a token sends it to the start (yes) or to where the mover was (swap)",
     offered: &["yes", "no", "swap"],
-    read: |rules, text| word(text, CAPTURES).map(|how| (rules.capture, rules.swap) = how),
-    write: |rules| spell(&(rules.capture, rules.capture && rules.swap), CAPTURES),
+    read: |rules, text| word(text, CAPTURES).map(|how| rules.capture = how),
+    write: |rules| spell(&rules.capture, CAPTURES),
     no_effect: |rules, _| (rules.players == 1).then_some("with one player"),
     ..USUAL
 };
@@ -490,3 +592,62 @@ const SHIELDS: Spec = Spec {
     },
     ..USUAL
 };
+
+// The kinds of value that rules take, read from text and written back. A reader fails with what it
+// takes.
+
+/// The first word for each value is the one that is written.
+type Words<T> = &'static [(&'static str, T)];
+
+fn number<T>(text: &str, range: RangeInclusive<T>) -> Result<T, String>
+where
+    T: TryFrom<u64> + PartialOrd + Display,
+{
+    parse_count(text)
+        .and_then(|number| T::try_from(number).ok())
+        .filter(|number| range.contains(number))
+        .ok_or_else(|| format!("give a whole number from {} to {}", range.start(), range.end()))
+}
+
+fn parsed<T: FromStr<Err: Display>>(text: &str) -> Result<T, String> {
+    text.parse().map_err(|error: T::Err| error.to_string())
+}
+
+/// Numbers from 0 to `most` with colons between them, for as many seats as a game can have.
+fn per_seat(text: &str, most: u32) -> Option<Vec<u32>> {
+    let numbers: Option<Vec<u32>> = text.split(':').map(|n| number(n, 0..=most).ok()).collect();
+    numbers.filter(|numbers| numbers.len() <= MAX_PLAYERS as usize)
+}
+
+fn word<T: Clone>(text: &str, words: Words<T>) -> Result<T, String> {
+    if let Some((_, value)) = words.iter().find(|(word, _)| *word == text) {
+        return Ok(value.clone());
+    }
+    let names: Vec<&str> = words.iter().map(|(word, _)| *word).collect();
+    Err(did_you_mean(text, names.iter().copied(), &format!("it takes {}", names.join(", "))))
+}
+
+fn word_or_totals<T: Clone>(
+    text: &str,
+    words: Words<T>,
+    wrap: fn(Vec<u32>) -> T,
+) -> Result<T, String> {
+    let totals = text.split("or").map(|part| number(part, 0..=MAX_TOTAL).ok());
+    match totals.collect::<Option<Vec<u32>>>() {
+        Some(mut totals) => {
+            totals.sort_unstable();
+            totals.dedup();
+            Ok(wrap(totals))
+        }
+        None => word(text, words)
+            .map_err(|advice| format!("{advice}, or totals up to {MAX_TOTAL} such as 6 or 1or6")),
+    }
+}
+
+fn spell<T: PartialEq>(value: &T, words: Words<T>) -> String {
+    words.iter().find(|(_, known)| known == value).map_or("", |(word, _)| word).into()
+}
+
+fn join(numbers: &[u32], separator: &str) -> String {
+    numbers.iter().map(u32::to_string).collect::<Vec<_>>().join(separator)
+}

@@ -11,12 +11,10 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::ControlFlow;
 
-use super::machine::Machine;
-use super::search::{Search, Spots, out_of_reach};
-use super::token::{Played, Token};
-use super::traps::Traps;
+use super::machine::{Machine, Played, Token};
+use super::search::{Search, Spots, Traps, out_of_reach};
 use crate::board::Square;
-use crate::rules::MAX_PLAYERS;
+use crate::rules::{Capture, MAX_PLAYERS};
 
 /// The most work of one search, counted as its moves times the players: some hundredths of a
 /// second.
@@ -41,7 +39,7 @@ pub(crate) struct Circles {
 
 impl Circles {
     pub(super) fn find(machine: &Machine, traps: &Traps) -> Self {
-        if !machine.rules.capture {
+        if !machine.rules.has_capture() {
             return Self::default();
         }
         let mut forced = forced_captures(machine);
@@ -108,7 +106,7 @@ impl Circles {
     /// Whether it also takes in some games that could still come to rest, as it does where tokens
     /// swap and their positions are too many to search.
     pub(crate) fn is_rough(&self, machine: &Machine) -> bool {
-        machine.rules.swap && !self.lost.is_empty()
+        machine.rules.capture == Capture::Swap && !self.lost.is_empty()
     }
 
     /// Whether a game is in a circle. The first of `tokens` is the next to roll, and `began` is that
@@ -121,7 +119,7 @@ impl Circles {
         let judged = || std::iter::once(&mover).chain(&tokens[1..]);
         let playing = || judged().filter(|token| token.square != machine.moves.goal);
         let all_are_lost = playing().all(|&token| self.lost.has(token));
-        if all_are_lost && (machine.rules.swap || playing().count() == 1) {
+        if all_are_lost && (machine.rules.capture == Capture::Swap || playing().count() == 1) {
             return true;
         }
         let mut keys = [0; MAX_PLAYERS as usize];
@@ -356,7 +354,7 @@ fn make_move(machine: &Machine, tokens: &mut [Token], played: &Played) {
 
 /// See [`Circles::lost`]. It is empty if every token there has come to rest already.
 fn lost_spots(machine: &Machine, traps: &Traps, reached: &[bool]) -> Spots {
-    let lost = if machine.rules.swap {
+    let lost = if machine.rules.capture == Capture::Swap {
         closed_to_swaps(machine, traps.for_lone_token.clone())
     } else if machine.rules.finisher_count() == machine.rules.players {
         out_of_reach(machine, |played| played.home || traps.dead_ends.has(played.token))

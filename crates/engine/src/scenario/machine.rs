@@ -2,17 +2,147 @@
 //! turn it is, what a landing does to other tokens, and when the game ends.
 
 use std::collections::HashSet;
+use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use super::moves::{JumpKind, Moves, Rest};
-use super::token::{Memory, Played, Ranges, Token};
 use crate::board::{Board, Square};
 use crate::dice::{Chance, DiceSet, Roll, Throw};
-use crate::rules::{Penalty, Rules, Setback};
+use crate::markov::Number;
+use crate::rules::{Capture, Penalty, Rules, Setback};
+
+/// All that a token's future depends on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Token {
+    pub square: Square,
+    pub memory: Memory,
+}
+
+/// What the rules remember of a token. What they ignore stays at its default, so that tokens with
+/// the same future are equal.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Memory {
+    pub shields: u8,
+    /// The turns that it has still to miss.
+    pub misses: u8,
+    /// The rolls made in this turn, if a limit counts them.
+    pub rolls: u8,
+    /// Where the turn began, if a penalty can return there.
+    pub origin: Option<Square>,
+}
+
+impl Token {
+    /// A token that begins a turn with no turn to miss.
+    pub fn at_rest(square: Square, shields: u8) -> Self {
+        Self { square, memory: Memory { shields, ..Memory::default() } }
+    }
+
+    /// Whether it rolls as one that begins a turn does.
+    pub fn is_at_rest(self) -> bool {
+        self.memory.rolls == 0
+    }
+
+    /// Where its turn began, as far as the rules remember.
+    pub fn origin(self) -> Square {
+        self.memory.origin.unwrap_or(self.square)
+    }
+}
+
+/// What one roll did.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Played {
+    pub token: Token,
+    /// The square landed on, before any jump.
+    pub landed: Option<Square>,
+    /// Whether it took the jump on that square.
+    pub jumped: bool,
+    pub stall: bool,
+    pub penalised: bool,
+    /// Whether it earned another roll, which the limit may still refuse.
+    pub earned: bool,
+    /// Also true of a token that is home.
+    pub ends_turn: bool,
+    pub home: bool,
+}
+
+/// How many values each part of a token's state can take, under a board and rules.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Ranges {
+    pub squares: u32,
+    pub shields: u32,
+    pub misses: u32,
+    pub rolls: u32,
+    /// Whether a token can remember where its turn began.
+    pub has_origin: bool,
+}
+
+impl Ranges {
+    /// The number of tokens between turns.
+    pub fn between_turns(&self) -> u64 {
+        u64::from(self.squares) * u64::from(self.shields) * u64::from(self.misses)
+    }
+
+    /// Numbers a token between turns. Higher numbers are further along in a game, which keeps
+    /// elimination sparse.
+    pub fn number(&self, Token { square, memory }: Token) -> u64 {
+        let spent = u64::from(self.shields - 1 - u32::from(memory.shields));
+        (spent * u64::from(self.squares) + u64::from(square)) * u64::from(self.misses)
+            + u64::from(memory.misses)
+    }
+
+    #[inline]
+    pub fn numbered(&self, number: u64) -> Token {
+        let (number, misses) = last_digit(number, self.misses);
+        let (spent, square) = last_digit(number, self.squares);
+        let shields = (u64::from(self.shields) - 1 - spent) as u8;
+        Token { square, memory: Memory { shields, misses: misses as u8, ..Memory::default() } }
+    }
+
+    /// The number of keys.
+    pub fn keys(&self) -> u64 {
+        self.between_turns() * u64::from(self.rolls) * u64::from(self.squares_by_origin())
+    }
+
+    /// The same for a token in mid-turn, which sorts by where its turn began.
+    #[inline]
+    pub fn key(&self, token: Token) -> u64 {
+        let began = self.number(Token { square: token.origin(), ..token });
+        let stage = began * u64::from(self.rolls) + u64::from(token.memory.rolls);
+        if self.has_origin {
+            stage * u64::from(self.squares) + u64::from(token.square)
+        } else {
+            stage
+        }
+    }
+
+    #[inline]
+    pub fn unpack(&self, key: u64) -> Token {
+        let (stage, square) = last_digit(key, self.squares_by_origin());
+        let (began, rolls) = last_digit(stage, self.rolls);
+        let began = self.numbered(began);
+        let square = if self.has_origin { square } else { began.square };
+        let origin = (began.square != square).then_some(began.square);
+        Token { square, memory: Memory { rolls: rolls as u8, origin, ..began.memory } }
+    }
+
+    fn squares_by_origin(&self) -> u32 {
+        if self.has_origin { self.squares } else { 1 }
+    }
+}
+
+/// What comes before the last digit, and that digit. Most bases are 1, and division is slow.
+#[inline]
+fn last_digit(number: u64, base: u32) -> (u64, u32) {
+    match u64::from(base) {
+        base if number < base => (0, number as u32),
+        ..=1 => (number, 0),
+        base => (number / base, (number % base) as u32),
+    }
+}
 
 /// The states in which a token rolls the other dice.
 #[derive(Debug, Default)]
-pub struct DiceChoice {
+pub(crate) struct DiceChoice {
     /// Empty if there are no other dice.
     pub by_square: Vec<bool>,
     /// The tokens that choose otherwise than their square says.
@@ -21,7 +151,7 @@ pub struct DiceChoice {
 
 /// One of the sets of dice: `--dice` is number 0, and `--other-dice` number 1.
 #[derive(Debug)]
-pub struct Set {
+pub(crate) struct Set {
     pub dice: DiceSet,
     /// Every roll that it can make, in order of total.
     pub rolls: Vec<Roll>,
@@ -30,7 +160,7 @@ pub struct Set {
 }
 
 #[derive(Debug)]
-pub struct Machine {
+pub(crate) struct Machine {
     pub moves: Moves,
     pub sets: Vec<Set>,
     pub choice: Arc<DiceChoice>,
@@ -91,9 +221,13 @@ impl Machine {
     #[inline]
     pub fn capture(&self, from: Square, played: &Played) -> Option<(Square, Square)> {
         let (rules, square) = (&self.rules, played.token.square);
-        let captures =
-            rules.capture && played.landed.is_some() && square != rules.start && !played.home;
-        captures.then_some((square, if rules.swap { from } else { rules.start }))
+        let sent_to = match rules.capture {
+            Capture::No => return None,
+            Capture::Yes => rules.start,
+            Capture::Swap => from,
+        };
+        let is_safe = square == rules.start || played.home;
+        if played.landed.is_none() || is_safe { None } else { Some((square, sent_to)) }
     }
 
     /// The token after a turn in which it does not roll, if this is one.
@@ -248,5 +382,90 @@ impl Machine {
             memory.origin = None;
         }
         Some(Token { square, memory })
+    }
+}
+
+/// One way for the dice, and for a jump's chance, to fall.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Branch(NonZeroU32);
+
+/// The jump that chance decided, and whether it was taken.
+type Fall = Option<(JumpKind, bool)>;
+
+/// It is one number, as a chain compares those of every state.
+impl Branch {
+    /// `roll` is the place among the set's distinct rolls.
+    #[inline(always)]
+    fn new(set: usize, roll: u16, fall: Fall) -> Self {
+        let fall = fall.map_or(0, |(kind, taken)| {
+            8 | u32::from(kind == JumpKind::Snake) << 2 | u32::from(taken) << 1
+        });
+        Self(NonZeroU32::MIN | fall | (set as u32) << 8 | u32::from(roll) << 16)
+    }
+
+    #[inline(always)]
+    fn parts(self) -> (usize, usize, Fall) {
+        let bits = self.0.get() as usize;
+        let kind = if bits & 4 == 0 { JumpKind::Ladder } else { JumpKind::Snake };
+        (bits >> 8 & 0xff, bits >> 16, (bits & 8 != 0).then_some((kind, bits & 2 != 0)))
+    }
+}
+
+impl Machine {
+    /// A roll with each way in which its chance can fall.
+    #[inline(always)]
+    pub fn throws(&self, set: usize, token: Token, roll: Roll) -> impl Iterator<Item = Throw> {
+        let falls = 1 + u8::from(self.jump_by_chance(set, token, roll).is_some());
+        (0..falls).map(move |fall| Throw::new(roll, fall == 0))
+    }
+
+    /// Plays every branch of a roll of one set, in order of total.
+    #[inline]
+    pub fn branches(&self, set: usize, token: Token, mut visit: impl FnMut(Branch, Played)) {
+        for (&roll, place) in self.sets[set].distinct.iter().zip(0..) {
+            let kind = self.jump_by_chance(set, token, roll);
+            for throw in self.throws(set, token, roll) {
+                let fall = kind.map(|kind| (kind, throw.takes_jump));
+                visit(Branch::new(set, place, fall), self.play_set(set, token, throw));
+            }
+        }
+    }
+
+    /// Plays one of them again.
+    #[inline]
+    pub fn play_branch(&self, token: Token, branch: Branch) -> Played {
+        let (set, roll, fall) = branch.parts();
+        let throw = Throw::new(self.sets[set].distinct[roll], fall.is_none_or(|(_, taken)| taken));
+        self.play_set(set, token, throw)
+    }
+
+    /// Whether any branch of the roll that `token` makes passes `test`.
+    pub fn can(&self, token: Token, test: impl Fn(&Played) -> bool) -> bool {
+        let mut found = false;
+        self.branches(self.dice(token), token, |_, played| found |= test(&played));
+        found
+    }
+
+    /// The chance of any branch, in the numbers that `ratio` makes of two whole ones.
+    pub fn weigher<T: Number>(&self, ratio: impl Fn(u64, u64) -> T) -> impl Fn(Branch) -> T {
+        let weigh_set = |set: &Set| {
+            let (whole, mut weights) =
+                (set.dice.total_weight(), vec![T::zero(); set.distinct.len()]);
+            for (roll, weight) in set.dice.weigh_rolls(|weight| ratio(weight, whole)) {
+                let after = set
+                    .distinct
+                    .partition_point(|r| (r.total, r.alike) <= (roll.total, roll.alike));
+                weights[after - 1] += weight;
+            }
+            weights
+        };
+        let sets: Vec<Vec<T>> = self.sets.iter().map(weigh_set).collect();
+        move |branch| {
+            let (set, roll, fall) = branch.parts();
+            let of_roll = sets[set][roll].clone();
+            let Some((kind, taken)) = fall else { return of_roll };
+            let (part, whole) = (self.chance(kind).numerator(), self.chance(kind).denominator());
+            of_roll * &ratio(if taken { part } else { whole - part }, whole)
+        }
     }
 }

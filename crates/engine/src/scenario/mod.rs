@@ -1,46 +1,27 @@
 //! A board and rules, compiled to the machine for one token that every engine reads.
 
-mod branches;
 mod circles;
 mod machine;
 mod moves;
 mod policy;
 mod search;
 mod setup;
-mod token;
-mod traps;
 
 use std::sync::Arc;
 
-pub use branches::Branch;
-pub use machine::Machine;
-pub use moves::{Moves, NO_MOVE};
-pub use search::Search;
+pub(crate) use machine::{Branch, Machine, Memory, Played, Token};
+pub(crate) use moves::{Moves, NO_MOVE};
+pub(crate) use search::Search;
+use search::Traps;
 pub use setup::{Reset, Setup, SetupError};
-pub use token::{Memory, Played, Token};
 
 use crate::board::{Board, Square};
-use crate::dice::Roll;
 use crate::rules::Rules;
 use circles::Circles;
-use traps::Traps;
-
-/// What one roll does to a lone token that has no shield, draws no penalty, and takes a jump if it
-/// has the chance.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Step {
-    /// The square landed on, before any jump; none for a refused roll or a total of 0.
-    pub landed: Option<Square>,
-    /// Where the token rests.
-    pub to: Square,
-    /// Whether the entry rule or the end rule refused the roll.
-    pub refused: bool,
-    /// Whether the roll passed the last square and was refused, bounced or wrapped.
-    pub stall: bool,
-}
 
 /// How a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Outcome {
     /// Enough tokens got home.
     Finished,
@@ -68,7 +49,6 @@ impl Outcome {
 /// use ladders::{Board, Scenario};
 ///
 /// let scenario = Scenario::new(Board::classic(), "--dice 2d6".parse()?)?;
-/// assert_eq!(scenario.step(0, 4).to, 14);
 /// assert!(scenario.is_trap(99));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -112,47 +92,10 @@ impl Scenario {
         self.0.setup.rules()
     }
 
-    /// Every roll that [`Rules::dice`] can make, in order of total.
-    pub fn rolls(&self) -> &[Roll] {
-        &self.0.machine.sets[0].rolls
-    }
-
-    /// What a roll of `total` does to a token on `from`. A total above the dice's highest is
-    /// refused.
-    #[inline]
-    pub fn step(&self, from: Square, total: u32) -> Step {
-        let target = self.moves().target(from, total);
-        let landing = self.moves().land(target);
-        Step {
-            landed: landing.map(|landing| landing.square),
-            to: landing.map_or(from, |landing| landing.rest.square),
-            refused: landing.is_none() && total > 0,
-            stall: self.moves().stalls(target),
-        }
-    }
-
-    /// Whether the dice alone say that a `roll` of [`Rules::dice`] earns another.
-    pub fn earns(&self, roll: Roll) -> bool {
-        self.0.setup.earns(roll)
-    }
-
     /// Whether a lone token that begins a turn on `square` can never reach the goal, with the
     /// shields that the first seat begins with.
     pub fn is_trap(&self, square: Square) -> bool {
         self.0.traps.for_lone_token.has(Token::at_rest(square, self.rules().shields_of(0)))
-    }
-
-    /// Whether the game cannot finish when the first seat begins a turn with the tokens on
-    /// `squares`, no shield spent and no turn to miss.
-    pub fn is_stuck(&self, squares: &[Square]) -> bool {
-        let token = |(seat, &square)| Token::at_rest(square, self.rules().shields_of(seat));
-        let seats = squares.iter().take(self.rules().players as usize).enumerate();
-        let mut tokens: Vec<Token> = seats.map(token).collect();
-        if tokens.iter().all(|token| token.square == self.moves().goal) {
-            return false;
-        }
-        self.machine().skip_to_next_roll(&mut tokens);
-        self.is_stuck_at(&tokens, tokens[0])
     }
 
     /// Judges a game that is not over. The first of `tokens` is the next to roll, and `began` is
@@ -172,7 +115,8 @@ impl Scenario {
 
     /// Whether every game is stuck before its first roll.
     pub fn is_unplayable(&self) -> bool {
-        self.is_stuck(&self.rules().starting_squares())
+        let tokens: Vec<Token> = self.machine().starting_tokens().collect();
+        self.is_stuck_at(&tokens, tokens[0])
     }
 
     pub(crate) fn traps(&self) -> &Traps {
@@ -183,11 +127,18 @@ impl Scenario {
         &self.0.circles
     }
 
-    pub fn moves(&self) -> &Moves {
+    pub(crate) fn moves(&self) -> &Moves {
         &self.0.machine.moves
     }
 
-    pub fn machine(&self) -> &Machine {
+    pub(crate) fn machine(&self) -> &Machine {
         &self.0.machine
     }
+}
+
+/// Whether any roll of `--dice` lands a token that is on this square.
+pub fn can_land_from(scenario: &Scenario, square: Square) -> bool {
+    let moves = scenario.moves();
+    let rolls = &scenario.machine().sets[0].rolls;
+    rolls.iter().any(|roll| moves.land(moves.target(square, roll.total)).is_some())
 }

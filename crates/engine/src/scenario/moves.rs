@@ -1,14 +1,14 @@
 //! The move tables: the one place where the board, the entry rule and the end rule become moves.
 
-use crate::board::{Board, Square};
+use crate::board::{Board, Square, resting_squares};
 use crate::dice::Chance;
 use crate::rules::{Enter, EnterMove, Rules};
 
 /// In the tables, a target or a landing of 0 means that the token does not move.
-pub const NO_MOVE: Square = 0;
+pub(crate) const NO_MOVE: Square = 0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum JumpKind {
+pub(crate) enum JumpKind {
     Ladder,
     Snake,
 }
@@ -24,7 +24,7 @@ enum Action {
 
 /// Where a landing leaves a token.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Rest {
+pub(crate) struct Rest {
     pub square: Square,
     /// Whether it earns another roll, whatever the dice showed.
     pub earns: bool,
@@ -39,7 +39,7 @@ impl Rest {
 
 /// All that follows from a target that is not refused.
 #[derive(Clone, Copy, Debug)]
-pub struct Landing {
+pub(crate) struct Landing {
     pub square: Square,
     /// The jump that it can take, and the rest if it does. If it does not, the token rests on
     /// `square`, which does nothing more.
@@ -50,7 +50,7 @@ pub struct Landing {
 /// A roll aims at a *target*, its square plus its total. The tables are indexed by target or by
 /// square, so they grow with the squares plus the totals.
 #[derive(Debug)]
-pub struct Moves {
+pub(crate) struct Moves {
     pub last: Square,
     pub goal: Square,
     /// By total: the target of a roll from square 0.
@@ -69,7 +69,7 @@ pub struct Moves {
 impl Moves {
     pub fn compile(board: &Board, rules: &Rules) -> Self {
         let last = board.size();
-        let mut rest = board.resting_squares(rules.chains);
+        let mut rest = resting_squares(board, rules.chains);
         let mut actions = vec![Action::None; rest.len()];
         for jump in board.jumps() {
             let kind = if jump.is_ladder() { JumpKind::Ladder } else { JumpKind::Snake };

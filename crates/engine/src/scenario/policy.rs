@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use super::machine::{DiceChoice, Machine};
-use super::token::Token;
+use super::machine::{DiceChoice, Machine, Token};
 use crate::board::Board;
 use crate::markov::{Factors, Interner, MAX_EDGES, MAX_STATES, MAX_WORK, SolveError, Work};
 use crate::rules::Rules;

@@ -7,7 +7,6 @@ use sha2::{Digest, Sha256};
 use super::machine::{DiceChoice, Machine};
 use super::policy;
 use crate::board::{Board, BoardError};
-use crate::dice::Roll;
 use crate::rules::{Rule, Rules};
 
 /// Why a board and rules cannot be played together.
@@ -65,7 +64,6 @@ impl Setup {
         if rules.shields.iter().all(|&shields| shields == rules.shields[0]) {
             rules.shields.truncate(1);
         }
-        rules.swap &= rules.capture;
         let mut resets = Vec::new();
         for &rule in Rule::ALL {
             if let Some(reason) = (rule.spec().no_effect)(&rules, &board) {
@@ -155,12 +153,7 @@ impl Setup {
     }
 
     /// Whether a turn can have several rolls.
-    pub fn has_extra_rolls(&self) -> bool {
+    pub(crate) fn has_extra_rolls(&self) -> bool {
         self.rules.has_extra_rolls(&self.board)
-    }
-
-    /// Whether the dice alone say that a `roll` of [`Rules::dice`] earns another.
-    pub fn earns(&self, roll: Roll) -> bool {
-        self.rules.earns(&self.rules.dice, roll)
     }
 }

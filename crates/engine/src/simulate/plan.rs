@@ -23,6 +23,7 @@ pub const FEWEST_FOR_PRECISION: u64 = 1_000;
 /// Why a simulation gave no result.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say it")]
+#[non_exhaustive]
 pub enum SimulateError {
     #[error("the run was cancelled")]
     Cancelled,
@@ -200,7 +201,7 @@ pub struct Shard {
 
 impl Shard {
     /// The most shards of a run.
-    pub const MAX_COUNT: u64 = 1_000_000;
+    pub(crate) const MAX_COUNT: u64 = 1_000_000;
 
     /// None unless `index` is from 1 to `count`.
     pub fn new(index: u64, count: u64) -> Option<Self> {

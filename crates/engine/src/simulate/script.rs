@@ -4,7 +4,7 @@ use crate::dice::{DiceSet, Roll, Throw};
 use crate::game::{Event, Position};
 use crate::rules::Again;
 use crate::scenario::Scenario;
-use crate::text::counted;
+use crate::text::{counted, excerpt};
 
 /// A roll of a script that cannot be played.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -23,7 +23,7 @@ pub fn read_script(scenario: &Scenario, script: &str) -> Result<Vec<Throw>, Scri
     let throws = script.split(',').zip(1..).map(|(text, number)| {
         play(scenario, &mut position, text).map_err(|reason| ScriptError {
             number,
-            text: text.chars().take(60).collect(),
+            text: excerpt(text),
             reason,
         })
     });
@@ -44,7 +44,7 @@ fn play(scenario: &Scenario, position: &mut Position, text: &str) -> Result<Thro
     let roll = read(position.dice(scenario))
         .or_else(|reason| any_dice().filter(|_| position.is_finished()).ok_or(reason))?;
     let throw = Throw::new(roll, takes_jump);
-    match position.apply_throw(scenario, throw) {
+    match position.apply(scenario, throw) {
         Some(played) if !takes_jump && played.event != Event::NoJump => {
             Err("it lands on no jump that works by chance, so leave out :no".into())
         }

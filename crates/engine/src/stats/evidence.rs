@@ -10,6 +10,7 @@ use std::f64::consts::SQRT_2;
 use super::FEWEST_GAMES;
 use crate::board::Square;
 use crate::exact::{self, Solution};
+use crate::rules::Capture;
 use crate::rules::Finishers;
 use crate::scenario::Scenario;
 use crate::tally::Tally;
@@ -22,12 +23,15 @@ const ROUNDING: f64 = 1e-11;
 /// What is proved about whether a scenario's games finish, the cap on rolls apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Finishing {
+    /// Every game finishes.
     Always,
     /// No token can reach a trap. Only the solver can rule out that captures go on for ever.
     NoTrap,
     /// A token can reach a trap. Only the solver can tell whether that ever stops a game.
     Unknown,
+    /// Some games finish, and some get stuck.
     NotAlways,
+    /// No game finishes.
     Never,
 }
 
@@ -36,7 +40,7 @@ impl Finishing {
     pub fn of(scenario: &Scenario) -> Self {
         let (rules, traps) = (scenario.rules(), scenario.traps());
         let mut starts = rules.starting_squares();
-        if scenario.is_stuck(&starts) {
+        if scenario.is_unplayable() {
             return Self::Never;
         }
         let mut known = BTreeMap::new();
@@ -45,13 +49,13 @@ impl Finishing {
                 .entry((square, shields))
                 .or_insert_with(|| can_be_trapped(scenario, square, shields))
         };
-        if rules.capture {
+        if rules.has_capture() {
             // A token is sent back with the shields that it has left. A swap can put it where it
             // could never have come with so many.
             let most = rules.shields.iter().copied().max().unwrap_or(0);
             starts.push(rules.start);
             let is_in_doubt = !scenario.circles().is_empty()
-                || rules.swap && most > 0 && !traps.for_lone_token.is_empty()
+                || rules.capture == Capture::Swap && most > 0 && !traps.for_lone_token.is_empty()
                 || starts.iter().any(|&square| (0..=most).any(|left| can_be_trapped(square, left)));
             return if is_in_doubt { Self::Unknown } else { Self::NoTrap };
         }
@@ -65,6 +69,7 @@ impl Finishing {
         }
     }
 
+    /// By what the solver found.
     pub fn solved(solution: &Solution) -> Self {
         match solution.turns_mean {
             None => Self::Never,
@@ -98,6 +103,7 @@ fn can_be_trapped(scenario: &Scenario, from: Square, shields: u32) -> bool {
 /// A figure, and how well it is known.
 #[derive(Clone, Copy, Debug)]
 pub struct Evidence {
+    /// The figure itself.
     pub value: f64,
     /// Its standard error: 0 if it is exact, and none if it has no interval.
     pub se: Option<f64>,
@@ -106,6 +112,7 @@ pub struct Evidence {
 }
 
 impl Evidence {
+    /// A figure that the solver gave.
     pub fn exact(value: f64) -> Self {
         Self { value, se: Some(0.0), games: None }
     }

@@ -22,6 +22,7 @@ pub struct Interval {
 }
 
 impl Interval {
+    /// The interval that reaches so far to either side.
     pub fn around(centre: f64, half_width: f64) -> Self {
         Self { low: centre - half_width, high: centre + half_width }
     }
@@ -87,7 +88,7 @@ impl Mean {
     }
 
     /// The standard error, if the sample is large enough to base an interval on it.
-    pub fn reliable_se(self) -> Option<f64> {
+    fn reliable_se(self) -> Option<f64> {
         self.se().filter(|_| self.count >= FEWEST_GAMES)
     }
 
@@ -142,7 +143,7 @@ impl Share {
 }
 
 /// `f64::hypot` differs between platforms in its last digit.
-pub fn in_quadrature(a: f64, b: f64) -> f64 {
+fn in_quadrature(a: f64, b: f64) -> f64 {
     (a * a + b * b).sqrt()
 }
 

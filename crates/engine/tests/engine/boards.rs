@@ -2,11 +2,17 @@
 
 use ladders_engine::board::Problem;
 use ladders_engine::{Board, DiceError, DiceSet, Roll, Rule, Rules, Setup, SetupError};
+use ladders_engine::{Position, Scenario};
 
 use crate::support::{board, scenario};
 
 fn setup(board: Board, flags: &str) -> Result<Setup, SetupError> {
     Setup::new(board, flags.parse().unwrap())
+}
+
+/// Where the first roll of a game takes its token.
+fn first_move(scenario: &Scenario, total: u32) -> u32 {
+    Position::new(scenario).apply(scenario, total).unwrap().to
 }
 
 #[test]
@@ -39,21 +45,21 @@ fn all_problems_are_listed_up_to_twenty() {
 #[test]
 fn each_chain_policy_does_what_it_says() {
     let chain = board(30, &[(2, 10), (10, 20)]);
-    assert_eq!(scenario(chain.clone(), "--chains follow").step(0, 2).to, 20);
-    assert_eq!(scenario(chain.clone(), "--chains once").step(0, 2).to, 10);
+    assert_eq!(first_move(&scenario(chain.clone(), "--chains follow"), 2), 20);
+    assert_eq!(first_move(&scenario(chain.clone(), "--chains once"), 2), 10);
     let refusal = setup(chain, "--chains refuse").unwrap_err().to_string();
     assert!(refusal.contains("from 2 ends on 10, where another starts"), "{refusal}");
 
     let cycle = board(30, &[(3, 5), (5, 20), (20, 12), (12, 5)]);
     let refusal = setup(cycle.clone(), "").unwrap_err().to_string();
     assert!(refusal.contains("from 5 and 20 and 12 form a cycle"), "{refusal}");
-    assert_eq!(scenario(cycle, "--chains once").step(0, 5).to, 20);
+    assert_eq!(first_move(&scenario(cycle, "--chains once"), 5), 20);
 }
 
 #[test]
 fn a_chain_of_half_a_million_jumps_is_followed_to_its_end() {
     let board = Board::new(1_000_000, (1..=500_000).map(|from| (from, from + 1))).unwrap();
-    assert_eq!(scenario(board, "").step(0, 1).to, 500_001);
+    assert_eq!(first_move(&scenario(board, ""), 1), 500_001);
 }
 
 #[test]

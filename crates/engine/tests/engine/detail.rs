@@ -44,7 +44,7 @@ fn add_race(scenario: &Scenario, throws: &[Throw], race: &mut Race) {
     let (mut position, mut readings) = (Position::new(scenario), Vec::new());
     for &throw in throws {
         let (before, round) = (distances(&position), position.turns().div_ceil(players));
-        position.apply_throw(scenario, throw).unwrap();
+        position.apply(scenario, throw).unwrap();
         if round > 0 && position.turns().div_ceil(players) > round {
             readings.push(before);
         }
@@ -91,8 +91,7 @@ pub fn detail_of(scenario: &Scenario, games: impl Iterator<Item = Vec<Throw>>) -
     for throws in games {
         let mut position = Position::new(scenario);
         let rolls = throws.iter().copied();
-        let moves: Vec<_> =
-            rolls.map(|roll| position.apply_throw(scenario, roll).unwrap()).collect();
+        let moves: Vec<_> = rolls.map(|roll| position.apply(scenario, roll).unwrap()).collect();
         if position.outcome(scenario) != Some(Outcome::Finished) {
             continue;
         }

@@ -15,7 +15,7 @@ fn special() -> Board {
 /// A negative total is a roll whose jump chance does not take.
 fn play(board: Board, flags: &str, totals: &[i32]) -> Game {
     let throws = totals.iter().map(|total| Throw::new(total.unsigned_abs(), *total >= 0));
-    let mut game = Game::new(&scenario(board, flags), FixedDice::of_throws(throws).unwrap());
+    let mut game = Game::new(&scenario(board, flags), FixedDice::new(throws).unwrap());
     totals.iter().for_each(|_| assert!(game.play().is_some()));
     game
 }
@@ -115,7 +115,7 @@ fn play_goes_on_for_places_and_a_seat_that_is_home_keeps_its_turn() {
     assert_eq!((game.winner(), game.outcome()), (Some(2), Some(Outcome::Finished)));
     assert_eq!((game.moves()[3].event, game.positions()), (Event::Home, &[5, 5, 2][..]));
     assert!(refusal(board(5, &[]), "--finishers 3").contains("1 to 2"));
-    assert!(scenario(board(5, &[]), "--dice 2d2 --finishers all").is_stuck(&[4, 0]));
+    assert!(scenario(board(5, &[]), "--dice 2d2 --finishers all --positions 4:0").is_unplayable());
 }
 
 #[test]
@@ -125,7 +125,8 @@ fn other_dice_are_rolled_from_their_square_and_judged_as_that_set() {
     let sets: Vec<_> = game.moves().iter().map(|m| (m.seat, m.other_dice)).collect();
     assert_eq!(sets, [(1, false), (1, true), (1, true), (2, false)]);
     let rolls = [Roll::of(&[6, 6]), Roll::from(5)];
-    assert!(Game::rebuild(game.scenario(), rolls, FixedDice::new([1]).unwrap()).is_err());
+    let game = scenario(board(50, &[]), flags);
+    assert!(Game::rebuild(&game, rolls, FixedDice::new([1]).unwrap()).is_err());
     assert!(refusal(board(50, &[]), "--other-dice d4 --again doubles").contains("two dice"));
     scenario(board(50, &[]), "--other-dice 2d4 --again doubles");
 }

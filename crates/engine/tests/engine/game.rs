@@ -143,24 +143,25 @@ fn undoing_and_rebuilding_give_back_the_same_game() {
             (Game::new(&scenario, dice()), Game::new(&scenario, dice()));
         for _ in 0..30 {
             straight.play();
-            let before = (hesitant.positions().to_vec(), hesitant.seat(), hesitant.turns());
+            let before =
+                (hesitant.positions().to_vec(), hesitant.position().seat(), hesitant.turns());
             let played = hesitant.play();
             if played.as_ref().is_some_and(|played| played.to != scenario.board().goal()) {
                 assert_eq!(hesitant.undo().ok(), played);
                 assert_eq!(
-                    (hesitant.positions().to_vec(), hesitant.seat(), hesitant.turns()),
+                    (hesitant.positions().to_vec(), hesitant.position().seat(), hesitant.turns()),
                     before
                 );
                 hesitant.play();
             }
         }
         for game in [straight, hesitant] {
-            let rebuilt = Game::rebuild_from_throws(&scenario, game.throws(), dice()).unwrap();
+            let rebuilt = Game::rebuild(&scenario, game.throws(), dice()).unwrap();
             assert_eq!((rebuilt.moves(), rebuilt.positions()), (game.moves(), game.positions()));
         }
     }
     let dice = FixedDice::new([1]).unwrap();
-    let impossible = Game::rebuild(&scenario(Board::classic(), ""), [3.into(), 7.into()], dice);
+    let impossible = Game::rebuild(&scenario(Board::classic(), ""), [3, 7], dice);
     assert_eq!(impossible.unwrap_err(), GameError::ImpossibleRoll { number: 2, total: 7 });
 }
 

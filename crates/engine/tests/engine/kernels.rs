@@ -296,7 +296,7 @@ fn check_replays(scenario: &Scenario, simulation: &Simulation, records: &[GameRe
         for throw in replay_throws(scenario, simulation.plan().seed, record.game).unwrap() {
             assert!(position.dice(scenario).rolls().contains(&throw.roll));
             assert_eq!(position.outcome(scenario), None, "{:?}", scenario.setup());
-            position.apply_throw(scenario, throw).unwrap();
+            position.apply(scenario, throw).unwrap();
         }
         let winner = position.winner().filter(|_| position.is_finished());
         assert_eq!(

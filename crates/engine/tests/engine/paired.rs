@@ -6,7 +6,7 @@ use ladders_engine::simulate::{Pair, Part, Plan, Shard, SimulateError, replay_pa
 use ladders_engine::stats::PairedMeasure;
 use ladders_engine::tally::{PairTally, Within};
 use ladders_engine::{
-    Board, FixedDice, Game, Outcome, Scenario, Setup, Simulation, Tally, Throw, exact,
+    Board, Capture, FixedDice, Game, Outcome, Scenario, Setup, Simulation, Tally, Throw, exact,
 };
 use rand::RngExt;
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -62,7 +62,7 @@ fn random_grid(
 
 fn replayed(scenario: &Scenario, seed: u64, game: u64) -> Game {
     let throws = replay_paired(scenario, seed, game).unwrap();
-    Game::rebuild_from_throws(scenario, throws, FixedDice::new([1]).unwrap()).unwrap()
+    Game::rebuild(scenario, throws, FixedDice::new([1]).unwrap()).unwrap()
 }
 
 /// From a solver written independently of this crate, which follows both games at once. Each row
@@ -156,9 +156,8 @@ fn a_jump_that_is_taken_at_one_chance_is_taken_at_a_higher_one() {
 }
 
 /// Holds a pair's tally to the same games, replayed one by one.
-fn check_pair(pair: &PairTally, ours: &[Game], theirs: &[Game]) {
-    let what =
-        format!("{:?} against {:?}", ours[0].scenario().setup(), theirs[0].scenario().setup());
+fn check_pair(pair: &PairTally, setups: [&Setup; 2], ours: &[Game], theirs: &[Game]) {
+    let what = format!("{:?} against {:?}", setups[0], setups[1]);
     let is_finished = |game: &Game| game.outcome() == Some(Outcome::Finished);
     let all = || ours.iter().zip(theirs);
     let both = || all().filter(|(a, b)| is_finished(a) && is_finished(b));
@@ -167,7 +166,7 @@ fn check_pair(pair: &PairTally, ours: &[Game], theirs: &[Game]) {
     assert_eq!(pair.shorter, both().filter(|(a, b)| rolls(a) < rolls(b)).count() as u64, "{what}");
     assert_eq!(pair.longer, both().filter(|(a, b)| rolls(a) > rolls(b)).count() as u64, "{what}");
 
-    let (our_rules, their_rules) = (ours[0].scenario().rules(), theirs[0].scenario().rules());
+    let (our_rules, their_rules) = (setups[0].rules(), setups[1].rules());
     let changes =
         |(a, b): (&Game, &Game)| is_finished(a) && is_finished(b) && a.winner() != b.winner();
     if let Some(changed) = pair.winner_changed {
@@ -193,7 +192,7 @@ fn check_pair(pair: &PairTally, ours: &[Game], theirs: &[Game]) {
     check("turns", of_finished(&Game::turns));
     check("rounds", of_finished(&|game| game.turns().div_ceil(game.positions().len() as u64)));
     check("rolls", of_finished(&rolls));
-    check("stalls", of_finished(&Game::stalls));
+    check("stalls", of_finished(&|game| game.position().stalls()));
     check("first_seat", of_finished(&|game| (game.winner() == Some(1)).into()));
     check(
         "finish",
@@ -232,12 +231,18 @@ fn every_kernel_counts_what_the_games_give_when_they_are_replayed() {
             check_tally(tally, &records, grid[place].rules());
             for (record, game) in records.iter().zip(&replays[place]) {
                 let found = (Some(record.outcome), record.turns, record.rolls, record.stalls);
-                let wanted =
-                    (game.outcome(), game.turns(), game.moves().len() as u64, game.stalls());
+                let wanted = (
+                    game.outcome(),
+                    game.turns(),
+                    game.moves().len() as u64,
+                    game.position().stalls(),
+                );
                 assert_eq!(found, wanted, "{:?}", grid[place].setup());
             }
             assert_eq!(tally.pairs.len(), 1);
-            check_pair(&tally.pairs[0], &replays[place], &replays[tally.pairs[0].baseline]);
+            let baseline = tally.pairs[0].baseline;
+            let setups = [grid[place].setup(), grid[baseline].setup()];
+            check_pair(&tally.pairs[0], setups, &replays[place], &replays[baseline]);
             changed += tally.pairs[0].winner_changed.unwrap_or(0);
             seen.merge(tally).unwrap();
         }
@@ -306,7 +311,9 @@ fn each_paired_scenario_agrees_with_the_solver() {
     for _ in 0..60 {
         let grid = random_grid(&mut rng, 3, 14, 3_000);
         for (tally, scenario) in play(&paired(10_000).seed(rng.random()), &grid).iter().zip(&grid) {
-            if tally.capped > 0 || scenario.rules().capture && scenario.rules().players > 2 {
+            if tally.capped > 0
+                || scenario.rules().capture != Capture::No && scenario.rules().players > 2
+            {
                 continue;
             }
             let solved = exact::Solver::new().means_only().solve(scenario).unwrap();

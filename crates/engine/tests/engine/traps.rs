@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use ladders_engine::board::Layout;
 use ladders_engine::simulate::was_counted_differently;
-use ladders_engine::{Board, Outcome, Penalty, Rule, Scenario, Simulation, Tally, exact};
+use ladders_engine::{Board, Capture, Outcome, Penalty, Rule, Scenario, Simulation, Tally, exact};
 
 use super::kernels::{check_against_replays, with_cap};
 use crate::support::graph::Graph;
@@ -39,7 +39,7 @@ fn a_stuck_game_cannot_finish_and_without_capture_no_other_is_hopeless() {
             if is_stuck(link.from) {
                 assert!(!can_win[link.from] && link.to.is_some_and(is_stuck), "{}", what());
                 stuck.update(|n| n + 1);
-            } else if !rules.capture && !can_win[link.from] {
+            } else if rules.capture == Capture::No && !can_win[link.from] {
                 // A token that a penalty can take back is judged when its turn has ended, and a
                 // seat that will never end its turn when that turn has begun.
                 let can_wait = link.turns == 0 && rules.again_penalty != Penalty::None
@@ -60,7 +60,7 @@ fn with_capture_every_hopeless_game_becomes_stuck_in_every_engine() {
         let mut rules = drawn.rules().clone();
         rules.set(Rule::Capture, ["yes", "swap"][case % 2]).unwrap();
         let scenario = Scenario::new(drawn.board().clone(), rules).unwrap();
-        if !scenario.rules().capture || scenario.rules().max_total() > 12 {
+        if scenario.rules().capture == Capture::No || scenario.rules().max_total() > 12 {
             continue;
         }
         let graph = Graph::of(&scenario);
@@ -154,8 +154,9 @@ fn two_dice_are_trapped_on_99_unless_a_penalty_or_a_capture_frees_them() {
     let home = "--again doubles --again-limit 3 --again-penalty home";
     assert_eq!(traps(&classic(home)), [0; 0]);
     assert_eq!(traps(&classic(&format!("{home} --again-on-stay no"))), [99]);
-    assert!(classic("").is_stuck(&[99, 99]) && !classic("").is_stuck(&[99, 97]));
-    assert!(classic("--capture yes").is_stuck(&[99, 99]));
+    assert!(classic("--positions 99:99").is_unplayable());
+    assert!(!classic("--positions 99:97").is_unplayable());
+    assert!(classic("--capture yes --positions 99:99").is_unplayable());
 }
 
 #[test]

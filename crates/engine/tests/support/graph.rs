@@ -54,7 +54,7 @@ impl Graph {
         while let Some(position) = graph.positions.get(from).cloned() {
             for (throw, chance) in throws(scenario, &position) {
                 let (mut next, mut history) = (position.clone(), histories[from].clone());
-                let played = next.apply_throw(scenario, throw).unwrap();
+                let played = next.apply(scenario, throw).unwrap();
                 let turns = played.turn - position.turns();
                 let (rolls, began) = if turns == 0 { history.turn } else { (0, played.from) };
                 history.turn = (rolls + 1, began);

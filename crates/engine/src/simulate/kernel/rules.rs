@@ -8,7 +8,7 @@ use super::state::{RowMap, StatePlan};
 use super::throws::Samplers;
 use crate::board::Square;
 use crate::dice::Roll;
-use crate::rules::{Again, Enter, Penalty, Setback};
+use crate::rules::{Again, Capture, Enter, Penalty, Setback};
 use crate::scenario::{Scenario, Token};
 use crate::simulate::simd::{InstructionSet, Lane};
 
@@ -49,7 +49,7 @@ impl VectorRules {
         let (rules, moves) = (scenario.rules(), scenario.moves());
         let targets = moves.rest.len();
         let last_without_stall = (0..targets as Square).rfind(|&target| !moves.stalls(target));
-        let is_0_special = rules.swap
+        let is_0_special = rules.capture == Capture::Swap
             || scenario.board().jumps().iter().any(|jump| jump.to == 0)
             || rules.starting_squares().iter().any(|&square| square < rules.start);
         let constants = Constants {
@@ -130,8 +130,8 @@ fn features(scenario: &Scenario, constants: Constants) -> Features {
         (SHIELDS | RESTS_ON_JUMPS, machine.ranges.shields > 1),
         (MISSES | EFFECTS, machine.ranges.misses > 1),
         (FINISHERS, constants.finishers > 1),
-        (CAPTURE, rules.capture),
-        (SWAP, rules.capture && rules.swap),
+        (CAPTURE, rules.has_capture()),
+        (SWAP, rules.capture == Capture::Swap),
     ]
     .into_iter()
     .fold(0, |all, (features, are_on)| if are_on { all | features } else { all });

@@ -14,6 +14,7 @@ use crate::tally::{Extreme, Histogram, SIGNIFICANT_DIGITS, Sums, Tally};
 
 /// How one game went.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct GameRecord {
     /// Its number, from 1.
     pub game: u64,

@@ -6,7 +6,7 @@ use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::dice::{Chance, DiceSet, RandomDice, Throw};
-use crate::game::Position;
+use crate::game::{Position, play_out};
 use crate::scenario::{Machine, Scenario, Token};
 use crate::simulate::simd::Backend;
 use crate::simulate::stream::{PairedKey, Rolls, Sampler, Stream};
@@ -46,7 +46,7 @@ impl Shape {
         // A game idles for half a burst, and each burst has a fixed cost: a square root balances
         // them. The dearer a roll, the shorter the best burst.
         let has_extra_rolls = scenario.setup().has_extra_rolls();
-        let factor = if has_extra_rolls || rules.capture { 3 } else { 4 };
+        let factor = if has_extra_rolls || rules.has_capture() { 3 } else { 4 };
         let ideal = ((typical_rolls * factor).isqrt() as usize).clamp(2, MAX_BURST);
         let round = rows_in_round(scenario);
         let rounds = ((ideal + round / 2) / round).clamp(1, MAX_BURST / round);
@@ -74,9 +74,7 @@ pub(in crate::simulate) fn pilot(
     let (mut games, mut rolls) = (0, 0);
     while games < PILOT_GAMES && rolls < PILOT_ROLLS {
         let mut position = start.clone();
-        while position.outcome(scenario).is_none() && position.rolls() < PILOT_ROLLS {
-            position.play(scenario, position.draw(scenario, &mut dice));
-        }
+        play_out(&mut position, scenario, &mut dice, PILOT_ROLLS);
         see_end(&position);
         games += 1;
         rolls += position.rolls();
