@@ -18,6 +18,10 @@ const MOST_DIFFERENCES: usize = 40;
 const ROLLS_ARE_TIME: &str = "A turn is not always one roll here, so fewer turns or rounds need not \
                               make a shorter game. Rolls are what takes time at the table.";
 
+/// Said where a reader who checks the table could take chance for a fault.
+const BY_CHANCE: &str = "One 95% interval in 20 misses the solved figure by chance, and rows against \
+                         the same scenario tend to miss together.";
+
 /// `order` has the indices of the scenarios to show, and `asked` the columns that a flag names.
 pub fn write_side_by_side(
     assessment: &Assessment,
@@ -145,7 +149,15 @@ fn write_differences(study: &Study, order: &[usize], out: &mut dyn Write) -> io:
     if hidden > 0 {
         writeln!(out, "({} more: --table comparison prints them all)", thousands(hidden as u64))?;
     }
+    if pairs.iter().any(|&pair| misses_solved_difference(pair)) {
+        write_paragraph(BY_CHANCE, out)?;
+    }
     write_same_dice(&pairs[..pairs.len() - hidden], out)
+}
+
+fn misses_solved_difference(pair: Pair) -> bool {
+    let Some(turns) = pair.difference(Measure::Turns) else { return false };
+    turns.interval.zip(turns.exact).is_some_and(|(interval, solved)| !interval.contains(solved))
 }
 
 fn differences<'a>(study: &'a Study, pairs: &'a [Pair], digits: Digits) -> Table<'a> {
