@@ -9,21 +9,21 @@ type Row = BTreeMap<String, String>;
 const BEGIN: &str = "<!-- Generated from results/benchmark.csv. -->\n";
 const END: &str = "<!-- End of the generated tables. -->";
 
-/// A workload, its group of cases, and its target.
-const WORKLOADS: [(&str, &str, &str); 13] = [
-    ("100 squares, d6; 3 end rules × 1, 2, 4 players", "plain", "15× (AVX-512: 25×)"),
-    ("Eight other boards of 100 squares", "boards", "15× (AVX-512: 25×)"),
-    ("`--again 6`, also with a limit and `home`", "again", "12×"),
-    ("4 players, `--again 6 --capture yes`", "capture", "20×"),
-    ("`--dice 2d6`", "2d6", "10×"),
-    ("`--dice d20`", "d20", "10×"),
-    ("Weighted dice", "weighted", "10×"),
-    ("`--enter 6`", "enter", "10×"),
-    ("5 to 8 players", "crowd", "10×"),
-    ("225 squares; 1, 2, 4 players", "225-squares", "8×"),
-    ("256, 400 and 900 squares", "mid-sizes", "6× (AVX-512: 11×)"),
-    ("10,000 squares; 1, 2, 4 players", "10000-squares", "3×"),
-    ("Extremes of board and dice", "extremes", "none"),
+/// A workload, and its group of cases.
+const WORKLOADS: [(&str, &str); 13] = [
+    ("100 squares, d6; 3 end rules × 1, 2, 4 players", "plain"),
+    ("Eight other boards of 100 squares", "boards"),
+    ("`--again 6`, also with a limit and `home`", "again"),
+    ("4 players, `--again 6 --capture yes`", "capture"),
+    ("`--dice 2d6`", "2d6"),
+    ("`--dice d20`", "d20"),
+    ("Weighted dice", "weighted"),
+    ("`--enter 6`", "enter"),
+    ("5 to 8 players", "crowd"),
+    ("225 squares; 1, 2, 4 players", "225-squares"),
+    ("256, 400 and 900 squares", "mid-sizes"),
+    ("10,000 squares; 1, 2, 4 players", "10000-squares"),
+    ("Extremes of board and dice", "extremes"),
 ];
 
 /// The page with these tables in place of those it had.
@@ -42,21 +42,15 @@ pub fn from_csv(csv: &str) -> String {
         format!("\nMeasured on {}, with ladders {}.\n", all[0]["cpu"], all[0]["version"]);
 
     let kernels: BTreeSet<&str> = all.iter().map(|row| row["kernel"].as_str()).collect();
-    for &kernel in &kernels {
-        text += &format!("\n### The `{kernel}` kernel\n\n");
-        text += "| Workload | Target | Speed ÷ textbook | Slowest case | Games/s | Time ÷ dice |\n";
-        text += "|---|---|--:|--:|--:|--:|\n";
-        for (name, group, target) in WORKLOADS {
+    let kernels: Vec<&str> = kernels.into_iter().collect();
+    text += "\nSpeed ÷ textbook, and games a second.\n\n";
+    text += &heading("Workload", &kernels);
+    for (name, group) in WORKLOADS {
+        text += &row_of(name, &kernels, |kernel| {
             let rows = in_group(&of(kernel, "false"), group);
-            text += &format!(
-                "| {name} | {} | {:.1}× | {:.1}× | {} | {:.1}× |\n",
-                if kernel == "scalar" { "1×" } else { target },
-                geometric_mean(&rows, "times_textbook"),
-                least(&rows, "times_textbook"),
-                rate(geometric_mean(&rows, "games_per_second")),
-                geometric_mean(&rows, "times_dice"),
-            );
-        }
+            let games = geometric_mean(&rows, "games_per_second");
+            format!("{:.1}× ({})", geometric_mean(&rows, "times_textbook"), rate(games))
+        });
     }
 
     for (group, heading) in [("sizes", "Squares"), ("players", "Players")] {
@@ -76,37 +70,43 @@ pub fn from_csv(csv: &str) -> String {
         }
     }
 
-    let vector: Vec<&str> = kernels.into_iter().rev().filter(|&name| name != "scalar").collect();
-    let heading = |first: &str| {
-        let names: Vec<String> = vector.iter().map(|name| format!(" `{name}` |")).collect();
-        format!("| {first} |{}\n|---|{}\n", names.concat(), "--:|".repeat(vector.len()))
-    };
-    let row_of = |name: &str, figure: &dyn Fn(&str) -> f64| {
-        let cells: Vec<String> = vector.iter().map(|k| format!(" {:.1}× |", figure(k))).collect();
-        format!("| {name} |{}\n", cells.concat())
-    };
-
+    let vector: Vec<&str> = kernels.into_iter().filter(|&name| name != "scalar").collect();
     text += "\n### With `--detail`\n\nSpeed ÷ textbook, with the race measures.\n\n";
-    text += &heading("Workload");
-    for (name, group, _) in WORKLOADS {
+    text += &heading("Workload", &vector);
+    for (name, group) in WORKLOADS {
         if !in_group(&of(best, "true"), group).is_empty() {
-            let rows = |kernel: &str| in_group(&of(kernel, "true"), group);
-            text += &row_of(name, &|kernel| geometric_mean(&rows(kernel), "times_textbook"));
+            text += &row_of(name, &vector, |kernel| {
+                let rows = in_group(&of(kernel, "true"), group);
+                format!("{:.1}×", geometric_mean(&rows, "times_textbook"))
+            });
         }
     }
 
-    text += "\n### The cost of a rule\n\nThe time of a roll ÷ that of a plain one, on `classic`. \
-             The target is 3× or less.\n\n";
-    text += &heading("Case");
+    text +=
+        "\n### The cost of a rule\n\nThe time of a roll ÷ that of a plain one, on `classic`.\n\n";
+    text += &heading("Case", &vector);
+    let rolls_a_second = |kernel: &str, case: &str| {
+        let row = of(kernel, "false").into_iter().find(|row| row["case"] == case);
+        number(row.unwrap(), "rolls_per_second")
+    };
     for rule in in_group(&of(best, "false"), "rules") {
-        let rate = |kernel: &str, case: &str| {
-            let row = of(kernel, "false").into_iter().find(|row| row["case"] == case);
-            number(row.unwrap(), "rolls_per_second")
-        };
-        let cost = |kernel: &str| rate(kernel, "classic") / rate(kernel, &rule["case"]);
-        text += &row_of(&format!("`{}`", rule["case"]), &cost);
+        text += &row_of(&format!("`{}`", rule["case"]), &vector, |kernel| {
+            let cost = rolls_a_second(kernel, "classic") / rolls_a_second(kernel, &rule["case"]);
+            format!("{cost:.1}×")
+        });
     }
     text + "\n"
+}
+
+/// The head of a table with a column for each kernel.
+fn heading(first: &str, kernels: &[&str]) -> String {
+    let names = row_of(first, kernels, |kernel| format!("`{kernel}`"));
+    format!("{names}|---|{}\n", "--:|".repeat(kernels.len()))
+}
+
+fn row_of(name: &str, kernels: &[&str], cell: impl Fn(&str) -> String) -> String {
+    let cells: Vec<String> = kernels.iter().map(|kernel| cell(kernel)).collect();
+    format!("| {name} | {} |\n", cells.join(" | "))
 }
 
 fn in_group<'a>(rows: &[&'a Row], group: &str) -> Vec<&'a Row> {
@@ -119,10 +119,6 @@ fn number(row: &Row, column: &str) -> f64 {
 
 fn geometric_mean(rows: &[&Row], column: &str) -> f64 {
     (rows.iter().map(|row| number(row, column).ln()).sum::<f64>() / rows.len() as f64).exp()
-}
-
-fn least(rows: &[&Row], column: &str) -> f64 {
-    rows.iter().map(|row| number(row, column)).fold(f64::INFINITY, f64::min)
 }
 
 fn rate(games: f64) -> String {

@@ -110,7 +110,19 @@ fn scaled_baseline(folder: &Folder, factor: f64) {
 }
 
 #[test]
-fn a_baseline_of_format_1_passes_a_quicker_build() {
+fn a_baseline_of_each_release_opens() {
+    let folder = Folder::new();
+    for fixture in [FIXTURE, include_str!("../fixtures/v2/bench.json")] {
+        let mut saved: Value = serde_json::from_str(fixture).unwrap();
+        saved["cpu"] = cpu_name().into();
+        folder.write("saved.json", saved.to_string());
+        let gated = folder.row(&format!("{AS_SAVED} --against saved.json --max-time 0.001"));
+        assert!(gated.number("time_ratio") > 0.0);
+    }
+}
+
+#[test]
+fn a_baseline_passes_a_quicker_build() {
     let folder = Folder::new();
     scaled_baseline(&folder, 1e-6);
     let verdicts = folder.rows(&format!("{AS_SAVED} --against saved.json --max-time 600"));

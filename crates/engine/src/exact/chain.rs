@@ -102,6 +102,7 @@ impl Chain {
         let (mut rows, mut edges) = (Vec::with_capacity(squares), Vec::with_capacity(8 * squares));
         let mut lists = BranchLists::default();
         let mut branches = Vec::new();
+        // Each state that is found gets its row in turn. Number 0 is the win.
         while let Some(&state) = found.keys.get(1 + rows.len()) {
             unpack(scenario, state, &mut tokens);
             let first_edge = edges.len() as u32;
@@ -123,6 +124,8 @@ impl Chain {
         }
         rows.push(Row { edges: edges.len() as u32, chances: 0 });
 
+        // The states were numbered as they were found. Number them up the board instead; the win
+        // has the highest key, and no row.
         let (mut order, ranks) = found.sorted();
         order.pop();
         let mut chain = Self {
@@ -271,21 +274,26 @@ impl Chain {
 
     /// The edges that [`spread`](Self::spread) would follow.
     pub fn edges_with(&self, mass: &[f64], floor: f64) -> u64 {
-        let edges = self.rows.windows(2).map(|rows| rows[1].edges - rows[0].edges);
-        edges
-            .zip(mass)
-            .map(|(edges, &mass)| if mass > floor { edges } else { 0 })
-            .sum::<u32>()
-            .into()
+        let mut edges = 0;
+        for (rows, &mass) in self.rows.windows(2).zip(mass) {
+            edges += if mass > floor { rows[1].edges - rows[0].edges } else { 0 };
+        }
+        edges.into()
     }
 
     /// For each state and the win, the fewest turns that end before an edge that is a `goal`, or
     /// one to the win, is taken; none if that never happens.
     pub fn turns_before(&self, goal: impl Fn(Edge) -> bool) -> Vec<Option<u32>> {
         let target = |edge: Edge| if goal(edge) { self.win() } else { edge.to() };
+        // The edges turned round, and sorted by their ends in one pass. `ends` first counts them,
+        // then holds where each state's begin, and at last where they end.
         let mut ends = vec![0; self.win() + 2];
-        self.edges.iter().for_each(|&edge| ends[target(edge) + 1] += 1);
-        (1..ends.len()).for_each(|state| ends[state] += ends[state - 1]);
+        for &edge in &self.edges {
+            ends[target(edge) + 1] += 1;
+        }
+        for state in 1..ends.len() {
+            ends[state] += ends[state - 1];
+        }
         let mut sources = vec![Edge(0); self.edges.len()];
         for state in 0..self.win() {
             for &edge in self.edges(state) {
@@ -294,6 +302,7 @@ impl Chain {
             }
         }
 
+        // Breadth first from the win. A roll that ends no turn is free, and so jumps the queue.
         let mut turns = vec![None; self.win() + 1];
         turns[self.win()] = Some(0);
         let mut queue = VecDeque::from([(self.win(), 0)]);
@@ -326,7 +335,8 @@ fn key(scenario: &Scenario, tokens: &[Token]) -> u64 {
 fn unpack(scenario: &Scenario, key: u64, tokens: &mut [Token]) {
     let ranges = scenario.machine().ranges;
     if let [token] = tokens {
-        return *token = ranges.unpack(key);
+        *token = ranges.unpack(key);
+        return;
     }
     tokens[0] = ranges.unpack(key % ranges.keys());
     let mut others = key / ranges.keys();
@@ -360,7 +370,11 @@ fn key_after(
     {
         after.iter_mut().filter(|token| token.square == square).for_each(|t| t.square = sent_to);
     }
-    after.insert(if played.is_none_or(|played| played.ends_turn) { after.len() } else { 0 }, mover);
+    if played.is_none_or(|played| played.ends_turn) {
+        after.push(mover);
+    } else {
+        after.insert(0, mover);
+    }
     key(scenario, after)
 }
 
@@ -400,9 +414,9 @@ impl Absorption {
     /// Right as it stands if every state can win.
     pub fn assuming_wins(chain: &Chain) -> Self {
         let turns_before_win = chain.turns_before(|_| false);
-        let flags =
-            |can_win| turns_before_win.iter().map(move |t| f64::from(t.is_some() == can_win));
-        Self { wins: flags(true).collect(), never_wins: flags(false).collect(), turns_before_win }
+        let wins = turns_before_win.iter().map(|turns| f64::from(turns.is_some())).collect();
+        let never_wins = turns_before_win.iter().map(|turns| f64::from(turns.is_none())).collect();
+        Self { turns_before_win, wins, never_wins }
     }
 
     pub fn can_win(&self, state: usize) -> bool {

@@ -169,7 +169,10 @@ impl Sizes {
         };
         let per_roll = self.states_by(self.method) * (BUILDING as f64 + sweeps) + 2.0 * self.fill;
         // The estimate is rough, and work that is given up is wasted.
-        (per_roll * self.rolls <= allowance as f64).then_some(MAX_WORK.min(4 * allowance))
+        if per_roll * self.rolls > allowance as f64 {
+            return None;
+        }
+        Some(MAX_WORK.min(4 * allowance))
     }
 
     fn states_by(&self, method: Method) -> f64 {

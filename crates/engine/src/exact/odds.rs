@@ -63,25 +63,11 @@ impl<'a> Odds<'a> {
         let rules = scenario.rules();
         let mut starts: Vec<Token> = scenario.machine().starting_tokens().collect();
         let first = starts[0];
-        starts.extend(
-            (rules.capture == Capture::Yes).then_some(Token { square: rules.start, ..first }),
-        );
+        if rules.capture == Capture::Yes {
+            starts.push(Token { square: rules.start, ..first });
+        }
         watched(monitor, |work| {
-            let reached = Chain::new(scenario, starts.chunks(1), work)?;
-            let edges = (0..reached.win()).flat_map(|state| reached.edges(state));
-            let turn_ends =
-                edges.filter(|edge| edge.adds_to(Count::Turns) && edge.to() < reached.win());
-            let mut rests = vec![false; reached.win()];
-            turn_ends
-                .map(|edge| edge.to())
-                .chain(reached.starts.clone())
-                .for_each(|s| rests[s] = true);
-            let squares = reached.map_tokens(|tokens| tokens[0].square).into_iter().zip(rests);
-            let mut squares: Vec<Square> =
-                squares.filter_map(|(square, rests)| rests.then_some(square)).collect();
-            squares.sort_unstable();
-            squares.dedup();
-
+            let squares = resting_squares(&Chain::new(scenario, starts.chunks(1), work)?);
             let tokens = squares.iter().map(|&square| Token { square, ..first }).chain([first]);
             let lone = Lone::new(scenario, &tokens.collect::<Vec<_>>(), work)?;
             let mut square_of = lone.chain.map_tokens(|tokens| tokens[0].square);
@@ -120,11 +106,8 @@ impl<'a> Odds<'a> {
     fn visit_shares(&self, work: &mut Work) -> Result<Vec<f64>, SolveError> {
         let (chain, start) = (&self.lone.chain, self.start());
         work.allow(DISTRIBUTION_WORK);
-        work.foresee(
-            self.squares.len() as f64
-                * 4.0
-                * (self.lone.factors.sweep() + 2 * chain.sweep()) as f64,
-        )?;
+        let steps_a_square = 4 * (self.lone.factors.sweep() + 2 * chain.sweep());
+        work.foresee(self.squares.len() as f64 * steps_a_square as f64)?;
         let share = |&square: &Square| {
             if square == self.square_of[start] {
                 return Ok(1.0);
@@ -218,6 +201,21 @@ impl<'a> Odds<'a> {
         }
         shares.into_iter()
     }
+}
+
+/// The squares on which the chain's token starts or can end a turn, in order.
+fn resting_squares(chain: &Chain) -> Vec<Square> {
+    let square_of = chain.map_tokens(|tokens| tokens[0].square);
+    let mut rests = vec![false; chain.scenario.board().size() as usize + 1];
+    for &state in &chain.starts {
+        rests[square_of[state] as usize] = true;
+    }
+    for edge in (0..chain.win()).flat_map(|state| chain.edges(state)) {
+        if edge.adds_to(Count::Turns) && edge.to() < chain.win() {
+            rests[square_of[edge.to()] as usize] = true;
+        }
+    }
+    (0..rests.len() as Square).filter(|&square| rests[square as usize]).collect()
 }
 
 fn watched<T>(

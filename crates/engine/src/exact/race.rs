@@ -60,8 +60,13 @@ pub fn solve_apart(
     }
     visits.divide_by(finish_share);
 
-    let fewest = |(&start, seat)| Some((absorption.fewest_turns(start)? - 1) * seats as u64 + seat);
-    let mut fewest: Vec<u64> = chain.starts.iter().zip(1_u64..).filter_map(fewest).collect();
+    // The first turn of the game in which each seat can get home.
+    let mut fewest = Vec::new();
+    for (&start, seat) in chain.starts.iter().zip(1..) {
+        if let Some(own_turns) = absorption.fewest_turns(start) {
+            fewest.push((own_turns - 1) * seats as u64 + seat);
+        }
+    }
     fewest.sort_unstable();
     let mut solution = Solution {
         finish_share,
@@ -117,10 +122,11 @@ struct ChainRace<'a> {
     runners: Vec<Runner<'a>>,
     turns: Vec<Turn>,
     runner_of: Vec<usize>,
-    /// By seat: its token; its chance so far of being first home in a game that finishes; and all
-    /// the tokens from it on.
+    /// By seat: its token.
     tokens: Vec<Fate>,
+    /// By seat: its chance so far of being first home in a game that finishes.
     first_home: Vec<f64>,
+    /// By seat: its token and those of all later seats, together.
     later: Vec<Survival>,
     finishers: usize,
     longest: f64,
@@ -269,14 +275,16 @@ impl Standings {
 
 /// The chance that just N of `tokens` are lost, for each N from 0.
 pub fn by_tokens_lost(tokens: impl Iterator<Item = Fate>) -> Vec<f64> {
-    tokens.fold(vec![1.0], |mut chances, token| {
+    let mut chances = vec![1.0];
+    for token in tokens {
         chances.push(0.0);
         for lost in (0..chances.len()).rev() {
-            let fewer = lost.checked_sub(1).map_or(0.0, |fewer| chances[fewer]);
-            chances[lost] = chances[lost] * (token.home + token.alive) + fewer * token.lost;
+            let with_one_fewer = if lost > 0 { chances[lost - 1] } else { 0.0 };
+            chances[lost] =
+                chances[lost] * (token.home + token.alive) + with_one_fewer * token.lost;
         }
-        chances
-    })
+    }
+    chances
 }
 
 /// How far [`longest_together`] may fall short of its bound, which is far from tight.

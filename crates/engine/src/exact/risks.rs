@@ -113,8 +113,10 @@ pub fn cap_risk(scenario: &Scenario) -> Option<f64> {
     }
     let work = &mut Work::up_to(4 * BRIEF_WORK);
     let mut lone = match Lone::new(scenario, &tokens, work) {
-        Err(SolveError::OutOfRange) => return (!scenario.can_get_stuck()).then_some(1.0),
-        lone => lone.ok()?,
+        Ok(lone) => lone,
+        // Every game ends at last, but far too late.
+        Err(SolveError::OutOfRange) if !scenario.can_get_stuck() => return Some(1.0),
+        Err(_) => return None,
     };
     lone.chain.make_every_roll_a_turn();
     let (to_come, seats) = (lone.to_come(Count::Turns), tokens.len() as u64);
@@ -140,7 +142,7 @@ pub fn cap_risk(scenario: &Scenario) -> Option<f64> {
     }
     let finishers = fates.len().min(rules.finisher_count() as usize);
     let going_on = Standings::of(fates.into_iter(), seats as usize, finishers).total();
-    going_on.is_finite().then(|| going_on.min(1.0))
+    if going_on.is_finite() { Some(going_on.min(1.0)) } else { None }
 }
 
 /// The chance of winning from `start`, but only after `rolls`.
@@ -162,9 +164,11 @@ fn followed(
     let mut lengths = Lengths::new(1, wins, &Wanted { within: Some(rolls), ..Wanted::default() });
     // Work that runs out may still have reached the cap.
     follow(&mut OneChain::for_distribution(runner()), &mut lengths, work).ok();
-    let recorded = || Some(wins - lengths.within_share()?);
-    let rest = lengths.split_rest_at(rolls)?;
-    if rest.0 > 0.0 { Some(rest.1) } else { recorded() }
+    let (ending_by_the_cap, past_the_cap) = lengths.split_rest_at(rolls)?;
+    if ending_by_the_cap > 0.0 {
+        return Some(past_the_cap);
+    }
+    Some(wins - lengths.within_share()?)
 }
 
 /// The same among winning tokens, from a gamma distribution with the solved mean and deviation,

@@ -47,8 +47,10 @@ pub fn solve(
     };
     let rounds = lengths.span() / race.seats as f64;
     lengths.describe(&mut solution);
+    // Every roll is a turn, so the rolls need solving only if the turns were left out.
     solution.set_rolls(wanted, true, || Ok(None))?;
-    if !(wanted.detail || wanted.stalls || wanted.rolls && solution.rolls.is_none()) {
+    let lacks_rolls = wanted.rolls && solution.rolls.is_none();
+    if !wanted.detail && !wanted.stalls && !lacks_rolls {
         return Ok(Some(solution));
     }
 
@@ -379,7 +381,7 @@ impl Rounds for SquareRace {
         }
 
         // A seat has its turn if the earlier seats are not home after theirs, and the later ones
-        // were not home before.
+        // were not home before. `wins` holds the second of those chances for a moment.
         let mut later_alive = 1.0;
         for others_alive in wins.iter_mut().rev() {
             *others_alive = later_alive;

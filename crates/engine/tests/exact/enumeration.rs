@@ -41,16 +41,31 @@ fn histogram(graph: &Graph, can_win: &[bool], counted: fn(&Link) -> usize) -> Ve
     let mut wins = vec![0.0; MOST_ROLLS + 1];
     let mut mass = vec![vec![]; can_win.len()];
     mass[0] = vec![1.0];
-    for _ in 1..=MOST_ROLLS {
+    // No game that goes on has a lower sum than this, so each position's masses begin there.
+    let mut least = 0;
+    let can_lead_to_a_win = |link: &&Link| link.to.is_none_or(|to| can_win[to]);
+    let links: Vec<&Link> = graph.links.iter().filter(can_lead_to_a_win).collect();
+    for rolls in 1..=MOST_ROLLS {
         let mut next = vec![vec![]; mass.len()];
-        for link in graph.links.iter().filter(|link| link.to.is_none_or(|to| can_win[to])) {
-            let sums = link.to.map_or(&mut wins, |to| &mut next[to]);
-            sums.resize(sums.len().max(mass[link.from].len() + counted(link)), 0.0);
-            let shifted = sums[counted(link)..].iter_mut();
-            shifted.zip(&mass[link.from]).for_each(|(sum, mass)| *sum += mass * link.chance);
+        for link in links.iter().filter(|link| !mass[link.from].is_empty()) {
+            let (sums, first) = match link.to {
+                Some(to) => (&mut next[to], counted(link)),
+                None => (&mut wins, least + counted(link)),
+            };
+            sums.resize(sums.len().max(first + mass[link.from].len()), 0.0);
+            for (sum, mass) in sums[first..].iter_mut().zip(&mass[link.from]) {
+                *sum += mass * link.chance;
+            }
         }
         mass = next;
-        if mass.iter().flatten().sum::<f64>() <= 1e-15 * wins.iter().sum::<f64>() {
+        let first_mass = |sums: &Vec<f64>| sums.iter().position(|&mass| mass > 0.0);
+        let Some(zeros) = mass.iter().filter_map(first_mass).min() else { break };
+        for sums in &mut mass {
+            sums.drain(..zeros.min(sums.len()));
+        }
+        least += zeros;
+        if rolls % 8 == 0 && mass.iter().flatten().sum::<f64>() <= 1e-15 * wins.iter().sum::<f64>()
+        {
             break;
         }
     }

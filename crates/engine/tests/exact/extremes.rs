@@ -86,7 +86,7 @@ fn a_hundred_thousand_squares_with_a_hundred_jumps() {
 
 #[test]
 fn three_players_with_capture_on_a_hundred_squares() {
-    let game = scenario(Board::classic(), "--players 3 --capture yes");
+    let game = scenario(Board::classic(), "--players 3 --capture yes --end finish");
     let solution = Solver::new().stalls(false).solve(&game).unwrap();
     let tally = Simulation::new(500_000).threads(1).run(&game).unwrap();
     assert!(super::simulated::fits(&tally.turns_histogram, &solution.turns.unwrap(), (0, 0.0)));
