@@ -61,7 +61,8 @@ fn mean(scenario: &Scenario) -> f64 {
 fn many_boards() -> Duration {
     let lines = command("generate --count 3000").0;
     let read_line = |line: &str| read("board.json", line.as_bytes(), &ReadOptions::default());
-    let boards: Vec<Board> = lines.lines().map(|line| read_line(line).unwrap().board).collect();
+    let boards: Vec<Board> =
+        lines.lines().map(|line| read_line(line).unwrap().into_only().unwrap()).collect();
     let solve = |board: &Board, rules: &Rules| {
         let scenario = Scenario::new(board.clone(), rules.clone()).unwrap();
         Solver::new().stalls(false).solve(&scenario).unwrap()

@@ -16,7 +16,7 @@ use tempfile::NamedTempFile;
 use crate::input::{self, ReadOptions};
 
 /// It rises whenever the default suite changes.
-pub const SUITE_VERSION: u32 = 2;
+pub const SUITE_VERSION: u32 = 3;
 /// The group of cases that `ladders bench` runs by default.
 pub const SUITE: &str = "suite";
 
@@ -49,6 +49,8 @@ pub enum Task {
     Play,
     /// Games with their detail.
     Detail,
+    /// Games on the same dice under three end rules, each three counted as one game.
+    Paired,
     /// Solutions with both distributions, each counted as one game.
     Solve,
 }
@@ -78,6 +80,7 @@ impl Case {
         let mut add = |group, name: String, board, flags: &str| {
             let task = match name.as_str() {
                 "detail" => Task::Detail,
+                "paired" => Task::Paired,
                 "solver" => Task::Solve,
                 _ => Task::Play,
             };
@@ -92,6 +95,7 @@ impl Case {
         add(SUITE, "detail".into(), classic, "");
         add(SUITE, "400-squares".into(), CaseBoard::Random(400, 0), "");
         add(SUITE, "solver".into(), classic, "");
+        add(SUITE, "paired".into(), classic, "");
 
         for (board, layout) in [("classic", classic), ("vintage", vintage)] {
             for end in ["exact", "finish", "bounce"] {
@@ -259,6 +263,7 @@ impl Case {
         let task = match self.task {
             Task::Play => "",
             Task::Detail => "--detail",
+            Task::Paired => "--paired --end exact,finish,bounce",
             Task::Solve => "solved",
         };
         format!("{board} {}{task}", self.flags).trim_end().into()
@@ -315,8 +320,8 @@ mod tests {
     }
 
     #[test]
-    fn the_suite_is_eight_cases_with_one_on_all_cores() {
+    fn the_suite_is_nine_cases_with_one_on_all_cores() {
         let suite = Case::named(SUITE);
-        assert_eq!((suite.len(), suite.iter().filter(|case| case.all_cores).count()), (8, 1));
+        assert_eq!((suite.len(), suite.iter().filter(|case| case.all_cores).count()), (9, 1));
     }
 }

@@ -7,6 +7,7 @@
 //! but none may change.
 
 use std::io::Read;
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::sync::mpsc;
@@ -14,9 +15,12 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use ladders_engine::exact::{SolveError, Solver};
-use ladders_engine::scenario::Scenario;
+use ladders_engine::rules::End;
+use ladders_engine::scenario::{Scenario, Setup, SetupError};
 use ladders_engine::simulate::DiceAlone;
 use ladders_engine::simulate::{Kernel, SimulateError, Simulation};
+use ladders_engine::simulate::{Pair, Plan};
+use ladders_engine::tally::Tally;
 use ladders_engine::threads::all_cores;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -44,6 +48,8 @@ pub enum SampleError {
     #[error(transparent)]
     Case(#[from] CaseError),
     #[error(transparent)]
+    Setup(#[from] SetupError),
+    #[error(transparent)]
     Simulate(#[from] SimulateError),
     #[error(transparent)]
     Solve(#[from] SolveError),
@@ -62,7 +68,7 @@ pub struct Setting {
 impl Setting {
     fn simulation(self, case: &Case, games: u64) -> Simulation {
         let threads = if case.all_cores { self.threads } else { 1 };
-        Simulation::new(games)
+        Simulation::from_plan(Plan { paired: case.task == Task::Paired, ..Plan::new(games) })
             .kernel(self.kernel)
             .threads(threads)
             .detail(self.detail || case.task == Task::Detail)
@@ -81,22 +87,23 @@ pub struct Size {
 impl Size {
     /// The games that make a run of the usual length on this machine.
     pub fn of(case: &Case, setting: Setting) -> Result<Self, SampleError> {
-        let scenario = case.scenario();
+        let (scenario, clock) = (case.scenario(), CpuClock::of(case));
         let games = if case.task == Task::Solve {
-            games_for(RUN_SECONDS, 1, |times| solve(&scenario, times))?
+            games_for(clock, RUN_SECONDS, 1, |times| solve(&scenario, times))?
         } else {
             let threads = setting.simulation(case, 1).thread_count();
             // On a huge board a run must be longer, or it would time little but its tables.
-            let (compiling, _) = quicker_of_two(|| Scenario::compile(scenario.setup()));
+            let (compiling, _) = quicker_of_two(clock, || Scenario::compile(scenario.setup()));
             let seconds = RUN_SECONDS.max(20.0 * compiling.of_work());
             // Fewer games would leave lanes idle for much of the run.
             let fewest = 1_024;
             let on_one_thread = setting.simulation(case, 1).threads(1);
-            let play = |games| Ok(on_one_thread.clone().games(games).run(&scenario)?);
-            games_for(seconds, fewest, play)? * threads as u64
+            let run = |games| play(case, &on_one_thread.clone().games(games), &scenario);
+            games_for(clock, seconds, fewest, run)? * threads as u64
         };
         let textbook = Textbook::of(case);
-        let textbook_games = games_for(RUN_SECONDS, 16, |games| Ok(textbook.play(games, 1)))?;
+        let textbook_games =
+            games_for(clock, RUN_SECONDS, 16, |games| Ok(textbook.play(games, 1)))?;
         Ok(Self { games, textbook_games })
     }
 }
@@ -104,13 +111,14 @@ impl Size {
 /// The games that keep one core busy for so many seconds. Time spent waiting for the core must not
 /// count: it would make the run so short that every later sample timed little but waiting.
 fn games_for<T>(
+    clock: CpuClock,
     wanted_seconds: f64,
     fewest: u64,
     mut play: impl FnMut(u64) -> Result<T, SampleError>,
 ) -> Result<u64, SampleError> {
     let mut games = fewest;
     loop {
-        let (time, played) = quicker_of_two(|| play(games));
+        let (time, played) = quicker_of_two(clock, || play(games));
         played?;
         let seconds = time.of_work();
         if seconds >= wanted_seconds / 3.0 {
@@ -187,10 +195,11 @@ impl Order {
         let threads = simulation.thread_count();
         let each = |seconds: f64, count: u64| seconds * 1e9 / count as f64;
 
-        let whole_sample = Stopwatch::start();
-        let (time, answer) = quicker_of_two(|| match case.task {
+        let clock = CpuClock::of(&case);
+        let whole_sample = Stopwatch::start(clock);
+        let (time, answer) = quicker_of_two(clock, || match case.task {
             Task::Solve => solve(&scenario, size.games),
-            Task::Play | Task::Detail => play(&simulation, &scenario),
+            Task::Play | Task::Detail | Task::Paired => play(&case, &simulation, &scenario),
         });
         let Answer { finished, turns_mean, turns_sd, rolls_mean } = answer?;
         let threads_waited = threads > 1 && !have_a_core_each(threads.min(all_cores()));
@@ -198,12 +207,12 @@ impl Order {
         let (mut textbook, mut dice) = (None, None);
         if size.textbook_games > 0 {
             let rival = Textbook::of(&case);
-            let (time, _) = quicker_of_two(|| rival.play(size.textbook_games, seed));
+            let (time, _) = quicker_of_two(clock, || rival.play(size.textbook_games, seed));
             textbook = Some(each(time.of_work(), size.textbook_games));
         }
         if size.textbook_games > 0 && case.task != Task::Solve {
             let mut alone = DiceAlone::new(&scenario, seed, setting.kernel)?;
-            let (time, rolls) = quicker_of_two(|| alone.throw(DICE_ROLLS));
+            let (time, rolls) = quicker_of_two(clock, || alone.throw(DICE_ROLLS));
             dice = Some(each(time.of_work(), rolls) * rolls_mean / threads as f64);
         }
 
@@ -236,8 +245,11 @@ struct Answer {
     rolls_mean: f64,
 }
 
-fn play(simulation: &Simulation, scenario: &Scenario) -> Result<Answer, SampleError> {
-    let tally = simulation.run(scenario)?;
+fn play(case: &Case, simulation: &Simulation, scenario: &Scenario) -> Result<Answer, SampleError> {
+    let tally = match case.task {
+        Task::Paired => play_paired(simulation, scenario)?,
+        _ => simulation.run(scenario)?,
+    };
     let (Some(turns), Some(rolls)) = (tally.turns_mean(), tally.rolls_mean()) else {
         return Ok(Answer::default());
     };
@@ -247,6 +259,18 @@ fn play(simulation: &Simulation, scenario: &Scenario) -> Result<Answer, SampleEr
         turns_sd: turns.sd.unwrap_or(0.0),
         rolls_mean: rolls.value,
     })
+}
+
+/// Compares two other end rules with the scenario's own, and gives the scenario's tally.
+fn play_paired(simulation: &Simulation, scenario: &Scenario) -> Result<Tally, SampleError> {
+    let (mut setups, mut pairs) = (vec![scenario.setup().clone()], Vec::new());
+    for end in [End::Finish, End::Bounce] {
+        pairs.push(Pair { scenario: setups.len(), baseline: 0, within: None });
+        setups.push(Setup::new(scenario.board().clone(), scenario.rules().clone().with_end(end))?);
+    }
+    let mut parts = Vec::new();
+    simulation.clone().pairs(pairs).run_grid(&setups, &mut parts, |_| ControlFlow::Continue(()))?;
+    Ok(parts.swap_remove(0).into_tally())
 }
 
 /// Compiles and solves the scenario so many times.
@@ -259,7 +283,7 @@ fn solve(scenario: &Scenario, times: u64) -> Result<Answer, SampleError> {
     Ok(Answer { finished: times, turns_mean, ..Answer::default() })
 }
 
-/// Seconds on the wall, and on the CPU for the thread that was timed.
+/// Seconds on the wall and on the CPU.
 #[derive(Clone, Copy)]
 struct Time {
     wall: f64,
@@ -276,34 +300,50 @@ impl Time {
     }
 }
 
+/// Whose CPU time is counted.
+#[derive(Clone, Copy)]
+enum CpuClock {
+    Thread,
+    Process,
+}
+
+impl CpuClock {
+    /// A grid is played by another thread than the one that watches it.
+    fn of(case: &Case) -> Self {
+        if case.task == Task::Paired { Self::Process } else { Self::Thread }
+    }
+
+    /// None on Windows, which counts it in ticks nearly as long as a run.
+    fn now(self) -> Option<Duration> {
+        match self {
+            _ if cfg!(windows) => None,
+            Self::Thread => Some(cpu_time::ThreadTime::try_now().ok()?.as_duration()),
+            Self::Process => Some(cpu_time::ProcessTime::try_now().ok()?.as_duration()),
+        }
+    }
+}
+
 struct Stopwatch {
     wall: Instant,
+    clock: CpuClock,
     cpu: Option<Duration>,
 }
 
 impl Stopwatch {
-    fn start() -> Self {
-        Self { wall: Instant::now(), cpu: cpu_clock() }
+    fn start(clock: CpuClock) -> Self {
+        Self { wall: Instant::now(), clock, cpu: clock.now() }
     }
 
     fn read(&self) -> Time {
-        let cpu = cpu_clock().zip(self.cpu).map(|(now, then)| now.saturating_sub(then));
+        let cpu = self.clock.now().zip(self.cpu).map(|(now, then)| now.saturating_sub(then));
         Time { wall: self.wall.elapsed().as_secs_f64(), cpu: cpu.map(|cpu| cpu.as_secs_f64()) }
     }
 }
 
-/// The CPU time of this thread so far. Windows counts it in ticks nearly as long as a run.
-fn cpu_clock() -> Option<Duration> {
-    if cfg!(windows) {
-        return None;
-    }
-    Some(cpu_time::ThreadTime::try_now().ok()?.as_duration())
-}
-
 /// The time of the quicker run. The first also warms the caches.
-fn quicker_of_two<T>(mut work: impl FnMut() -> T) -> (Time, T) {
+fn quicker_of_two<T>(clock: CpuClock, mut work: impl FnMut() -> T) -> (Time, T) {
     let mut run = || {
-        let stopwatch = Stopwatch::start();
+        let stopwatch = Stopwatch::start(clock);
         let result = work();
         (stopwatch.read(), result)
     };
@@ -316,7 +356,7 @@ fn quicker_of_two<T>(mut work: impl FnMut() -> T) -> (Time, T) {
 /// have waited for each other, which is the very fault that the gate looks for.
 fn have_a_core_each(threads: usize) -> bool {
     let spin = || {
-        let stopwatch = Stopwatch::start();
+        let stopwatch = Stopwatch::start(CpuClock::Thread);
         while stopwatch.wall.elapsed() < PROBE {}
         stopwatch.read().share_on_a_core()
     };
@@ -390,10 +430,10 @@ mod tests {
     /// Each run waits longer than a whole run should last, as for a core on a busy machine.
     #[test]
     fn waiting_does_not_shrink_a_run() {
-        let games = games_for(0.003, 1, |games| {
-            let began = cpu_clock().unwrap();
+        let games = games_for(CpuClock::Thread, 0.003, 1, |games| {
+            let began = CpuClock::Thread.now().unwrap();
             thread::sleep(Duration::from_millis(4));
-            while cpu_clock().unwrap() - began < Duration::from_micros(games) {}
+            while CpuClock::Thread.now().unwrap() - began < Duration::from_micros(games) {}
             Ok(())
         });
         // A game is a microsecond of CPU time. By the wall, the answer would be 1.

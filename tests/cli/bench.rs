@@ -37,6 +37,7 @@ fn the_suite_checks_its_answers_and_writes_every_file() {
         "detail",
         "400-squares",
         "solver",
+        "paired",
     ];
     assert_eq!(
         pick(&cases, "case answer expected_is_exact"),
