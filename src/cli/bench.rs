@@ -151,8 +151,7 @@ pub fn run(args: &Args, console: &Console) -> Result<Status> {
         Setting { kernel: args.engine.kernel, threads: args.engine.threads(), detail: args.detail };
     let mut cases = chosen(&args.case)?;
     if args.board.is_some() || args.rules.are_given() {
-        let board =
-            BoardFlags::new(args.board.clone().unwrap_or("classic".into()), args.size.clone());
+        let board = BoardFlags::new(args.board.clone().unwrap_or("classic".into()), args.size);
         cases.push(Case::own(flags::scenario(&board, &args.rules, console)?)?);
     } else if cases.is_empty() {
         cases = Case::named(SUITE);

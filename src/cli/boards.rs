@@ -60,9 +60,8 @@ pub fn run<'a>(args: &'a Args, console: &'a Console) -> Result<Box<dyn Answer + 
         let boards = crate::builtin::all().to_vec();
         return Ok(Box::new(Listing { boards, format, is_catalogue: true }));
     };
-    let board = BoardFlags::new(board.clone(), args.size.clone())
-        .skipping(args.skip)
-        .renaming(args.rename.clone());
+    let board =
+        BoardFlags::new(board.clone(), args.size).skipping(args.skip).renaming(args.rename.clone());
     let format = args.format.unwrap_or(BoardFormat::Toml);
     let boards = match format {
         BoardFormat::Svg => vec![board.load(rules.chains, console)?],

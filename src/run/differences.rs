@@ -75,9 +75,7 @@ pub fn between_commands(a: &Invocation, b: &Invocation) -> Vec<Discrepancy> {
     if name(a) != name(b) {
         return other_command(name(a), name(b));
     }
-    let lacks_board_args = |command: &Invocation| {
-        matches!(command, Invocation::Odds(OddsRecord { board_args: None, .. }))
-    };
+    let lacks_board_args = |command: &Invocation| matches!(command, Invocation::Odds(odds) if odds.board_args.is_none());
     let by_board_name = lacks_board_args(a) || lacks_board_args(b);
     let aspects = |command: &Invocation| match command {
         Invocation::Study { request, per_game, own_rules } => {

@@ -197,7 +197,7 @@ impl OddsRecord {
 /// What was asked for, apart from the contents of the boards.
 pub enum Invocation {
     Study { request: Box<Request>, per_game: bool, own_rules: Vec<String> },
-    Odds(OddsRecord),
+    Odds(Box<OddsRecord>),
 }
 
 impl Invocation {

@@ -331,7 +331,7 @@ impl Runner<'_> {
         folder.check_inputs(&claim)?;
         self.check_no_progress_is_lost(folder)?;
         if let Some(finished) = intact_record(folder.path()) {
-            let command = Invocation::Odds(OddsRecord::new(tables, Digests::new()));
+            let command = Invocation::Odds(Box::new(OddsRecord::new(tables, Digests::new())));
             self.check_same_command(&finished, &command, folder)?;
         }
         folder.check_room_for(&claim)?;
