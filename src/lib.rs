@@ -59,7 +59,7 @@ pub mod game {
 
 /// How long work reports its progress, and is cancelled.
 pub mod progress {
-    pub use ladders_engine::progress::{Level, Monitor, POLL_INTERVAL, Progress};
+    pub use ladders_engine::progress::{Level, Monitor, Progress};
 }
 
 /// The rules of a game, apart from its board.

@@ -204,7 +204,7 @@ impl<'a> OddsTables<'a> {
     fn of_pairs<'t>(&self, rows: &'t [PairRow]) -> Table<'t> {
         // With other shields in each seat, the reversed pair is of other tokens.
         let rules = self.scenario().rules();
-        let are_alike = rules.shields_of(0) == rules.shields_of(1);
+        let are_alike = rules.shields.get(1).is_none_or(|&second| second == rules.shields[0]);
         let average = move |&&(mover, other, first): &&PairRow| {
             let reversed = rows.binary_search_by_key(&(other, mover), |row| (row.0, row.1)).ok()?;
             are_alike.then_some(0.5 + (first? - rows[reversed].2?) / 2.0)

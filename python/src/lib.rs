@@ -8,8 +8,8 @@ use std::time::Duration;
 use std::{panic, thread};
 
 use ladders::cli::call::{self, Argument, Columns, Flag};
-use ladders::progress::{Level, Monitor, POLL_INTERVAL};
 use ladders::table::{Cell, ColumnType};
+use ladders_engine::progress::{Level, Monitor, POLL_INTERVAL, Reporting};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyList;

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use ladders_engine::exact::{Distribution, Solution};
 use ladders_engine::rules::Rule;
 use ladders_engine::scenario::{Scenario, Setup};
+use ladders_engine::stats;
 use ladders_engine::stats::evidence::{Evidence, Finishing};
 use ladders_engine::stats::{Interval, Share, Z_95};
 use ladders_engine::tally::{Histogram, Tally};
@@ -297,7 +298,7 @@ impl Entry {
     /// For each square from 0, the rolls a finished game that end there. Needs detail.
     pub(crate) fn rests(&self) -> Option<Vec<f64>> {
         match self.tally() {
-            Some(tally) => tally.per_game(&tally.detail.as_ref()?.rests),
+            Some(tally) => stats::per_game(tally, &tally.detail.as_ref()?.rests),
             None => Some(self.solution()?.detail.as_ref()?.rests.clone()),
         }
     }
@@ -305,7 +306,7 @@ impl Entry {
     /// How often a finished game takes each of the board's jumps. Needs detail.
     pub(crate) fn jump_uses(&self) -> Option<Vec<f64>> {
         match self.tally() {
-            Some(tally) => tally.per_game(&tally.detail.as_ref()?.jump_uses),
+            Some(tally) => stats::per_game(tally, &tally.detail.as_ref()?.jump_uses),
             None => Some(self.solution()?.detail.as_ref()?.jump_uses.clone()),
         }
     }

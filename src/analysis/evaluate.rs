@@ -1,11 +1,13 @@
 //! The one way to get a scenario's figures, by the least work that gives the wanted measures.
 //! Studies, `impact` and `design` all go through it.
 
-use ladders_engine::exact::{self, Distribution, Solution, SolveError, Solver};
+use ladders_engine::exact::{
+    self, Distribution, Solution, SolveError, Solver, solve_if_cheap, solve_within,
+};
 use ladders_engine::markov::{MAX_WORK, Work};
-use ladders_engine::progress::Monitor;
+use ladders_engine::progress::{Monitor, Reporting};
 use ladders_engine::scenario::{Scenario, Setup};
-use ladders_engine::simulate::{Pair, SimulateError, Simulation};
+use ladders_engine::simulate::{Pair, PlayGrid, SimulateError, Simulation};
 use ladders_engine::tally::{Histogram, Tally};
 
 use super::entry::Entry;
@@ -81,7 +83,7 @@ impl Entry {
         }
         let solver = self.with_limit(solver).detail(needs.detail);
         let (solution, steps) =
-            count_steps(monitor, limit, |work| solver.solve_within(scenario, work));
+            count_steps(monitor, limit, |work| solve_within(&solver, scenario, work));
         let mut solution = match solution {
             // The solver leaves out a distribution that it cannot afford, with no error.
             Ok(_) if steps > limit => return (Err(SolveError::TooMuchWork { limit }), steps),
@@ -104,7 +106,7 @@ impl Entry {
     /// The exact means, if they cost little beside so many games.
     pub(super) fn cheap_means(&self, games: u64, monitor: &Monitor) -> Option<Solution> {
         let scenario = Scenario::compile(self.setup());
-        self.with_limit(Solver::new().means_only()).solve_if_cheap(&scenario, games, monitor)
+        solve_if_cheap(&self.with_limit(Solver::new().means_only()), &scenario, games, monitor)
     }
 
     fn with_limit(&self, solver: Solver) -> Solver {

@@ -7,6 +7,7 @@
 use ladders_engine::board::Jump;
 use ladders_engine::exact::{Distribution, Solution};
 use ladders_engine::scenario::Setup;
+use ladders_engine::stats;
 use ladders_engine::stats::{Mean, PairedMeasure, Share};
 pub use ladders_engine::tally::Within as Limit;
 use ladders_engine::tally::{Sums, Tally};
@@ -261,7 +262,7 @@ measures! {
         heading: "with a stall",
         kind: Kind::Share,
         need: Need::Stalls,
-        played: |tally, _| tally.stalled_share().map(Sample::Share),
+        played: |tally, _| stats::stalled_share(tally).map(Sample::Share),
         solved: Some(|solution, _| solution.stalled_share),
         ..OF_LIVENESS
     },
@@ -379,8 +380,8 @@ measures! {
         flag: Some(Flag::Within),
         is_compared: true,
         played: |tally, context| match context.within? {
-            Limit::Turns(turns) => tally.within_share(turns).map(Sample::Share),
-            Limit::Rolls(rolls) => tally.within_rolls_share(rolls).map(Sample::Share),
+            Limit::Turns(turns) => stats::within_share(tally, turns).map(Sample::Share),
+            Limit::Rolls(rolls) => stats::within_rolls_share(tally, rolls).map(Sample::Share),
         },
         solved: Some(|solution, _| solution.within_share),
         ..USUAL
@@ -575,7 +576,7 @@ fn played_jumps(
     context: Context,
     counts: fn(Jump) -> bool,
 ) -> Option<Sample<'static>> {
-    let uses = tally.per_game(&tally.detail.as_ref()?.jump_uses)?;
+    let uses = stats::per_game(tally, &tally.detail.as_ref()?.jump_uses)?;
     Some(Sample::Bare(sum_of_uses(&uses, context, counts)))
 }
 

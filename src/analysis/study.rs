@@ -6,7 +6,7 @@ use std::sync::Mutex;
 
 use ladders_engine::board::Board;
 use ladders_engine::exact::{self, Solution, SolveError};
-use ladders_engine::progress::Monitor;
+use ladders_engine::progress::{Monitor, Reporting};
 use ladders_engine::rules::{Rule, Rules};
 use ladders_engine::scenario::{Scenario, Setup};
 use ladders_engine::simulate::{self, Plan};

@@ -3,7 +3,7 @@
 use std::f64::consts::SQRT_2;
 
 use ladders_engine::exact;
-use ladders_engine::progress::Monitor;
+use ladders_engine::progress::{Monitor, Reporting};
 use ladders_engine::rules::Rules;
 use ladders_engine::scenario::Scenario;
 use ladders_engine::stats::FEWEST_GAMES;

@@ -3,8 +3,8 @@
 
 use std::time::Instant;
 
-use ladders_engine::exact::{Solver, cap_risk};
-use ladders_engine::progress::Monitor;
+use ladders_engine::exact::{Solver, cap_risk, solve_if_cheap};
+use ladders_engine::progress::{Monitor, Reporting};
 
 use super::baseline::Baseline;
 use super::cases::{Case, Task};
@@ -294,7 +294,7 @@ impl Expected {
         let is_capped = cap_risk(&scenario).is_some_and(|risk| risk >= 1e-12);
         if case.task != Task::Solve && !is_capped {
             let solver = Solver::new().means_only();
-            let solution = solver.solve_if_cheap(&scenario, WORTH_GAMES, monitor);
+            let solution = solve_if_cheap(&solver, &scenario, WORTH_GAMES, monitor);
             if let Some(turns_mean) = solution.and_then(|solution| solution.turns_mean) {
                 return Self { turns_mean, se: 0.0 };
             }

@@ -17,9 +17,9 @@ use std::time::{Duration, Instant};
 use ladders_engine::exact::{SolveError, Solver};
 use ladders_engine::rules::End;
 use ladders_engine::scenario::{Scenario, Setup, SetupError};
-use ladders_engine::simulate::DiceAlone;
-use ladders_engine::simulate::{Kernel, SimulateError, Simulation};
-use ladders_engine::simulate::{Pair, Plan};
+use ladders_engine::simulate::{
+    DiceAlone, Kernel, Pair, Plan, PlayGrid, SimulateError, Simulation,
+};
 use ladders_engine::tally::Tally;
 use ladders_engine::threads::all_cores;
 use serde::de::DeserializeOwned;

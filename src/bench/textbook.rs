@@ -2,7 +2,7 @@
 //! `random_range`. It shares no move logic with the kernels, so it also checks their answers.
 
 use ladders_engine::board::resting_squares;
-use ladders_engine::dice::{DiceSet, RandomDice};
+use ladders_engine::dice::{DiceSet, RandomDice, fair_sides};
 use ladders_engine::game::{Position, play_out};
 use ladders_engine::rules::Capture;
 use ladders_engine::rules::{Again, Enter, Penalty};
@@ -103,7 +103,7 @@ impl Textbook {
             return by_the_rules(scenario, games, rng);
         }
         let d6 = |rng: &mut Generator| rng.random_range(1..=6_u32);
-        match (self.dice.count(), self.dice.fair_sides(), self.house) {
+        match (self.dice.count(), fair_sides(&self.dice), self.house) {
             (1, Some(6), 0) => self.with_end::<0>(games, rng, d6),
             (1, Some(6), AGAIN) => self.with_end::<AGAIN>(games, rng, d6),
             (1, Some(6), LIMITED) => self.with_end::<LIMITED>(games, rng, d6),

@@ -7,7 +7,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use clap::{Arg, ArgAction, Command};
 use ladders_engine::board::Board;
-use ladders_engine::progress::Monitor;
+use ladders_engine::progress::{Monitor, Reporting};
 use ladders_engine::rules::{Rule, Rules};
 use ladders_engine::text::did_you_mean;
 

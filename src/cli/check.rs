@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use ladders_engine::board::Square;
 use ladders_engine::exact::{self, Check};
+use ladders_engine::progress::Reporting;
 use ladders_engine::scenario::{Scenario, Setup};
 use ladders_engine::text::{counted, printable};
 

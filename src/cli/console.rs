@@ -6,7 +6,7 @@ use std::fmt::Display;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use ladders_engine::progress::{Level, Monitor};
+use ladders_engine::progress::{Level, Monitor, Reporting};
 
 use crate::command_line::quoted;
 use crate::run::folder::STANDARD_INPUT;

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use ladders_engine::board::{MAX_SQUARES, Square};
 use ladders_engine::exact::{Odds, SolveError};
+use ladders_engine::progress::Reporting;
 
 use super::answer::{Answer, Columns, Conclusion, Error, Result, Status, columns};
 use super::console::Console;

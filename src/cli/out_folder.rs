@@ -1,5 +1,6 @@
 //! `--out` and `--force`: a command's hold on its folder, and what it says when it is cut short.
 
+use ladders_engine::progress::Reporting;
 use std::path::PathBuf;
 
 use super::answer::{Error, Result, Status};

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use ladders_engine::dice::Throw;
 use ladders_engine::game::Position;
+use ladders_engine::progress::Reporting;
 use ladders_engine::scenario::{Outcome, Scenario};
 use ladders_engine::simulate::{read_script, replay_paired, replay_throws};
 use ladders_engine::text::counted;

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use ladders_engine::progress::Reporting;
 use ladders_engine::rules::Rule;
 use ladders_engine::scenario::Setup;
 use ladders_engine::simulate::{Plan, Shard};

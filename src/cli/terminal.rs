@@ -10,7 +10,7 @@ use std::{process, thread};
 
 use clap::builder::styling::{AnsiColor, Style};
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
-use ladders_engine::progress::{Level, Monitor, POLL_INTERVAL, Progress};
+use ladders_engine::progress::{Level, Monitor, POLL_INTERVAL, Progress, Reporting};
 use ladders_engine::text::{abbreviated, printable};
 use signal_hook::consts::{SIGINT, SIGTERM};
 

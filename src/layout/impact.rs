@@ -6,10 +6,10 @@
 use std::ops::RangeInclusive;
 
 use ladders_engine::board::{Board, Jump, Square};
-use ladders_engine::progress::Monitor;
+use ladders_engine::progress::{Monitor, Reporting};
 use ladders_engine::rules::Rules;
 use ladders_engine::scenario::{Scenario, Setup};
-use ladders_engine::simulate::{Kernel, Plan, Simulation};
+use ladders_engine::simulate::{Kernel, Plan, PlayGrid, Simulation};
 use ladders_engine::text::{counted, thousands};
 use ladders_engine::threads::{all_cores, map_parallel};
 

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use ladders_engine::board::Jump;
 use ladders_engine::scenario::Setup;
 use ladders_engine::stats::evidence::{Evidence, Finishing};
-use ladders_engine::stats::{Interval, Z_95};
+use ladders_engine::stats::{Interval, Z_95, interval_of_difference};
 use ladders_engine::text::{counted, in_short, percent, thousands};
 
 use crate::analysis::{Entry, Measure, ScenarioColumn, order_of_difference};
@@ -96,7 +96,7 @@ impl Figure {
             }
             None => Self {
                 value,
-                interval: Some(Interval::around(value, 0.0)),
+                interval: Some(Interval { low: value, high: value }),
                 games: None,
                 paired: None,
             },
@@ -124,7 +124,7 @@ impl Figure {
         if self.paired.is_some() {
             return self.paired;
         }
-        Some(Interval::of_difference((self.value, self.interval?), (base.value, base.interval?)))
+        Some(interval_of_difference((self.value, self.interval?), (base.value, base.interval?)))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use ladders_engine::stats::span;
 use ladders_engine::text::{NO_FIGURE, percent, round_numbers, thousands};
 
 use super::side_by_side::write_race;
@@ -94,7 +95,7 @@ fn means(lines: Vec<Line>, entry: &Entry, digits: Digits) -> Table<'_> {
         .formatted("mean", move |line| {
             line.estimate.map_or(NO_FIGURE.into(), |e| show(line, e.value))
         })
-        .formatted("95% interval", move |l| Some(l.estimate?.interval?.span(|end| show(l, end))))
+        .formatted("95% interval", move |l| Some(span(l.estimate?.interval?, |end| show(l, end))))
         .formatted("solved", move |line| Some(show(line, line.exact?)))
         .only_if(entry.tally().is_some())
         .build()

@@ -1,6 +1,6 @@
 //! The contrasts, with their intervals.
 
-use ladders_engine::stats::Interval;
+use ladders_engine::stats::{Interval, span};
 use ladders_engine::text::{rounded, signed_to, thousands};
 use maud::{Markup, html};
 
@@ -91,6 +91,6 @@ fn with_interval(value: f64, interval: Interval) -> String {
     if (interval.high - value - margin).abs() <= margin / 50.0 {
         format!("{} ± {}", show(value), rounded(margin))
     } else {
-        format!("{} ({})", show(value), interval.span(show))
+        format!("{} ({})", show(value), span(interval, show))
     }
 }

@@ -1,7 +1,7 @@
 //! The one rule by which a scenario is held to a requirement. The screen, the exit code, `--by`,
 //! the report, `design` and Python all get their verdicts from [`Requirements::check`].
 
-use ladders_engine::stats::{FEWEST_GAMES, Interval};
+use ladders_engine::stats::{FEWEST_GAMES, Interval, span};
 use ladders_engine::text::{counted, in_short, percent};
 
 use super::condition::Condition;
@@ -245,7 +245,11 @@ impl Check {
             }
             (Reason::Interval { interval, .. }, Verdict::Unclear) => format!(
                 "is unclear on {condition}, with {value} and a 95% interval of {}",
-                interval.span(|end| if end.is_finite() { in_short(end) } else { "no end".into() })
+                span(*interval, |end| if end.is_finite() {
+                    in_short(end)
+                } else {
+                    "no end".into()
+                })
             ),
             (Reason::Solved, verdict) => {
                 format!("{} {condition} with {value}, solved", verdict.name())

@@ -185,7 +185,7 @@ fn grid(run: &Run) -> Aspects {
 
 fn layouts(a: &Run, b: &Run) -> Option<Discrepancy> {
     let mut boards = a.study.request().boards.iter().zip(&b.study.request().boards);
-    let (a, b) = boards.find(|(a, b)| !a.same_layout(b))?;
+    let (a, b) = boards.find(|(a, b)| a.layout() != b.layout())?;
     let whole = [("size", Board::size as fn(&Board) -> Square), ("goal", Board::goal)];
     if let Some((name, of)) = whole.into_iter().find(|(_, of)| of(a) != of(b)) {
         let values = [a, b].map(|board| of(board).to_string());

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
-use ladders_engine::progress::Monitor;
+use ladders_engine::progress::{Monitor, Reporting};
 use same_file::Handle;
 use serde::Deserialize;
 

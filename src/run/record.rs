@@ -14,7 +14,9 @@ use ladders_engine::exact::Solution;
 use ladders_engine::rules::Capture;
 use ladders_engine::rules::{EndRule, Rule};
 use ladders_engine::scenario::{Scenario, Setup};
-use ladders_engine::simulate::{Part, Plan, STREAM_VERSION, was_counted_differently};
+use ladders_engine::simulate::{
+    Part, Plan, STREAM_VERSION, check_plan, games_of, was_counted_differently,
+};
 use ladders_engine::tally::{Histogram, Sums, Tally};
 use ladders_engine::text::counted;
 use serde::{Deserialize, Serialize};
@@ -321,7 +323,7 @@ impl RunRecord<'_> {
         let boards = self.boards.into_iter().map(StoredBoard::into_board);
         let StoredRequest { mut request, per_game } = self.request;
         request.boards = boards.collect::<Result<_, _>>()?;
-        request.plan.as_ref().map(Plan::check).transpose()?;
+        request.plan.as_ref().map(check_plan).transpose()?;
         let own = self.own_rules.into_iter().map(StoredValue::into_value);
         let study = Study::with_own_values(request, own.collect::<Result<_, _>>()?)?;
         let mut run = Run::new(study).per_game(per_game);
@@ -511,7 +513,7 @@ fn has_planned_games(
         return true;
     }
     let planned = match plan.shard {
-        Some(_) => plan.games_of(place, &Scenario::compile(entry.setup())),
+        Some(_) => games_of(&plan, place, &Scenario::compile(entry.setup())),
         None => 0..plan.games,
     };
     if games.is_empty() {

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use ladders_engine::progress::{Level, Monitor};
+use ladders_engine::progress::{Level, Monitor, Reporting};
 use ladders_engine::simulate::{Part, Shard};
 use ladders_engine::text::thousands;
 

@@ -7,11 +7,11 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use ladders_engine::exact::SolveError;
-use ladders_engine::progress::{Level, Monitor};
+use ladders_engine::progress::{Level, Monitor, Reporting};
 use ladders_engine::scenario::Scenario;
 use ladders_engine::simulate::{
-    FEWEST_FOR_PRECISION, Kernel, Part, Plan, Progress, SimulateError, Simulation,
-    are_pairs_precise, cpu_name, half_width,
+    FEWEST_FOR_PRECISION, Kernel, Part, Plan, PlayGrid, Progress, SimulateError, Simulation,
+    are_pairs_precise, capped_so_far, checkpoint, cpu_name, half_width, is_precise,
 };
 use ladders_engine::tally::Tally;
 use ladders_engine::text::{abbreviated, counted, thousands};
@@ -145,7 +145,7 @@ impl<'a> Runner<'a> {
 
     pub(super) fn simulation(&self, plan: &Plan) -> Simulation {
         let mut simulation = Simulation::from_plan(*plan).threads(self.threads).kernel(self.kernel);
-        simulation.fewest_for_precision = self.fewest_for_precision;
+        simulation = simulation.fewest_for_precision(self.fewest_for_precision);
         simulation
     }
 
@@ -194,7 +194,7 @@ impl Runner<'_> {
         let watch = |progress: &Progress| {
             let now = Instant::now();
             if now >= due && (folder.is_some() || plan.precision.is_some()) {
-                let parts = progress.parts();
+                let parts = checkpoint(progress);
                 forecast = games_needed(plan, &parts);
                 self.save_checkpoint(run, &parts, folder);
                 // Often at first, so that even a run that is killed again and again gets on.
@@ -207,12 +207,12 @@ impl Runner<'_> {
             let of_this_sitting =
                 |games: u128| u64::try_from(games.saturating_sub(before)).unwrap_or(u64::MAX);
             self.monitor.set(of_this_sitting(done), of_this_sitting(total));
-            if progress.capped() > 0 && !has_warned && start.elapsed() >= WARN_AFTER {
+            if capped_so_far(progress) > 0 && !has_warned && start.elapsed() >= WARN_AFTER {
                 has_warned = true;
                 self.monitor.warn(format!(
                     "games are being capped at --max-rolls ({} so far) and count as unfinished; \
                      raise it to let them end, or lower it to give up sooner",
-                    thousands(progress.capped())
+                    thousands(capped_so_far(progress))
                 ));
             }
             self.monitor.control_flow()
@@ -506,7 +506,7 @@ fn precision_warning(study: &Study) -> Option<String> {
     let falls_short = |tally: &Tally| {
         tally.games() == plan.games
             && tally.capped == 0
-            && !plan.is_precise(tally, FEWEST_FOR_PRECISION)
+            && !is_precise(plan, tally, FEWEST_FOR_PRECISION)
     };
     let short = study.entries().iter().filter(|entry| entry.tally().is_some_and(falls_short));
     let labels = first_few(short.map(Entry::label), ", ");

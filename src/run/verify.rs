@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
 
-use ladders_engine::progress::Level;
+use ladders_engine::progress::{Level, Reporting};
 use ladders_engine::simulate::Part;
 use ladders_engine::tally::Tally;
 use ladders_engine::text::cut_end;

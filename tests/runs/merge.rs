@@ -2,7 +2,7 @@
 
 use ladders::simulate::Plan;
 use ladders::{Board, Rules, Scenario};
-use ladders_engine::simulate::Shard;
+use ladders_engine::simulate::{Shard, games_of};
 use serde_json::json;
 
 use super::ENDLESS;
@@ -96,7 +96,7 @@ fn tallies_of_a_quadrillion_games_merge_exactly() {
             .succeeded();
         let mut plan = Plan::new(GAMES);
         plan.shard = Shard::new(index, 2);
-        let range = plan.games_of(0, &scenario);
+        let range = games_of(&plan, 0, &scenario);
         let games = range.end - range.start;
         let sum = u128::from(games) * u128::from(turns);
         total += sum;

@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 use std::ops::RangeInclusive;
 
 use ladders_engine::board::{
-    Board, Jump, Layout, MAX_MISSED_TURNS, MAX_SQUARES, MIN_SQUARES, Problem, Square,
+    Board, Jump, Layout, MAX_MISSED_TURNS, MAX_SQUARES, MIN_SQUARES, Problem, Square, validate,
 };
 
 use crate::cell::{self, Cell, TypedJump};
@@ -481,7 +481,7 @@ impl Draft {
         let given_size = self.given_size(options.size);
         let layout = self.layout(given_size.unwrap_or(USUAL_SIZE));
         if !self.log.should_stop()
-            && let Err(error) = layout.validate(options.chains)
+            && let Err(error) = validate(&layout, options.chains)
         {
             error.problems().iter().for_each(|problem| self.problem(problem, lines));
             self.log.has_more = error.unlisted() > 0;

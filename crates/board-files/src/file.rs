@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use ladders_engine::board::{Board, Jump, Layout};
+use ladders_engine::board::{Board, Jump, Layout, validate};
 
 use crate::cell::{Form, has_digit};
 use crate::draft::{Draft, Drafts, MOST_BOARDS, rename_advice, too_many_boards};
@@ -409,8 +409,7 @@ fn join_halves(
         columns = columns.or(half.columns());
         notes.extend(own_notes);
     }
-    let mut board = layout
-        .validate(options.chains)
+    let mut board = validate(&layout, options.chains)
         .and_then(|()| Board::from_layout(layout))
         .map_err(|error| InputError::about(name, &error.problems()[0]))?;
     if let Some(columns) = columns {

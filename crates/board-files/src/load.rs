@@ -6,7 +6,7 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use ladders_engine::board::Board;
+use ladders_engine::board::{Board, validate};
 use ladders_engine::text::did_you_mean;
 
 use crate::file::{self, Contents, Entry, File};
@@ -147,9 +147,7 @@ impl<'a> Loader<'a> {
 
     fn builtin(&self, board: &Board, path: &Path) -> Result<Contents, InputError> {
         let (name, size) = (path.to_string_lossy(), board.size());
-        board
-            .layout()
-            .validate(self.options.chains)
+        validate(board.layout(), self.options.chains)
             .map_err(|error| InputError::about(board.name(), error))?;
         let mut notes = Vec::new();
         if path.exists() {

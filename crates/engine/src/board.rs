@@ -103,7 +103,7 @@ impl Board {
 
     /// The same for a layout with a goal, or with squares that miss turns or roll again.
     pub fn from_layout(mut layout: Layout) -> Result<Self, BoardError> {
-        layout.validate(Chains::Once)?;
+        validate(&layout, Chains::Once)?;
         layout.normalise();
         let mut board = Self {
             name: "board".into(),
@@ -219,11 +219,6 @@ impl Board {
     pub fn has_chains(&self) -> bool {
         self.has_chains
     }
-
-    /// Whether two boards have the same layout, whatever their names.
-    pub fn same_layout(&self, other: &Self) -> bool {
-        self.layout == other.layout
-    }
 }
 
 /// For each square from 0, where the jumps take a token that lands on it.
@@ -270,7 +265,7 @@ impl Layout {
     }
 
     /// Whether it has only jumps, and is won on the last square.
-    pub fn is_plain(&self) -> bool {
+    pub(crate) fn is_plain(&self) -> bool {
         self.goal.is_none() && self.miss_turns.is_empty() && self.roll_again.is_empty()
     }
 
@@ -475,14 +470,8 @@ impl fmt::Display for BoardError {
 
 impl std::error::Error for BoardError {}
 
-impl Layout {
-    /// Judges all of it under a chain policy.
-    pub fn validate(&self, chains: Chains) -> Result<(), BoardError> {
-        judge(self, chains)
-    }
-}
-
-fn judge(layout: &Layout, chains: Chains) -> Result<(), BoardError> {
+/// Judges a layout under a chain policy, in time that follows its size plus its jumps.
+pub fn validate(layout: &Layout, chains: Chains) -> Result<(), BoardError> {
     let (size, jumps) = (layout.size, &layout.jumps);
     let mut error = BoardError { problems: Vec::new(), unlisted: 0 };
     if !(MIN_SQUARES..=MAX_SQUARES).contains(&size) {

@@ -222,11 +222,6 @@ impl DiceSet {
     pub fn max_total(&self) -> u32 {
         self.count * self.faces().last().map_or(0, |face| face.value)
     }
-
-    /// The number of sides, if each die is fair and numbered from 1.
-    pub fn fair_sides(&self) -> Option<u32> {
-        Arc::ptr_eq(&self.stock, &FAIR_FACES).then_some(self.sides as u32)
-    }
 }
 
 impl fmt::Debug for DiceSet {
@@ -548,4 +543,9 @@ impl Roller for FixedDice {
     fn takes_jump(&mut self, _: Chance) -> bool {
         self.takes_jump
     }
+}
+
+/// The number of sides, if each die is fair and numbered from 1.
+pub fn fair_sides(dice: &DiceSet) -> Option<u32> {
+    Arc::ptr_eq(&dice.stock, &FAIR_FACES).then_some(dice.sides as u32)
 }

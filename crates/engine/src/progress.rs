@@ -44,17 +44,12 @@ type Listener = Box<dyn Fn(Level, &str) + Send + Sync>;
 /// use ladders::progress::Monitor;
 ///
 /// let monitor = Monitor::new();
-/// let count_for_ever = || {
-///     monitor.start("sheep", 0);
-///     while !monitor.is_cancelled() {
-///         monitor.advance(1);
-///     }
-/// };
-/// monitor.watch(count_for_ever, |progress| match progress.done {
-///     ..1_000 => ControlFlow::Continue(()),
-///     _ => ControlFlow::Break(()),
+/// let work = || while !monitor.is_cancelled() {};
+/// monitor.watch(work, |progress| {
+///     eprintln!("{}: {} of {}", progress.phase, progress.done, progress.total);
+///     ControlFlow::Break(())
 /// });
-/// assert!(monitor.progress().done >= 1_000);
+/// assert!(monitor.is_cancelled());
 /// ```
 #[derive(Default)]
 pub struct Monitor {
@@ -96,18 +91,6 @@ impl Monitor {
         *self.lock()
     }
 
-    /// Begins a phase of `total` things, which `phase` names in the plural. With a total of 0
-    /// it may say what is being done.
-    pub fn start(&self, phase: &'static str, total: u64) {
-        *self.lock() = Progress { phase, done: 0, total };
-    }
-
-    /// Counts `count` more things as done.
-    pub fn advance(&self, count: u64) {
-        let mut progress = self.lock();
-        progress.done = progress.done.saturating_add(count);
-    }
-
     /// Runs `work` on a thread of its own, and calls `poll` on this one ten times a second until
     /// it ends. A break from `poll` cancels. If no thread can be started, the work runs unwatched.
     pub fn watch<T: Send>(
@@ -137,43 +120,77 @@ impl Monitor {
         })
     }
 
+    fn lock(&self) -> MutexGuard<'_, Progress> {
+        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// The side of a [`Monitor`] that the work uses. `ladders` does not export it, since its users only
+/// wait for work.
+pub trait Reporting {
+    /// Begins a phase of `total` things, which `phase` names in the plural. With a total of 0
+    /// it may say what is being done.
+    fn start(&self, phase: &'static str, total: u64);
+
+    /// Counts `count` more things as done.
+    fn advance(&self, count: u64);
+
     /// Replaces the counts of the present phase.
-    pub fn set(&self, done: u64, total: u64) {
+    fn set(&self, done: u64, total: u64);
+
+    /// Tells the listener, if there is one.
+    fn say(&self, level: Level, message: impl Display);
+
+    /// The same for a warning.
+    fn warn(&self, message: impl Display);
+
+    /// Marks work that keeps results from being lost, which a program should not exit during.
+    fn while_saving<T>(&self, work: impl FnOnce() -> T) -> T;
+
+    /// Whether such work is going on.
+    fn is_saving(&self) -> bool;
+
+    /// The answer for a callback that breaks to cancel.
+    fn control_flow(&self) -> ControlFlow<()>;
+}
+
+impl Reporting for Monitor {
+    fn start(&self, phase: &'static str, total: u64) {
+        *self.lock() = Progress { phase, done: 0, total };
+    }
+
+    fn advance(&self, count: u64) {
+        let mut progress = self.lock();
+        progress.done = progress.done.saturating_add(count);
+    }
+
+    fn set(&self, done: u64, total: u64) {
         let mut progress = self.lock();
         (progress.done, progress.total) = (done, total);
     }
 
-    /// Tells the listener, if there is one.
-    pub fn say(&self, level: Level, message: impl Display) {
+    fn say(&self, level: Level, message: impl Display) {
         if let Some(listener) = self.listener.get() {
             listener(level, &message.to_string());
         }
     }
 
-    /// The same for a warning.
-    pub fn warn(&self, message: impl Display) {
+    fn warn(&self, message: impl Display) {
         self.say(Level::Warning, message);
     }
 
-    /// Marks work that keeps results from being lost, which a program should not exit during.
-    pub fn while_saving<T>(&self, work: impl FnOnce() -> T) -> T {
+    fn while_saving<T>(&self, work: impl FnOnce() -> T) -> T {
         self.saving.fetch_add(1, Relaxed);
         let result = work();
         self.saving.fetch_sub(1, Relaxed);
         result
     }
 
-    /// Whether such work is going on.
-    pub fn is_saving(&self) -> bool {
+    fn is_saving(&self) -> bool {
         self.saving.load(Relaxed) > 0
     }
 
-    /// The answer for a callback that breaks to cancel.
-    pub fn control_flow(&self) -> ControlFlow<()> {
+    fn control_flow(&self) -> ControlFlow<()> {
         if self.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    }
-
-    fn lock(&self) -> MutexGuard<'_, Progress> {
-        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

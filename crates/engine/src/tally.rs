@@ -273,7 +273,7 @@ impl Tally {
     }
 
     /// Whether the counts agree with each other, as those of played games do.
-    pub fn is_consistent(&self) -> bool {
+    pub(crate) fn is_consistent(&self) -> bool {
         let finished = u128::from(self.finished);
         let counts_all = |h: &Histogram| h.is_in_order() && h.total() == finished;
         counts_all(&self.turns_histogram)

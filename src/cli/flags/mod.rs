@@ -9,6 +9,7 @@ pub use values::{KERNELS, Seed, count, count_in, games, positive};
 use std::collections::BTreeMap;
 
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint};
+use ladders_engine::progress::Reporting;
 use ladders_engine::rules::{Rule, Rules};
 use ladders_engine::scenario::{Reset, Scenario};
 use ladders_engine::simulate::Kernel;

@@ -9,7 +9,7 @@ use ladders_engine::rules::Capture;
 use ladders_engine::rules::{Again, Rules, Setback};
 use ladders_engine::scenario::Scenario;
 use ladders_engine::scenario::can_land_from;
-use ladders_engine::simulate::Simulation;
+use ladders_engine::simulate::{PlayGrid, Simulation};
 use ladders_engine::threads::all_cores;
 
 use crate::analysis::{Measure, Request, Study};

@@ -7,7 +7,7 @@
 use std::collections::{HashMap, HashSet};
 
 use ladders_engine::board::{Board, Jump};
-use ladders_engine::progress::Monitor;
+use ladders_engine::progress::{Monitor, Reporting};
 use rayon::prelude::*;
 
 use super::brief::Design;

@@ -13,7 +13,7 @@ mod places;
 mod random;
 mod search;
 
-use ladders_engine::progress::{Level, Monitor};
+use ladders_engine::progress::{Level, Monitor, Reporting};
 use ladders_engine::threads::pool;
 
 pub use brief::{Design, Jumps};

@@ -11,7 +11,7 @@ use std::collections::HashSet;
 
 use ladders_engine::board::{Board, Jump};
 use ladders_engine::markov::Work;
-use ladders_engine::progress::Monitor;
+use ladders_engine::progress::{Monitor, Reporting};
 use rayon::prelude::*;
 
 use super::brief::{Design, Moments};

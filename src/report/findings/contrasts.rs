@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::collections::HashSet;
 
 use ladders_engine::stats::evidence::Finishing;
+use ladders_engine::stats::span;
 use ladders_engine::text::{percent, rounded, signed_to};
 
 use super::{Finding, begins_on_a_jump, has_own_rolls};
@@ -63,7 +64,7 @@ fn contrast(pair: Pair) -> Option<Finding> {
     );
     if let Some(interval) = means.interval {
         let show = |value| signed_to(value, interval.margin());
-        figures += &format!("; the 95% interval of the difference is {}", interval.span(show));
+        figures += &format!("; the 95% interval of the difference is {}", span(interval, show));
         figures.extend(means.exact.map(|exact| format!(", and its solved value {}", show(exact))));
     }
     figures += ".";

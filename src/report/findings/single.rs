@@ -1,7 +1,7 @@
 //! One scenario alone.
 
-use ladders_engine::stats::Interval;
 use ladders_engine::stats::evidence::Finishing;
+use ladders_engine::stats::{Interval, span};
 use ladders_engine::text::{counted, percent, rounded, thousands};
 
 use super::{Finding, STALL, STUCK, games};
@@ -92,7 +92,7 @@ fn finish(entry: &Entry) -> Option<Finding> {
 }
 
 fn interval_of(share: Estimate) -> String {
-    let words = |interval: Interval| format!("The 95% interval is {}.", interval.span(percent));
+    let words = |interval: Interval| format!("The 95% interval is {}.", span(interval, percent));
     share.interval.map(words).unwrap_or_default()
 }
 

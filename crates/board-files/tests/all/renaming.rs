@@ -32,7 +32,10 @@ fn columns_and_keys_take_known_names() {
         ("{\"a\": 2, \"b\": 5, \"size\": 6}\n{\"a\": 3}\n{\"a\": 4, \"b\": 1}\n", "a=from,b=to"),
     ] {
         let boards = read(text, rename).unwrap_or_else(|error| panic!("{text}\n{error}")).boards;
-        assert!(boards.len() == 1 && boards[0].same_layout(&board(6, &[(2, 5), (4, 1)])), "{text}");
+        assert!(
+            boards.len() == 1 && boards[0].layout() == board(6, &[(2, 5), (4, 1)]).layout(),
+            "{text}"
+        );
     }
     let loaded = read("set,size,from,to\nA,6,2,5\nB,6,4,1\n", "set=board").unwrap();
     assert_eq!(loaded.boards, [board(6, &[(2, 5)]).named("A"), board(6, &[(4, 1)]).named("B")]);

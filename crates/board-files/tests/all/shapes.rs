@@ -136,7 +136,7 @@ pub const SIZED: &[(&str, &str)] = &[
 
 fn assert_reads(name: &str, text: &str, expected: &Board) {
     let loaded = read(name, text).unwrap_or_else(|error| panic!("{text}\n{error}"));
-    assert!(loaded.same_layout(expected), "{text}\n{loaded:?}");
+    assert!(loaded.layout() == expected.layout(), "{text}\n{loaded:?}");
 }
 
 fn notes(name: &str, text: &str) -> String {

@@ -39,7 +39,7 @@ fn a_folder_is_refused_with_the_faults_of_every_file() {
 fn a_file_of_snakes_and_a_file_of_ladders_are_one_board() {
     let halves = folder(&[("Snakes.csv", "17,7"), ("my_ladders.txt", "size 30\n4 14")]);
     let [loaded] = &load(&halves).unwrap().boards[..] else { panic!("one board is expected") };
-    assert!(loaded.same_layout(&board(30, &[(4, 14), (17, 7)])));
+    assert!(loaded.layout() == board(30, &[(4, 14), (17, 7)]).layout());
     assert_eq!(loaded.name(), halves.path().file_name().unwrap());
 
     for (snakes, ladders, cause) in [
@@ -65,7 +65,7 @@ fn a_misspelt_name_suggests_the_nearest() {
 fn either_half_bears_out_the_usual_size() {
     let halves = folder(&[("snakes.csv", "97,7"), ("ladders.csv", "4,14")]);
     let loaded = ladders_board_files::load(&[halves.path()], &[], &[], &ReadOptions::default());
-    assert!(loaded.unwrap().boards[0].same_layout(&board(100, &[(4, 14), (97, 7)])));
+    assert!(loaded.unwrap().boards[0].layout() == board(100, &[(4, 14), (97, 7)]).layout());
 }
 
 #[test]

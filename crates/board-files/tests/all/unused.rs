@@ -71,7 +71,7 @@ fn no_line_with_a_number_is_dropped_in_silence() {
             for at in starts.filter(|&at| is_outside_quotes(at) && !sample.starts_with("```")) {
                 let text = format!("{}{line}\n{}", &sample[..at], &sample[at..]);
                 let Ok(after) = read_all("b", &text) else { continue };
-                let is_used = !after.boards[0].same_layout(&before.boards[0]);
+                let is_used = after.boards[0].layout() != before.boards[0].layout();
                 assert!(is_used || after.warnings.len() > before.warnings.len(), "{text}");
             }
         }

@@ -122,7 +122,7 @@ fn a_random_board_comes_back_from_every_shape() {
         for (extension, text) in files {
             let name = if rng.random() { format!("b.{extension}") } else { "stdin".into() };
             match read(&name, saved(&text, rng)) {
-                Ok(loaded) => assert!(loaded.same_layout(&board), "{name}\n{text}"),
+                Ok(loaded) => assert!(loaded.layout() == board.layout(), "{name}\n{text}"),
                 Err(error) => panic!("{text}\n{error}"),
             }
         }
@@ -241,7 +241,7 @@ fn random_boards_with_awkward_names_come_back_from_every_format() {
         }
         let bare = boards[0].clone().with_attributes([("", ""); 0]);
         assert_eq!(read("b", to_toml(&boards[0])).unwrap(), bare);
-        assert!(read("b", to_csv(&boards[..1])).unwrap().same_layout(&bare));
+        assert!(read("b", to_csv(&boards[..1])).unwrap().layout() == bare.layout());
 
         let lines: String = boards.iter().map(|board| to_json(board) + "\n").collect();
         let yaml = lines.lines().map(|line| format!("- {line}\n")).collect();

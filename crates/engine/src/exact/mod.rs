@@ -35,13 +35,11 @@ pub use odds::{Odds, SquareOdds};
 pub use risks::{Check, check};
 use solution::Wanted;
 pub use solution::{Detail, Distribution, Solution};
-// What is hidden from the reference serves the other crates of `ladders`, and may change.
-#[doc(hidden)]
 pub use {limits::fits, lone::BySquare, lone::mean_fraction, risks::cap_risk};
 
 use crate::markov::{MAX_WORK, Work};
 pub use crate::markov::{Progress, SolveError};
-use crate::progress::Monitor;
+use crate::progress::{Monitor, Reporting};
 use crate::scenario::{Scenario, Token};
 
 /// The means and distributions of a scenario. [`Solver`] has the options.
@@ -125,31 +123,7 @@ impl Solver {
         // The limit is on the means; the distributions are allowed their own work after them.
         let mut work = Work::up_to(u64::MAX).watched_by(&mut watch);
         work.allow(MAX_WORK);
-        self.solve_within(scenario, &mut work)
-    }
-
-    /// Solves if that costs little beside simulating `games`. Sizes decide it, never a clock; a
-    /// board of up to 256 squares without capture always qualifies.
-    #[doc(hidden)]
-    pub fn solve_if_cheap(
-        &self,
-        scenario: &Scenario,
-        games: u64,
-        monitor: &Monitor,
-    ) -> Option<Solution> {
-        let sizes = Sizes::of(scenario.setup());
-        let watch = &mut |_: &Progress| monitor.control_flow();
-        self.run(scenario, &sizes, &mut Work::up_to(sizes.allowance(games)?).watched_by(watch)).ok()
-    }
-
-    /// Solves within a limit on work, which is also where the work done can be read.
-    #[doc(hidden)]
-    pub fn solve_within(
-        &self,
-        scenario: &Scenario,
-        work: &mut Work,
-    ) -> Result<Solution, SolveError> {
-        self.run(scenario, &Sizes::of(scenario.setup()), work)
+        solve_within(self, scenario, &mut work)
     }
 
     fn run(
@@ -202,6 +176,28 @@ impl Solver {
         let in_range = figures.into_iter().flatten().all(f64::is_finite);
         if in_range { Ok(solution) } else { Err(SolveError::OutOfRange) }
     }
+}
+
+/// Solves if that costs little beside simulating `games`. Sizes decide it, never a clock; a
+/// board of up to 256 squares without capture always qualifies.
+pub fn solve_if_cheap(
+    solver: &Solver,
+    scenario: &Scenario,
+    games: u64,
+    monitor: &Monitor,
+) -> Option<Solution> {
+    let sizes = Sizes::of(scenario.setup());
+    let watch = &mut |_: &Progress| monitor.control_flow();
+    solver.run(scenario, &sizes, &mut Work::up_to(sizes.allowance(games)?).watched_by(watch)).ok()
+}
+
+/// Solves within a limit on work, which is also where the work done can be read.
+pub fn solve_within(
+    solver: &Solver,
+    scenario: &Scenario,
+    work: &mut Work,
+) -> Result<Solution, SolveError> {
+    solver.run(scenario, &Sizes::of(scenario.setup()), work)
 }
 
 #[cfg(test)]

@@ -8,7 +8,7 @@ use super::limits::{DISTRIBUTION_WORK, Method, Sizes};
 use super::lone::Lone;
 use crate::board::Square;
 use crate::markov::{MAX_WORK, NO_MASS, Progress, SolveError, Work, if_affordable};
-use crate::progress::Monitor;
+use crate::progress::{Monitor, Reporting};
 use crate::rules::Capture;
 use crate::scenario::{Scenario, Token};
 
@@ -77,7 +77,6 @@ impl<'a> Odds<'a> {
     }
 
     /// The scenario.
-    #[doc(hidden)]
     pub fn scenario(&self) -> &Scenario {
         &self.lone.chain.scenario
     }

@@ -22,22 +22,16 @@ use crate::scenario::{Played, Scenario, Search, Token};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Check {
     /// Whether it can reach the goal.
-    #[doc(hidden)]
     pub winnable: bool,
     /// Whether it can come to where it can no longer win.
-    #[doc(hidden)]
     pub can_get_stuck: bool,
     /// The traps that it can come to rest on, in order; none if a penalty always frees it.
-    #[doc(hidden)]
     pub traps: Vec<Square>,
     /// The squares that it does not begin on and that no roll lands or ends on, in order.
-    #[doc(hidden)]
     pub unreachable: Vec<Square>,
     /// The rolls of the shortest win.
-    #[doc(hidden)]
     pub fewest_rolls: Option<u64>,
     /// The totals of one such win.
-    #[doc(hidden)]
     pub route: Vec<u32>,
 }
 

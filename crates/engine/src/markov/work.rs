@@ -115,7 +115,6 @@ pub enum SolveError {
         "the solver is limited to {} million {what}, and this needs more; use `ladders simulate`",
         limit / 1_000_000
     )]
-    #[doc(hidden)]
     TooLarge {
         /// What there is too much of.
         what: &'static str,
@@ -128,7 +127,6 @@ pub enum SolveError {
          use `ladders simulate`",
         limit / 1_000_000
     )]
-    #[doc(hidden)]
     TooMuchWork {
         /// The most steps allowed.
         limit: u64,
@@ -148,20 +146,17 @@ pub enum SolveError {
         "the fraction is too long to work out (the limit is about 1,000 squares with a d6 and a \
          few snakes); leave out --fraction for the decimal mean"
     )]
-    #[doc(hidden)]
     FractionTooLong,
     /// A figure does not fit a floating-point number.
     #[error(
         "a win is too rare or too slow for the solver's numbers (a chance under 1e-150, or over \
          1e150 turns); `ladders check` shows the way to win, and `ladders simulate` will find none"
     )]
-    #[doc(hidden)]
     OutOfRange,
     /// There is no transition matrix between squares.
     #[error(
         "with shields or missed turns, a square alone does not decide the next turn, so there is \
          no matrix of moves; the table `spread` shows where a token goes"
     )]
-    #[doc(hidden)]
     NotBySquare,
 }

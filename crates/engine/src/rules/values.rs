@@ -247,7 +247,7 @@ impl Rules {
     }
 
     /// The shields with which a seat begins, by its index.
-    pub fn shields_of(&self, seat: usize) -> u8 {
+    pub(crate) fn shields_of(&self, seat: usize) -> u8 {
         self.shields.get(seat).or(self.shields.first()).map_or(0, |&shields| shields as u8)
     }
 

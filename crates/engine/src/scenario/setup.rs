@@ -6,7 +6,7 @@ use sha2::{Digest, Sha256};
 
 use super::machine::{DiceChoice, Machine};
 use super::policy;
-use crate::board::{Board, BoardError};
+use crate::board::{Board, BoardError, validate};
 use crate::rules::{Rule, Rules};
 
 /// Why a board and rules cannot be played together.
@@ -52,7 +52,7 @@ impl Setup {
     /// Judges the combination, and resets each rule that has no effect in it.
     pub fn new(board: Board, mut rules: Rules) -> Result<Self, SetupError> {
         if board.has_chains() {
-            board.layout().validate(rules.chains)?;
+            validate(board.layout(), rules.chains)?;
         }
         for &rule in Rule::ALL {
             if let Some(reason) = (rule.spec().conflict)(&rules, &board) {

@@ -16,15 +16,15 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 pub use kernel::GameRecord;
 pub use plan::{
     FEWEST_FOR_PRECISION, MAX_GAMES, Pair, Part, Plan, Shard, SimulateError, are_pairs_precise,
-    half_width,
+    check_plan, games_of, half_width, is_precise,
 };
-pub use schedule::Progress;
+pub use schedule::{Progress, capped_so_far, checkpoint};
 pub use script::{ScriptError, read_script};
 pub use simd::{Kernel, UnknownKernel, cpu_name};
 pub use stream::STREAM_VERSION;
 
 use crate::dice::{Roll, Throw};
-use crate::progress::{Monitor, POLL_INTERVAL};
+use crate::progress::{Monitor, POLL_INTERVAL, Reporting};
 use crate::scenario::{Scenario, Setup};
 use crate::tally::Tally;
 pub use crate::threads::MAX_THREADS;
@@ -52,8 +52,7 @@ pub struct Simulation {
     plan: Plan,
     threads: usize,
     kernel: Kernel,
-    /// Lower only to replay a run of a release that asked for fewer.
-    pub fewest_for_precision: u64,
+    fewest_for_precision: u64,
     pairs: Vec<Pair>,
 }
 
@@ -74,12 +73,6 @@ impl Simulation {
         }
     }
 
-    /// Sets [`Plan::games`].
-    pub fn games(mut self, games: u64) -> Self {
-        self.plan.games = games;
-        self
-    }
-
     /// Sets [`Plan::seed`].
     pub fn seed(mut self, seed: u64) -> Self {
         self.plan.seed = seed;
@@ -98,44 +91,10 @@ impl Simulation {
         self
     }
 
-    /// Sets [`Plan::shard`].
-    pub fn shard(mut self, shard: Shard) -> Self {
-        self.plan.shard = Some(shard);
-        self
-    }
-
-    /// Sets the scenarios of a grid that are compared game by game, if the plan is
-    /// [paired](Plan::paired).
-    pub fn pairs(mut self, pairs: Vec<Pair>) -> Self {
-        self.pairs = pairs;
-        self
-    }
-
     /// Sets the number of threads.
     pub fn threads(mut self, threads: usize) -> Self {
         self.threads = threads;
         self
-    }
-
-    /// Sets the kernel.
-    pub fn kernel(mut self, kernel: Kernel) -> Self {
-        self.kernel = kernel;
-        self
-    }
-
-    /// All that decides the numbers.
-    pub fn plan(&self) -> &Plan {
-        &self.plan
-    }
-
-    /// The number of threads.
-    pub fn thread_count(&self) -> usize {
-        self.threads
-    }
-
-    /// Refuses settings that cannot be played, as running would.
-    pub fn check(&self) -> Result<(), SimulateError> {
-        self.backend().map(drop)
     }
 
     /// Plays one scenario. With one thread, it plays on the calling one.
@@ -165,41 +124,6 @@ impl Simulation {
         Ok(parts.pop().unwrap_or_default().into_tally())
     }
 
-    /// Plays a grid, watched as in [`run_with`](Self::run_with), and gives the kernels that ran.
-    ///
-    /// `parts` is what has been played of each scenario: empty at first, or from a run that was
-    /// cancelled or had fewer games. It keeps all that was completed, even after an error.
-    pub fn run_grid(
-        &self,
-        setups: &[Setup],
-        parts: &mut Vec<Part>,
-        mut watch: impl FnMut(&Progress<'_>) -> ControlFlow<()>,
-    ) -> Result<Vec<Kernel>, SimulateError> {
-        let settings = self.settings(setups)?;
-        let pool = if self.threads > 1 { Some(self.pool()?) } else { None };
-        if !parts.is_empty() && parts.len() != setups.len() {
-            return Err(SimulateError::PartsDoNotFit);
-        }
-        parts.resize(setups.len(), Part::default());
-        let schedule = Schedule::new(settings, setups, std::mem::take(parts));
-        let work = || match &pool {
-            Some(pool) => drop(pool.broadcast(|thread| schedule.work(thread.index()))),
-            None => schedule.work(0),
-        };
-        schedule.monitor.watch(
-            || schedule.run(work),
-            |_| {
-                if watch(&schedule.progress()).is_break() {
-                    schedule.cancel();
-                }
-                ControlFlow::Continue(())
-            },
-        );
-        let (played, outcome) = schedule.finish();
-        *parts = played;
-        outcome
-    }
-
     fn settings(&self, setups: &[Setup]) -> Result<Settings<'_>, SimulateError> {
         let Self { plan, threads, fewest_for_precision, ref pairs, .. } = *self;
         if pairs.iter().any(|pair| pair.scenario.max(pair.baseline) >= setups.len()) {
@@ -209,7 +133,7 @@ impl Simulation {
     }
 
     fn backend(&self) -> Result<Backend, SimulateError> {
-        self.plan.check()?;
+        check_plan(&self.plan)?;
         if !(1..=MAX_THREADS).contains(&self.threads) {
             return Err(SimulateError::Threads);
         }
@@ -291,10 +215,121 @@ impl DiceAlone {
     }
 }
 
-impl Simulation {
+/// What studies and benchmarks need of a [`Simulation`] beyond playing one scenario. `ladders` does
+/// not export it, since its users play a grid through a study.
+pub trait PlayGrid {
+    /// Sets [`Plan::games`].
+    fn games(self, games: u64) -> Self;
+
+    /// Sets [`Plan::shard`].
+    fn shard(self, shard: Shard) -> Self;
+
+    /// Sets the scenarios of a grid that are compared game by game, if the plan is
+    /// [paired](Plan::paired).
+    fn pairs(self, pairs: Vec<Pair>) -> Self;
+
+    /// Sets the kernel.
+    fn kernel(self, kernel: Kernel) -> Self;
+
+    /// All that decides the numbers.
+    fn plan(&self) -> &Plan;
+
+    /// The number of threads.
+    fn thread_count(&self) -> usize;
+
+    /// Refuses settings that cannot be played, as running would.
+    fn check(&self) -> Result<(), SimulateError>;
+
+    /// Plays a grid, watched as in [`Simulation::run_with`], and gives the kernels that ran.
+    ///
+    /// `parts` is what has been played of each scenario: empty at first, or from a run that was
+    /// cancelled or had fewer games. It keeps all that was completed, even after an error.
+    fn run_grid(
+        &self,
+        setups: &[Setup],
+        parts: &mut Vec<Part>,
+        watch: impl FnMut(&Progress<'_>) -> ControlFlow<()>,
+    ) -> Result<Vec<Kernel>, SimulateError>;
+
     /// Gives `sink` a record of each game with these indexes, from 0, in order and in constant
     /// memory. While games are slow to come it gets empty slices, so that it can break to cancel.
-    pub fn each_game(
+    fn each_game(
+        &self,
+        scenario: &Scenario,
+        games: Range<u64>,
+        sink: impl FnMut(&[GameRecord]) -> ControlFlow<()>,
+    ) -> Result<(), SimulateError>;
+
+    /// Sets the finished games that a precision needs. Lower it only to replay a run of a release
+    /// that asked for fewer.
+    fn fewest_for_precision(self, games: u64) -> Self;
+}
+
+impl PlayGrid for Simulation {
+    fn games(mut self, games: u64) -> Self {
+        self.plan.games = games;
+        self
+    }
+
+    fn shard(mut self, shard: Shard) -> Self {
+        self.plan.shard = Some(shard);
+        self
+    }
+
+    fn pairs(mut self, pairs: Vec<Pair>) -> Self {
+        self.pairs = pairs;
+        self
+    }
+
+    fn kernel(mut self, kernel: Kernel) -> Self {
+        self.kernel = kernel;
+        self
+    }
+
+    fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
+    fn thread_count(&self) -> usize {
+        self.threads
+    }
+
+    fn check(&self) -> Result<(), SimulateError> {
+        self.backend().map(drop)
+    }
+
+    fn run_grid(
+        &self,
+        setups: &[Setup],
+        parts: &mut Vec<Part>,
+        mut watch: impl FnMut(&Progress<'_>) -> ControlFlow<()>,
+    ) -> Result<Vec<Kernel>, SimulateError> {
+        let settings = self.settings(setups)?;
+        let pool = if self.threads > 1 { Some(self.pool()?) } else { None };
+        if !parts.is_empty() && parts.len() != setups.len() {
+            return Err(SimulateError::PartsDoNotFit);
+        }
+        parts.resize(setups.len(), Part::default());
+        let schedule = Schedule::new(settings, setups, std::mem::take(parts));
+        let work = || match &pool {
+            Some(pool) => drop(pool.broadcast(|thread| schedule.work(thread.index()))),
+            None => schedule.work(0),
+        };
+        schedule.monitor.watch(
+            || schedule.run(work),
+            |_| {
+                if watch(&schedule.progress()).is_break() {
+                    schedule.cancel();
+                }
+                ControlFlow::Continue(())
+            },
+        );
+        let (played, outcome) = schedule.finish();
+        *parts = played;
+        outcome
+    }
+
+    fn each_game(
         &self,
         scenario: &Scenario,
         games: Range<u64>,
@@ -353,5 +388,10 @@ impl Simulation {
                 }
             }
         })
+    }
+
+    fn fewest_for_precision(mut self, games: u64) -> Self {
+        self.fewest_for_precision = games;
+        self
     }
 }

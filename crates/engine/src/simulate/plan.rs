@@ -79,26 +79,6 @@ impl Plan {
         Self { games, seed: 1, precision: None, detail: false, shard: None, paired: false }
     }
 
-    /// Refuses a plan that cannot be played.
-    pub fn check(&self) -> Result<(), SimulateError> {
-        match self.precision {
-            _ if !(1..=MAX_GAMES).contains(&self.games) => Err(SimulateError::Games),
-            Some(precision) if !(precision > 0.0 && precision.is_finite()) => {
-                Err(SimulateError::Precision)
-            }
-            Some(_) if self.shard.is_some() => Err(SimulateError::PrecisionInShard),
-            _ => Ok(()),
-        }
-    }
-
-    /// The indexes, from 0, of the games to play of the scenario at this place in its grid.
-    pub fn games_of(&self, place: usize, scenario: &Scenario) -> Range<u64> {
-        if self.paired {
-            return self.paired_games();
-        }
-        self.games_in_batches_of(place, Shape::of(scenario, scenario.setup().fingerprint()).batch)
-    }
-
     /// A shard plays the same games of all paired scenarios.
     pub(super) fn paired_games(&self) -> Range<u64> {
         self.games_in_batches_of(0, PAIRED_BATCH)
@@ -112,12 +92,6 @@ impl Plan {
         let edge =
             |slice: u128| ((batches * slice / count) as u64).saturating_mul(batch).min(self.games);
         edge(slice)..edge(slice + 1)
-    }
-
-    /// Whether a tally of at least `fewest` finished games has the plan's precision.
-    pub fn is_precise(&self, tally: &Tally, fewest: u64) -> bool {
-        let half_width = half_width(tally).filter(|_| tally.finished >= fewest);
-        half_width.zip(self.precision).is_some_and(|(found, wanted)| found <= wanted)
     }
 }
 
@@ -303,4 +277,30 @@ pub(super) fn batches(games: Range<u64>, batch: u64) -> impl Iterator<Item = Ran
     let numbers = games.start / batch..games.end.div_ceil(batch);
     let cut = move |n: u64| (n * batch).max(games.start)..((n + 1) * batch).min(games.end);
     numbers.map(cut).filter(|games| !games.is_empty())
+}
+
+/// The indexes, from 0, of the games to play of the scenario at this place in its grid.
+pub fn games_of(plan: &Plan, place: usize, scenario: &Scenario) -> Range<u64> {
+    if plan.paired {
+        return plan.paired_games();
+    }
+    plan.games_in_batches_of(place, Shape::of(scenario, scenario.setup().fingerprint()).batch)
+}
+
+/// Whether a tally of at least `fewest` finished games has the plan's precision.
+pub fn is_precise(plan: &Plan, tally: &Tally, fewest: u64) -> bool {
+    let half_width = half_width(tally).filter(|_| tally.finished >= fewest);
+    half_width.zip(plan.precision).is_some_and(|(found, wanted)| found <= wanted)
+}
+
+/// Refuses a plan that cannot be played.
+pub fn check_plan(plan: &Plan) -> Result<(), SimulateError> {
+    match plan.precision {
+        _ if !(1..=MAX_GAMES).contains(&plan.games) => Err(SimulateError::Games),
+        Some(precision) if !(precision > 0.0 && precision.is_finite()) => {
+            Err(SimulateError::Precision)
+        }
+        Some(_) if plan.shard.is_some() => Err(SimulateError::PrecisionInShard),
+        _ => Ok(()),
+    }
 }

@@ -6,9 +6,11 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use super::kernel::{Comparison, Lineup, MAX_BATCH, PreparedScenario, Workspace};
-use super::plan::{PAIRED_BATCH, Pair, Part, Plan, SimulateError, are_pairs_precise, batches};
+use super::plan::{
+    PAIRED_BATCH, Pair, Part, Plan, SimulateError, are_pairs_precise, batches, is_precise,
+};
 use super::simd::{Backend, Kernel};
-use crate::progress::Monitor;
+use crate::progress::{Monitor, Reporting};
 use crate::scenario::{Scenario, Setup};
 use crate::tally::{PairTally, Tally};
 
@@ -400,7 +402,7 @@ impl<'a> Schedule<'a> {
         plan.precision.is_some()
             && !plan.paired
             && tally.games().is_multiple_of(batch)
-            && (tally.capped > 0 || plan.is_precise(tally, fewest_for_precision))
+            && (tally.capped > 0 || is_precise(&plan, tally, fewest_for_precision))
     }
 
     /// A tally for each of the task's scenarios. After a stop, they are of the complete batches.
@@ -504,18 +506,6 @@ impl Progress<'_> {
     pub fn games_total(&self) -> u128 {
         self.0.lock().games_total
     }
-
-    /// The games that have been capped.
-    pub fn capped(&self) -> u64 {
-        let state = self.0.lock();
-        let in_tasks = self.0.tasks.iter().map(|task| task.capped.load(Relaxed));
-        in_tasks.fold(state.capped, u64::saturating_add)
-    }
-
-    /// A checkpoint from which [`Simulation::run_grid`](super::Simulation::run_grid) can go on.
-    pub fn parts(&self) -> Vec<Part> {
-        self.0.lock().parts.clone()
-    }
 }
 
 /// Stops the other threads if a user's end rule panics, so that none waits for this one.
@@ -527,4 +517,16 @@ impl Drop for PanicGuard<'_, '_> {
             self.0.cancel();
         }
     }
+}
+
+/// The games that have been capped.
+pub fn capped_so_far(progress: &Progress<'_>) -> u64 {
+    let state = progress.0.lock();
+    let in_tasks = progress.0.tasks.iter().map(|task| task.capped.load(Relaxed));
+    in_tasks.fold(state.capped, u64::saturating_add)
+}
+
+/// A checkpoint from which [`run_grid`](super::PlayGrid::run_grid) can go on.
+pub fn checkpoint(progress: &Progress<'_>) -> Vec<Part> {
+    progress.0.lock().parts.clone()
 }

@@ -23,27 +23,13 @@ pub struct Interval {
 
 impl Interval {
     /// The interval that reaches so far to either side.
-    pub fn around(centre: f64, half_width: f64) -> Self {
+    fn around(centre: f64, half_width: f64) -> Self {
         Self { low: centre - half_width, high: centre + half_width }
-    }
-
-    /// That of one figure minus an independent one, from each with its own interval, which may be
-    /// lopsided (Newcombe, 1998).
-    pub fn of_difference((a, ours): (f64, Self), (b, theirs): (f64, Self)) -> Self {
-        Self {
-            low: a - b - in_quadrature(a - ours.low, theirs.high - b),
-            high: a - b + in_quadrature(ours.high - a, b - theirs.low),
-        }
     }
 
     /// Half its width.
     pub fn margin(self) -> f64 {
         (self.high - self.low) / 2.0
-    }
-
-    /// `1.5 to 2.5`, with each end as `show` writes it.
-    pub fn span(self, show: impl Fn(f64) -> String) -> String {
-        format!("{} to {}", show(self.low), show(self.high))
     }
 
     /// Whether `value` lies in the interval.
@@ -135,10 +121,7 @@ impl Share {
     /// The interval of this share minus that of an independent sample, by Newcombe's combination
     /// of the two Wilson intervals.
     pub fn difference_interval(self, baseline: Self) -> Interval {
-        Interval::of_difference(
-            (self.value, self.interval()),
-            (baseline.value, baseline.interval()),
-        )
+        interval_of_difference((self.value, self.interval()), (baseline.value, baseline.interval()))
     }
 }
 
@@ -168,12 +151,6 @@ impl Tally {
         Mean::of(self.stalls, self.finished)
     }
 
-    /// Each of these sums as a mean of the finished games.
-    pub fn per_game(&self, sums: &[u128]) -> Option<Vec<f64>> {
-        let means = sums.iter().map(|&sum| sum as f64 / self.finished as f64);
-        (self.finished > 0).then(|| means.collect())
-    }
-
     /// The share of all games that finished.
     pub fn finish_share(&self) -> Option<Share> {
         Share::of(self.finished, self.games())
@@ -182,32 +159,6 @@ impl Tally {
     /// The share of finished games that a seat won. Seats are numbered from 1.
     pub fn seat_share(&self, seat: usize) -> Option<Share> {
         Share::of(*self.wins.get(seat.checked_sub(1)?)?, self.finished)
-    }
-
-    /// The share of finished games with a stall.
-    pub fn stalled_share(&self) -> Option<Share> {
-        Share::of(self.finished.saturating_sub(self.stalls_histogram.count_up_to(0)), self.finished)
-    }
-
-    /// The share of all games that were won within `turns`; none if games in one
-    /// [bucket](Histogram::bucket) may lie on either side of it.
-    pub fn within_share(&self, turns: u64) -> Option<Share> {
-        let count = |turns| self.turns_histogram.count_up_to(turns);
-        let (at_least, at_most) = (count(turns), count(Histogram::bucket(turns)));
-        let hits = match self.shortest.zip(self.longest) {
-            Some((_, longest)) if longest.turns <= turns => at_most,
-            Some((shortest, _)) if shortest.turns <= turns && at_least < at_most => return None,
-            _ => at_least,
-        };
-        Share::of(hits, self.games())
-    }
-
-    /// The same for a number of rolls, where the tally has their histogram.
-    pub fn within_rolls_share(&self, rolls: u64) -> Option<Share> {
-        let histogram = self.rolls_histogram.as_ref()?;
-        let hits = histogram.count_up_to(rolls);
-        Share::of(hits, self.games())
-            .filter(|_| hits == histogram.count_up_to(Histogram::bucket(rolls)))
     }
 
     /// The least length that `per_mille` thousandths of all games stay within, an unfinished game
@@ -282,5 +233,54 @@ impl Differences {
         let se = (differing - sum * sum / count).max(0.0).sqrt() / count;
         let interval = Interval::around(sum / count, Z_95 * se);
         Some(Interval { low: interval.low.max(-1.0), high: interval.high.min(1.0) })
+    }
+}
+
+/// Each of these sums as a mean of the finished games.
+pub fn per_game(tally: &Tally, sums: &[u128]) -> Option<Vec<f64>> {
+    let means = sums.iter().map(|&sum| sum as f64 / tally.finished as f64);
+    (tally.finished > 0).then(|| means.collect())
+}
+
+/// The share of finished games with a stall.
+pub fn stalled_share(tally: &Tally) -> Option<Share> {
+    Share::of(tally.finished.saturating_sub(tally.stalls_histogram.count_up_to(0)), tally.finished)
+}
+
+/// The share of all games that were won within `turns`; none if games in one
+/// [bucket](Histogram::bucket) may lie on either side of it.
+pub fn within_share(tally: &Tally, turns: u64) -> Option<Share> {
+    let count = |turns| tally.turns_histogram.count_up_to(turns);
+    let (at_least, at_most) = (count(turns), count(Histogram::bucket(turns)));
+    let hits = match tally.shortest.zip(tally.longest) {
+        Some((_, longest)) if longest.turns <= turns => at_most,
+        Some((shortest, _)) if shortest.turns <= turns && at_least < at_most => return None,
+        _ => at_least,
+    };
+    Share::of(hits, tally.games())
+}
+
+/// The same as [`within_share`] for a number of rolls, where the tally has their histogram.
+pub fn within_rolls_share(tally: &Tally, rolls: u64) -> Option<Share> {
+    let histogram = tally.rolls_histogram.as_ref()?;
+    let hits = histogram.count_up_to(rolls);
+    Share::of(hits, tally.games())
+        .filter(|_| hits == histogram.count_up_to(Histogram::bucket(rolls)))
+}
+
+/// `1.5 to 2.5`, with each end as `show` writes it.
+pub fn span(interval: Interval, show: impl Fn(f64) -> String) -> String {
+    format!("{} to {}", show(interval.low), show(interval.high))
+}
+
+/// That of one figure minus an independent one, from each with its own interval, which may be
+/// lopsided (Newcombe, 1998).
+pub fn interval_of_difference(
+    (a, ours): (f64, Interval),
+    (b, theirs): (f64, Interval),
+) -> Interval {
+    Interval {
+        low: a - b - in_quadrature(a - ours.low, theirs.high - b),
+        high: a - b + in_quadrature(ours.high - a, b - theirs.low),
     }
 }

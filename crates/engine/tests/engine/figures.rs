@@ -158,7 +158,10 @@ fn tallies_of_a_thousand_million_million_games_merge_and_keep_their_digits() {
     for _ in 0..40 {
         large.merge(&large.clone()).unwrap();
     }
-    assert!(large.is_consistent() && large.games() == 1_000 << 40);
+    assert!(
+        ladders_engine::simulate::Part::new(0, large.clone()).is_consistent()
+            && large.games() == 1_000 << 40
+    );
     let (small, large) = (small.turns_mean().unwrap(), large.turns_mean().unwrap());
     assert_eq!(small.value, large.value);
     // Copies of a sample keep its spread; only the division by n − 1 changes.

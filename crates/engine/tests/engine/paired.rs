@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use ladders_engine::simulate::{Pair, Part, Plan, Shard, SimulateError, replay_paired};
+use ladders_engine::simulate::{Pair, Part, Plan, PlayGrid, Shard, SimulateError, replay_paired};
 use ladders_engine::stats::PairedMeasure;
 use ladders_engine::tally::{PairTally, Within};
 use ladders_engine::{

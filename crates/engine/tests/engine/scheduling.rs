@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use ladders_engine::simulate::{Part, Shard, SimulateError, replay};
+use ladders_engine::simulate::{Part, PlayGrid, Shard, SimulateError, checkpoint, replay};
 use ladders_engine::{Board, Setup, Simulation};
 
 use crate::support::{board, scenario};
@@ -77,7 +77,7 @@ fn a_cancelled_run_keeps_the_start_of_the_plain_one() {
     let (setups, mut parts) = (&grid()[..1], Vec::new());
     let stop_once_begun = |progress: &ladders_engine::simulate::Progress<'_>| {
         assert_eq!(progress.games_total(), 1 << 40);
-        let begun = progress.games_done() > 0 && !progress.parts()[0].games().is_empty();
+        let begun = progress.games_done() > 0 && !checkpoint(progress)[0].games().is_empty();
         if begun { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
     let result = Simulation::new(1 << 40).threads(3).run_grid(setups, &mut parts, stop_once_begun);

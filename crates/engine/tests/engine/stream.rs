@@ -1,7 +1,7 @@
 //! A seed keeps its numbers for good. These values are the definition of stream version 1: if one
 //! changes, mend the code, not the value.
 
-use ladders_engine::simulate::{STREAM_VERSION, replay};
+use ladders_engine::simulate::{PlayGrid, STREAM_VERSION, replay};
 use ladders_engine::{Board, Simulation};
 
 use super::kernels::kernels;

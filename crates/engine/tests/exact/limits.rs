@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use ladders_engine::exact::{self, SolveError, Solver};
+use ladders_engine::exact::{self, SolveError, Solver, solve_if_cheap};
 use ladders_engine::progress::Monitor;
 use ladders_engine::{Board, Simulation};
 
@@ -76,9 +76,7 @@ fn a_watcher_sees_progress_and_can_cancel() {
 #[test]
 fn cheapness_follows_the_games_asked_for() {
     let is_cheap = |board: Board, flags: &str, games: u64| {
-        Solver::new()
-            .means_only()
-            .solve_if_cheap(&scenario(board, flags), games, &Monitor::new())
+        solve_if_cheap(&Solver::new().means_only(), &scenario(board, flags), games, &Monitor::new())
             .is_some()
     };
     assert!(is_cheap(Board::classic(), "--players 64 --dice 2d6 --again doubles", 1));

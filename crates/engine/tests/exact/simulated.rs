@@ -1,6 +1,6 @@
 //! Simulated games fit the solved distributions, over random boards and all rules.
 
-use ladders_engine::exact::{Distribution, Solution, Solver};
+use ladders_engine::exact::{Distribution, Solution, Solver, solve_if_cheap};
 use ladders_engine::tally::Histogram;
 use ladders_engine::{Scenario, Simulation, Tally};
 
@@ -66,7 +66,8 @@ fn histograms_seats_squares_and_jumps_fit() {
     while tested < 100 {
         let (size, players) = [(40, 2), (12, 3), (60, 8)][tested % 3];
         let scenario = random_scenario(rng, size, players);
-        let Some(means) = Solver::new().means_only().solve_if_cheap(
+        let Some(means) = solve_if_cheap(
+            &Solver::new().means_only(),
             &scenario,
             3_000_000,
             &ladders_engine::progress::Monitor::new(),

@@ -14,7 +14,7 @@ use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 use sha2::{Digest, Sha256};
 
 use super::simd::{BLOCKS_IN_ROW, Backend, Block, ByteTable, InstructionSet, Row, on_backend};
-use crate::dice::{Chance, DiceSet, Roll};
+use crate::dice::{Chance, DiceSet, Roll, fair_sides};
 use sampling::{Digits, Failures, Generators, MAX_DIGITS, Weighted, large_dice};
 
 /// The version of the mapping from a seed to games. A stored run names the one that made it.
@@ -41,7 +41,7 @@ enum Method {
 impl Sampler {
     /// `max_total` is that of any dice in the game, since all their totals are read alike.
     pub fn new(dice: &DiceSet, max_total: u32) -> Self {
-        let method = match (dice.fair_sides(), u8::try_from(dice.total_weight())) {
+        let method = match (fair_sides(dice), u8::try_from(dice.total_weight())) {
             (Some(_), Ok(sides)) => Method::Digits(Digits::new(sides), None),
             (Some(sides), Err(_)) => Method::Large(sides),
             (None, Ok(sides)) if dice.faces().iter().all(|face| face.value < 256) => {
