@@ -64,7 +64,7 @@ pub mod progress {
 
 /// The rules of a game, apart from its board.
 pub mod rules {
-    pub use ladders_engine::rules::{End, EndRule, Rules};
+    pub use ladders_engine::rules::{End, EndRule, Rule, Rules};
 }
 
 /// A board with its rules, ready to play or solve.
@@ -92,7 +92,7 @@ pub mod tally {
 pub use board::{Board, Jump, Square};
 pub use dice::{Dice, DiceSet, Face, FixedDice, RandomDice, Roll, Roller, Throw};
 pub use game::{Event, Game, Move, Position, SharedGame};
-pub use rules::{End, EndRule, Rules};
+pub use rules::{End, EndRule, Rule, Rules};
 pub use scenario::{Outcome, Scenario};
 pub use simulate::Simulation;
 pub use tally::Tally;

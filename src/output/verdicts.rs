@@ -87,7 +87,11 @@ pub fn write_standings(
     }
     let mut legend =
         "Each figure is that of the row's worst scenario; * marks one that fails".to_owned();
-    if rows.iter().flat_map(|row| &row.worst).any(|check| check.verdict == Verdict::Unclear) {
+    let checks = || rows.iter().flat_map(|row| &row.worst);
+    if checks().any(|check| check.verdict == Verdict::Fails && !check.fails_by_its_value()) {
+        legend += ", by its value or as games are unfinished or cannot be played";
+    }
+    if checks().any(|check| check.verdict == Verdict::Unclear) {
         legend += ", and ? one that is unclear";
     }
     write_paragraph(&format!("{legend}."), out)?;

@@ -187,8 +187,8 @@ pub fn find_column<'a>(
     let listed = names[..names.len().min(MOST_NAMES_LISTED)].join(", ");
     let more = if names.len() > MOST_NAMES_LISTED { ", ..." } else { "" };
     let known = format!("the columns are {listed}{more}");
-    // A word that begins several names, as `seat` does, points to none of them.
-    if names.iter().filter(|name| name.starts_with(&typed)).count() > 1 {
+    // A word that is part of several names, as `share` is, points to none of them.
+    if names.iter().filter(|name| name.contains(&typed)).count() > 1 {
         return Err(known);
     }
     Err(did_you_mean(&typed, names, &known))

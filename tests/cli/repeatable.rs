@@ -106,5 +106,5 @@ fn a_study_names_the_command_that_gives_its_scenarios() {
 fn the_readme_shows_what_its_first_command_prints() {
     let readme = include_str!("../../README.md").replace('\r', "");
     let shown = readme.split("```text\n").nth(1).and_then(|rest| rest.split("```").next());
-    assert_eq!(shown, Some(Folder::new().ok("compare").out.as_str()));
+    assert_eq!(shown, Some(Folder::new().ok("compare --paired").out.as_str()));
 }
