@@ -4,27 +4,45 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, TypeAlias
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 from ladders import _native
 from ladders._call import call
 from ladders._frames import to_frame
+from ladders._sources import sources
+from ladders._watcher import SilentWatcher
 
 if TYPE_CHECKING:
     import pandas as pd
 
-BoardLike: TypeAlias = "str | os.PathLike[str] | Mapping[str, Any] | Board | pd.DataFrame"
+
+class Frame(Protocol):
+    """A data frame of pandas or polars."""
+
+    @property
+    def columns(self) -> Iterable[Any]: ...
+
+
+BoardLike: TypeAlias = "str | os.PathLike[str] | Mapping[str, Any] | Board | Frame"
 
 
 class Board:
     """A valid board, from a built-in name, a file, a dict or a data frame of jumps.
 
-    `size` is for a source that gives none. In a notebook it shows as a picture.
+    `size` is for a source that gives none, and `rename` for one with names of its own. In a
+    notebook it shows as a picture.
     """
 
-    def __init__(self, source: BoardLike = "classic", *, size: int | None = None) -> None:
-        boards = call("boards", source, {"size": size}).boards
+    def __init__(
+        self,
+        source: BoardLike = "classic",
+        *,
+        size: int | None = None,
+        rename: Mapping[str, str] | None = None,
+    ) -> None:
+        boards = call("boards", sources("source", source), {"size": size, "rename": rename}).boards
         if len(boards) != 1:
             raise _native.Error(f"that holds {len(boards)} boards; ladders.boards reads them all")
         self._native = boards[0]
@@ -71,6 +89,14 @@ class Board:
         """A picture to print."""
         return self._native.svg()
 
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write it as a `.toml` or `.json` board file, or as an `.svg` picture."""
+        writers = {".toml": self._native.whole_toml, ".json": self.to_json, ".svg": self.to_svg}
+        writer = writers.get(Path(path).suffix.lower())
+        if writer is None:
+            raise _native.Error(f"{os.fspath(path)} must end in .toml, .json or .svg")
+        Path(path).write_bytes(writer().encode())
+
     def _repr_svg_(self) -> str:
         return self.to_svg()
 
@@ -80,8 +106,14 @@ class Board:
     def __hash__(self) -> int:
         return hash(self.to_json())
 
-    def __reduce__(self) -> tuple[type[Board], tuple[dict[str, Any]]]:
-        return (Board, (self.to_dict(),))
+    def __reduce__(self) -> tuple[Callable[[str], Board], tuple[str]]:
+        return (_restore, (self.to_json(),))
 
     def __repr__(self) -> str:
         return f"<Board {self.name!r} of {self.size} squares>"
+
+
+def _restore(text: str) -> Board:
+    """A pickled board. It was valid under some policy for chains, and its warnings were given."""
+    answer = call("boards", [("<pickle>", text)], {"chains": "once"}, SilentWatcher())
+    return Board._of(answer.boards[0])

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from ladders import _native
+from ladders._sources import Source
 from ladders._watcher import Watcher
 
 
@@ -19,50 +20,13 @@ class Answer(NamedTuple):
     notes: list[str]
 
 
-def call(command: str, boards: Any, flags: Mapping[str, Any]) -> Answer:
-    """Run a command in this process. `boards` is a board, several, or None."""
-    if boards is None or _is_one_board(boards):
-        boards = [] if boards is None else [boards]
-    elif not (boards := list(boards)):
-        raise _native.Error("the list of boards is empty")
-    sources = [_source(board, number) for number, board in enumerate(boards, 1)]
+def call(
+    command: str, boards: list[Source], flags: Mapping[str, Any], watcher: Watcher | None = None
+) -> Answer:
+    """Run a command in this process."""
     given = [_flag(name, value) for name, value in flags.items() if value is not None]
-    with Watcher() as watcher:
-        return Answer(*_native.run(command, sources, given, watcher), watcher.notes)
-
-
-def _is_one_board(value: object) -> bool:
-    is_frame = hasattr(value, "to_json")
-    return is_frame or isinstance(value, (str, Mapping)) or not isinstance(value, Iterable)
-
-
-def _source(board: Any, number: int) -> str | tuple[str, str]:
-    """A name or a path as it is; anything else as JSON, for the command's own reader."""
-    if isinstance(board, (str, os.PathLike)):
-        return os.fsdecode(board)
-    if isinstance(board, Mapping) or hasattr(board, "columns"):
-        text = json.dumps(_plain(board))
-    elif hasattr(board, "to_json"):
-        text = board.to_json()
-    else:
-        raise TypeError(
-            "a board is a name, a path, a dict, a Board or a data frame of jumps, "
-            f"not {type(board).__name__}"
-        )
-    return (f"board-{number}.json", text)
-
-
-def _plain(value: Any) -> Any:
-    """The value in the types that JSON has."""
-    if hasattr(value, "columns"):
-        return json.loads(value.to_json(orient="records"))
-    if isinstance(value, Mapping):
-        return {str(key): _plain(item) for key, item in value.items()}
-    if hasattr(value, "tolist"):
-        return value.tolist()
-    if isinstance(value, Iterable) and not isinstance(value, str):
-        return [_plain(item) for item in value]
-    return value
+    with watcher or Watcher() as watching:
+        return Answer(*_native.run(command, boards, given, watching), watching.notes)
 
 
 def _flag(keyword: str, value: Any) -> tuple[str, list[str], bool]:
@@ -70,6 +34,8 @@ def _flag(keyword: str, value: Any) -> tuple[str, list[str], bool]:
         return ("rules-toml", [_rule_sets(value)], False)
     # A flag that is a Python keyword takes an underscore, as in from_.
     name = keyword.rstrip("_").replace("_", "-")
+    if isinstance(value, Mapping):
+        return (name, [f"{old}={new}" for old, new in value.items()], False)
     is_run = isinstance(value, range) and value.step == 1 and len(value) > 1
     if is_run or isinstance(value, str) or not isinstance(value, Iterable):
         return (name, [_word(value)], False)

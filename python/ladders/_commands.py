@@ -11,6 +11,7 @@ from ladders import _native
 from ladders._board import Board, BoardLike
 from ladders._call import Answer, call
 from ladders._frames import to_frame
+from ladders._sources import sources
 from ladders._study import Study
 from ladders._watcher import Watcher
 
@@ -34,8 +35,8 @@ def _with_help(function: _Function) -> _Function:
     return function
 
 
-def _frame(command: str, boards: object, flags: Mapping[str, Any]) -> pd.DataFrame:
-    answer = call(command, boards, flags)
+def _frame(command: str, board: object, flags: Mapping[str, Any]) -> pd.DataFrame:
+    answer = call(command, sources("board", board), flags)
     frame = to_frame(answer.table or [])
     frame.attrs["notes"] = answer.notes
     return frame
@@ -44,7 +45,7 @@ def _frame(command: str, boards: object, flags: Mapping[str, Any]) -> pd.DataFra
 @_with_help
 def simulate(board: BoardLike | None = None, **flags: Unpack[_flags.Simulate]) -> Study:
     """Play one scenario."""
-    return Study(call("simulate", board, flags))
+    return Study(call("simulate", sources("board", board), flags))
 
 
 @_with_help
@@ -52,7 +53,7 @@ def compare(
     boards: BoardLike | Iterable[BoardLike] | None = None, **flags: Unpack[_flags.Compare]
 ) -> Study:
     """Play every combination of some boards and rules."""
-    return Study(call("compare", boards, flags))
+    return Study(call("compare", sources("boards", boards), flags))
 
 
 @_with_help
@@ -60,7 +61,7 @@ def solve(
     boards: BoardLike | Iterable[BoardLike] | None = None, **flags: Unpack[_flags.Solve]
 ) -> Study:
     """Give the exact figures of every combination of some boards and rules."""
-    return Study(call("solve", boards, flags))
+    return Study(call("solve", sources("boards", boards), flags))
 
 
 @_with_help
@@ -91,7 +92,7 @@ def play(board: BoardLike | None = None, **flags: Unpack[_flags.Play]) -> pd.Dat
 def design(board: BoardLike | None = None, **flags: Unpack[_flags.Design]) -> Board:
     """Search for a board, or for the least change to `board`. A near miss comes with a warning."""
     given: dict[str, Any] = dict(flags)
-    answer = call("design", given.pop("from_", board), given)
+    answer = call("design", sources("board", given.pop("from_", board)), given)
     if not answer.boards:
         raise _native.Error("no board was found")
     return Board._of(answer.boards[0])
@@ -100,13 +101,13 @@ def design(board: BoardLike | None = None, **flags: Unpack[_flags.Design]) -> Bo
 @_with_help
 def generate(**flags: Unpack[_flags.Generate]) -> list[Board]:
     """Make random boards."""
-    return [Board._of(board) for board in call("generate", None, flags).boards]
+    return [Board._of(board) for board in call("generate", [], flags).boards]
 
 
 @_with_help
 def boards(source: BoardLike | None = None, **flags: Unpack[_flags.Boards]) -> list[Board]:
     """Read every board of a file, a folder or a data frame; by default, the built-in ones."""
-    return [Board._of(board) for board in call("boards", source, flags).boards]
+    return [Board._of(board) for board in call("boards", sources("source", source), flags).boards]
 
 
 def load(folder: str | os.PathLike[str]) -> Study:

@@ -8,6 +8,7 @@ from typing import TypeAlias, TypedDict
 Number: TypeAlias = float | str
 Values: TypeAlias = Number | Iterable[Number | tuple[int, ...]]
 Texts: TypeAlias = str | Iterable[str]
+Renames: TypeAlias = Texts | Mapping[str, str]
 Path: TypeAlias = str | os.PathLike[str]
 
 
@@ -39,6 +40,7 @@ class Rules(TypedDict, total=False):
 class _Study(Rules, total=False):
     size: int | None
     skip_invalid: bool | None
+    rename: Renames | None
     threads: int | None
     out: Path | None
     force: bool | None
@@ -76,6 +78,7 @@ class Solve(_Study, total=False):
 class Odds(Rules, total=False):
     size: int | None
     skip_invalid: bool | None
+    rename: Renames | None
     table: str | None
     squares: Values | None
     turns: int | None
@@ -88,6 +91,7 @@ class Odds(Rules, total=False):
 class Impact(Rules, total=False):
     size: int | None
     skip_invalid: bool | None
+    rename: Renames | None
     add: bool | None
     from_: Values | None
     to: Values | None
@@ -107,11 +111,13 @@ class Impact(Rules, total=False):
 class Check(Rules, total=False):
     size: int | None
     skip_invalid: bool | None
+    rename: Renames | None
 
 
 class Play(Rules, total=False):
     size: int | None
     skip_invalid: bool | None
+    rename: Renames | None
     rolls: Values | None
     seed: Number | None
     game: Number | None
@@ -128,6 +134,7 @@ class Design(Rules, total=False):
     printable: bool | None
     columns: int | None
     size: int | None
+    rename: Renames | None
     jumps: int | None
     snakes: int | None
     ladders: int | None
@@ -151,4 +158,5 @@ class Generate(TypedDict, total=False):
 class Boards(TypedDict, total=False):
     size: int | None
     skip_invalid: bool | None
+    rename: Renames | None
     chains: str | None

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import copyreg
 import os
+import tempfile
+from collections.abc import Callable
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ladders import _native
 from ladders._board import Board
 from ladders._call import Answer
 from ladders._frames import to_frame
-from ladders._watcher import Watcher
+from ladders._watcher import SilentWatcher, Watcher
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -23,7 +27,7 @@ _HEADLINES_IF_GIVEN = ("first_seat_share", "minutes_mean", "within_share", "meet
 class Study:
     """A data frame for each result file, as an attribute: `summary`, `histogram` and so on.
 
-    `tables` names them. Each is made when it is first read.
+    `tables` names them. Each is made when it is first read. A study can be copied and pickled.
     """
 
     notes: list[str]
@@ -48,6 +52,15 @@ class Study:
     def layouts(self) -> list[Board]:
         """Its boards. `boards` is the table that describes them."""
         return [Board._of(board) for board in self._native.boards()]
+
+    def board(self, name: str) -> Board:
+        """The board that its tables call `name`."""
+        # The tables tell two boards of one name apart, as `Sea` and `Sea#2`.
+        boards = dict(zip(self["boards"]["board"], self._native.boards(), strict=True))
+        if name not in boards:
+            first = ", ".join(map(repr, list(boards)[:10]))
+            raise KeyError(f"this study has no board {name!r}; its first are {first}")
+        return Board._of(boards[name])
 
     @cached_property
     def shown(self) -> pd.DataFrame:
@@ -95,3 +108,19 @@ class Study:
 
     def __repr__(self) -> str:
         return self._headlines().to_string(index=False, max_rows=30)
+
+
+def _pickle(study: _native.Study) -> tuple[Callable[..., _native.Study], tuple[bytes]]:
+    """A study is pickled as its `run.json`, which holds all of it and which later releases read."""
+    with tempfile.TemporaryDirectory() as folder:
+        study.save(folder, False, SilentWatcher())
+        return (_restore, (Path(folder, "run.json").read_bytes(),))
+
+
+def _restore(record: bytes) -> _native.Study:
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "run.json").write_bytes(record)
+        return _native.load(folder, SilentWatcher())[0]
+
+
+copyreg.pickle(_native.Study, _pickle)

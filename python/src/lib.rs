@@ -113,6 +113,14 @@ impl Board {
         ladders::input::to_toml(&self.0)
     }
 
+    /// Unlike `toml`, it keeps any attributes, for which the board must stand in a list.
+    fn whole_toml(&self) -> String {
+        match self.0.attributes() {
+            [] => self.toml(),
+            _ => ladders::input::to_toml_list(std::slice::from_ref(&self.0)),
+        }
+    }
+
     fn svg(&self) -> String {
         call::picture(&self.0)
     }

@@ -32,9 +32,9 @@ def test_a_board_is_a_name_a_path_a_dict_a_board_or_a_frame(tmp_path):
 
 def test_a_long_frame_is_several_boards():
     frame = pd.DataFrame({"board": ["a", "a", "b"], "from": [3, 17, 4], "to": [22, 4, 14]})
-    assert [len(board.jumps) for board in ladders.boards(frame)] == [2, 1]
+    assert [len(board.jumps) for board in ladders.boards(frame, size=30)] == [2, 1]
     with pytest.raises(ladders.Error, match="2 boards"):
-        ladders.Board(frame)
+        ladders.Board(frame, size=30)
 
 
 def test_counts_are_integers_gaps_are_missing_and_names_stay_text():
@@ -64,10 +64,12 @@ def test_bad_input_raises_the_commands_message(command):
 
 
 def test_warnings_are_pythons_and_name_the_callers_line():
-    with pytest.warns(ladders.LaddersWarning, match="stuck") as caught:
-        study = ladders.solve(dice="2d6", enter_move="one")
-    assert caught[0].filename == __file__
-    assert any("has no effect" in note for note in study.notes)
+    with pytest.warns(ladders.LaddersWarning) as caught:
+        study = ladders.solve({"jumps": [(97, 3)]}, dice="2d6", enter_move="one")
+    assert all(warning.filename == __file__ for warning in caught)
+    for words in ["stuck", "has no effect"]:
+        assert any(words in str(warning.message) for warning in caught)
+    assert any("no size is given" in note for note in study.notes)
 
 
 @pytest.mark.filterwarnings("ignore::ladders.LaddersWarning")
@@ -137,3 +139,35 @@ def test_the_manuals_python_runs(tmp_path, monkeypatch):
     assert blocks
     Path("page.py").write_text("\n".join(blocks))
     runpy.run_path("page.py")
+
+
+@pytest.mark.filterwarnings("ignore::ladders.LaddersWarning")
+@pytest.mark.parametrize(
+    ("call", "flags", "passed"),
+    [
+        (ladders.solve, {"require": "turns_mean<=55", "by": "board"}, True),
+        (ladders.solve, {"require": "turns_mean<=1", "by": "board", "where": "players=2"}, False),
+        # Ten games leave the answer unclear.
+        (
+            ladders.compare,
+            {"require": "lead_changes_mean<=999", "games": 10, "detail": True},
+            False,
+        ),
+    ],
+)
+def test_passed_is_the_same_after_save_and_load(tmp_path, call, flags, passed):
+    study = call(["classic", "small-30"], **flags)
+    study.save(tmp_path)
+    assert study.passed == ladders.load(tmp_path).passed == passed
+
+
+def test_rules_as_a_dict_play_the_games_of_the_same_flags():
+    rules = {"end": "bounce", "again": 6}
+    given = ladders.simulate(rules={"mine": rules}, games=1000).summary
+    assert given.turns_mean[0] == ladders.simulate(**rules, games=1000).summary.turns_mean[0]
+
+
+def test_a_paired_study_has_its_table():
+    paired = ladders.compare(end=["exact", "finish"], games=1000, paired=True).paired
+    # With the same throws, a game never takes longer if passing the last square wins.
+    assert list(paired.games) == [1000] and paired.longer_share[0] == 0

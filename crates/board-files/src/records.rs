@@ -368,8 +368,7 @@ impl Records {
         let labels = columns
             .iter()
             .position(|column| column.names_board && self.has_several_names(&column.values));
-        let labels = labels
-            .or_else(|| columns.iter().position(|column| self.names_are_boards(column, &columns)));
+        let labels = labels.or_else(|| self.names_of_boards(&columns));
         let mut boards = Vec::new();
         // The index of each record's board.
         let mut owners = vec![0; self.records.len()];
@@ -431,20 +430,23 @@ impl Records {
         boards
     }
 
-    /// Whether a column `name` names boards. Jumps may have names too, but each its own.
-    fn names_are_boards(&self, column: &Column, all: &[Column]) -> bool {
-        if column.key != Some(Key::Name) || !self.has_several_names(&column.values) {
-            return false;
-        }
+    /// The column `name`, if it names boards. Jumps may have names too, but each its own.
+    fn names_of_boards(&self, columns: &[Column]) -> Option<usize> {
+        let varying = |key| {
+            columns.iter().position(|column| {
+                column.key == Some(key) && self.has_several_names(&column.values)
+            })
+        };
+        let index = varying(Key::Name)?;
         let is_of_jump =
             |name: &str| Kind::named_by(names::parts(name)).or(Kind::from_value(name)).is_some();
-        let gives_several_sizes = |other: &Column| {
-            other.key == Some(Key::Size)
-                && self.vary(&other.values)
-                && self.largest(&other.values) >= self.highest_square()
+        let names = self.texts(&columns[index].values).filter(|name| !is_of_jump(name));
+        // A size that the jumps do not fit is their length.
+        let are_sizes = |sizes: usize| {
+            let sizes = &columns[sizes].values;
+            self.vary(sizes) && self.largest(sizes) >= self.highest_square()
         };
-        has_repeats(self.texts(&column.values).filter(|name| !is_of_jump(name)))
-            || all.iter().any(gives_several_sizes)
+        (has_repeats(names) || varying(Key::Size).is_some_and(are_sizes)).then_some(index)
     }
 
     fn largest(&self, values: &[Value]) -> Option<Square> {

@@ -270,9 +270,9 @@ fn separator(text: &str) -> char {
         .lines()
         .take(LINES_LOOKED_AT)
         .take_while(|line| line.len() <= LONGEST_ROW);
-    let first = lines.clone().next().unwrap_or_default();
+    let first = lines.clone().find(|line| line.starts_with('"')).unwrap_or_default();
     // R's `write.table` quotes its names, and parts them by spaces.
-    if first.starts_with('"') && first.contains("\" \"") && !unquoted(first).contains(SEPARATORS) {
+    if first.contains("\" \"") && !unquoted(first).contains(SEPARATORS) {
         return ' ';
     }
     let mut votes = [0; SEPARATORS.len()];

@@ -230,6 +230,9 @@ impl Table {
     }
 
     fn begin(&mut self, row: &Row, names: &[Name], fields: Fields, is_comment: bool) {
+        if let Some(lost) = row.cells.iter().find(|cell| cell.is_lost()) {
+            self.draft.log.fault(row.at, lost.loss());
+        }
         let fields = fields.under(&self.headings);
         let leading = row.cells.iter().take(fields.squares().min().unwrap_or(0) + 1);
         let words = leading.flat_map(|cell| cell::tokens(cell.text)).map(|token| token.text);
@@ -407,6 +410,7 @@ impl Table {
              say which is which with --rename '{first}=from,{second}=to'"
         );
         self.draft.log.warn(at, message);
+        self.unknown_header = None;
         let says_more = |name: &&str| names::names_board(name) || names::names_size(name);
         if has_row_names || names.iter().any(says_more) {
             (names[from], names[to]) = ("from", "to");
@@ -564,7 +568,10 @@ impl Table {
     }
 
     fn finish(self) -> Drafts {
-        let Self { draft: mut top, records, headerless, later_headers, .. } = self;
+        let Self { draft: mut top, records, headerless, later_headers, unknown_header, .. } = self;
+        if let Some(UnknownHeader { at, names }) = unknown_header {
+            top.log.note(at, format!("`{}` is passed over", shorten(&names.join(", "))));
+        }
         headerless.finish(&mut top);
         let boards = records.read(&mut top, true, "columns");
         if boards.is_empty() {

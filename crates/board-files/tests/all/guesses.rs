@@ -10,9 +10,7 @@ fn without_size(text: &str) -> Result<Boards, InputError> {
 
 #[test]
 fn a_board_has_100_squares_only_if_its_highest_is_from_91_to_100() {
-    for text in
-        ["4,91", "100,100\n".replace("100,", "3,").as_str(), "4,14\ngoal,95", "4,14\nroll_again,92"]
-    {
+    for text in ["4,91", "3,100", "4,14\ngoal,95", "4,14\nroll_again,92"] {
         let loaded = without_size(text).unwrap();
         assert_eq!(loaded.boards[0].size(), 100);
         assert_eq!(loaded.notes, ["b: no size is given, so it is 100; --size sets another"]);
@@ -49,6 +47,7 @@ fn a_spreadsheets_error_is_refused_wherever_it_would_be_used() {
             "theme;E\nfrom;to\n3;9\n",
             "size;from;to\n40;3;9\nE;5;8\n",
             "kind;from;to\nE;3;9\n",
+            "E;from;to\n40;3;9\n",
             "board;from;to\nE;3;9\nE;5;8\n",
             "board;from;to\nSea;3;9\nE;5;8\n",
             "board;from;to;theme\nSea;3;9;wet\nSky;5;8;E\n",
@@ -142,6 +141,7 @@ fn what_r_and_pandas_write_is_read() {
         "\"from\" \"to\" \"note\"\n\"a b\" 3 9 NA\n\"# 2\" 20 2 NA\n",
         "\"\",\"V1\",\"V2\"\n\"1\",3,9\n\"2\",20,2\n",
         ",0,1\n0,3,9\n1,20,2\n",
+        "Mine\n\"to\" \"from\"\n\"1\" 9 3\n\"2\" 2 20\n",
         ",von,nach\n0,3,9\n1,20,2\n",
         "Unnamed: 0,von,nach\n0,3,9\n1,20,2\n",
         "head,tail,bottom,top\nNA,NA,3,9\n20,2,NA,NA\nNA,NA,NA,NA\n",
