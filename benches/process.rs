@@ -7,8 +7,8 @@ mod support;
 use std::time::Instant;
 
 use ladders::Board;
-use ladders::bench::Textbook;
 use ladders_engine::simulate::{Kernel, cpu_name};
+use ladders_engine::textbook::Textbook;
 use support::{ladders, read_csv, scenario};
 
 const PAIRS: usize = 7;

@@ -18,8 +18,7 @@
 //! [`layout`] studies and designs boards.
 
 pub mod analysis;
-#[doc(hidden)]
-pub mod bench;
+mod bench;
 pub mod builtin;
 #[doc(hidden)]
 pub mod cli;

@@ -8,6 +8,7 @@ use ladders_engine::board::{Board, Layout, Square};
 use ladders_engine::dice::uniform_below;
 use ladders_engine::rules::Rule;
 use ladders_engine::scenario::Scenario;
+use ladders_engine::textbook::Textbook;
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use serde::{Deserialize, Serialize};
@@ -242,6 +243,15 @@ impl Case {
     /// Whether the textbook loop knows its rules.
     pub fn has_textbook_rules(&self) -> bool {
         !["rules", "own"].contains(&self.group)
+    }
+
+    /// Its yardstick.
+    pub fn textbook(&self) -> Textbook {
+        if self.has_textbook_rules() {
+            Textbook::new(&self.scenario())
+        } else {
+            Textbook::of_any_rules(&self.scenario())
+        }
     }
 
     /// The cases with this name, those of this group, or `all`.

@@ -1,12 +1,8 @@
-//! The benchmark suite and its gate. It serves the command line and `benches/`, and is no part of
-//! the library's interface.
+//! The benchmark suite and its gate.
 
-pub(crate) mod baseline;
-pub(crate) mod cases;
-pub(crate) mod report;
-pub(crate) mod rounds;
-pub(crate) mod sample;
-mod textbook;
-pub(crate) mod verdict;
-
-pub use textbook::Textbook;
+pub mod baseline;
+pub mod cases;
+pub mod report;
+pub mod rounds;
+pub mod sample;
+pub mod verdict;

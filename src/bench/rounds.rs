@@ -9,7 +9,6 @@ use ladders_engine::progress::{Monitor, Reporting};
 use super::baseline::Baseline;
 use super::cases::{Case, Task};
 use super::sample::{Binary, Order, Sample, SampleError, Setting, Size};
-use super::textbook::Textbook;
 use super::verdict::{Gate, Judgement, Ratio, SpeedVerdict, median};
 
 const ROUNDS: usize = 25;
@@ -299,7 +298,7 @@ impl Expected {
                 return Self { turns_mean, se: 0.0 };
             }
         }
-        match Textbook::of(case).play(25 * size.textbook_games, 0).turns_mean() {
+        match case.textbook().play(25 * size.textbook_games, 0).turns_mean() {
             Some(mean) => Self { turns_mean: mean.value, se: mean.se().unwrap_or(0.0) },
             None => Self { turns_mean: 0.0, se: 0.0 },
         }

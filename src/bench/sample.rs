@@ -26,7 +26,6 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::cases::{Case, CaseError, OwnCase, Task};
-use super::textbook::Textbook;
 
 /// About how long one timed run lasts. Many short samples resist noise better than a few long ones.
 const RUN_SECONDS: f64 = 0.02;
@@ -101,7 +100,7 @@ impl Size {
             let run = |games| play(case, &on_one_thread.clone().games(games), &scenario);
             games_for(clock, seconds, fewest, run)? * threads as u64
         };
-        let textbook = Textbook::of(case);
+        let textbook = case.textbook();
         let textbook_games =
             games_for(clock, RUN_SECONDS, 16, |games| Ok(textbook.play(games, 1)))?;
         Ok(Self { games, textbook_games })
@@ -206,7 +205,7 @@ impl Order {
 
         let (mut textbook, mut dice) = (None, None);
         if size.textbook_games > 0 {
-            let rival = Textbook::of(&case);
+            let rival = case.textbook();
             let (time, _) = quicker_of_two(clock, || rival.play(size.textbook_games, seed));
             textbook = Some(each(time.of_work(), size.textbook_games));
         }

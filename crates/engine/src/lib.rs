@@ -13,6 +13,7 @@ pub mod simulate;
 pub mod stats;
 pub mod tally;
 pub mod text;
+pub mod textbook;
 pub mod threads;
 
 pub use board::{Board, BoardError, Chains, Jump, Square};

@@ -4,7 +4,9 @@ use std::num::NonZeroU32;
 use std::slice::from_ref;
 
 use ladders_engine::board::{Board, BoardError, Jump, Square};
-use ladders_engine::exact;
+pub(super) use ladders_engine::exact::Moments;
+use ladders_engine::exact::{self, JumpTrials};
+use ladders_engine::markov::Work;
 use ladders_engine::rules::Capture;
 use ladders_engine::rules::{Again, Rules, Setback};
 use ladders_engine::scenario::Scenario;
@@ -22,9 +24,6 @@ const COLUMNS: NonZeroU32 = NonZeroU32::new(10).unwrap();
 const GAMES: u64 = 1_000_000;
 /// With no count of jumps, a board has one for this many squares, as printed boards do.
 const SQUARES_A_JUMP: u32 = 5;
-
-/// The mean and the deviation of a game's length.
-pub(super) type Moments = [f64; 2];
 
 /// A request for a board with no chain, and no trap that a token can reach.
 ///
@@ -273,6 +272,11 @@ impl Design {
     pub(super) fn miss(&self, [mean, sd]: Moments) -> f64 {
         let miss = self.turns.map_or(0.0, |wanted| (mean - wanted).abs());
         self.sd.map_or(miss, |wanted| miss.max((sd - wanted).abs()))
+    }
+
+    /// The token that begins furthest ahead, alone on a board; none if it can reach a trap.
+    pub(super) fn lone_token(&self, board: Board, work: &mut Work<'_>) -> Option<JumpTrials> {
+        JumpTrials::new(board, &self.rules, self.front(), work)
     }
 
     /// The square of the token that begins furthest ahead.

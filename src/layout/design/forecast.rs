@@ -10,7 +10,6 @@ use ladders_engine::board::{Board, Jump, Square};
 use ladders_engine::markov::Work;
 
 use super::brief::{Design, Moments};
-use super::lone::Lone;
 use super::places::{self, FreeSquares, Moved};
 use super::random::Randomizer;
 
@@ -137,12 +136,12 @@ impl RemovedJump {
         // On a large board, a cancel must not wait for the tables to be compiled.
         work.spend(board.jumps().len() as u64).ok()?;
         let others = board.jumps().iter().copied().filter(|&jump| jump != self.old);
-        let lone = Lone::new(design, Board::new(design.size, others).ok()?, work)?;
+        let lone = design.lone_token(Board::new(design.size, others).ok()?, work)?;
         let (key, predict, error) = (places::key(board), forecast.near(known), forecast.error());
         let (mut candidates, mut cutoff) = (Vec::<Candidate>::new(), f64::INFINITY);
         for &from in &self.starts {
             work.spend(lone.steps_to_try_jumps()).ok()?;
-            lone.try_jumps(from, |to, moments| {
+            for (to, moments) in lone.try_jumps(from) {
                 let miss = design.miss(predict(moments));
                 if miss < cutoff
                     && let Some(swap) = self.free_squares.swap(Jump::new(from, to))
@@ -156,7 +155,7 @@ impl RemovedJump {
                     candidates.truncate(MOST_CANDIDATES);
                     cutoff = candidates.get(MOST_CANDIDATES - 1).map_or(cutoff, Candidate::rank);
                 }
-            });
+            }
         }
         Some(candidates)
     }

@@ -7,7 +7,6 @@ mod brief;
 mod changes;
 mod forecast;
 mod judge;
-mod lone;
 mod outcome;
 mod places;
 mod random;

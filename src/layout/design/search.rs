@@ -17,7 +17,6 @@ use rayon::prelude::*;
 use super::brief::{Design, Moments};
 use super::forecast::{Candidate, Forecast, Lengths, MOST_CANDIDATES, RemovedJump};
 use super::judge::{Contender, Judge, Score, Shortfall, shortfall_of, steps_to_build};
-use super::lone::Lone;
 use super::outcome::{Ending, OnCloser, Outcome, off_by};
 use super::places::{self, Moved};
 use super::random::{MaxLengths, Randomizer};
@@ -159,7 +158,7 @@ impl Search<'_> {
         let mut guess = None;
         if let Some(turns) = design.turns {
             let solve =
-                |work: &mut Work<'_>| Some(Lone::new(design, board.clone(), work)?.moments());
+                |work: &mut Work<'_>| Some(design.lone_token(board.clone(), work)?.moments());
             (lone, lone_steps) = count_steps(self.monitor, limit, solve);
             guess = lone.filter(|[rolls, _]| *rolls > FAR_TOO_LONG * turns.max(design.size.into()));
         }
@@ -206,7 +205,7 @@ impl Search<'_> {
         let mut board = best.1.clone();
         for _ in 0..2 * (design.jumps.count() / 16 + 1).ilog2() {
             let (lone, steps) =
-                count_steps(self.monitor, u64::MAX, |work| Lone::new(design, board.clone(), work));
+                count_steps(self.monitor, u64::MAX, |work| design.lone_token(board.clone(), work));
             self.steps += steps;
             let rolls = lone.map_or(f64::INFINITY, |lone| lone.moments()[0]);
             let ratio = (rolls / wanted).max(wanted / rolls);

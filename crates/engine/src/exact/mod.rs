@@ -14,6 +14,7 @@
 //! Every sum is taken in a fixed order on one thread, and limits count steps, not seconds, so a
 //! scenario gives the same bytes or the same refusal on every machine.
 
+mod added_jump;
 mod chain;
 mod counts;
 mod follow;
@@ -27,6 +28,7 @@ mod squares;
 
 use std::ops::ControlFlow;
 
+pub use added_jump::{JumpTrials, Moments};
 use chain::Count;
 use follow::Stepper;
 use limits::{Method, Sizes};

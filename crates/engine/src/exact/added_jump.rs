@@ -8,21 +8,23 @@
 //!
 //! where h holds the mean arrivals on a. Two solutions for each a thus serve for every b.
 
-use ladders_engine::board::{Board, Square};
-use ladders_engine::exact::BySquare;
-use ladders_engine::markov::Work;
-use ladders_engine::rules::Rules;
-use ladders_engine::scenario::Scenario;
+use super::lone::BySquare;
+use crate::board::{Board, Square};
+use crate::markov::Work;
+use crate::rules::Rules;
+use crate::scenario::Scenario;
 
-use super::brief::{Design, Moments};
+/// The mean and the deviation of a length.
+pub type Moments = [f64; 2];
 
 /// A jump that leaves less of a way out than this makes a trap, or all but.
 const WAY_OUT: f64 = 1e-12;
 /// Trying one jump costs about this many steps.
 const STEPS_A_JUMP: u64 = 10;
 
-/// Each vector has an entry for each square from 0.
-pub(super) struct Lone {
+/// A lone token on a board, ready to try one more jump. Each vector has an entry for each square
+/// from 0.
+pub struct JumpTrials {
     factors: BySquare,
     start: usize,
     /// t and N·t.
@@ -30,26 +32,29 @@ pub(super) struct Lone {
     summed_rolls: Vec<f64>,
 }
 
-impl Lone {
-    /// Extra rolls and other tokens are left out; none if the token can reach a trap.
-    pub fn new(design: &Design, board: Board, work: &mut Work<'_>) -> Option<Self> {
-        let Rules { start, dice, end, enter, enter_move, .. } = design.rules.clone();
+impl JumpTrials {
+    /// For a token that begins on `from`, on a board whose goal is its last square. Extra rolls and
+    /// other tokens are left out. There is none if the token can reach a trap.
+    pub fn new(board: Board, rules: &Rules, from: Square, work: &mut Work<'_>) -> Option<Self> {
+        let Rules { start, dice, end, enter, enter_move, .. } = rules.clone();
+        let size = board.size() as usize;
         let mut rules = Rules::default().with_players(1).with_dice(dice);
         (rules.start, rules.end, rules.enter, rules.enter_move) = (start, end, enter, enter_move);
         let scenario = Scenario::new(board, rules).ok()?;
         let factors = BySquare::new(&scenario, work).ok()?;
         work.spend(3 * factors.steps()).ok()?;
 
-        let mut rolls = vec![1.0; design.size as usize];
+        let mut rolls = vec![1.0; size];
         rolls.push(0.0);
         factors.totals(&mut rolls);
         let mut summed_rolls = rolls.clone();
         factors.totals(&mut summed_rolls);
-        let start = design.front() as usize;
+        let start = from as usize;
         let is_sound = factors.trap_risks()[start] == 0.0 && summed_rolls[start].is_finite();
         is_sound.then_some(Self { factors, start, rolls, summed_rolls })
     }
 
+    /// The token's rolls on the board as it is.
     pub fn moments(&self) -> Moments {
         moments(self.rolls[self.start], self.summed_rolls[self.start])
     }
@@ -59,16 +64,16 @@ impl Lone {
         2 * self.factors.steps() + STEPS_A_JUMP * self.rolls.len() as u64
     }
 
-    /// Gives `on_jump` the moments after a jump from `from` to each square that leads to no trap.
+    /// The moments after a jump from `from` to each square that leads to no trap.
     /// No jump may start on either square. One that no token would take is left out.
-    pub fn try_jumps(&self, from: Square, mut on_jump: impl FnMut(Square, Moments)) {
+    pub fn try_jumps(&self, from: Square) -> Vec<(Square, Moments)> {
         let (a, start) = (from as usize, self.start);
         let mut arrivals = vec![0.0; self.rolls.len()];
         arrivals[a] = 1.0;
         self.factors.totals(&mut arrivals);
         arrivals[a] -= 1.0;
         if arrivals[start] <= 0.0 {
-            return;
+            return Vec::new();
         }
         let mut summed_arrivals = arrivals.clone();
         self.factors.totals(&mut summed_arrivals);
@@ -84,11 +89,13 @@ impl Lone {
             let summed = w_0 + k_0 * gain + h_0 * summed_gain;
             moments(t_0 + h_0 * gain, summed)
         });
+        let mut jumps = Vec::with_capacity(h.len());
         for (b, moments) in after.collect::<Vec<_>>().into_iter().enumerate().skip(1) {
             if way_out(h[b]) > WAY_OUT && self.factors.trap_risks()[b] == 0.0 {
-                on_jump(b as Square, moments);
+                jumps.push((b as Square, moments));
             }
         }
+        jumps
     }
 }
 
@@ -99,21 +106,20 @@ fn moments(mean: f64, summed: f64) -> Moments {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::layout::Jumps;
-    use ladders_engine::board::Jump;
-    use ladders_engine::exact::Solver;
+    use crate::board::Jump;
+    use crate::exact::Solver;
 
     #[test]
     fn a_tried_jump_gives_the_figures_of_the_board_that_has_it() {
         let jumps = [Jump::new(3, 12), Jump::new(19, 5)];
         for flags in ["", "--end bounce --start 1", "--end finish --enter 6", "--dice 2d3"] {
             let rules: Rules = format!("--players 1 {flags}").parse().unwrap();
-            let design = Design::new(20, Jumps::Any(3), rules.clone(), 10.0);
             let board = Board::new(20, jumps).unwrap();
-            let lone = Lone::new(&design, board, &mut Work::up_to(u64::MAX)).unwrap();
+            let lone =
+                JumpTrials::new(board, &rules, rules.start, &mut Work::up_to(u64::MAX)).unwrap();
             let mut tried = 0;
             for from in [7, 17] {
-                lone.try_jumps(from, |to, [mean, sd]| {
+                for (to, [mean, sd]) in lone.try_jumps(from) {
                     if ![3, 19, from].contains(&to) {
                         let board = Board::new(20, jumps.into_iter().chain([Jump::new(from, to)]));
                         let scenario = Scenario::new(board.unwrap(), rules.clone()).unwrap();
@@ -122,7 +128,7 @@ mod tests {
                         assert!((sd - solved.turns_sd.unwrap()).abs() < 1e-10, "{flags}");
                         tried += 1;
                     }
-                });
+                }
             }
             assert_eq!(tried, 34, "{flags}");
         }

@@ -1,18 +1,16 @@
 //! The rival that speed is measured against: one game at a time, a flat array of jumps, and
 //! `random_range`. It shares no move logic with the kernels, so it also checks their answers.
+//! It is in this crate so that it is optimised as fully as they are.
 
-use ladders_engine::board::resting_squares;
-use ladders_engine::dice::{DiceSet, RandomDice, fair_sides};
-use ladders_engine::game::{Position, play_out};
-use ladders_engine::rules::Capture;
-use ladders_engine::rules::{Again, Enter, Penalty};
-use ladders_engine::scenario::Scenario;
-use ladders_engine::stats::Mean;
-use ladders_engine::tally::Sums;
+use crate::board::resting_squares;
+use crate::dice::{DiceSet, RandomDice, fair_sides};
+use crate::game::{Position, play_out};
+use crate::rules::{Again, Capture, Enter, Penalty};
+use crate::scenario::Scenario;
+use crate::stats::Mean;
+use crate::tally::Sums;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-
-use super::cases::Case;
 
 type Generator = Xoshiro256PlusPlus;
 
@@ -57,13 +55,9 @@ pub struct Textbook {
 }
 
 impl Textbook {
-    /// The yardstick of a case.
-    pub(crate) fn of(case: &Case) -> Self {
-        let scenario = case.scenario();
-        Self {
-            other: (!case.has_textbook_rules()).then(|| scenario.clone()),
-            ..Self::new(&scenario)
-        }
+    /// For rules that the loop does not know. They are played through [`Position`].
+    pub fn of_any_rules(scenario: &Scenario) -> Self {
+        Self { other: Some(scenario.clone()), ..Self::new(scenario) }
     }
 
     /// It knows the rules that the benchmark cases use: `exact`, `finish`, `bounce`, any dice, and a 6
