@@ -47,6 +47,7 @@ class _Study(Rules, total=False):
     within: Number | None
     roll_seconds: float | None
     baseline: str | None
+    title: str | None
     detail: bool | None
     require: Texts | None
     by: str | None

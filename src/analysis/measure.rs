@@ -138,6 +138,7 @@ measures! {
         column: "turns_mean",
         heading: "turns",
         paired: Some(PairedMeasure::Turns),
+        meaning: "Turns are those of all players together.",
         is_compared: true,
         played: |tally, _| mean(tally, tally.turns),
         solved: Some(|solution, _| solution.turns_mean),
@@ -271,6 +272,7 @@ measures! {
         column: "stalls_mean",
         heading: "stalls",
         paired: Some(PairedMeasure::Stalls),
+        meaning: "A stall is a roll that passes the last square and is refused, bounced or wrapped.",
         is_compared: true,
         played: |tally, _| mean(tally, tally.stalls),
         solved: Some(|solution, _| solution.stalls_mean),
@@ -308,6 +310,7 @@ measures! {
     Streak => Spec {
         column: "streak_mean",
         heading: "mean streak",
+        meaning: "A streak is a game's longest run of stalls by one player.",
         need: Need::Detail,
         played: |tally, _| per_game(tally, tally.detail.as_ref()?.streak_sum),
         ..OF_LIVENESS
@@ -325,6 +328,7 @@ measures! {
     Endgame => Spec {
         column: "endgame_turns_mean",
         heading: "endgame turns",
+        meaning: "The endgame begins when a token is within one roll of the goal.",
         need: Need::Detail,
         played: |tally, _| per_game(tally, tally.detail.as_ref()?.endgame_turns_sum),
         ..OF_LIVENESS
@@ -334,6 +338,7 @@ measures! {
         column: "first_seat_share",
         heading: "seat 1",
         paired: Some(PairedMeasure::FirstSeat),
+        meaning: "Seat 1 is the share of wins of whoever begins.",
         kind: Kind::Share,
         is_compared: true,
         played: |tally, _| share(tally, *tally.wins.first()?),
@@ -344,6 +349,7 @@ measures! {
     WorstSeat => Spec {
         column: "seat_share_min",
         heading: "worst seat",
+        meaning: "The worst seat is the place in the order of play that wins least often.",
         kind: Kind::Share,
         played: |tally, _| share(tally, *tally.wins.iter().min()?),
         solved: Some(|solution, _| solution.seat_shares.iter().copied().reduce(f64::min)),
@@ -353,6 +359,7 @@ measures! {
     BestSeat => Spec {
         column: "seat_share_max",
         heading: "best seat",
+        meaning: "The best seat is the place in the order of play that wins most often.",
         kind: Kind::Share,
         played: |tally, _| share(tally, *tally.wins.iter().max()?),
         solved: Some(|solution, _| solution.seat_shares.iter().copied().reduce(f64::max)),
@@ -401,6 +408,7 @@ measures! {
     MinutesP90 => Spec {
         column: "minutes_p90",
         heading: "p90 minutes",
+        meaning: "Nine games in ten are over within the p90.",
         kind: Kind::Real,
         flag: Some(Flag::RollSeconds),
         played: |tally, context| played_rolls(tally, context, 900)?.in_minutes(context.roll_seconds?),

@@ -28,7 +28,6 @@ pub use study::{Study, Unsolved};
 pub(crate) use columns::{MEETS, ScenarioColumn, ScenarioColumns, heading};
 pub(crate) use entry::{Axis, Bin};
 pub(crate) use evaluate::{Needs, count_steps, pair_to_count, play};
-pub(crate) use labels::label_part;
 pub(crate) use measure::{File, Need, Over};
 pub(crate) use notes::{at_most_a_few, first_few};
 pub(crate) use sample::order_of_difference;

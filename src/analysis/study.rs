@@ -215,6 +215,25 @@ impl Study {
         self.contrasts.iter().map(pair).collect()
     }
 
+    /// The order of two scenarios' means; none if chance could explain it, or the solver has
+    /// another. The games may have chosen the two, so every pair counts as a comparison.
+    pub(crate) fn order(&self, a: usize, b: usize, measure: Measure) -> Option<Ordering> {
+        let (ours, theirs) = (&self.entries()[a], &self.entries()[b]);
+        let exact = |entry: &Entry| entry.exact(measure).map(Evidence::exact);
+        let solved = exact(ours).zip(exact(theirs)).and_then(|(a, b)| a.compare(b, 1));
+        if solved == Some(Ordering::Equal) || ours.fingerprint() == theirs.fingerprint() {
+            return Some(Ordering::Equal);
+        }
+        let among = self.entries().len() * (self.entries().len() - 1) / 2;
+        let games = ours.tally().map_or(0, Tally::games);
+        let found = match (ours.paired_interval(b, measure), theirs.paired_interval(a, measure)) {
+            (Some(interval), _) => order_of_difference(interval, games, among)?,
+            (_, Some(interval)) => order_of_difference(interval, games, among)?.reverse(),
+            _ => ours.compare(theirs, measure, among)?,
+        };
+        if solved.is_some_and(|solved| solved != found) { None } else { Some(found) }
+    }
+
     /// The means that are cheap beside these tallies; after a cancel, those found so far.
     pub(crate) fn exact_means(
         &self,
@@ -359,15 +378,6 @@ impl<'a> Pair<'a> {
         })
     }
 
-    /// Those of `pairs` that have the measure, each after its difference.
-    pub fn with_differences(
-        pairs: impl IntoIterator<Item = Self>,
-        measure: Measure,
-    ) -> Vec<(f64, Self)> {
-        let with_difference = |pair: Self| Some((pair.difference(measure)?.difference, pair));
-        pairs.into_iter().filter_map(with_difference).collect()
-    }
-
     /// Their games, counted one against the other; none unless they had the same throws.
     pub fn counts(self) -> Option<&'a PairTally> {
         self.ours.tally()?.pair(self.contrast.baseline)
@@ -422,20 +432,5 @@ impl<'a> Pair<'a> {
     pub fn is_shown(self) -> bool {
         let is_of_players = self.axes() == [Axis::Rule(Rule::Players)];
         !is_of_players || self.study.axes().len() == 1 || self.study.request.baseline.is_some()
-    }
-
-    /// The order of their means; none if chance could explain it, or the solver has another.
-    pub fn order(self, measure: Measure) -> Option<Ordering> {
-        let exact = |entry: &Entry| entry.exact(measure).map(Evidence::exact);
-        let solved = exact(self.ours).zip(exact(self.theirs)).and_then(|(a, b)| a.compare(b, 1));
-        if self.is_twin() || solved == Some(Ordering::Equal) {
-            return Some(Ordering::Equal);
-        }
-        let among = self.study.contrasts.len();
-        let found = match self.ours.paired_interval(self.contrast.baseline, measure) {
-            Some(interval) => order_of_difference(interval, self.counts()?.games, among)?,
-            None => self.ours.compare(self.theirs, measure, among)?,
-        };
-        if solved.is_some_and(|solved| solved != found) { None } else { Some(found) }
     }
 }

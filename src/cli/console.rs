@@ -25,6 +25,9 @@ pub struct Console<'a> {
     /// Whether the process is the `ladders` binary, and not an interpreter.
     pub is_own_binary: bool,
     inputs: RefCell<Vec<PathBuf>>,
+    /// What has been said about those files. A report repeats it.
+    pub input_notes: RefCell<Vec<String>>,
+    pub input_warnings: RefCell<Vec<String>>,
 }
 
 impl<'a> Console<'a> {
@@ -37,6 +40,8 @@ impl<'a> Console<'a> {
             arguments: Vec::new(),
             is_own_binary: false,
             inputs: RefCell::default(),
+            input_notes: RefCell::default(),
+            input_warnings: RefCell::default(),
         }
     }
 

@@ -209,6 +209,9 @@ struct StudyFlags {
     /// comebacks, stall streaks and endgames
     #[arg(long, help_heading = "Measures")]
     detail: bool,
+    /// The heading of report.html [default: what is compared]
+    #[arg(long, value_name = "TEXT", hide_short_help = true, help_heading = "Output")]
+    title: Option<String>,
     #[command(flatten)]
     require: RequireFlags,
     #[command(flatten)]
@@ -222,6 +225,9 @@ impl StudyFlags {
         request.baseline.clone_from(&self.baseline);
         self.require.add_to(&mut request);
         request.detail = self.detail;
+        request.title.clone_from(&self.title);
+        request.input_notes = console.input_notes.take();
+        request.input_warnings = console.input_warnings.take();
         console.monitor.start("laying out the grid", 0);
         let mut study = Study::new(request)?;
         self.show.apply_to(&mut study)?;

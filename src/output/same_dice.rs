@@ -32,9 +32,8 @@ fn lengths(counts: &PairTally) -> [Option<Share>; 3] {
 }
 
 /// Such as `With the same dice, another seat wins 7.31% of games under finish than under exact.`
-pub fn winner_in_words(pair: Pair) -> Option<String> {
+pub fn winner_in_words(pair: Pair, ours: &str, theirs: &str) -> Option<String> {
     let share = pair.winner_changed()?;
-    let (ours, theirs) = (pair.ours.label(), pair.theirs.label());
     let all = if pair.both_finish() { "games" } else { "the games that finish in both" };
     if share.value == 0.0 {
         let games = counted(share.count, "game");
@@ -74,7 +73,8 @@ pub fn write_same_dice(pairs: &[Pair], out: &mut dyn Write) -> io::Result<()> {
         .write(Format::Table, out)?;
 
     let Some(pair) = most_changed(pairs.iter().copied()) else { return Ok(()) };
-    let mut words = winner_in_words(pair).unwrap_or_default();
+    let mut words =
+        winner_in_words(pair, pair.ours.label(), pair.theirs.label()).unwrap_or_default();
     let commands = pair.example_commands();
     if commands.is_some() {
         words += " These show one such game:";

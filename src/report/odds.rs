@@ -6,13 +6,12 @@ use ladders_engine::scenario::Setup;
 use ladders_engine::text::{counted, fixed, percent, printable, rounded};
 use maud::{Markup, html};
 
-use super::boards::{contents, first_few};
-use super::chart::{
-    BoardPicture, Frame, HeatMap, Legend, MapAxis, Plot, Scale, Series, Shading, Steps, Style, Unit,
-};
-use super::findings::{self, Finding};
-use super::page;
-use super::selection::spread;
+use super::boards::{BoardPicture, Shading, cell_values, contents};
+use super::chart::frame::{Frame, Style};
+use super::chart::heat::{HeatMap, Legend, MapAxis, Shades, Steps};
+use super::chart::plot::{Plot, Scale, Series, TickFormat, spread};
+use super::page::{self, Claim};
+use crate::analysis::first_few;
 use crate::output::describe;
 
 const MOST_SQUARES_WITH_DECIMALS: u32 = 144;
@@ -35,22 +34,23 @@ pub fn odds_page(setup: &Setup, tables: OddsRows, command: &str) -> String {
     let pairs = tables.pairs.map_or_else(|| missing("pairs"), pairs);
     let spread = tables.spread.map_or_else(|| missing("the spread"), |rows| over_time(setup, rows));
     let body = html! {
-        (page::section("findings", "Findings", findings::list(in_words(setup, tables))))
+        (page::section("findings", "Findings", page::claims(in_words(setup, tables))))
         (page::section("squares", "From each square", squares))
         (page::section("pairs", "Two players", pairs))
         (page::section("spread", "Over time", spread))
     };
-    page::whole(&printable(&describe(setup)), "Exact odds, with no sampling", body, command)
+    let about = format!("{}. Solved, with no sampling.", printable(&describe(setup)));
+    page::whole("Snakes and Ladders: the odds", &about, body, command)
 }
 
-fn in_words(setup: &Setup, tables: OddsRows) -> Vec<Finding> {
+fn in_words(setup: &Setup, tables: OddsRows) -> Vec<Claim> {
     let (rows, starts) = (tables.squares.unwrap_or_default(), setup.rules().starting_squares());
     let from_start = rows.iter().find(|row| row.square == starts[0]).map(from_start);
     let (first, second) = (starts[0], starts.get(1).copied().unwrap_or(starts[0]));
     let opening =
         tables.pairs.unwrap_or_default().iter().find(|row| (row.0, row.1) == (first, second));
     let opening = opening.and_then(|row| row.2).map(|share| {
-        Finding(
+        Claim(
             format!("Of two players, the first to roll wins {} of finished games.", percent(share)),
             format!("That is from square {first}, with the other on {second}."),
         )
@@ -58,22 +58,22 @@ fn in_words(setup: &Setup, tables: OddsRows) -> Vec<Finding> {
     [from_start, extremes(rows), other_dice(setup, rows), opening].into_iter().flatten().collect()
 }
 
-fn from_start(row: &SquareOdds) -> Finding {
+fn from_start(row: &SquareOdds) -> Claim {
     let Some(turns) = row.turns_left else {
-        return Finding(
+        return Claim(
             format!("A lone token cannot finish from square {}.", row.square),
             String::new(),
         );
     };
-    Finding(
+    Claim(
         format!(
             "From square {}, a lone token takes {} turns on average.",
             row.square,
             rounded(turns)
         ),
-        match percent(row.finish_share).as_str() {
-            _ if !is_at_risk(row) => String::new(),
-            share => format!("That is if it finishes, for which its chance is {share}."),
+        match is_at_risk(row) {
+            true => format!("That is if it finishes, as {} do.", percent(row.finish_share)),
+            false => String::new(),
         },
     )
 }
@@ -84,29 +84,29 @@ fn is_at_risk(row: &SquareOdds) -> bool {
 }
 
 /// Means that leave out unfinished games cannot rank squares.
-fn extremes(rows: &[SquareOdds]) -> Option<Finding> {
+fn extremes(rows: &[SquareOdds]) -> Option<Claim> {
     let turns = || rows.iter().filter_map(|row| Some((row.turns_left?, row.square)));
     let least = turns().min_by(|a, b| a.0.total_cmp(&b.0))?.0;
     let most = turns().max_by(|a, b| a.0.total_cmp(&b.0))?.0;
     let on = |value: f64| {
         let ties = turns().filter(|row| (row.0 - value).abs() <= 1e-9 * value);
-        first_few(&ties.map(|row| row.1).collect::<Vec<_>>())
+        first_few(ties.map(|row| row.1.to_string()), ", ")
     };
     (rounded(least) != rounded(most) && !rows.iter().any(is_at_risk)).then(|| {
-        Finding(
+        Claim(
             format!("A token has {} to {} turns left.", rounded(least), rounded(most)),
             format!("It has the fewest on {}, and the most on {}.", on(least), on(most)),
         )
     })
 }
 
-fn other_dice(setup: &Setup, rows: &[SquareOdds]) -> Option<Finding> {
+fn other_dice(setup: &Setup, rows: &[SquareOdds]) -> Option<Claim> {
     let dice = setup.rules().other_dice.as_ref()?;
-    let squares: Vec<Square> =
-        rows.iter().filter(|row| row.other_dice).map(|row| row.square).collect();
+    let squares: Vec<String> =
+        rows.iter().filter(|row| row.other_dice).map(|row| row.square.to_string()).collect();
     let count = counted(squares.len() as u64, "square");
     let claim = format!("A turn begins with {} on {count}.", printable(&dice.to_string()));
-    (!squares.is_empty()).then(|| Finding(claim, format!("They are {}.", first_few(&squares))))
+    (!squares.is_empty()).then(|| Claim(claim, format!("They are {}.", first_few(&squares, ", "))))
 }
 
 fn boards(setup: &Setup, rows: &[SquareOdds]) -> Markup {
@@ -116,7 +116,9 @@ fn boards(setup: &Setup, rows: &[SquareOdds]) -> Markup {
     let picture = |frame: Frame, legend, value: fn(&SquareOdds) -> Option<f64>| {
         let mut values = vec![None; board.size() as usize + 1];
         rows.iter().for_each(|row| values[row.square as usize] = value(row));
-        let shading = Some(Shading { values, legend, is_written: true });
+        let cells = cell_values(board, &values);
+        let shading =
+            Shades::new(&cells, legend).map(|shades| Shading { cells, shades, is_written: true });
         BoardPicture { board, start, uses: None, traps: &traps, shading }.draw(frame)
     };
     let whole = |turns: f64| rounded(turns.round()).trim_end_matches(".0").into();
@@ -195,9 +197,9 @@ fn over_time(setup: &Setup, rows: &[(u64, Square, f64)]) -> Markup {
     let mut series = Series::new("", Style::ALL[0]);
     series.line.push([(0.0, 0.0)].into_iter().chain(spread(&home, MOST_POINTS)).collect());
     let plot = Plot {
-        x: Scale::tight([0.0, last], Unit::Count),
+        x: Scale::tight([0.0, last], TickFormat::Count),
         x_title: "turns of a lone token".into(),
-        y: Scale::linear([0.0, 1.0], Unit::Percent),
+        y: Scale::linear([0.0, 1.0], TickFormat::Percent),
         series: vec![series],
     };
     let frame =

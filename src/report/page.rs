@@ -8,14 +8,12 @@ use crate::tabular::{Cell, Table};
 /// Even if users' text did get out of its place, it could neither run nor fetch anything.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
 
-/// Stands before a figure that fails a requirement.
-pub const FAILS: &str = "✗ ";
 /// A command that names thousands of boards would be most of the page.
 const LONGEST_COMMAND: usize = 10_000;
 const VERIFY: &str = "ladders verify DIR";
 
 /// The sections under a heading, and last the command that gives their figures.
-pub fn whole(subject: &str, sampling: &str, sections: Markup, command: &str) -> String {
+pub fn whole(title: &str, about: &str, sections: Markup, command: &str) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -23,11 +21,11 @@ pub fn whole(subject: &str, sampling: &str, sections: Markup, command: &str) -> 
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy" content=(POLICY);
-                title { "Snakes and Ladders: " (subject) }
+                title { (title) }
                 style { (PreEscaped(include_str!("style.css"))) }
             }
             body {
-                header { h1 { "Snakes and Ladders" } p { (subject) ". " (sampling) "." } }
+                header { h1 { (title) } p { (about) } }
                 (sections)
                 (reproduce(command))
             }
@@ -47,11 +45,14 @@ fn reproduce(command: &str) -> Markup {
         } @else {
             p { "This command gives the same figures on any machine. Add " code { "--out DIR" } " for the files." }
         }
-        pre { code {
-            @for word in printable(command).split_inclusive(' ') { span { (word) } }
-        } }
+        (self::command(command))
     };
     section("reproduce", "Reproduce", body)
+}
+
+/// It breaks between words only, and not at the hyphens of a flag.
+pub fn command(command: &str) -> Markup {
+    html! { pre { code { @for word in printable(command).split_inclusive(' ') { span { (word) } } } } }
 }
 
 /// Nothing if the body is empty.
@@ -63,6 +64,17 @@ pub fn section(id: &str, title: &str, body: Markup) -> Markup {
 pub fn charts(charts: impl IntoIterator<Item = Option<Markup>>) -> Markup {
     let charts: Vec<Markup> = charts.into_iter().flatten().collect();
     html! { @if !charts.is_empty() { div.charts { @for chart in charts { (chart) } } } }
+}
+
+/// A statement, and the figures behind it.
+pub struct Claim(pub String, pub String);
+
+pub fn claims(claims: Vec<Claim>) -> Markup {
+    html! {
+        @if !claims.is_empty() {
+            ul.claims { @for Claim(claim, figures) in claims { li { strong { (claim) } " " (figures) } } }
+        }
+    }
 }
 
 pub fn aside(text: &str) -> Markup {
@@ -83,7 +95,7 @@ pub fn table(table: Table) -> Markup {
             } }
             tbody { @for row in &rows { tr {
                 th scope="row" { @for part in row[0].in_short().split_inclusive('/') { (part) wbr; } }
-                @for &i in &shown { td.wide[columns[i].is_optional()].fails[row[i].in_short().starts_with(FAILS)] {
+                @for &i in &shown { td.wide[columns[i].is_optional()] {
                     @if row[i] == Cell::Empty { (NO_FIGURE) } @else { (row[i].in_short()) }
                 } }
             } } }

@@ -147,6 +147,26 @@ impl Condition {
         self.bound.number()
     }
 
+    /// What it asks for, in words: `at least 95%`.
+    pub fn demand(&self, is_share: bool) -> String {
+        let relation = match self.relation {
+            Relation::Below => "under",
+            Relation::AtMost => "at most",
+            Relation::Equal => "must be",
+            Relation::Unequal => "not",
+            Relation::AtLeast => "at least",
+            Relation::Above => "over",
+        };
+        match self.bound() {
+            // Rounding undoes the error of the product: 0.57 × 100 is just below 57.
+            Some(share) if is_share => format!("{relation} {}%", (share * 1e14).round() / 1e12),
+            _ => format!(
+                "{relation} {}",
+                self.written.trim_start_matches(['<', '>', '=', '!', '≤', '≥'])
+            ),
+        }
+    }
+
     /// Whether it is `<`, `<=`, `>` or `>=`.
     pub fn is_order(&self) -> bool {
         !matches!(self.relation, Relation::Equal | Relation::Unequal)

@@ -36,13 +36,6 @@ pub struct Standing {
 }
 
 impl Standing {
-    /// Its values, such as `bounce/6`.
-    pub fn name(&self) -> String {
-        let word =
-            |value: &Cell| if *value == Cell::Empty { "none".into() } else { value.in_short() };
-        self.values.iter().map(word).collect::<Vec<_>>().join("/")
-    }
-
     /// By the verdict, then by the part of the scenarios that meet everything, then by how little
     /// they miss, then by the room on the first requirement. With no requirement, by length.
     pub(super) fn rank(&self, other: &Self) -> Ordering {
@@ -95,10 +88,5 @@ impl Standings {
 
     pub(crate) fn is_ranked(&self, column: &ScenarioColumn) -> bool {
         self.by.iter().any(|ranked| ranked.name() == column.name())
-    }
-
-    /// The names of the ranked columns, such as `end,again`.
-    pub(crate) fn by_names(&self) -> String {
-        self.by.iter().map(ScenarioColumn::name).collect::<Vec<_>>().join(",")
     }
 }

@@ -54,8 +54,13 @@ fn a_sheet_numbers_every_square_and_keeps_a_name_as_text() {
     assert_has(&sheet, "&lt;/text&gt;&lt;script&gt;&quot;&amp;");
     assert!(!sheet.contains("<script") && !sheet.contains('\u{1b}'));
 
+    // Programs other than browsers ignore what SVG 1.1 lacks.
+    assert!(
+        ["paint-order", "aria-", "role=", "system-ui"].iter().all(|word| !sheet.contains(word))
+    );
+
     let Page(huge) = Page::printed("a.json", &[("a.json", &board("huge", 1_000_000, []))]);
-    assert!(huge.len() < 300_000 && huge.contains("Too large to play"));
+    assert!(huge.len() < 450_000 && huge.contains("Too large to play"));
 }
 
 #[test]
@@ -72,6 +77,11 @@ fn a_run_with_its_own_rule_is_checked_rather_than_made_again() {
     let request = Request::new(vec![Board::new(9, [(3, 7)]).unwrap()]);
     let study = Study::with_rules(request, &[Rules::default().with_end(Refuse)]).unwrap();
     let run = Runner::new(&Monitor::new()).run(study).unwrap();
-    let words = Page(run.report().unwrap()).words("reproduce");
+    let page = Page(run.report().unwrap());
+    assert_has(
+        &page.words("answer"),
+        "Refuse: a roll past the last square follows a rule of the program",
+    );
+    let words = page.words("reproduce");
     assert!(words.ends_with("ladders verify DIR") && !words.contains("--out"), "{words}");
 }

@@ -1,13 +1,14 @@
 //! The pages as headless Chromium lays them out.
 
 use std::fs;
-use std::process::Command;
+use std::path::Path;
+use std::process::{Command, Output};
 
 use maud::{DOCTYPE, PreEscaped, html};
 
-use super::page::{GARDEN, Page, assert_has, between, gallery};
+use super::page::{END_RULES, GARDEN, Page, assert_has, between, gallery};
 
-const FLAGS: [&str; 9] = [
+const FLAGS: [&str; 8] = [
     "--headless",
     "--disable-gpu",
     "--disable-quic",
@@ -16,9 +17,46 @@ const FLAGS: [&str; 9] = [
     "--disable-component-update",
     "--disable-sync",
     "--host-resolver-rules=MAP * ~NOTFOUND",
-    "--dump-dom",
 ];
 const WIDTHS: [u32; 3] = [380, 780, 1280];
+
+fn open(page: &str, folder: &Path, action: &str) -> Output {
+    let path = folder.join("page.html");
+    fs::write(&path, page).unwrap();
+    let mut chromium = Command::new(std::env::var_os("CHROMIUM").unwrap_or("chromium".into()));
+    chromium
+        .args(FLAGS)
+        .arg(action)
+        .arg(format!("--user-data-dir={}", folder.join("profile").display()));
+    // Chromium's sandbox refuses to start as root.
+    let is_root = Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout == b"0\n");
+    chromium.args(is_root.then_some("--no-sandbox"));
+    chromium.arg(format!("file://{}", path.display())).output().expect("Chromium")
+}
+
+/// The sheets that a page takes on paper of this size.
+fn sheets(page: &str, paper: &str) -> usize {
+    let folder = tempfile::tempdir().unwrap();
+    let pdf = folder.path().join("page.pdf");
+    let page = page.replace("</style>", &format!("@page {{ size: {paper}; }}</style>"));
+    open(&page, folder.path(), &format!("--print-to-pdf={}", pdf.display()));
+    String::from_utf8_lossy(&fs::read(pdf).unwrap()).matches("/MediaBox").count()
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn the_first_page_prints_on_one_sheet() {
+    let Page(job) = Page::of(&format!("{END_RULES} --games 2k"));
+    // Twelve choices, with a warning for each kind of doubt.
+    let Page(crowded) = Page::of(
+        "compare --games 20 --dice d6,2d6 --end exact,bounce,wrap --again none,6 --players 2-4 --detail \
+         --require turns_mean<=60 --require close_share>=0.3 --require stranded_share<=0.1",
+    );
+    for paper in ["A4", "letter"] {
+        assert_eq!([sheets(&job, paper), sheets(&crowded, paper)], [1, 1], "{paper}");
+    }
+    assert!(sheets(&job.replace("#answer ~ *", "#nothing"), "A4") > 1, "the count can fail");
+}
 
 /// A line for each fault of layout. The pages are framed as they are, and measured from outside.
 fn faults(pages: &[(&str, Page)]) -> String {
@@ -32,17 +70,7 @@ fn faults(pages: &[(&str, Page)]) -> String {
         script { (PreEscaped(include_str!("measure.js"))) }
     };
     let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("pages.html");
-    fs::write(&path, harness.into_string()).unwrap();
-
-    let mut chromium = Command::new(std::env::var_os("CHROMIUM").unwrap_or("chromium".into()));
-    chromium
-        .args(FLAGS)
-        .arg(format!("--user-data-dir={}", folder.path().join("profile").display()));
-    // Chromium's sandbox refuses to start as root.
-    let is_root = Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout == b"0\n");
-    chromium.args(is_root.then_some("--no-sandbox"));
-    let output = chromium.arg(format!("file://{}", path.display())).output().expect("Chromium");
+    let output = open(&harness.into_string(), folder.path(), "--dump-dom");
     let dom = String::from_utf8_lossy(&output.stdout);
     let found = between(&dom, "<pre id=\"faults\">", "</pre>");
     let done = format!("measured {}", pages.len() * WIDTHS.len());

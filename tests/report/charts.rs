@@ -85,10 +85,10 @@ fn a_board_is_drawn_again_only_to_show_something_new() {
     let pictures =
         |flags: &str| Page::of(&format!("solve {flags}")).0.matches(">ladder</text>").count();
     assert_eq!(pictures("classic vintage --end exact,bounce"), 2);
-    assert_eq!(pictures("--end exact,bounce --detail"), 2);
+    assert_eq!(pictures("--end exact,bounce --detail"), 3);
     let page = Page::of("solve --dice 2d6 --end bounce,exact");
-    assert_has(page.chart("board-1"), "cannot win: 99.");
-    assert!(!page.0.contains("board-2"));
+    assert_has(page.chart("board-2"), "cannot win: 99.");
+    assert!(!page.0.contains("board-3"));
 }
 
 #[test]
@@ -106,10 +106,10 @@ fn series_differ_in_more_than_colour() {
 #[test]
 fn differences_have_their_intervals_and_exact_values() {
     let page = Page::of("compare --games 100k");
-    let chart = page.chart("difference-turns_mean");
+    let chart = page.chart("difference-rolls_mean");
     assert_eq!(chart.matches("class=\"interval\"").count(), 2);
     let (zero, two) = (place_of(chart, "0").0, place_of(chart, "2").0);
-    let strokes = between(chart, "class=\"exact\" d=\"", "\"").into_iter().map(points);
+    let strokes = between(chart, "class=\"solved\" d=\"", "\"").into_iter().map(points);
     let exact = strokes.map(|stroke| format!("{:.1}", 2.0 * (stroke[0].0 - zero) / (two - zero)));
     assert_eq!(exact.collect::<Vec<_>>(), ["-4.7", "3.4"]);
 }
@@ -119,14 +119,14 @@ fn a_sweep_over_a_number_is_a_line_for_each_other_value() {
     for (flags, id, title, shape) in [
         ("--dice d2-d30,2d6 --end finish,bounce", "dice", "sides of the die", (2, 29)),
         ("--dice d6-4d6 --end finish", "dice", "number of d6 dice", (1, 4)),
-        ("--players 4,1,2", "players", "players", (1, 3)),
+        ("--players 4,1,2", "players", "number of players", (1, 3)),
         ("--snake-chance 0,1/3,0.5,1", "snake-chance", "chance that a snake is taken", (1, 4)),
         ("--shields 0,0:1,0:2", "shields", "shields of seat 2", (1, 3)),
         ("--players 3 --finishers 1,2,all", "finishers", "tokens home when the game ends", (1, 3)),
         ("--positions 0:0-20", "positions", "starting square of seat 2", (1, 21)),
     ] {
         let page = Page::of(&format!("solve small-30 {flags}"));
-        let chart = page.chart(&format!("sweep-{id}-turns_mean"));
+        let chart = page.chart(&format!("sweep-{id}-rolls_mean"));
         assert_has(chart, &format!(">{title}<"));
         let lines = lines(chart);
         assert_eq!((lines.len(), lines[0].len()), shape, "{flags}");
@@ -136,20 +136,32 @@ fn a_sweep_over_a_number_is_a_line_for_each_other_value() {
 }
 
 #[test]
-fn a_large_grid_with_no_sweep_is_ranked() {
-    let page = Page::of(
-        "solve classic vintage small-30 --end exact,finish,bounce --start 0,1 --again none,max --players 1",
-    );
-    let line = &lines(page.chart("ranking"))[0];
-    assert!(line.len() == 36 && line.is_sorted_by(|a, b| a.1 >= b.1));
+fn heat_maps_side_by_side_share_a_scale() {
+    let page = Page::of("solve small-30 --players 1,4 --detail");
+    let key = |id| page.chart(id).rsplit_once("<g fill=").unwrap().1.to_owned();
+    assert_has(&key("board-2"), "rolls a game that end on a square");
+    assert_eq!(between(&key("board-2"), "\">", "<"), between(&key("board-3"), "\">", "<"));
+}
+
+#[test]
+fn an_axis_of_seat_shares_starts_at_zero() {
+    for (flags, id) in [
+        ("", "seats-of-2"),
+        ("--players 16", "seats-of-16"),
+        ("--dice d4-d6", "sweep-dice-first_seat_share"),
+    ] {
+        assert_has(Page::of(&format!("solve small-30 {flags}")).chart(id), ">0%<");
+    }
+    let page = Page::of("solve --end exact,finish");
+    assert_has(page.chart("difference-first_seat_share"), ">−4<");
 }
 
 #[test]
 fn capped_games_are_not_set_against_an_exact_value() {
     let page = Page::of("compare --games 2k --end exact --max-rolls 1000,60,1");
-    assert!(!page.chart("difference-finish_share").contains("class=\"exact\""));
+    assert!(!page.chart("difference-finish_share").contains("class=\"solved\""));
     assert_eq!(lines(page.chart("distribution")).len(), 2);
-    assert_has(&page.words("lengths"), "which cut games short in max-rolls=60.");
+    assert_has(&page.words("lengths"), "which cut games short in max rolls 60.");
 }
 
 #[test]
@@ -173,7 +185,7 @@ fn the_heat_map_shades_the_squares_where_tokens_rest() {
             &format!("{command} nine.json --dice d1 --players 1 --detail"),
             &files,
         );
-        let chart = page.chart("board-1");
+        let chart = page.chart("board-2");
         let cells = between(chart, "class=\"heat\" d=\"", "\"").concat();
         let is_shaded = |square: &u32| {
             let (x, y) = place_of(chart, &square.to_string());
@@ -188,5 +200,8 @@ fn the_heat_map_shades_the_squares_where_tokens_rest() {
 #[test]
 fn the_chart_in_the_readme_is_the_one_that_compare_makes() {
     let kept = include_str!("../../docs/end-rules.svg").trim_end();
-    assert!(Page::of("compare").chart("distribution") == kept, "remake it as docs/report.md says");
+    assert!(
+        Page::of("compare").chart("distribution") == kept,
+        "remake it as docs/architecture.md says"
+    );
 }

@@ -11,7 +11,7 @@ function* faultsOfChart(chart) {
       yield `"${name}" leaves ${chart.id}`;
     }
   }
-  const texts = [...chart.querySelectorAll("text")].map(boxed);
+  const texts = [...chart.querySelectorAll("text:not(.halo *)")].map(boxed);
   for (const [index, [name, a]] of texts.entries()) {
     if (a.height < SMALLEST) yield `"${name}" is too small in ${chart.id}`;
     for (const [other, b] of texts.slice(0, index)) {

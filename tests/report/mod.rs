@@ -3,8 +3,7 @@
 mod boards;
 mod browser;
 mod charts;
-mod findings;
+mod first_page;
 mod odds;
 mod page;
 mod pages;
-mod ranking;

@@ -11,6 +11,10 @@ pub const GARDEN: &str = r#"{"name": "Garden", "size": 64, "columns": 8,
     "jumps": [[3, 20], [11, 28], [36, 53], [44, 59], [62, 45], [50, 34], [39, 22], [26, 0]],
     "miss_turns": [[7, 1], [33, 2], [48, 1]], "roll_again": [12, 28, 55]}"#;
 
+/// The second job of `docs/analysis.md`, without its games.
+pub const END_RULES: &str =
+    "compare --end all --again none,6 --players 2-4 --roll-seconds 6 --paired";
+
 pub struct Page(pub String);
 
 impl Page {
@@ -21,7 +25,7 @@ impl Page {
     /// Runs the command in a folder that has these files. It may find a requirement unmet.
     pub fn with_boards(command: &str, files: &[(&str, &str)]) -> Self {
         let (folder, output) = run(&format!("{command} --out out"), files);
-        let is_unmet = command.contains("--require") && output.status.code() == Some(1);
+        let is_unmet = command.contains("--require") && matches!(output.status.code(), Some(1 | 3));
         assert!(output.status.success() || is_unmet, "{command}: {output:?}");
         Self::read(&folder)
     }
@@ -39,7 +43,7 @@ impl Page {
 
     /// The words of a section, without its tags.
     pub fn words(&self, id: &str) -> String {
-        let section = between(&self.0, &format!("<section id=\"{id}\">"), "</section>");
+        let section = between(&self.0, &format!("<section id=\"{id}\""), "</section>");
         let section = section.first().unwrap_or_else(|| panic!("no section {id}"));
         section.split('<').filter_map(|part| Some(part.split_once('>')?.1)).collect()
     }
@@ -120,7 +124,8 @@ pub fn gallery() -> Vec<(&'static str, Page)> {
     let files = files.map(|(name, text)| (name, text.as_str()));
     let commands = [
         "simulate --games 20k --detail --within 40",
-        "compare --games 20k",
+        "compare --games 20k --paired",
+        "compare --games 500 --end all --again none,6 --players 2-4 --roll-seconds 6 --paired",
         "compare --games 2k --end exact --dice d2-d30",
         "simulate --games 20k --dice 2d6",
         "compare --games 5k --dice 2d6 --within 30 --detail",

@@ -120,6 +120,8 @@ impl BoardsFlags {
         )?;
         loaded.warnings.iter().for_each(|warning| console.warn(warning));
         loaded.notes.iter().for_each(|note| console.note(note));
+        console.input_warnings.borrow_mut().extend(loaded.warnings.iter().map(ToString::to_string));
+        console.input_notes.borrow_mut().extend(loaded.notes.iter().map(ToString::to_string));
         for path in &loaded.files {
             console.has_read(path);
         }
