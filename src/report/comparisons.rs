@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ladders_engine::stats::Interval;
+use ladders_engine::stats::{Interval, span};
 use ladders_engine::text::{counted, percent, rounded, signed_to, thousands};
 use maud::{Markup, html};
 
@@ -89,7 +89,7 @@ fn with_interval(value: f64, interval: Interval) -> String {
     if (interval.high - value - margin).abs() <= margin / 50.0 {
         format!("{} ± {}", show(value), rounded(margin))
     } else {
-        format!("{} ({})", show(value), interval.span(show))
+        format!("{} ({})", show(value), span(interval, show))
     }
 }
 

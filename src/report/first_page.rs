@@ -19,6 +19,8 @@ use crate::tabular::{Cell, Table};
 
 /// With more characters than this beside the board, the page is printed in smaller type.
 const ROOMY_TEXT: usize = 1_700;
+/// The same for columns after the lengths. That of the winner is as wide as two.
+const ROOMY_COLUMNS: usize = 3;
 const FAILS: &str = "✗";
 const UNCLEAR: &str = "?";
 
@@ -37,10 +39,12 @@ pub fn section(choices: &Choices, shown: &Shown) -> Markup {
     let (rules, warnings, notes) = (explained_rules(choices), warnings(choices), notes(study));
     let remarks = warnings.iter().chain(&notes).map(|text| text.len() + 50);
     let explanations = rules.iter().map(|(term, meaning)| term.len() + meaning.len() + 30);
-    let is_crowded = remarks.chain(explanations).sum::<usize>() > ROOMY_TEXT;
+    let columns = choices.standings.required.len() + if study.is_paired() { 2 } else { 0 };
+    let is_crowded =
+        columns > ROOMY_COLUMNS || remarks.chain(explanations).sum::<usize>() > ROOMY_TEXT;
     html! {
         "\n"
-        section #answer .crowded[is_crowded] {
+        section #answer data-crowded[is_crowded] {
             p.answer data-verdict=[verdict] { strong { (claim) } " " (support) }
             @if let Some(words) = choices.most_changed().and_then(winner_changed) { p { (words) } }
             (table(choices))
@@ -132,11 +136,12 @@ fn by_length(choices: &Choices) -> (String, String) {
         return ("No choice can be called the quickest.".into(), why.into());
     };
     let (name, unit) = (quoted(choices, first), length_for_readers(study).heading());
+    // Each choice is judged by its longest scenario, which is usually that with the most players.
+    let players = |scenario| term(Rule::Players, choices.rules_of(scenario));
+    let are_alike = ranked.iter().all(|(_, (scenario, _))| players(*scenario) == players(longest));
     let scope = match first.scenarios.len() {
         1 => String::new(),
-        _ if choices.are_over_players() => {
-            format!(" with {}", term(Rule::Players, choices.rules_of(longest)))
-        }
+        _ if are_alike && choices.are_over_players() => format!(" with {}", players(longest)),
         _ => " in its longest scenario".into(),
     };
     let takes = format!("A game{scope} takes {} {unit} on average", rounded(mean));
@@ -159,11 +164,16 @@ fn by_length(choices: &Choices) -> (String, String) {
         return (claim, takes + ".");
     }
     let (next, (_, next_mean)) = rivals[0];
-    let mut support =
-        format!("{takes}, {} fewer than with {}", rounded(next_mean - mean), quoted(choices, next));
+    let less_than = |row, other_mean: f64| {
+        let gap = match (other_mean - mean, length_for_readers(study)) {
+            (minutes @ ..1.0, Measure::Minutes) => format!("{} seconds", rounded(60.0 * minutes)),
+            (gap, _) => format!("{} {unit}", rounded(gap)),
+        };
+        format!("{gap} less than with {}", quoted(choices, row))
+    };
+    let mut support = format!("{takes}: {}", less_than(next, next_mean));
     if rivals.len() > 1 {
-        support +=
-            &format!(" and {} fewer than with {}", rounded(most - mean), quoted(choices, slowest));
+        support += &format!(", and {}, the slowest", less_than(slowest, most));
     }
     let among = if ranked.len() < rows.len() { " of those that can be ranked" } else { "" };
     (format!("{name} is the quickest{among}."), support + ".")
@@ -201,9 +211,11 @@ fn table(choices: &Choices) -> Markup {
             rankable_length(study, row)?;
             Some(from_to(span(study, row, mean)?, rounded))
         })
-        .formatted(&format!("9 in 10 games end within, {}", mean.heading()), |row| {
+        .optional((choices.standings.required.len() > 3).into())
+        .formatted(&format!("{} for 9 in 10 games", mean.heading()), |row| {
             Some(show(span(study, row, nine_in_ten)?.1))
         })
+        .optional((choices.standings.required.len() > 1).into())
         .formatted("games that finish", |row| least_share(row, Measure::Finish))
         .only_if(has_unranked(choices) && !is_required(Measure::Finish))
         .formatted(&measure_name(Measure::Within, study), |row| least_share(row, Measure::Within))

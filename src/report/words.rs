@@ -1,7 +1,7 @@
 //! Rules and scenarios in the words of a reader who has not seen the command.
 
 use ladders_engine::board::Chains;
-use ladders_engine::dice::{Chance, DiceSet};
+use ladders_engine::dice::{Chance, DiceSet, fair_sides};
 use ladders_engine::rules::{
     Again, Capture, End, EndRule, Enter, EnterMove, Finishers, Penalty, Rule, Rules,
 };
@@ -71,8 +71,14 @@ pub fn name_on(entry: &Entry, axes: &[Axis]) -> String {
 
 /// How often the same throws give two scenarios another winner.
 pub fn winner_changed(pair: Pair) -> Option<String> {
-    let (ours, theirs) = (name_on(pair.ours, pair.study.axes()), name_on(pair.theirs, pair.axes()));
-    winner_in_words(pair, &format!("“{ours}”"), &format!("“{theirs}”"))
+    let mut others = pair.study.axes().to_vec();
+    others.retain(|axis| !pair.axes().contains(axis));
+    let name = |entry| format!("“{}”", name_on(entry, pair.axes()));
+    let mut theirs = name(pair.theirs);
+    if !others.is_empty() {
+        theirs += &format!(" ({})", name_on(pair.ours, &others));
+    }
+    winner_in_words(pair, &name(pair.ours), &theirs)
 }
 
 /// What a rule is about.
@@ -227,7 +233,7 @@ fn end(setup: &Setup) -> &'static str {
 }
 
 fn dice(dice: &DiceSet) -> String {
-    match (dice.count(), dice.fair_sides()) {
+    match (dice.count(), fair_sides(dice)) {
         (1, Some(sides)) => format!("one die with {}", counted(sides.into(), "side")),
         (count, Some(sides)) => format!("{count} dice with {sides} sides, added up"),
         (_, None) => format!("special dice that move up to {}", thousands(dice.max_total())),

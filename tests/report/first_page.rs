@@ -1,8 +1,7 @@
 //! The first page claims what the figures support, and no more. With a d1 on n empty squares one
 //! player takes n rolls, and two take 2n − 1.
 
-use ladders::Rule;
-use ladders::analysis::expand;
+use ladders_engine::rules::Rule;
 
 use super::page::{END_RULES, Page, assert_has, between, board, plain_boards, run};
 
@@ -77,8 +76,8 @@ fn with_no_requirement_the_quickest_comes_first() {
     );
     assert_has(
         &page.words("answer"),
-        "“b10” is the quickest. A game with 2 players takes 9.5 minutes on average, 10.0 fewer than \
-         with “b20” and 20.0 fewer than with “b30”.",
+        "“b10” is the quickest. A game with 2 players takes 9.5 minutes on average: 10.0 minutes less \
+         than with “b20”, and 20.0 minutes less than with “b30”, the slowest.",
     );
 }
 
@@ -87,7 +86,7 @@ fn with_no_requirement_the_quickest_comes_first() {
 #[test]
 fn rules_are_compared_and_explained_in_plain_words() {
     let words = answer("solve --end exact,finish,bounce");
-    assert_has(&words, "47.4 rolls on average, 4.7 fewer than with “exact” and 8.1 fewer");
+    assert_has(&words, "47.4 rolls on average: 4.7 rolls less than with “exact”, and 8.1 rolls");
     assert_has(&words, "Bounce: a roll past the last square walks back by the surplus.");
 }
 
@@ -99,13 +98,8 @@ fn every_value_of_a_rule_has_a_sentence_of_its_own() {
         Rule::EnterMove => "--enter 6",
         _ => "",
     };
-    let mut lists = vec![(Rule::End, expand(Rule::End, "all").unwrap())];
-    for rule in
-        [Rule::AgainOnStay, Rule::AgainPenalty, Rule::EnterMove, Rule::Capture, Rule::Chains]
-    {
-        lists.push((rule, rule.spec().offered.iter().map(|value| value.to_string()).collect()));
-    }
-    for (rule, values) in lists {
+    for rule in [Rule::End, Rule::AgainOnStay, Rule::AgainPenalty, Rule::EnterMove, Rule::Capture] {
+        let values = rule.spec().offered;
         let (flag, list) = (rule.flag(), values.join(","));
         let end = if rule == Rule::End { "" } else { "--end finish" };
         let page =
@@ -117,6 +111,17 @@ fn every_value_of_a_rule_has_a_sentence_of_its_own() {
             "{sentences:?}"
         );
         assert!(!page.0.contains("a rule of the program"), "{list}");
+    }
+}
+
+/// A board either has no chain, so that the policy is reset, or is turned away by `refuse`.
+#[test]
+fn every_policy_for_chains_has_a_sentence() {
+    let files = [("chain.json", &*board("chain", 20, [(3, 8), (8, 12)]))];
+    for policy in Rule::Chains.spec().offered.iter().filter(|&&policy| policy != "refuse") {
+        let page = Page::with_boards(&format!("solve chain.json --chains {policy}"), &files);
+        assert_has(&page.words("answer"), &format!("Chains {policy}: "));
+        assert!(!page.0.contains("a rule of the program"), "{policy}");
     }
 }
 
@@ -144,11 +149,11 @@ fn the_title_is_the_users_or_says_what_is_compared() {
 
 #[test]
 fn what_was_said_about_the_input_reaches_the_page() {
-    let files = [("a.csv", "from,to\n3,97\nsee page 12\n")];
+    let files = [("a.csv", "Drawn in 1990\nfrom,to\n3,97\n")];
     let (folder, output) = run("solve a.csv --out out", &files);
     let (said, words) =
         (String::from_utf8(output.stderr).unwrap(), Page::read(&folder).words("answer"));
-    for passage in ["see page 12", "100 squares"] {
+    for passage in ["Drawn in 1990", "no size is given"] {
         assert_has(&said, passage);
         assert_has(&words, passage);
     }

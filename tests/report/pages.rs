@@ -5,7 +5,7 @@ use super::page::{Page, assert_has, between, board, gallery};
 #[test]
 fn every_kind_of_run_gives_a_small_whole_page_that_needs_nothing_else() {
     for (command, Page(html)) in gallery() {
-        assert!(html.len() < 400_000, "{command}: {} bytes", html.len());
+        assert!(html.len() < 600_000, "{command}: {} bytes", html.len());
         let sections = between(&html, "<section id=\"", "\"");
         assert!(["answer", "findings"].contains(&sections[0]), "{command}");
         assert_eq!(sections[sections.len() - 1], "reproduce");

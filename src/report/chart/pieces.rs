@@ -80,6 +80,8 @@ const LADDER: &str = "#4a3520";
 pub const SNAKE: &str = "#d55e00";
 /// From this half-width on, a snake has room for a face and spots.
 const LARGE: f64 = 8.0;
+/// It keeps the size of a huge board's picture within a bound.
+const MOST_RUNGS: f64 = 40.0;
 
 /// The straight line between two places.
 struct Segment {
@@ -126,17 +128,14 @@ pub fn titled_jump(jump: Jump, from: Point, to: Point, half_width: f64, colour: 
 pub fn ladder(from: Point, to: Point, half_width: f64) -> Markup {
     let segment = Segment::new(from, to);
     let rail = |aside| polyline([segment.at(0.0, aside), segment.at(1.0, aside)]);
-    let gap = segment.length / (segment.length / (2.2 * half_width)).round().max(2.0);
-    let thickness = tenths((0.35 * half_width).max(1.3));
-    html! {
-        g.ladder stroke=(LADDER) {
-            path d={ (rail(-half_width)) (rail(half_width)) } stroke-width=(thickness) stroke-linecap="round" {}
-            // A dashed line as wide as the ladder makes all its rungs.
-            path d=(rail(0.0)) stroke-width=(tenths(2.0 * half_width))
-                stroke-dasharray={ (thickness) " " (tenths(gap - thickness)) }
-                stroke-dashoffset=(tenths(gap / 2.0)) {}
-        }
+    let count = (segment.length / (2.2 * half_width)).round().clamp(2.0, MOST_RUNGS);
+    let mut path = rail(-half_width) + &rail(half_width);
+    for rung in 0..count as u32 {
+        let share = (f64::from(rung) + 0.5) / count;
+        path += &polyline([segment.at(share, -half_width), segment.at(share, half_width)]);
     }
+    let thickness = tenths((0.35 * half_width).max(1.3));
+    html! { path.ladder d=(path) fill="none" stroke=(LADDER) stroke-width=(thickness) stroke-linecap="round" {} }
 }
 
 /// A winding body that thins from its head, at `from`, to its tail.
