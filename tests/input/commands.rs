@@ -67,7 +67,7 @@ fn every_built_in_board_reads_back() {
 #[test]
 fn boards_and_check_show_the_goal_and_the_special_squares() {
     let folder = Folder::empty();
-    folder.write("b.txt", "size 30\ngoal 28\nmiss_turns 3:1 19:2\nroll_again 12 20\n17 4\n");
+    folder.write("b.txt", "size 30\ngoal 28\nmiss_turns 3:1 19:2\nroll_again 12 20\n30 4\n");
     assert!(folder.ok("boards leela").out.contains("size = 72\ngoal = 68\ncolumns = 9\n"));
     let lines = "Goal: 28\nMiss turns: 3 (1 turn), 19 (2 turns)\nRoll again: 12, 20\n";
     assert!(folder.ok("check b.txt").out.contains(lines));
