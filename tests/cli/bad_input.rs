@@ -95,7 +95,7 @@ fn a_bad_board_is_named_with_its_line_by_every_command() {
 #[test]
 fn a_cycle_is_an_error_unless_some_chain_policy_allows_it() {
     let folder = Folder::new();
-    folder.write("cycle.csv", "4,14\n14,4\n");
+    folder.write("cycle.csv", "size,100\n4,14\n14,4\n");
     assert_refused(&folder, "solve classic cycle.csv", &["cycle.csv"]);
     assert_eq!(folder.row("solve cycle.csv --chains follow,once").text("chains"), "once");
 }
