@@ -136,7 +136,7 @@ impl Style {
     pub const HOLLOW: &str =
         "A hollow mark leaves out unfinished games, so it cannot rank scenarios.";
 
-    /// Any six in a row differ, and no chart has more.
+    /// Any six in a row differ.
     pub fn nth(index: usize) -> Self {
         Self::ALL[index % Self::ALL.len()]
     }

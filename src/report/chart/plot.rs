@@ -1,5 +1,7 @@
 //! Charts with axes: plots of lines and marks, and rows of single figures.
 
+use std::collections::BTreeSet;
+
 use ladders_engine::stats::Interval;
 use ladders_engine::text::{fixed, scientific, thousands};
 use maud::{Markup, PreEscaped, html};
@@ -239,11 +241,16 @@ pub struct Plot {
 
 impl Plot {
     /// More series than there are styles are shared out among charts with the same axes.
-    pub fn draw(&self, frame: Frame) -> Markup {
+    pub fn draw(mut self, frame: Frame) -> Markup {
         let charts = self.series.len().div_ceil(Style::ALL.len()).max(1);
         let in_each = self.series.len().div_ceil(charts).max(1);
         let mut drawn = String::new();
-        for (index, series) in self.series.chunks(in_each).enumerate() {
+        for (index, series) in std::mem::take(&mut self.series).chunks_mut(in_each).enumerate() {
+            // Styles repeat among a dozen scenarios, so two that are alike may meet here.
+            let colours: BTreeSet<&str> = series.iter().map(|one| one.style.colour).collect();
+            if colours.len() < series.len() {
+                series.iter_mut().zip(Style::ALL).for_each(|(one, style)| one.style = style);
+            }
             let mut frame = frame.clone();
             if index > 0 {
                 frame.id += &format!("-part-{}", index + 1);
