@@ -61,9 +61,9 @@ fn the_tables_show_rounds_beside_turns_and_the_differences() {
         &[
             "three (3 squares), d2, end exact",
             "scenario turns rounds sd median",
-            "1p 3.000000 3.00 1.41 2",
-            "2p 4.000000 2.33 1.41 3",
-            "2p 1p +1.000000 -0.67",
+            "1p 3.00 3.00 1.41 2",
+            "2p 4.00 2.33 1.41 3",
+            "2p 1p +1.00 -0.67",
             "66.67%",
         ],
     );
@@ -90,7 +90,7 @@ fn a_table_in_several_blocks_names_its_rows_in_each() {
 #[test]
 fn quiet_leaves_only_warnings_and_errors() {
     let folder = Folder::new();
-    let command = "simulate --games 1000 --again-limit 3 --kernel scalar";
+    let command = "compare --games 1000 --again none,6 --again-limit 3 --kernel scalar";
     let (loud, quiet) = (folder.ok(command), folder.ok(&format!("{command} --quiet")));
     assert_says(&loud.err, &["note: --again-limit 3 has no effect", "scalar"]);
     assert!(!loud.err.contains(['\x1b', '\r']), "progress or colour outside a terminal");
@@ -140,7 +140,7 @@ fn names_stay_text() {
 #[test]
 fn a_closed_pipe_changes_neither_the_exit_code_nor_the_files() {
     let folder = Folder::new();
-    folder.write("sizeless.csv", "4,14\n");
+    folder.write("sizeless.csv", "4,94\n");
     for (command, code) in [
         ("--help", 0),
         ("boards", 0),
@@ -179,6 +179,6 @@ fn completions_offer_files_only_for_paths() {
     let flag =
         |line: &str| line.split(" -l ").nth(1).unwrap().split(' ').next().unwrap().to_owned();
     let flags: std::collections::BTreeSet<String> = for_files.map(flag).collect();
-    assert_eq!(Vec::from_iter(flags), ["against", "out", "save"]);
+    assert_eq!(Vec::from_iter(flags), ["against", "from", "out", "rules", "save"]);
     assert_says(&Folder::new().ok("completions bash").out, &["auto avx512 avx2 neon scalar"]);
 }

@@ -149,8 +149,8 @@ fn resuming_a_finished_run_plays_and_writes_nothing() {
 #[test]
 fn another_run_is_refused_with_what_differs() {
     let sandbox = Folder::empty();
-    sandbox.write("b.csv", "4,14\n");
-    sandbox.write("other/b.csv", "4,15\n");
+    sandbox.write("b.csv", "4,94\n");
+    sandbox.write("other/b.csv", "4,95\n");
     sandbox.run("compare b.csv --games 900 --players 1-2 --out out").succeeded();
     let before = sandbox.files("out");
     for (words, difference) in [
@@ -161,9 +161,9 @@ fn another_run_is_refused_with_what_differs() {
         ("b.csv --games 900 --players 1-2 --detail", "--detail is not given there"),
         ("b.csv --games 900 --players 1-2 --per-game", "--per-game is not given there"),
         ("b.csv --games 900 --players 1-2 --shard 1/2", "--shard is not given there"),
-        ("b.csv --games 900 --players 1-2 --size 50", "the size of b is 100 there, and 50"),
+        ("b.csv --games 900 --players 1-2 --size 95", "the size of b is 100 there, and 95"),
         ("classic --games 900 --players 1-2", "the board is b there, and classic here"),
-        ("other/b.csv --games 900 --players 1-2", "square 4 of b is a ladder to 14 there"),
+        ("other/b.csv --games 900 --players 1-2", "square 4 of b is a ladder to 94 there"),
     ] {
         sandbox.run(&format!("compare {words} --resume --force --out out")).refused(&[difference]);
     }

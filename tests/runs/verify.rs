@@ -217,7 +217,7 @@ fn a_figure_that_the_first_release_could_get_wrong_is_not_blamed_on_the_file() {
 #[test]
 fn a_read_only_folder_verifies_without_its_board_file() {
     let sandbox = Folder::empty();
-    sandbox.write("board.csv", "4,14\n30,2\n");
+    sandbox.write("board.csv", "size,100\n4,14\n30,2\n");
     for command in ["simulate --games 900", "simulate --games 900 --shard 1/1", "solve --detail"] {
         sandbox.shell(&format!(r#""$0" {command} board.csv --out out; mv board.csv away"#));
         sandbox.shell("chmod -R a+rX,a-w out");
