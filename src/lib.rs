@@ -36,7 +36,7 @@ mod tabular;
 
 /// Boards: a number of squares, and the jumps between them.
 pub mod board {
-    pub use ladders_engine::board::{Board, Jump, Layout, Square};
+    pub use ladders_engine::board::{Board, Chains, Jump, Layout, Square};
 }
 
 /// Dice: what a roll can be, and where a game's rolls come from.
@@ -63,7 +63,9 @@ pub mod progress {
 
 /// The rules of a game, apart from its board.
 pub mod rules {
-    pub use ladders_engine::rules::{End, EndRule, Rule, Rules};
+    pub use ladders_engine::rules::{
+        Again, Capture, End, EndRule, Enter, EnterMove, Finishers, Penalty, Rule, Rules,
+    };
 }
 
 /// A board with its rules, ready to play or solve.
@@ -74,7 +76,8 @@ pub mod scenario {
 /// Many games, over all cores.
 pub mod simulate {
     pub use ladders_engine::simulate::{
-        Plan, Progress, Simulation, read_script, replay, replay_paired, replay_throws,
+        Kernel, Plan, Progress, Shard, Simulation, read_script, replay, replay_paired,
+        replay_throws,
     };
 }
 
@@ -88,10 +91,10 @@ pub mod tally {
     pub use ladders_engine::tally::Tally;
 }
 
-pub use board::{Board, Jump, Square};
+pub use board::{Board, Chains, Jump, Square};
 pub use dice::{Dice, DiceSet, Face, FixedDice, RandomDice, Roll, Roller, Throw};
 pub use game::{Event, Game, Move, Position, SharedGame};
-pub use rules::{End, EndRule, Rule, Rules};
+pub use rules::{Again, Capture, End, EndRule, Enter, EnterMove, Finishers, Penalty, Rule, Rules};
 pub use scenario::{Outcome, Scenario};
 pub use simulate::Simulation;
 pub use tally::Tally;

@@ -176,6 +176,10 @@ impl ScenarioColumn {
         rules.players > 1 || !is_of_race || self.can_be_solved()
     }
 
+    pub fn needs_landings(&self) -> bool {
+        self.measure().is_some_and(|measure| measure.spec().needs_landings)
+    }
+
     pub fn need(&self) -> Need {
         self.measure().map_or(Need::Nothing, |measure| measure.spec().need)
     }

@@ -27,6 +27,8 @@ pub struct Spec {
     pub over: Over,
     pub file: File,
     pub need: Need,
+    /// Whether the detail that it needs must have the landings on squares and jumps.
+    pub needs_landings: bool,
     /// The flag without which it has no value.
     pub flag: Option<Flag>,
     /// Whether `comparison.csv` has a row for it.
@@ -99,6 +101,7 @@ const USUAL: Spec = Spec {
     over: Over::FinishedGames,
     file: File::Summary,
     need: Need::Nothing,
+    needs_landings: false,
     flag: None,
     is_compared: false,
     paired: None,
@@ -478,6 +481,7 @@ measures! {
         column: "snakes_mean",
         heading: "snakes taken",
         is_printed: false,
+        needs_landings: true,
         played: |tally, context| played_jumps(tally, context, |jump| !jump.is_ladder()),
         solved: Some(|solution, context| solved_jumps(solution, context, |jump| !jump.is_ladder())),
         ..OF_THE_RACE
@@ -487,6 +491,7 @@ measures! {
         column: "ladders_mean",
         heading: "ladders taken",
         is_printed: false,
+        needs_landings: true,
         played: |tally, context| played_jumps(tally, context, Jump::is_ladder),
         solved: Some(|solution, context| solved_jumps(solution, context, Jump::is_ladder)),
         ..OF_THE_RACE
@@ -584,7 +589,9 @@ fn played_jumps(
     context: Context,
     counts: fn(Jump) -> bool,
 ) -> Option<Sample<'static>> {
-    let uses = stats::per_game(tally, &tally.detail.as_ref()?.jump_uses)?;
+    // Detail that was counted without the landings has no squares.
+    let detail = tally.detail.as_ref().filter(|detail| !detail.rests.is_empty())?;
+    let uses = stats::per_game(tally, &detail.jump_uses)?;
     Some(Sample::Bare(sum_of_uses(&uses, context, counts)))
 }
 

@@ -343,7 +343,9 @@ impl Scanning<'_> {
             let needs_uses = |board: &&mut (Variant, Option<Figures>)| {
                 board.1.is_none() && self.impact.counts_uses_on(board.0)
             };
-            let detail = boards.iter().any(needs_uses)
+            let landings = boards.iter().any(needs_uses)
+                || self.column.as_ref().is_some_and(ScenarioColumn::needs_landings);
+            let detail = landings
                 || self.column.as_ref().is_some_and(|column| column.need() == Need::Detail);
             let setups = boards.iter().filter_map(|(variant, _)| self.impact.setup_of(*variant));
             let mut entries: Vec<_> = setups.map(|s| Entry::new(s, &self.impact.request)).collect();
@@ -358,7 +360,8 @@ impl Scanning<'_> {
                     (0..place_of_base).map(|place| pair_to_count(&entries, place, place_of_base)),
                 );
             }
-            let simulation = self.impact.simulation(games).detail(detail).pairs(pairs);
+            let simulation =
+                self.impact.simulation(games).detail(detail).landings(landings).pairs(pairs);
             play(&mut entries, &simulation, self.monitor, report)?;
 
             let column = self.column.as_ref();

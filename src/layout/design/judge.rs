@@ -5,7 +5,7 @@ use ladders_engine::exact::{self, SolveError};
 use ladders_engine::progress::Monitor;
 use ladders_engine::rules::Rules;
 use ladders_engine::scenario::Scenario;
-use ladders_engine::simulate::Simulation;
+use ladders_engine::simulate::{PlayGrid, Simulation};
 
 use super::brief::{Design, Moments};
 use super::places::Moved;
@@ -241,7 +241,9 @@ impl<'a> Judge<'a> {
     /// None after a cancel.
     fn play(&self, case: &Case, entry: &mut Entry, simulation: Simulation) -> Option<Vec<Check>> {
         let detail = case.played.iter().any(|wanted| wanted.column.need() == Need::Detail);
-        play(std::slice::from_mut(entry), &simulation.detail(detail), self.monitor, |_| ()).ok()?;
+        let landings = case.played.iter().any(|wanted| wanted.column.needs_landings());
+        let simulation = simulation.detail(detail).landings(landings);
+        play(std::slice::from_mut(entry), &simulation, self.monitor, |_| ()).ok()?;
         Some(self.checks(&case.played, entry))
     }
 

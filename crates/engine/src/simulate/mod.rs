@@ -54,6 +54,7 @@ pub struct Simulation {
     kernel: Kernel,
     fewest_for_precision: u64,
     pairs: Vec<Pair>,
+    counts_landings: bool,
 }
 
 impl Simulation {
@@ -70,6 +71,7 @@ impl Simulation {
             kernel: Kernel::best(),
             fewest_for_precision: FEWEST_FOR_PRECISION,
             pairs: Vec::new(),
+            counts_landings: true,
         }
     }
 
@@ -125,11 +127,18 @@ impl Simulation {
     }
 
     fn settings(&self, setups: &[Setup]) -> Result<Settings<'_>, SimulateError> {
-        let Self { plan, threads, fewest_for_precision, ref pairs, .. } = *self;
+        let Self { plan, threads, fewest_for_precision, counts_landings, ref pairs, .. } = *self;
         if pairs.iter().any(|pair| pair.scenario.max(pair.baseline) >= setups.len()) {
             return Err(SimulateError::Pair);
         }
-        Ok(Settings { plan, pairs, threads, fewest_for_precision, backend: self.backend()? })
+        Ok(Settings {
+            plan,
+            pairs,
+            threads,
+            fewest_for_precision,
+            counts_landings,
+            backend: self.backend()?,
+        })
     }
 
     fn backend(&self) -> Result<Backend, SimulateError> {
@@ -228,6 +237,10 @@ pub trait PlayGrid {
     /// [paired](Plan::paired).
     fn pairs(self, pairs: Vec<Pair>) -> Self;
 
+    /// Sets whether detail has the landings on each square and jump, as by default it does. They
+    /// are a third of its cost, and the race needs none of them.
+    fn landings(self, are_counted: bool) -> Self;
+
     /// Sets the kernel.
     fn kernel(self, kernel: Kernel) -> Self;
 
@@ -278,6 +291,11 @@ impl PlayGrid for Simulation {
 
     fn pairs(mut self, pairs: Vec<Pair>) -> Self {
         self.pairs = pairs;
+        self
+    }
+
+    fn landings(mut self, are_counted: bool) -> Self {
+        self.counts_landings = are_counted;
         self
     }
 

@@ -32,6 +32,7 @@ pub(super) struct Settings<'a> {
     pub pairs: &'a [Pair],
     pub threads: usize,
     pub fewest_for_precision: u64,
+    pub counts_landings: bool,
     pub backend: Backend,
 }
 
@@ -273,14 +274,12 @@ impl<'a> Schedule<'a> {
     }
 
     fn prepare(&self, places: Range<usize>) -> Prepared {
-        let Settings { plan, backend, .. } = self.settings;
+        let Settings { plan, counts_landings, backend, .. } = self.settings;
         let compile = |place: usize| Scenario::compile(&self.setups[place]);
         if !plan.paired {
-            return Prepared::Alone(PreparedScenario::new(
-                &compile(places.start),
-                plan.seed,
-                backend,
-            ));
+            let mut alone = PreparedScenario::new(&compile(places.start), plan.seed, backend);
+            alone.count_landings(counts_landings);
+            return Prepared::Alone(alone);
         }
         // A baseline that another job tallies is played here too. Its games are the same anywhere.
         let mut members: Vec<usize> = places.clone().collect();
@@ -299,14 +298,10 @@ impl<'a> Schedule<'a> {
             });
         }
         let scenarios: Vec<Scenario> = members.into_iter().map(compile).collect();
-        Prepared::Paired(Lineup::new(
-            &scenarios,
-            places.len(),
-            comparisons,
-            plan.seed,
-            plan.detail,
-            backend,
-        ))
+        let mut lineup =
+            Lineup::new(&scenarios, places.len(), comparisons, plan.seed, plan.detail, backend);
+        lineup.count_landings(counts_landings);
+        Prepared::Paired(lineup)
     }
 
     fn cut_task(&self, job: &mut Job) -> Task {

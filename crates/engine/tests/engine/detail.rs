@@ -1,7 +1,7 @@
 //! The detail counts against games worked by hand, and against replayed games.
 
 use ladders_engine::dice::Throw;
-use ladders_engine::simulate::replay_throws;
+use ladders_engine::simulate::{Plan, PlayGrid, replay_throws};
 use ladders_engine::tally::{Detail, Race};
 use ladders_engine::{Board, Chains, Event, Outcome, Position, Scenario, Simulation};
 
@@ -147,5 +147,19 @@ fn jump_uses_match_the_published_figures() {
         let index = board.jumps().iter().position(|jump| jump.from == from).unwrap();
         // A game's uses of either jump deviate by less than 1, so this is over 4.5 standard errors.
         assert!((counts.jump_uses[index] as f64 / games as f64 - published).abs() < 0.0045);
+    }
+}
+
+#[test]
+fn leaving_out_the_landings_changes_no_other_count() {
+    for (flags, paired) in [("", false), ("--dice 2d6 --shields 1 --players 3", true)] {
+        let mut plan = Plan::new(3_000);
+        (plan.detail, plan.paired) = (true, paired);
+        let (game, simulation) = (scenario(Board::classic(), flags), Simulation::from_plan(plan));
+        let mut whole = simulation.run(&game).unwrap();
+        let detail = whole.detail.as_mut().unwrap();
+        assert!(!detail.rests.is_empty() && detail.race.is_some());
+        (detail.rests, detail.jump_uses) = (Vec::new(), Vec::new());
+        assert_eq!(simulation.landings(false).run(&game).unwrap(), whole);
     }
 }

@@ -1,5 +1,6 @@
 //! Simulated figures against values that come from elsewhere.
 
+use ladders_engine::simulate::Part;
 use ladders_engine::stats::{Mean, Share};
 use ladders_engine::{Board, DiceSet, Roll, Scenario, Simulation, Tally};
 
@@ -153,17 +154,14 @@ fn share_intervals_match_the_published_examples() {
 #[test]
 fn tallies_of_a_thousand_million_million_games_merge_and_keep_their_digits() {
     let scenario = scenario(board(2, &[]), "--players 1 --start 1 --dice weights:1:100000");
-    let small = play(&scenario, 1_000);
+    let small = play(&scenario, 900);
     let mut large = small.clone();
     for _ in 0..40 {
         large.merge(&large.clone()).unwrap();
     }
-    assert!(
-        ladders_engine::simulate::Part::new(0, large.clone()).is_consistent()
-            && large.games() == 1_000 << 40
-    );
+    assert!(Part::new(0, large.clone()).is_consistent() && large.games() == 900 << 40);
     let (small, large) = (small.turns_mean().unwrap(), large.turns_mean().unwrap());
     assert_eq!(small.value, large.value);
     // Copies of a sample keep its spread; only the division by n − 1 changes.
-    assert!((large.sd.unwrap() / small.sd.unwrap() - 0.999_f64.sqrt()).abs() < 1e-12);
+    assert!((large.sd.unwrap() / small.sd.unwrap() - (899.0_f64 / 900.0).sqrt()).abs() < 1e-12);
 }

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::sync::Once;
 
 use ladders_engine::board::Layout;
-use ladders_engine::simulate::{GameRecord, Kernel, PlayGrid, replay, replay_throws};
+use ladders_engine::simulate::{GameRecord, Kernel, Part, PlayGrid, replay, replay_throws};
 use ladders_engine::{
     Board, EndRule, Outcome, Position, Rules, Scenario, Simulation, Square, Tally,
 };
@@ -46,7 +46,7 @@ pub fn agreed_tally(scenario: &Scenario, simulation: &Simulation) -> Tally {
     for (kernel, tally) in tallies {
         assert_eq!(tally, scalar, "{kernel} on {:?}", scenario.setup());
     }
-    assert!(ladders_engine::simulate::Part::new(0, scalar.clone()).is_consistent());
+    assert!(Part::new(0, scalar.clone()).is_consistent());
     assert_eq!(scalar.games(), simulation.plan().games);
     scalar
 }

@@ -125,7 +125,7 @@ fn rows_of(game: &Game) -> Vec<Option<(Throw, bool)>> {
 #[test]
 fn a_game_has_the_same_throws_in_any_two_scenarios_with_the_same_dice() {
     let (mut rng, mut compared) = (rng(220), [0, 0]);
-    for _ in 0..800 {
+    for _ in 0..1_500 {
         let grid = random_grid(&mut rng, 2, 60, 150);
         let (seed, game) = (rng.random(), rng.random_range(1..1_000_000_000_000));
         let [ours, theirs] = [0, 1].map(|side| rows_of(&replayed(&grid[side], seed, game)));

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use super::detail::DetailCounter;
 use super::features::*;
-use super::refill::Games;
+use super::refill::{Ends, Games};
 use super::rows::{self, RowsToPlay};
 use super::rules::{Tables, VectorRules};
 use super::state::{Counters, State};
@@ -17,6 +17,10 @@ pub(super) trait VectorCode: Send + Sync {
     /// Counts the games that have ended, and starts new ones in their lanes.
     fn refill(&self, state: &mut State, games: &mut Games, tally: &mut TallyBuilder);
     fn play_rows(&self, rows: &mut RowsToPlay<'_>);
+    /// A bit for each block of 64 lanes in which no game goes on.
+    fn idle_blocks(&self, games: &Games) -> u32;
+    /// Copies the counts of the games that have finished since the last refill.
+    fn note_ends(&self, games: &mut Games, ends: &mut Ends);
     /// The lanes whose game may be stuck.
     fn suspects(&self, scenario: &Scenario, state: &State, counters: &Counters) -> LaneSet;
     /// For the detail of all games but these.
@@ -52,6 +56,8 @@ impl<S: InstructionSet, V: Vector<S>, Short: Vector<S, Lane = V::Lane>> Code<S, 
     /// without the copies for it, which the tests in `tests/` play, so as to compile them once.
     const IS_QUICK: bool = !S::IS_PLAIN && size_of::<V::Lane>() == 1 && !cfg!(test);
     const HAS_LAYERS: bool = Self::IS_QUICK && S::HAS_FEW_REGISTERS;
+    /// Longer vectors spread the cost of finding a seat's row over enough lanes.
+    const UNROLLS_ROUNDS: bool = S::HAS_FEW_REGISTERS && !cfg!(test);
 
     fn boxed(simd: S, rules: &VectorRules) -> Box<dyn VectorCode> {
         let tables = Tables::<V::Lane>::new::<S>(rules);
@@ -77,7 +83,11 @@ impl<S: InstructionSet, V: Vector<S>, Short: Vector<S, Lane = V::Lane>> VectorCo
 
     /// Each copy of the loop costs time to compile, so there are only those that pay.
     fn play_rows(&self, rows: &mut RowsToPlay<'_>) {
-        let features = rows.features | self.features;
+        let mut features = rows.features | self.features;
+        let are_whole_rounds = (rows.rows.start | rows.rows.end).is_multiple_of(2);
+        if Self::UNROLLS_ROUNDS && rows.state.map.players == 2 && are_whole_rounds {
+            features |= TWO_SEATS;
+        }
         macro_rules! copies {
             ($(if $pays:expr => $vector:ty, on $on:expr, may $may:expr;)*) => {$(
                 if const { $pays } && fits::<{ $on }, { $may }>(features) {
@@ -96,19 +106,29 @@ impl<S: InstructionSet, V: Vector<S>, Short: Vector<S, Lane = V::Lane>> VectorCo
         const HOME: Features = LIMIT | PENALTY | PENALTY_TO_START;
         const EARNING_DICE: Features = EARNING_TABLE | EARNING_ALIKE;
         const EARNING: Features = EARNING_DICE | REFUSAL_ENDS_TURN | EFFECTS;
+        const TWO_SMALL: Features = TWO_SEATS | SMALL;
         copies! {
+            if Self::HAS_LAYERS => V, on TWO_SMALL | FEW_JUMPS, may 0;
+            if Self::HAS_LAYERS => V, on TWO_SMALL | FEW_JUMPS | STALLS, may 0;
+            if Self::HAS_LAYERS => V, on TWO_SMALL | FEW_JUMPS | STALLS | STALLS_STAY, may 0;
+            if Self::HAS_LAYERS => V, on TWO_SMALL | STALLS, may STALLS_STAY;
+            if Self::HAS_LAYERS => V, on TWO_SMALL | STALLS | DETAIL, may STALLS_STAY;
             if Self::HAS_LAYERS => V, on SMALL | FEW_JUMPS, may 0;
             if Self::HAS_LAYERS => V, on SMALL | FEW_JUMPS | STALLS, may 0;
             if Self::HAS_LAYERS => V, on SMALL | FEW_JUMPS | STALLS | STALLS_STAY, may 0;
             if Self::IS_QUICK => V, on SMALL, may 0;
             if Self::IS_QUICK => V, on SMALL | STALLS, may 0;
             if Self::IS_QUICK => V, on SMALL | STALLS | STALLS_STAY, may 0;
+            if Self::HAS_LAYERS => V, on TWO_SEATS, may 0;
+            if Self::UNROLLS_ROUNDS => V, on TWO_SEATS | STALLS, may STALLS_STAY;
             if true => V, on STALLS, may STALLS_STAY;
             if Self::IS_QUICK => Short, on SMALL | STALLS | DETAIL, may STALLS_STAY;
             if Self::IS_QUICK => V, on STALLS | DETAIL, may STALLS_STAY;
             if Self::IS_QUICK => V, on SMALL | USUAL | ENTRY, may 0;
             if Self::IS_QUICK => V, on SMALL | USUAL | ZEROS, may 0;
             if Self::IS_QUICK => V, on SMALL | STALLS | CAPTURE, may STALLS_STAY;
+            if Self::HAS_LAYERS => V, on SMALL | FEW_JUMPS | ROTATING, may STALLS_STAY | EARNING_ALIKE;
+            if Self::HAS_LAYERS => V, on SMALL | FEW_JUMPS | ROTATING | CAPTURE, may STALLS_STAY;
             if Self::IS_QUICK => V, on SMALL | ROTATING, may STALLS_STAY | EARNING_ALIKE;
             if Self::IS_QUICK => V, on SMALL | ROTATING | CAPTURE, may STALLS_STAY;
             if Self::IS_QUICK => V, on SMALL | AGAIN | HOME, may CAPTURE;
@@ -125,6 +145,14 @@ impl<S: InstructionSet, V: Vector<S>, Short: Vector<S, Lane = V::Lane>> VectorCo
             if Self::IS_QUICK => Short, on AGAIN, may SMALL | HOUSE | EARNING | HOME | ORIGIN;
             if true => Short, on USUAL, may ANY;
         }
+    }
+
+    fn idle_blocks(&self, games: &Games) -> u32 {
+        idle_blocks(self.simd, games)
+    }
+
+    fn note_ends(&self, games: &mut Games, ends: &mut Ends) {
+        note_ends(self.simd, games, ends);
     }
 
     fn suspects(&self, scenario: &Scenario, state: &State, counters: &Counters) -> LaneSet {
@@ -147,10 +175,24 @@ impl<S: InstructionSet, V: Vector<S>, Short: Vector<S, Lane = V::Lane>> VectorCo
     }
 }
 
-/// One copy serves every width.
+/// One copy serves every width, as for the next two.
 fn refill_games<S: InstructionSet>(simd: S, games: &mut Games, tally: &mut TallyBuilder) {
     simd.enable(
         #[inline(always)]
         || games.refill(simd, tally),
+    );
+}
+
+fn idle_blocks<S: InstructionSet>(simd: S, games: &Games) -> u32 {
+    simd.enable(
+        #[inline(always)]
+        || games.idle_blocks::<S, S::Bytes>(simd),
+    )
+}
+
+fn note_ends<S: InstructionSet>(simd: S, games: &mut Games, ends: &mut Ends) {
+    simd.enable(
+        #[inline(always)]
+        || games.note_ends::<S, S::Bytes>(simd, ends),
     );
 }

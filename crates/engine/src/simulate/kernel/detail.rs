@@ -24,7 +24,8 @@ pub(super) struct DetailCounter {
     left_out: GameSet,
     burst: usize,
     seats_rotate: bool,
-    targets: SquareCounts,
+    /// Both are none if landings are not counted.
+    targets: Option<SquareCounts>,
     stays: Option<SquareCounts>,
     /// By lane, what a long streak has beyond its row: each seat's, and then the longest.
     carried_streaks: Vec<u64>,
@@ -40,8 +41,8 @@ impl DetailCounter {
             left_out,
             burst: rules.burst,
             seats_rotate: rules.features & EXTRA_ROLLS != 0,
-            targets: counts(),
-            stays: (rules.features & RESTS_ON_JUMPS != 0).then(counts),
+            targets: rules.counts_landings.then(counts),
+            stays: (rules.counts_landings && rules.features & RESTS_ON_JUMPS != 0).then(counts),
             carried_streaks: vec![0; LANES * (players + 1)],
             race: (players > 1).then(|| RaceCounter::new(&rules.scenario)),
             detail: Detail::default(),
@@ -66,7 +67,9 @@ impl DetailCounter {
         state: &mut State,
     ) {
         let (map, rows) = (state.map, state.rows_mut::<V::Lane>());
-        self.targets.count(simd, &rows[map.targets..][..self.burst]);
+        if let Some(targets) = &mut self.targets {
+            targets.count(simd, &rows[map.targets..][..self.burst]);
+        }
         if let Some(stays) = &mut self.stays {
             stays.count(simd, &rows[map.stays..][..self.burst]);
         }
@@ -130,10 +133,12 @@ impl DetailCounter {
 
     /// `tally` is of the same games.
     pub fn finish(self, scenario: &Scenario, tally: &Tally) -> Detail {
+        let race = self.race.map(|counter| counter.race);
+        let Some(targets) = self.targets else { return Detail { race, ..self.detail } };
         let (board, moves) = (scenario.board(), scenario.moves());
         let mut rests = vec![0; board.size() as usize + 1];
         let mut jumps = rests.clone();
-        for (target, rolls) in self.targets.finish() {
+        for (target, rolls) in targets.finish() {
             let Some(landing) = moves.land(target) else { continue };
             rests[landing.rest.square as usize] += rolls;
             jumps[landing.square as usize] += landing.jump.map_or(0, |_| rolls);
@@ -144,12 +149,7 @@ impl DetailCounter {
         // A lane that is not counted notes 0, so that square gets the rolls that are left.
         rests[0] = tally.rolls.sum.saturating_sub(rests[1..].iter().sum());
         let follow = scenario.rules().chains == Chains::Follow;
-        Detail {
-            rests,
-            jump_uses: board.jump_uses(jumps, follow),
-            race: self.race.map(|counter| counter.race),
-            ..self.detail
-        }
+        Detail { rests, jump_uses: board.jump_uses(jumps, follow), race, ..self.detail }
     }
 }
 

@@ -63,17 +63,22 @@ pub(super) const MID_TURN: Features = 1 << 25;
 
 /// As well as `SMALL`: the jumps are so few that AVX2 reads them in two layers, not three.
 pub(super) const FEW_JUMPS: Features = 1 << 26;
+/// There are two players, and the rows to play are whole rounds. A copy that knows this finds each
+/// seat's row with no arithmetic, which is a fifth of the instructions of a plain roll on AVX2.
+pub(super) const TWO_SEATS: Features = 1 << 27;
+/// What a copy may use to be quicker, and no copy needs.
+const SHORTCUTS: Features = SMALL | FEW_JUMPS | TWO_SEATS;
 
 /// A copy of the loop always does what is `ON`, asks on each row about what it `MAY`, and has no
 /// code for the rest. Says whether that copy can play these features.
 #[inline(always)]
 pub(super) fn fits<const ON: Features, const MAY: Features>(features: Features) -> bool {
-    let optional = SMALL | FEW_JUMPS | if features & DETAIL == 0 { RESTS_ON_JUMPS } else { 0 };
+    let optional = SHORTCUTS | if features & DETAIL == 0 { RESTS_ON_JUMPS } else { 0 };
     ON & !(features | STALLS | STAYS) == 0 && features & !(ON | MAY | optional) == 0
 }
 
 /// As `MAY`: the copy that plays whatever no other does.
-pub(super) const ANY: Features = !(SMALL | FEW_JUMPS);
+pub(super) const ANY: Features = !SHORTCUTS;
 
 // The bits of `effects`. Those of the rest hold if the jump is taken.
 pub(super) const IS_STALL: u32 = 1;

@@ -84,6 +84,10 @@ impl PreparedScenario {
         Self { shape, vector, key: Key::new(seed, fingerprint), backend }
     }
 
+    pub fn count_landings(&mut self, are_counted: bool) {
+        self.vector.rules.counts_landings = are_counted;
+    }
+
     pub fn scenario(&self) -> &Scenario {
         self.vector.scenario()
     }

@@ -83,6 +83,12 @@ impl Lineup {
         Self { members, tallied, comparisons, seed, detail, backend }
     }
 
+    pub fn count_landings(&mut self, are_counted: bool) {
+        for member in &mut self.members {
+            member.scenario.rules.counts_landings = are_counted;
+        }
+    }
+
     pub fn scenario(&self, member: usize) -> &Scenario {
         self.members[member].scenario.scenario()
     }

@@ -54,8 +54,10 @@ pub(super) struct GamesInPlay<'a> {
     state: State,
     tokens: stuck::Tokens,
     detail: Option<DetailCounter>,
-    /// For paired games: the rows of this burst that have been played.
+    /// For paired games: the rows of this burst that have been played, and a bit for each block of
+    /// 64 lanes whose games have all ended.
     rows_played: usize,
+    idle_blocks: u32,
 }
 
 impl<'a> GamesInPlay<'a> {
@@ -84,6 +86,7 @@ impl<'a> GamesInPlay<'a> {
             tokens: [Token::at_rest(0, 0); MAX_PLAYERS as usize],
             detail: detail_without.map(|left_out| scenario.code.detail_counter(rules, left_out)),
             rows_played: 0,
+            idle_blocks: 0,
         }
     }
 
@@ -148,7 +151,7 @@ impl<'a> GamesInPlay<'a> {
     }
 
     /// Gives the rows that can be played before another game reaches the cap.
-    #[inline]
+    #[inline(always)]
     fn give_up_at_cap(&mut self) -> usize {
         let mut rows = usize::MAX;
         if !is_empty(self.games.near_cap) {
@@ -220,7 +223,7 @@ impl GamesInPlay<'_> {
     pub fn start_group(&mut self, games: u32) {
         self.games.add_games(games);
         self.refill();
-        self.rows_played = 0;
+        (self.rows_played, self.idle_blocks) = (0, 0);
     }
 
     /// Plays the group's next [`PAIRED_ROWS`] rows, and notes its games in `ends` by the time that
@@ -232,15 +235,16 @@ impl GamesInPlay<'_> {
         let mut thrown = 0;
         while thrown < PAIRED_ROWS {
             let rows = self.rows_played..burst.min(self.rows_played + PAIRED_ROWS - thrown);
-            let idle_blocks = if can_skip { self.games.idle_blocks() } else { 0 };
+            let idle_blocks = if can_skip { self.idle_blocks } else { 0 };
             self.play_rows(throws, thrown, rows.clone(), idle_blocks);
             thrown += rows.len();
             self.rows_played = rows.end;
 
-            let all_have_ended = self.games.idle_blocks() == ALL_BLOCKS;
+            self.idle_blocks = self.scenario.code.idle_blocks(&self.games);
+            let all_have_ended = self.idle_blocks == ALL_BLOCKS;
             if self.rows_played == burst || (all_have_ended && can_skip) {
                 self.count_detail_of_burst();
-                self.games.note_ends(ends);
+                self.scenario.code.note_ends(&mut self.games, ends);
                 if all_have_ended {
                     return false;
                 }

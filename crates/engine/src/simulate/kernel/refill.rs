@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use bytemuck::{Zeroable, cast};
+use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
 use fearless_simd::{mask16x32, u8x16, u8x64, u16x8, u16x32};
 
@@ -249,24 +249,36 @@ impl Games {
     }
 
     /// A bit for each block of 64 lanes in which no game goes on.
-    #[inline]
-    pub fn idle_blocks(&self) -> u32 {
-        let blocks: [[u64; 8]; BLOCKS_IN_ROW] = cast(self.counters.playing);
-        let is_idle = |words: [u64; 8]| words.into_iter().fold(0, |any, word| any | word) == 0;
-        blocks.into_iter().rev().fold(0, |bits, words| bits << 1 | u32::from(is_idle(words)))
+    #[inline(always)]
+    pub fn idle_blocks<S: Copy, V: Vector<S, Lane = u8>>(&self, simd: S) -> u32 {
+        let mut playing = LaneSet::default();
+        for first in (0..LANES).step_by(V::LEN) {
+            V::load(simd, &self.counters.playing, first).store_bits(&mut playing, first);
+        }
+        let mut idle = 0;
+        for (block, lanes) in playing.into_iter().enumerate() {
+            idle |= u32::from(lanes == 0) << block;
+        }
+        idle
     }
 
     /// Copies the counts of the games that have finished since the last refill.
-    pub fn note_ends(&mut self, ends: &mut Ends) {
+    #[inline(always)]
+    pub fn note_ends<S: Copy, V: Vector<S, Lane = u8>>(&mut self, simd: S, ends: &mut Ends) {
         let Counters { playing, busy, turns, rolls, stalls, winner, .. } = &self.counters;
         let rolls = if self.counts_rolls { rolls } else { turns };
-        for lane in 0..LANES {
-            let ended = busy[lane] & !playing[lane];
-            ends.is_short[lane] |= ended;
-            ends.turns[lane] = (turns[lane] & ended) | (ends.turns[lane] & !ended);
-            ends.rolls[lane] = (rolls[lane] & ended) | (ends.rolls[lane] & !ended);
-            ends.stalls[lane] = (stalls[lane] & ended) | (ends.stalls[lane] & !ended);
-            ends.winner[lane] = (winner[lane] & ended) | (ends.winner[lane] & !ended);
+        for first in (0..LANES).step_by(V::LEN) {
+            let ended = V::load(simd, busy, first) & !V::load(simd, playing, first);
+            (ended | V::load(simd, &ends.is_short, first)).store(&mut ends.is_short, first);
+            for (counts, noted) in [
+                (turns, &mut ends.turns),
+                (rolls, &mut ends.rolls),
+                (stalls, &mut ends.stalls),
+                (winner, &mut ends.winner),
+            ] {
+                let earlier = V::load(simd, noted, first);
+                ended.select(V::load(simd, counts, first), earlier).store(noted, first);
+            }
         }
         let not_in_bytes: LaneSet = from_fn(|block| self.carried[block] | self.given_up[block]);
         for lane in set_bits(not_in_bytes) {

@@ -7,7 +7,7 @@ use super::rules::{Tables, VectorRules};
 use super::state::{Counters, State};
 use super::step::{Kept, Lanes, Step};
 use super::throws::Throws;
-use crate::simulate::simd::{InstructionSet, LANES, Vector};
+use crate::simulate::simd::{InstructionSet, LANES, Row, Vector};
 
 pub(super) struct RowsToPlay<'a> {
     pub rules: &'a VectorRules,
@@ -67,13 +67,18 @@ pub(super) fn play<S: InstructionSet, V: Vector<S>, const ON: Features, const MA
         (lanes.first, lanes.mover) = (part * V::LEN, first_mover);
         let (mut counts, mut from) = (lanes.load_counts(job.counters), lanes.get(first_mover));
         lanes.load_kept();
-        for (totals, row) in totals.iter().zip(rows.start..) {
-            lanes.row = burst_start.wrapping_add(row);
-            let step = lanes.step(from, lanes.bytes(totals));
-            let racing = lanes.count(row, step, &mut counts, job.counters);
-            from = if extra_rolls { lanes.rotate_seats(step) } else { lanes.move_tokens(step) };
-            if lanes.has(DETAIL) && players > 1 {
-                lanes.follow_race(step, racing, from);
+        if ON & TWO_SEATS != 0 {
+            for (round, [first, second]) in totals.as_chunks().0.iter().enumerate() {
+                let row = rows.start + 2 * round;
+                (lanes.row, lanes.mover) = (burst_start.wrapping_add(row), 0);
+                from = lanes.play_row(row, from, first, &mut counts, job.counters);
+                lanes.row += 1;
+                from = lanes.play_row(row + 1, from, second, &mut counts, job.counters);
+            }
+        } else {
+            for (totals, row) in totals.iter().zip(rows.start..) {
+                lanes.row = burst_start.wrapping_add(row);
+                from = lanes.play_row(row, from, totals, &mut counts, job.counters);
             }
         }
         lanes.store_counts(counts, job.counters);
@@ -94,6 +99,26 @@ const fn plays_across<S: InstructionSet, V: Vector<S>>(on: Features, may: Featur
 impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
     Lanes<'_, S, V, ON, MAY>
 {
+    /// Plays one row of a burst for a mover that is on `from`. Gives the next mover's square.
+    #[inline(always)]
+    fn play_row(
+        &mut self,
+        row: usize,
+        from: V,
+        totals: &Row<u8>,
+        counts: &mut Counts<V>,
+        counters: &mut Counters,
+    ) -> V {
+        let step = self.step(from, self.bytes(totals));
+        let racing = self.count(row, step, counts, counters);
+        let next =
+            if self.has(EXTRA_ROLLS) { self.rotate_seats(step) } else { self.move_tokens(step) };
+        if self.has(DETAIL) && self.map.players > 1 {
+            self.follow_race(step, racing, next);
+        }
+        next
+    }
+
     #[inline(always)]
     fn load_counts(&self, counters: &Counters) -> Counts<V> {
         Counts {

@@ -42,6 +42,8 @@ pub(super) struct VectorRules {
     pub targets: usize,
     pub lane_bytes: usize,
     pub burst: usize,
+    /// Whether detail has the squares and the jumps, which are a third of its cost.
+    pub counts_landings: bool,
 }
 
 impl VectorRules {
@@ -74,7 +76,16 @@ impl VectorRules {
             _ => 4,
         };
         let plan = plan_state(scenario, features, constants, burst);
-        Self { scenario: scenario.clone(), features, constants, plan, targets, lane_bytes, burst }
+        Self {
+            scenario: scenario.clone(),
+            features,
+            constants,
+            plan,
+            targets,
+            lane_bytes,
+            burst,
+            counts_landings: true,
+        }
     }
 
     pub fn needs_alike(&self) -> bool {

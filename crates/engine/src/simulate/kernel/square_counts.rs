@@ -11,6 +11,8 @@ use crate::simulate::simd::{Block, InstructionSet, LANES, Lane, Row};
 
 /// Far below an overflow, so that a test can get there.
 const MOST_PAIRS: usize = 1 << 22;
+/// Room for any 16-bit place, so that none needs a test. Only those of real pairs are ever touched.
+const PAIRS: usize = 1 << 16;
 
 pub(super) struct SquareCounts {
     counts: Vec<u64>,
@@ -31,7 +33,7 @@ impl SquareCounts {
         let is_narrow = size_of::<L>() == 1;
         let bits =
             (is_narrow && S::PERMUTES && limit <= MOST_VALUES).then(|| BitCounts::new(limit));
-        let pairs = vec![0; if is_narrow && bits.is_none() { limit * limit } else { 0 }];
+        let pairs = vec![0; if is_narrow && bits.is_none() { PAIRS } else { 0 }];
         Self { counts: vec![0; limit], bits, pairs, places: vec![0; 8 * LANES], paired_rows: 0 }
     }
 
@@ -43,7 +45,7 @@ impl SquareCounts {
             return bits.count(simd, cast_slice(rows));
         }
         if size_of::<L>() > 1 {
-            return add_ones(rows.as_flattened(), &mut self.counts);
+            return add_values(rows.as_flattened(), &mut self.counts);
         }
         if (self.paired_rows + rows.len()) * LANES / 2 > MOST_PAIRS {
             self.empty_pairs();
@@ -55,7 +57,7 @@ impl SquareCounts {
             for (place, &pair) in places.iter_mut().zip(pairs) {
                 *place = (pair >> 8) * limit + (pair & 0xff);
             }
-            add_ones(&places[..pairs.len()], &mut self.pairs);
+            add_pairs(&places[..pairs.len()], &mut self.pairs);
         }
     }
 
@@ -78,8 +80,18 @@ impl SquareCounts {
     }
 }
 
-/// In eights, for the reason that [`ShortGames`](crate::simulate::kernel::tally_builder::ShortGames) gives.
 #[inline(never)]
+fn add_values<L: Lane>(values: &[L], counts: &mut [u64]) {
+    add_ones(values, counts);
+}
+
+#[inline(never)]
+fn add_pairs(places: &[u16], pairs: &mut [u32]) {
+    add_ones(places, &mut pairs[..PAIRS]);
+}
+
+/// In eights, for the reason that [`ShortGames`](crate::simulate::kernel::tally_builder::ShortGames) gives.
+#[inline(always)]
 fn add_ones<L: Lane, C: Copy + From<u8> + std::ops::AddAssign>(places: &[L], counts: &mut [C]) {
     for &eight in places.as_chunks::<8>().0 {
         eight.into_iter().for_each(|place| counts[place.into() as usize] += C::from(1));

@@ -63,15 +63,22 @@ impl<'a, S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Feature
         throws: &'a Throws,
         state: &'a mut State,
     ) -> Self {
+        let mut map = state.map;
+        if ON & TWO_SEATS != 0 {
+            map.players = 2;
+        }
+        let state = state.rows_mut();
+        // Said once here, this spares a test of each seat's place on every row.
+        assert!((1..=state.len()).contains(&map.players));
         Self {
             simd,
             features,
             machine: rules.scenario.machine(),
             constants: rules.constants,
-            map: state.map,
+            map,
             tables,
             throws,
-            state: state.rows_mut(),
+            state,
             hidden_zero: if S::PERMUTES { black_box(0) } else { 0 },
             first: 0,
             row: 0,
@@ -465,25 +472,30 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
     #[inline(always)]
     pub fn rotate_seats(&mut self, step: Step<V>) -> V {
         let (map, again, capture) = (self.map, step.rolls_again, self.capture(step));
-        let mut behind = step.to;
-        for seat in (1..map.players).rev() {
-            let square =
-                if self.has(CAPTURE) { self.after_capture(seat, capture) } else { self.get(seat) };
-            self.set(seat, again.select(square, behind));
-            behind = square;
+        // The square of the seat that is next if the turn ends.
+        let mut next = step.to;
+        if map.players > 1 {
+            next = self.after_capture(1, capture);
+            let mut own = next;
+            for seat in 2..map.players {
+                let behind = self.after_capture(seat, capture);
+                self.set(seat - 1, again.select(own, behind));
+                own = behind;
+            }
+            self.set(map.players - 1, again.select(own, step.to));
         }
         if self.has(ORIGIN) {
-            self.set(map.origin, again.select(self.get(map.origin), behind));
+            self.set(map.origin, again.select(self.get(map.origin), next));
             if self.has(SHIELDS) {
                 let shields = again.select(self.get(map.origin_shields), self.get(map.shields));
                 self.set(map.origin_shields, shields);
             }
         }
         if self.has(FINISHERS | DETAIL) {
-            let next = self.seat() - !again;
-            self.set(map.seat, next.unless(next.equals(self.splat(map.players as u32))));
+            let seat = self.seat() - !again;
+            self.set(map.seat, seat.unless(seat.equals(self.splat(map.players as u32))));
         }
-        again.select(step.to, behind)
+        again.select(step.to, next)
     }
 
     /// The mover's seat, from 0.
@@ -525,6 +537,6 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
     #[inline(always)]
     fn after_capture(&self, seat: usize, [square, sent_to]: [V; 2]) -> V {
         let own = self.get(seat);
-        own.equals(square).select(sent_to, own)
+        if self.has(CAPTURE) { own.equals(square).select(sent_to, own) } else { own }
     }
 }

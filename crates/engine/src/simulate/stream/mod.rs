@@ -106,10 +106,12 @@ impl PairedKey {
     /// each word of the key starts a SplitMix64 generator, whose outputs can be had in any order.
     fn generator_seed(&self, group: u64, generator: usize) -> [u64; 4] {
         let steps = group * (SPARE as u64 + 1) + generator as u64;
-        self.0.map(|word| {
+        let mut seed = self.0;
+        for word in &mut seed {
             let state = word.wrapping_add(steps.wrapping_mul(SPLIT_MIX_STEP));
-            SplitMix64::seed_from_u64(state).next_u64()
-        })
+            *word = SplitMix64::seed_from_u64(state).next_u64();
+        }
+        seed
     }
 }
 
