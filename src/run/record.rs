@@ -513,7 +513,7 @@ fn has_planned_games(
         return true;
     }
     let planned = match plan.shard {
-        Some(_) => games_of(&plan, place, &Scenario::compile(entry.setup())),
+        Some(_) => games_of(plan, place, &Scenario::compile(entry.setup())),
         None => 0..plan.games,
     };
     if games.is_empty() {

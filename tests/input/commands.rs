@@ -8,7 +8,7 @@ fn commands_pick_list_check_and_skip_boards() {
     let all = "board,size,from,to,theme\nSea,30,4,14,wet\nSea,30,17,7,wet\nSky,40,4,21,dry\n";
     let wall: String = (10..16).map(|from| format!("Wall,20,{from},1,\n")).collect();
     for (name, more) in [("all.csv", ""), ("bad#1.csv", "Bad,30,5,5,\n"), ("wall.csv", &wall)] {
-        folder.write(name, &format!("{all}{more}"));
+        folder.write(name, format!("{all}{more}"));
     }
     let sky = "name = \"Sky\"\nsize = 40\njumps = [\n    [4, 21],\n]\n";
     let json = r#"  {"name": "Sky", "size": 40, "jumps": [[4, 21]], "theme": "dry"}"#;
