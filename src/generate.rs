@@ -33,16 +33,8 @@ impl Recipe {
 
 /// Why a recipe gives no boards.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "each message says what its fields are")]
-pub enum GenerateError {
-    #[error("a board has {MIN_SQUARES} to {MAX_SQUARES} squares, not {size}")]
-    Size { size: Square },
-    #[error(
-        "{size} squares have room for {most} {what}, not {count}; ask for fewer, or a larger size"
-    )]
-    Crowded { size: Square, most: u32, what: &'static str, count: u64 },
-}
+#[error("{0}")]
+pub struct GenerateError(String);
 
 /// Makes the boards one by one. None has a chain, and with a d6 none has a trap.
 ///
@@ -62,7 +54,9 @@ pub enum GenerateError {
 pub fn generate(recipe: Recipe) -> Result<impl Iterator<Item = Board>, GenerateError> {
     let Recipe { size, count, snakes, ladders, seed } = recipe;
     if !(MIN_SQUARES..=MAX_SQUARES).contains(&size) {
-        return Err(GenerateError::Size { size });
+        return Err(GenerateError(format!(
+            "a board has {MIN_SQUARES} to {MAX_SQUARES} squares, not {size}"
+        )));
     }
     let largest = |counts: &[u32]| u64::from(counts.iter().copied().max().unwrap_or_default());
     let room = size - 2;
@@ -74,7 +68,9 @@ pub fn generate(recipe: Recipe) -> Result<impl Iterator<Item = Board>, GenerateE
         (snake_room, "snakes", largest(&snakes)),
     ] {
         if count > most.into() {
-            return Err(GenerateError::Crowded { size, most, what, count });
+            return Err(GenerateError(format!(
+                "{size} squares have room for {most} {what}, not {count}; ask for fewer, or a larger size"
+            )));
         }
     }
     let kinds = snakes

@@ -1,4 +1,4 @@
-//! The command line. [`parser`] reads it, each command's file returns an [`answer::Answer`], and
+//! The command line. `parser` reads it, each command's file returns an `Answer`, and
 //! that is printed here or, by [`call`], converted for another program.
 
 mod answer;
