@@ -37,6 +37,7 @@ pub(super) struct Settings<'a> {
 }
 
 /// What a thread plays at one time.
+#[allow(clippy::large_enum_variant, reason = "each job has one, behind an `Arc`")]
 pub(super) enum Prepared {
     Alone(PreparedScenario),
     Paired(Lineup),
