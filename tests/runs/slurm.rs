@@ -122,7 +122,7 @@ impl Drop for Cluster {
 fn a_job_array_with_a_killed_and_requeued_task_equals_a_run_in_one_piece() {
     let cluster = Cluster::start();
     fs::write(cluster.path("my board's.csv"), "4,14\n28,84\n87,24\n").unwrap();
-    let study = ["my board's.csv", "classic", "--players", "1,2", "--games", "3000001"];
+    let study = ["my board's.csv", "classic", "--size=100", "--players=1,2", "--games=3000001"];
     let out = "100% of it";
     let jobs = cluster.run(&[&[SUBMIT, "3", out], &study[..], &["--kernel", "scalar"]].concat());
     let task = |shard: u32| format!("{}_{shard}", jobs.split(' ').next().unwrap());
