@@ -12,11 +12,11 @@ use std::mem;
 use bytemuck::cast_slice_mut;
 use fearless_simd::{Level, Simd, dispatch};
 
-use super::chain::{Absorption, Chain, Count, Visits};
+use super::chain::{Chain, Count};
 use super::counts;
 use super::follow::{ALIKE, Rounds, TRACE, follow};
-use super::solution::{Lengths, Recipe, Rows, Solution, Wanted};
-use crate::board::Square;
+use super::solution::{Detail, Lengths, Recipe, Rows, Solution, Wanted};
+use crate::board::{Chains, Square};
 use crate::markov::{
     BLOCK, Block, NO_MASS, SolveError, Sums, Work, add_scaled, if_affordable, total,
 };
@@ -43,6 +43,7 @@ pub fn solve(
         finish_share: 1.0,
         turns_min: Some(turns_min),
         stalls_mean: Some(race.stalls),
+        detail: race.visits.as_ref().map(|visits| detail(scenario, visits)),
         ..Solution::default()
     };
     let rounds = lengths.span() / race.seats as f64;
@@ -50,23 +51,52 @@ pub fn solve(
     // Every roll is a turn, so the rolls need solving only if the turns were left out.
     solution.set_rolls(wanted, true, || Ok(None))?;
     let lacks_rolls = wanted.rolls && solution.rolls.is_none();
-    if !wanted.detail && !wanted.stalls && !lacks_rolls {
+    if !wanted.stalls && !lacks_rolls {
         return Ok(Some(solution));
     }
 
     let tokens: Vec<Token> = scenario.machine().starting_tokens().collect();
     let chain = Chain::new(scenario, tokens.chunks(1), work)?;
-    if let Some(by_square) = &race.visits {
-        let regardless = chain.map_tokens(|tokens| by_square[tokens[0].square as usize]);
-        let visits = Visits { regardless, ..Visits::none(&chain) };
-        solution.detail = Some(visits.detail(&chain, &Absorption::assuming_wins(&chain)));
-    }
     if wanted.stalls {
         solution.set_stalls(counts::of_race(&chain, Count::Stalls, rounds, 1.0, work)?);
     }
     solution
         .set_rolls(wanted, true, || counts::of_race(&chain, Count::Rolls, rounds, 1.0, work))?;
     Ok(Some(solution))
+}
+
+/// Where the rolls of a game end, given how many are made from each square.
+fn detail(scenario: &Scenario, visits: &[f64]) -> Detail {
+    let (moves, totals) = (scenario.moves(), chances_of_totals(scenario));
+    let (mut rests, mut landings) = (vec![0.0; visits.len()], vec![0.0; visits.len()]);
+    for (from, &rolls) in visits.iter().enumerate() {
+        for &(total, chance) in &totals {
+            let Some(landing) = moves.land(moves.target(from as Square, total)) else {
+                rests[from] += rolls * chance;
+                continue;
+            };
+            rests[landing.rest.square as usize] += rolls * chance;
+            if landing.jump.is_some() {
+                landings[landing.square as usize] += rolls * chance;
+            }
+        }
+    }
+    let follows_chains = scenario.rules().chains == Chains::Follow;
+    Detail { rests, jump_uses: scenario.board().jump_uses(landings, follows_chains) }
+}
+
+/// Each total of the dice with its chance, from the lowest.
+fn chances_of_totals(scenario: &Scenario) -> Vec<(Square, f64)> {
+    let dice = &scenario.rules().dice;
+    let whole = dice.total_weight() as f64;
+    let mut totals: Vec<(Square, f64)> = Vec::new();
+    for (roll, chance) in dice.weigh_rolls(|weight| weight as f64 / whole) {
+        match totals.last_mut() {
+            Some(last) if last.0 == roll.total => last.1 += chance,
+            _ => totals.push((roll.total, chance)),
+        }
+    }
+    totals
 }
 
 /// A game that was followed to its end.
@@ -154,15 +184,7 @@ impl Turn {
         if !is_usual || moves.last > MOST_SQUARES {
             return None;
         }
-        let dice = &scenario.rules().dice;
-        let whole = dice.total_weight() as f64;
-        let mut rolls: Vec<(Square, f64)> = Vec::new();
-        for (roll, chance) in dice.weigh_rolls(|weight| weight as f64 / whole) {
-            match rolls.last_mut() {
-                Some(last) if last.0 == roll.total => last.1 += chance,
-                _ => rolls.push((roll.total, chance)),
-            }
-        }
+        let rolls = chances_of_totals(scenario);
         // A total of 0 lands nowhere, so it must not take a jump.
         if rolls[0].0 == 0 {
             return None;
@@ -399,7 +421,7 @@ impl Rounds for SquareRace {
         let stalls: f64 = turn.stalls.iter().map(|&(from, chance)| before[from] * chance).sum();
         self.stalls += weight * turns * stalls;
         if let Some(visits) = &mut self.visits {
-            add_scaled(visits, weight * turns, before);
+            dispatch!(self.level, _simd => add_scaled(visits, weight * turns, before));
         }
         Ok(earlier_seats_alive)
     }

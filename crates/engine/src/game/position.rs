@@ -53,6 +53,7 @@ impl Position {
     }
 
     /// Asks `roller` for the next roll, and for its chance if it has one.
+    #[inline(always)]
     pub fn draw(&self, scenario: &Scenario, roller: &mut (impl Roller + ?Sized)) -> Throw {
         let (machine, token) = (scenario.machine(), self.token(self.mover));
         let set = machine.dice(token);
@@ -91,6 +92,7 @@ impl Position {
     }
 
     /// Plays a throw in a game that has not finished. It also gives a bit for each seat captured.
+    #[inline(always)]
     pub(crate) fn play(&mut self, scenario: &Scenario, throw: Throw) -> (Played, u64) {
         let from = self.squares[self.mover];
         let played = scenario.machine().play(self.token(self.mover), throw);
@@ -118,9 +120,10 @@ impl Position {
     }
 
     /// To the next seat that rolls.
+    #[inline(always)]
     fn pass_the_dice(&mut self, scenario: &Scenario) {
         loop {
-            self.mover = (self.mover + 1) % self.squares.len();
+            self.mover = if self.mover + 1 < self.squares.len() { self.mover + 1 } else { 0 };
             self.turns_due += 1;
             self.began = self.token(self.mover);
             match scenario.machine().skip(self.began) {
@@ -141,6 +144,7 @@ impl Position {
     }
 
     /// How the game has ended; none while it goes on.
+    #[inline]
     pub fn outcome(&self, scenario: &Scenario) -> Option<Outcome> {
         if self.is_finished() {
             Some(Outcome::Finished)
@@ -151,6 +155,7 @@ impl Position {
         }
     }
 
+    #[inline(never)]
     fn is_stuck(&self, scenario: &Scenario) -> bool {
         self.with_tokens(|tokens| scenario.is_stuck_at(tokens, self.began))
     }

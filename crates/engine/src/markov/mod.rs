@@ -291,7 +291,7 @@ pub(crate) fn total(terms: &[f64]) -> f64 {
     sums.iter().chain(rest).sum()
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn add_scaled(sums: &mut [f64], scale: f64, terms: &[f64]) {
     if scale != 0.0 {
         sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += scale * term);

@@ -266,7 +266,7 @@ impl Machine {
     }
 
     /// Plays a throw of the dice that `token` rolls. It must have no turn to [skip](Self::skip).
-    #[inline]
+    #[inline(always)]
     pub fn play(&self, token: Token, throw: Throw) -> Played {
         self.play_set(self.dice(token), token, throw)
     }
