@@ -421,6 +421,7 @@ impl Rounds for SquareRace {
         let stalls: f64 = turn.stalls.iter().map(|&(from, chance)| before[from] * chance).sum();
         self.stalls += weight * turns * stalls;
         if let Some(visits) = &mut self.visits {
+            // It is a plain loop. Inside `dispatch!` it is compiled for this CPU's widest vectors.
             dispatch!(self.level, _simd => add_scaled(visits, weight * turns, before));
         }
         Ok(earlier_seats_alive)

@@ -220,6 +220,8 @@ impl Position {
 
 /// Plays on from a position until the game has ended or has had so many rolls. It records no move,
 /// and so is far quicker than [`Position::apply`].
+// Every simulated scenario's pilot runs this loop. That is why the steps of a roll are marked to be
+// inlined, and the rare test for a stuck game is kept out of line.
 pub fn play_out(
     position: &mut Position,
     scenario: &Scenario,
