@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::features::*;
 use super::rules::{Tables, VectorRules};
 use super::state::{Counters, State};
-use super::step::{Kept, Lanes, Step};
+use super::step::{Kept, Lanes, Step, has};
 use super::throws::Throws;
 use crate::simulate::simd::{InstructionSet, LANES, Row, Vector};
 
@@ -40,7 +40,7 @@ pub(super) fn play<S: InstructionSet, V: Vector<S>, const ON: Features, const MA
     let rows = job.rows.clone();
     let burst_start = first_throw.wrapping_sub(rows.start);
     let mut lanes = Lanes::<S, V, ON, MAY>::new(simd, features, rules, tables, throws, job.state);
-    let (extra_rolls, players) = (lanes.has(EXTRA_ROLLS), lanes.map.players);
+    let (extra_rolls, players) = (has!(lanes, EXTRA_ROLLS), lanes.map.players);
     let first_mover = if extra_rolls || rows.start == 0 { 0 } else { rows.start % players };
     let totals = &throws.dice[0].low()[first_throw..][..rows.len()];
     if const { plays_across::<S, V>(ON, MAY) } {
@@ -67,7 +67,7 @@ pub(super) fn play<S: InstructionSet, V: Vector<S>, const ON: Features, const MA
         (lanes.first, lanes.mover) = (part * V::LEN, first_mover);
         let (mut counts, mut from) = (lanes.load_counts(job.counters), lanes.get(first_mover));
         lanes.load_kept();
-        if ON & TWO_SEATS != 0 {
+        if const { ON & TWO_SEATS != 0 } {
             for (round, [first, second]) in totals.as_chunks().0.iter().enumerate() {
                 let row = rows.start + 2 * round;
                 (lanes.row, lanes.mover) = (burst_start.wrapping_add(row), 0);
@@ -112,8 +112,8 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
         let step = self.step(from, self.bytes(totals));
         let racing = self.count(row, step, counts, counters);
         let next =
-            if self.has(EXTRA_ROLLS) { self.rotate_seats(step) } else { self.move_tokens(step) };
-        if self.has(DETAIL) && self.map.players > 1 {
+            if has!(self, EXTRA_ROLLS) { self.rotate_seats(step) } else { self.move_tokens(step) };
+        if has!(self, DETAIL) && self.map.players > 1 {
             self.follow_race(step, racing, next);
         }
         next
@@ -133,10 +133,10 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
     fn store_counts(&self, counts: Counts<V>, counters: &mut Counters) {
         counts.playing.store_bytes(&mut counters.playing, self.first);
         counts.turns.store_bytes(&mut counters.turns, self.first);
-        if self.has(STALLS) {
+        if has!(self, STALLS) {
             counts.stalls.store_bytes(&mut counters.stalls, self.first);
         }
-        if self.has(EXTRA_ROLLS | SKIPS) {
+        if has!(self, EXTRA_ROLLS | SKIPS) {
             counts.rolls.store_bytes(&mut counters.rolls, self.first);
         }
     }
@@ -153,7 +153,7 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
         let (playing, Counters { winner, mid_turn, .. }) = (counts.playing, counters);
         let mut ends_game = step.rest.equals(self.splat(self.constants.goal));
         let mut racing = playing;
-        if self.has(FINISHERS) {
+        if has!(self, FINISHERS) {
             let at_home = self.get(self.map.at_home);
             racing = playing & at_home.equals(self.splat(0));
             let seat = self.seat() + self.splat(1);
@@ -163,22 +163,22 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
         }
         counts.playing = playing.unless(ends_game);
         let mut passes = counts.playing;
-        if self.has(EXTRA_ROLLS) {
+        if has!(self, EXTRA_ROLLS) {
             passes = passes.unless(step.rolls_again);
         }
-        counts.turns = counts.turns - if self.has(EXTRA_ROLLS) { passes } else { playing };
-        if self.has(EXTRA_ROLLS | SKIPS) {
+        counts.turns = counts.turns - if has!(self, EXTRA_ROLLS) { passes } else { playing };
+        if has!(self, EXTRA_ROLLS | SKIPS) {
             counts.rolls = counts.rolls - (playing & !step.skips);
         }
-        if self.has(STALLS) {
+        if has!(self, STALLS) {
             counts.stalls = counts.stalls - playing.only_if(step.stall);
         }
-        if self.has(MID_TURN) {
+        if has!(self, MID_TURN) {
             step.rolls_again.store_bytes(mid_turn, self.first);
         }
-        if self.has(DETAIL) {
+        if has!(self, DETAIL) {
             self.measure(row, step, playing, passes);
-            if self.has(EXTRA_ROLLS) {
+            if has!(self, EXTRA_ROLLS) {
                 self.set(self.map.winner, racing.select(self.seat(), self.get(self.map.winner)));
             }
         }
@@ -204,7 +204,7 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
     #[inline(always)]
     fn note_squares(&mut self, row: usize, step: Step<V>, counted: V) {
         let mut target = step.stays.select(step.to, step.target);
-        if self.has(RESTS_ON_JUMPS) {
+        if has!(self, RESTS_ON_JUMPS) {
             let is_apart = step.stays | step.declines;
             target = target & !is_apart;
             self.set(self.map.stays + row, step.to & is_apart & counted);
@@ -239,7 +239,7 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
     #[inline(always)]
     pub fn follow_race(&mut self, step: Step<V>, racing: V, next_square: V) {
         let players = self.map.players;
-        if !self.has(EXTRA_ROLLS | CAPTURE) {
+        if !has!(self, EXTRA_ROLLS | CAPTURE) {
             self.note_distance(self.mover.checked_sub(1).unwrap_or(players - 1), step.to, racing);
         } else {
             for place in 0..players {
@@ -247,7 +247,7 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
                 self.note_distance(place, square, racing);
             }
         }
-        if self.has(EXTRA_ROLLS) {
+        if has!(self, EXTRA_ROLLS) {
             // A round that has ended leaves the rows in the order of the seats.
             self.read_standings(racing & !step.rolls_again & self.seat().equals(self.splat(0)));
         } else if self.mover == 0 {

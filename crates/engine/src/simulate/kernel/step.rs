@@ -9,6 +9,19 @@ use super::throws::Throws;
 use crate::scenario::{Machine, NO_MOVE};
 use crate::simulate::simd::{InstructionSet, LANES, Lane, LaneSet, Row, Vector, set_bits};
 
+/// Whether these [`Lanes`] have any of these features.
+///
+/// It is a macro so that `const` stands in the condition of the `if` itself. The compiler then drops
+/// the branches that a copy of the loop can never take before it optimises that copy, which makes
+/// the kernel several times quicker to build.
+macro_rules! has {
+    ($lanes:expr, $features:expr) => {
+        const { ON & $features != 0 }
+        || const { MAY & $features != 0 } && MAY & $features & $lanes.features != 0
+    };
+}
+pub(super) use has;
+
 /// The rows that a copy for detail keeps in registers, as storing them would be most of its time.
 #[derive(Clone, Copy)]
 pub(super) enum Kept {
@@ -31,7 +44,7 @@ impl Kept {
 /// for `ON` and `MAY`.
 pub(super) struct Lanes<'a, S, V: Vector<S>, const ON: Features, const MAY: Features> {
     pub simd: S,
-    features: Features,
+    pub features: Features,
     pub machine: &'a Machine,
     pub constants: Constants,
     pub map: RowMap,
@@ -87,12 +100,6 @@ impl<'a, S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Feature
         }
     }
 
-    /// Whether it has any of these features.
-    #[inline(always)]
-    pub fn has(&self, features: Features) -> bool {
-        ON & features != 0 || MAY & features & self.features != 0
-    }
-
     #[inline(always)]
     pub fn splat(&self, value: u32) -> V {
         V::splat(self.simd, value)
@@ -110,20 +117,25 @@ impl<'a, S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Feature
 
     #[inline(always)]
     pub fn kept(&self, row: Kept) -> V {
-        if ON & DETAIL == 0 { self.get(row.place(&self.map)) } else { self.kept[row as usize] }
+        if const { ON & DETAIL == 0 } {
+            self.get(row.place(&self.map))
+        } else {
+            self.kept[row as usize]
+        }
     }
 
     #[inline(always)]
     pub fn keep(&mut self, row: Kept, value: V) {
-        match ON & DETAIL {
-            0 => self.set(row.place(&self.map), value),
-            _ => self.kept[row as usize] = value,
+        if const { ON & DETAIL == 0 } {
+            self.set(row.place(&self.map), value);
+        } else {
+            self.kept[row as usize] = value;
         }
     }
 
     #[inline(always)]
     pub fn load_kept(&mut self) {
-        if ON & DETAIL != 0 {
+        if const { ON & DETAIL != 0 } {
             let [a, b, c, d] = Kept::ALL.map(|row| row.place(&self.map));
             self.kept = [self.get(a), self.get(b), self.get(c), self.get(d)];
         }
@@ -131,7 +143,7 @@ impl<'a, S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Feature
 
     #[inline(always)]
     pub fn store_kept(&mut self) {
-        if ON & DETAIL != 0 {
+        if const { ON & DETAIL != 0 } {
             for (row, value) in Kept::ALL.into_iter().zip(self.kept) {
                 self.set(row.place(&self.map), value);
             }
@@ -167,7 +179,7 @@ pub(super) fn look_up_apart<S: InstructionSet, V: Vector<S>>(
     table: &<V::Lane as Lane>::Table,
     index: V,
 ) -> V {
-    if size_of::<V::Lane>() == 1 || S::IS_PLAIN {
+    if const { size_of::<V::Lane>() == 1 || S::IS_PLAIN } {
         return index.look_up(table);
     }
     simd.enable(
@@ -219,43 +231,45 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
             stall: no,
             rolls_again,
         };
-        let misses = if self.has(SKIPS) { self.skip(&mut step) } else { no };
+        let misses = if has!(self, SKIPS) { self.skip(&mut step) } else { no };
         let (at_limit, penalised) =
-            if self.has(LIMIT) { self.penalise(&mut step) } else { (no, no) };
+            if has!(self, LIMIT) { self.penalise(&mut step) } else { (no, no) };
         self.land(&mut step);
-        if self.has(REFUSAL_ENDS_TURN) {
+        if has!(self, REFUSAL_ENDS_TURN) {
             step.rolls_again = step.rolls_again & (!step.stays | total.equals(no));
         }
         let [mut effects, mut shields] = [no; 2];
-        if let (true, Some(table)) = (self.has(EFFECTS), &self.tables.effects) {
+        if has!(self, EFFECTS)
+            && let Some(table) = &self.tables.effects
+        {
             effects = self.flags(table, step.target);
             step.stall = self.has_bit(effects, IS_STALL);
         }
-        if self.has(CHANCES | SHIELDS) {
+        if has!(self, CHANCES | SHIELDS) {
             shields = self.decline(&mut step, effects);
             effects = effects & !step.declines;
         }
-        if self.has(EXTRA_ROLLS) && self.has(EFFECTS) {
+        if has!(self, EXTRA_ROLLS) && has!(self, EFFECTS) {
             step.rolls_again = step.rolls_again | self.has_bit(effects, EARNS_ROLL);
         }
         let mut new_misses = effects & self.splat(MISSED_TURNS);
-        if self.has(MISSES) && self.has(PENALTY) {
+        if has!(self, MISSES) && has!(self, PENALTY) {
             new_misses = new_misses | (penalised & self.splat(self.constants.penalty_misses));
         }
 
-        if self.has(EXTRA_ROLLS) && self.has(SKIPS) {
+        if has!(self, EXTRA_ROLLS) && has!(self, SKIPS) {
             let is_home = step.rest.equals(self.splat(self.constants.goal));
             step.rolls_again = step.rolls_again & new_misses.equals(no) & !is_home;
         }
-        if self.has(LIMIT) {
+        if has!(self, LIMIT) {
             step.rolls_again = step.rolls_again & !at_limit;
             let rolls_in_turn = self.get(self.map.rolls_in_turn) + self.splat(1);
             self.set(self.map.rolls_in_turn, rolls_in_turn.only_if(step.rolls_again));
         }
-        if self.has(MISSES) {
+        if has!(self, MISSES) {
             self.set_movers(self.map.misses, misses | new_misses, step);
         }
-        if self.has(SHIELDS) {
+        if has!(self, SHIELDS) {
             self.set_movers(self.map.shields, shields, step);
         }
         step
@@ -266,30 +280,34 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
     fn roll(&mut self, from: V, mut total: V) -> (V, V) {
         let ([first, second], row) = (&self.throws.dice, self.row);
         let mut earning_total = self.splat(self.constants.earning_totals[0]);
-        let mut earns = if self.has(EARNING_ALIKE) {
+        let mut earns = if has!(self, EARNING_ALIKE) {
             self.condition(&first.alike()[row])
         } else {
             self.splat(0)
         };
-        if self.has(WIDE_TOTALS) {
+        if has!(self, WIDE_TOTALS) {
             total = total.with_high_bytes(self.bytes(&first.high()[row]));
         }
-        if let (true, Some(choices)) = (self.has(OTHER_DICE), &self.tables.dice) {
+        if has!(self, OTHER_DICE)
+            && let Some(choices) = &self.tables.dice
+        {
             let rolls_other = self.choose_dice(self.flags(choices, from), from);
             let mut other = self.bytes(&second.low()[row]);
-            if self.has(WIDE_TOTALS) {
+            if has!(self, WIDE_TOTALS) {
                 other = other.with_high_bytes(self.bytes(&second.high()[row]));
             }
             total = rolls_other.select(other, total);
             earning_total =
                 rolls_other.select(self.splat(self.constants.earning_totals[1]), earning_total);
-            if self.has(EARNING_ALIKE) {
+            if has!(self, EARNING_ALIKE) {
                 earns = rolls_other.select(self.condition(&second.alike()[row]), earns);
             }
         }
-        if let (true, Some(table)) = (self.has(EARNING_TABLE), &self.tables.earning) {
+        if has!(self, EARNING_TABLE)
+            && let Some(table) = &self.tables.earning
+        {
             earns = self.flags(table, total);
-        } else if self.has(EXTRA_ROLLS) && !self.has(EARNING_ALIKE) {
+        } else if has!(self, EXTRA_ROLLS) && !has!(self, EARNING_ALIKE) {
             earns = total.equals(earning_total);
         }
         (total, earns)
@@ -314,13 +332,15 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
     #[inline(always)]
     fn aim(&self, from: V, total: V) -> V {
         let (mut target, zero) = (from + total, self.splat(0));
-        if self.has(ZEROS) {
+        if has!(self, ZEROS) {
             target = target.unless(total.equals(zero));
         }
-        if let (true, Some(entry)) = (self.has(ENTRY), &self.tables.entry) {
+        if has!(self, ENTRY)
+            && let Some(entry) = &self.tables.entry
+        {
             let outside = from.equals(zero);
             // On a large board the look-up is dear, and tokens are seldom outside.
-            if size_of::<V::Lane>() == 1 || outside.any() {
+            if const { size_of::<V::Lane>() == 1 } || outside.any() {
                 target = outside.select(look_up_apart(self.simd, entry, total), target);
             }
         }
@@ -332,7 +352,7 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
     fn skip(&self, step: &mut Step<V>) -> V {
         let mut misses = self.splat(0);
         step.skips = step.from.equals(self.splat(self.constants.goal));
-        if self.has(MISSES) {
+        if has!(self, MISSES) {
             let (before, one) =
                 (self.get(self.map.misses + self.mover), self.splat(ONE_MISSED_TURN));
             misses = before.max(one) - one;
@@ -349,12 +369,12 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
         let at_limit =
             self.get(self.map.rolls_in_turn).equals(self.splat(self.constants.before_last_roll));
         let penalised = at_limit & step.rolls_again;
-        if self.has(PENALTY) {
+        if has!(self, PENALTY) {
             step.target = step.target.unless(penalised);
         }
-        if self.has(PENALTY_TO_START) {
+        if has!(self, PENALTY_TO_START) {
             step.to = penalised.select(self.splat(self.constants.start), step.to);
-        } else if self.has(ORIGIN) {
+        } else if has!(self, ORIGIN) {
             step.to = penalised.select(self.get(self.map.origin), step.to);
         }
         (at_limit, penalised)
@@ -363,26 +383,26 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
     #[inline(always)]
     fn land(&self, step: &mut Step<V>) {
         let (target, table) = (step.target, &self.tables.rest);
-        step.rest = if self.has(FEW_JUMPS) {
+        step.rest = if has!(self, FEW_JUMPS) {
             target.look_up_small::<2>(table)
-        } else if self.has(SMALL) {
+        } else if has!(self, SMALL) {
             target.look_up_small::<3>(table)
-        } else if MAY == ANY {
+        } else if const { MAY == ANY } {
             look_up_apart(self.simd, table, target)
         } else {
             target.look_up(table)
         };
-        if self.has(STALLS) {
+        if has!(self, STALLS) {
             let highest = self.splat(self.constants.stalls_above);
-            step.stall = if self.has(SMALL) {
+            step.stall = if has!(self, SMALL) {
                 target.exceeds_small(highest)
             } else {
                 target.exceeds(highest)
             };
         }
-        if self.has(STALLS_STAY) {
+        if has!(self, STALLS_STAY) {
             (step.stays, step.to) = (step.stall, step.stall.select(step.to, step.rest));
-        } else if self.has(STAYS) {
+        } else if has!(self, STAYS) {
             step.stays = step.rest.equals(self.splat(self.constants.nowhere));
             step.to = step.stays.select(step.to, step.rest);
         } else {
@@ -393,7 +413,7 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
     /// Leaves a token on the start of a jump that chance or a shield stops. Gives its shields.
     #[inline(always)]
     fn decline(&self, step: &mut Step<V>, effects: V) -> V {
-        let (is_ladder, is_snake) = if self.has(EFFECTS) {
+        let (is_ladder, is_snake) = if has!(self, EFFECTS) {
             (self.has_bit(effects, IS_LADDER), self.has_bit(effects, IS_SNAKE))
         } else {
             let rest = step.stays.select(step.target, step.rest);
@@ -408,7 +428,7 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
             }
         }
         let mut shields = self.splat(0);
-        if self.has(SHIELDS) {
+        if has!(self, SHIELDS) {
             shields = self.get(self.map.shields + self.mover);
             let spends = is_snake & !step.declines & !shields.equals(self.splat(0));
             (shields, step.declines) = (shields + spends, step.declines | spends);
@@ -453,7 +473,7 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
 
     #[inline(always)]
     pub fn set_tokens(&mut self, step: Step<V>) {
-        if self.has(CAPTURE) {
+        if has!(self, CAPTURE) {
             let capture = self.capture(step);
             for seat in 0..self.map.players {
                 self.set(seat, self.after_capture(seat, capture));
@@ -484,14 +504,14 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
             }
             self.set(map.players - 1, again.select(own, step.to));
         }
-        if self.has(ORIGIN) {
+        if has!(self, ORIGIN) {
             self.set(map.origin, again.select(self.get(map.origin), next));
-            if self.has(SHIELDS) {
+            if has!(self, SHIELDS) {
                 let shields = again.select(self.get(map.origin_shields), self.get(map.shields));
                 self.set(map.origin_shields, shields);
             }
         }
-        if self.has(FINISHERS | DETAIL) {
+        if has!(self, FINISHERS | DETAIL) {
             let seat = self.seat() - !again;
             self.set(map.seat, seat.unless(seat.equals(self.splat(map.players as u32))));
         }
@@ -501,13 +521,17 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
     /// The mover's seat, from 0.
     #[inline(always)]
     pub fn seat(&self) -> V {
-        if self.has(EXTRA_ROLLS) { self.get(self.map.seat) } else { self.splat(self.mover as u32) }
+        if has!(self, EXTRA_ROLLS) {
+            self.get(self.map.seat)
+        } else {
+            self.splat(self.mover as u32)
+        }
     }
 
     /// Sets the mover's value of something that each seat has, and rotates it with the seats.
     #[inline(always)]
     pub fn set_movers(&mut self, place: usize, value: V, step: Step<V>) {
-        if !self.has(EXTRA_ROLLS) {
+        if !has!(self, EXTRA_ROLLS) {
             return self.set(place + self.mover, value);
         }
         let mut behind = value;
@@ -524,19 +548,19 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
     #[inline(always)]
     fn capture(&self, step: Step<V>) -> [V; 2] {
         let start = self.splat(self.constants.start);
-        if !self.has(SWAP | FINISHERS) {
+        if !has!(self, SWAP | FINISHERS) {
             return [step.rest, start];
         }
         let is_safe = step.rest.equals(start) | step.rest.equals(self.splat(self.constants.goal));
         [
             is_safe.select(self.splat(u32::MAX), step.rest),
-            if self.has(SWAP) { step.from } else { start },
+            if has!(self, SWAP) { step.from } else { start },
         ]
     }
 
     #[inline(always)]
     fn after_capture(&self, seat: usize, [square, sent_to]: [V; 2]) -> V {
         let own = self.get(seat);
-        if self.has(CAPTURE) { own.equals(square).select(sent_to, own) } else { own }
+        if has!(self, CAPTURE) { own.equals(square).select(sent_to, own) } else { own }
     }
 }

@@ -78,7 +78,7 @@ impl InstructionSet for Avx2 {
         let SmallForm { layers, offset, .. } = &table.small[LAYERS - 2];
         let offset = u8x64::load_array(self, cast([*offset; 4]));
         let mut columns = each!(indexes, i => average(indexes[i], offset));
-        if LAYERS == 2 {
+        if const { LAYERS == 2 } {
             columns = each!(columns, i => average(columns[i], indexes[i]));
         }
         let found = by_layers(&layers[..LAYERS - 1], indexes, indexes, indexes);

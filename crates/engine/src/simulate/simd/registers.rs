@@ -5,9 +5,10 @@ use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Sub};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{i8x64, i16x32, i32x16, mask8x64, mask16x32, mask32x16, u8x64, u16x32, u32x16};
+use fearless_simd::{u16x8, u32x4};
 
 use super::byte_table::ByteTable;
-use super::vector::{InstructionSet, Lane, LaneSet, Row, Vector, WordTable};
+use super::vector::{Block, InstructionSet, Lane, LaneSet, LongTable, Row, Vector, WordTable};
 
 /// An array with each element replaced. The closure of `map` might not be inlined.
 macro_rules! each {
@@ -175,7 +176,7 @@ impl<S: InstructionSet, const N: usize> ByteVector<S, N> {
     #[inline(always)]
     fn entries_of<const LAYERS: usize>(self, table: &ByteTable) -> Self {
         let simd = self.0[0].simd;
-        Self(if LAYERS > 0 {
+        Self(if const { LAYERS > 0 } {
             simd.look_up_small::<N, LAYERS>(table, self.0)
         } else {
             simd.look_up(table, self.0)
@@ -202,7 +203,7 @@ impl<S: InstructionSet, const N: usize> WordVector<S, N> {
             }
             return self;
         }
-        Self(each!(self.0, i => gather::<S, _, u16, 32>(table, self.0[i])))
+        self.gather(table)
     }
 }
 
@@ -220,21 +221,46 @@ impl<S: InstructionSet, const N: usize> LongVector<S, N> {
     }
 
     #[inline(always)]
-    fn entries_of<const LAYERS: usize>(self, table: &Vec<u32>) -> Self {
-        Self(each!(self.0, i => gather::<S, _, u32, 16>(table, self.0[i])))
+    fn entries_of<const LAYERS: usize>(self, table: &LongTable) -> Self {
+        self.gather(table)
     }
 }
 
-/// Looks up one lane at a time.
+/// Defines the look-up of a table that is too long for registers, one lane at a time.
+///
+/// Its time goes into reading memory, so the indexes are read back 64 bits at a time, and each
+/// entry goes straight into a quarter of its part. Given a whole part at once, the compiler would
+/// use the CPU's own gather, which is slower.
+macro_rules! gather {
+    ($name:ident, $lane:ty, $quarter:ident) => {
+        impl<S: Simd, const N: usize> $name<S, N> {
+            #[inline(always)]
+            fn gather(self, table: &<$lane as Lane>::Table) -> Self {
+                let simd = self.0[0].simd;
+                let indexes = each!([Block([0; 64]); N], i => Block(*self.0[i].to_bytes()));
+                // Reading them from memory beats extracting them from a register.
+                let indexes = std::hint::black_box(&indexes);
+                Self(each!(self.0, i => {
+                    let quarters: &[[u64; 2]; 4] = bytemuck::cast_ref(&indexes[i]);
+                    let [a, b, c, d] = each!([$quarter::splat(simd, 0); 4], quarter => {
+                        $quarter::load_array(simd, entries(table, quarters[quarter]))
+                    });
+                    a.combine(b).combine(c.combine(d))
+                }))
+            }
+        }
+    };
+}
+
+gather!(WordVector, u16, u16x8);
+gather!(LongVector, u32, u32x4);
+
+/// The entries of the `N` indexes that these 16 bytes hold.
 #[inline(always)]
-fn gather<S: Simd, P, L: Lane, const N: usize>(table: &L::Table, indexes: P) -> P
-where
-    P: SimdBase<S, Array = [L; N]>,
-{
-    // Reading the indexes back from memory beats extracting them from a register.
-    let mut found = [L::zero(); N];
-    for (found, &index) in found.iter_mut().zip(std::hint::black_box(indexes.as_array())) {
-        *found = L::entry(table, index);
-    }
-    P::load_array(indexes.token(), found)
+fn entries<L: Lane, const N: usize>(table: &L::Table, indexes: [u64; 2]) -> [L; N] {
+    const { assert!(cfg!(target_endian = "little"), "the first lane must be the lowest bits") };
+    each!([L::zero(); N], lane => {
+        let bit = lane * 8 * size_of::<L>();
+        L::entry(table, L::of((indexes[bit / 64] >> (bit % 64)) as u32))
+    })
 }

@@ -12,6 +12,8 @@ use fearless_simd::{u8x64, u16x32};
 use num_traits::{PrimInt, WrappingAdd, WrappingSub};
 
 use super::byte_table::{ByteTable, find_layers, find_rotations};
+use crate::board::MAX_SQUARES;
+use crate::dice::MAX_TOTAL;
 
 /// The games that are played side by side. It is part of the stream, so the same on every CPU.
 pub const LANES: usize = 256;
@@ -112,25 +114,28 @@ impl Lane for u16 {
 }
 
 impl Lane for u32 {
-    type Table = Vec<u32>;
+    type Table = LongTable;
 
     #[inline(always)]
     fn of(value: u32) -> Self {
         value
     }
 
-    fn table<S: InstructionSet>(values: &[u32]) -> Vec<u32> {
-        let mut table = values.to_vec();
-        table.resize(values.len().next_power_of_two(), 0);
+    fn table<S: InstructionSet>(values: &[u32]) -> LongTable {
+        let mut table: LongTable = bytemuck::zeroed_box();
+        table.iter_mut().zip(values).for_each(|(entry, &value)| *entry = value);
         table
     }
 
     #[inline(always)]
-    fn entry(table: &Vec<u32>, index: u32) -> u32 {
-        // The mask spares a test of each index.
-        table.len().checked_sub(1).map_or(0, |mask| table[index as usize & mask])
+    fn entry(table: &LongTable, index: u32) -> u32 {
+        table[index as usize % table.len()]
     }
 }
+
+/// It has room for every target of the largest board. That its length is a fixed power of two
+/// spares a test of each index, and the pages that are never used cost nothing.
+pub type LongTable = Box<[u32; (MAX_SQUARES + MAX_TOTAL + 2).next_power_of_two() as usize]>;
 
 /// `LEN` neighbouring lanes of a row, as a value. Sums and differences wrap.
 ///
@@ -220,7 +225,11 @@ pub trait Vector<S>:
         S: Copy,
     {
         let bytes = Self::load_bytes(simd, row, first);
-        if size_of::<Self::Lane>() == 1 { bytes } else { bytes.equals(Self::splat(simd, 0xff)) }
+        if const { size_of::<Self::Lane>() == 1 } {
+            bytes
+        } else {
+            bytes.equals(Self::splat(simd, 0xff))
+        }
     }
 }
 
