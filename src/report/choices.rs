@@ -113,7 +113,7 @@ fn usual_columns(study: &Study) -> String {
 
 /// Minutes, or else rolls: a reader need not learn what counts as a turn.
 pub fn length_for_readers(study: &Study) -> Measure {
-    if study.length_measure() == Measure::Minutes { Measure::Minutes } else { Measure::Rolls }
+    if study.request().roll_seconds.is_some() { Measure::Minutes } else { Measure::Rolls }
 }
 
 /// The index of the scenario that stands for a row. One whose games never finish is the longest.

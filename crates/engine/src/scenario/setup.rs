@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
 
-use super::machine::{DiceChoice, Machine};
+use super::machine::DiceChoice;
 use super::policy;
 use crate::board::{Board, BoardError, validate};
 use crate::rules::{Rule, Rules};
@@ -149,7 +149,7 @@ impl Setup {
 
     /// Whether a square or a penalty can make a seat miss turns.
     pub fn has_missed_turns(&self) -> bool {
-        Machine::ranges(&self.board, &self.rules).misses > 1
+        !self.board.layout().miss_turns.is_empty() || self.rules.again_penalty.missed_turns() > 0
     }
 
     /// Whether a turn can have several rolls.
