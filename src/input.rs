@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 
 pub use ladders_board_files::{
-    Boards, InputError, ReadOptions, read, to_csv, to_json, to_json_list, to_toml, to_toml_list,
+    Boards, InputError, ReadOptions, read, to_csv, to_json, to_toml, to_toml_list,
 };
 
 use crate::builtin;

@@ -64,7 +64,7 @@ pub mod progress {
 /// The rules of a game, apart from its board.
 pub mod rules {
     pub use ladders_engine::rules::{
-        Again, Capture, End, EndRule, Enter, EnterMove, Finishers, Penalty, Rule, Rules,
+        Again, Capture, End, EndRule, Enter, EnterMove, Finishers, Penalty, Rules,
     };
 }
 
@@ -76,8 +76,7 @@ pub mod scenario {
 /// Many games, over all cores.
 pub mod simulate {
     pub use ladders_engine::simulate::{
-        Kernel, Plan, Progress, Shard, Simulation, read_script, replay, replay_paired,
-        replay_throws,
+        Plan, Progress, Shard, Simulation, read_script, replay, replay_paired, replay_throws,
     };
 }
 
@@ -94,7 +93,7 @@ pub mod tally {
 pub use board::{Board, Chains, Jump, Square};
 pub use dice::{Dice, DiceSet, Face, FixedDice, RandomDice, Roll, Roller, Throw};
 pub use game::{Event, Game, Move, Position, SharedGame};
-pub use rules::{Again, Capture, End, EndRule, Enter, EnterMove, Finishers, Penalty, Rule, Rules};
+pub use rules::{Again, Capture, End, EndRule, Enter, EnterMove, Finishers, Penalty, Rules};
 pub use scenario::{Outcome, Scenario};
 pub use simulate::Simulation;
 pub use tally::Tally;

@@ -2,7 +2,7 @@
 //! [`Study::table`](crate::analysis::Study::table).
 
 pub use crate::odds::{OddsTable, OddsTables};
-pub use crate::tabular::{Cell, Column, ColumnType, Format, Table, TableError};
+pub use crate::tabular::{Cell, Column, ColumnType, Table, TableError};
 use ladders_engine::dice::Throw;
 use ladders_engine::exact::Check;
 use ladders_engine::game::Position;

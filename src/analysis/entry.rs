@@ -57,7 +57,7 @@ pub struct Entry {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bin {
     /// The count; past 32,767 the highest of a narrow bucket.
-    pub value: u64,
+    pub(crate) value: u64,
     /// How many games had it, if games were played.
     pub games: Option<u64>,
     pub share: f64,
@@ -88,7 +88,7 @@ impl Entry {
     }
 
     /// The board and rules.
-    pub fn setup(&self) -> &Setup {
+    pub(crate) fn setup(&self) -> &Setup {
         &self.setup
     }
 
@@ -111,7 +111,7 @@ impl Entry {
     }
 
     /// A measure without its interval.
-    pub fn value(&self, measure: Measure) -> Option<f64> {
+    pub(crate) fn value(&self, measure: Measure) -> Option<f64> {
         match self.tally {
             Some(_) => self.sample(measure)?.value(),
             None => self.exact(measure),

@@ -125,7 +125,7 @@ macro_rules! measures {
 
         impl Measure {
             /// Every measure.
-            pub const ALL: &[Self] = &[$(Self::$name,)*];
+            pub(crate) const ALL: &[Self] = &[$(Self::$name,)*];
 
             pub(crate) fn spec(self) -> &'static Spec {
                 static SPECS: &[Spec] = &[$($spec,)*];

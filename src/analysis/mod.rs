@@ -6,7 +6,7 @@ mod error;
 mod evaluate;
 mod grid;
 mod labels;
-mod lists;
+pub(crate) mod lists;
 mod measure;
 mod notes;
 mod request;
@@ -18,12 +18,11 @@ mod warnings;
 
 pub use entry::Entry;
 pub use error::GridError;
-pub use lists::expand;
 pub use measure::Measure;
 pub use request::{Request, Unit};
 pub use rule_sets::RuleSet;
 pub use sample::Estimate;
-pub use study::{Study, Unsolved};
+pub use study::Study;
 
 pub(crate) use columns::{MEETS, ScenarioColumn, ScenarioColumns, heading};
 pub(crate) use entry::{Axis, Bin};

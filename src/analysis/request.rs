@@ -6,11 +6,11 @@ use ladders_engine::board::Board;
 use ladders_engine::rules::Rule;
 use ladders_engine::scenario::Setup;
 use ladders_engine::simulate::Plan;
-use ladders_engine::text::{counted, parse_count};
+use ladders_engine::text::{counted, excerpt, parse_count};
 use serde::{Deserialize, Serialize};
 
 use super::error::GridError;
-use super::lists::expand;
+use super::lists::{List, expand};
 use super::measure::{Flag, Limit};
 use super::rule_sets::RuleSet;
 use crate::command_line::CommandLine;
@@ -29,8 +29,9 @@ pub struct Request {
     pub boards: Vec<Board>,
     /// The values of each rule that is not left at its default, as its flag takes them:
     /// `exact,bounce`, or `2-4`.
-    pub rules: BTreeMap<Rule, String>,
-    /// Named sets of rules, which are one more axis of the grid. None may give a rule of `rules`.
+    pub(crate) rules: BTreeMap<Rule, String>,
+    /// Named sets of rules, which are one more axis of the grid. None may give a rule that is
+    /// [varied](Self::vary).
     pub rule_sets: Vec<RuleSet>,
     /// The games to play; none for exact figures alone.
     pub plan: Option<Plan>,
@@ -43,17 +44,17 @@ pub struct Request {
     /// The label of the scenario that all others are set against.
     pub baseline: Option<String>,
     /// Without a plan: also give one player's mean as a fraction.
-    pub fraction: bool,
+    pub(crate) fraction: bool,
     /// Also give the squares and jumps and, of games played, the race.
     pub detail: bool,
     /// What each scenario must meet, such as `within_share>=0.95`; see [`crate::requirements`].
     pub requirements: Vec<String>,
     /// The columns, such as `board` or `end,again`, whose values are ranked.
-    pub by: Option<String>,
+    pub(crate) by: Option<String>,
     /// With `by`: conditions, such as `players=4`, on what counts towards the ranking.
-    pub filters: Vec<String>,
+    pub(crate) filters: Vec<String>,
     /// The heading of the report.
-    pub title: Option<String>,
+    pub(crate) title: Option<String>,
     /// The words that name the boards on the command line. They decide no figure.
     pub(crate) board_args: Vec<String>,
     /// The same for the file of `rule_sets`.
@@ -68,6 +69,21 @@ impl Request {
     pub fn new(boards: Vec<Board>) -> Self {
         let board_args = boards.iter().map(|board| board.name().into()).collect();
         Self { boards, board_args, ..Self::default() }
+    }
+
+    /// Gives a rule the values that its flag would take, as in `vary("end", "exact,bounce")` or
+    /// `vary("players", "2-4")`. The study has a scenario for each.
+    pub fn vary(&mut self, flag: &str, values: &str) -> Result<(), GridError> {
+        let Some(&rule) = Rule::ALL.iter().find(|rule| rule.flag() == flag) else {
+            let flags: Vec<&str> = Rule::ALL.iter().map(|rule| rule.flag()).collect();
+            let (flag, flags) = (excerpt(flag), flags.join(", "));
+            return Err(GridError::new(format!(
+                "there is no rule {flag:?}; the rules are {flags}"
+            )));
+        };
+        List::read(rule, values)?;
+        self.rules.insert(rule, values.into());
+        Ok(())
     }
 
     /// `within` as its flag takes it, such as `20min`.

@@ -23,9 +23,9 @@ const EXAMPLE: &str = "such as [family] on one line and end = \"finish\" on the 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RuleSet {
     /// Its name in labels, and in the column `rules`.
-    pub name: String,
+    pub(crate) name: String,
     /// Each value, as its flag takes it.
-    pub rules: BTreeMap<Rule, String>,
+    pub(crate) rules: BTreeMap<Rule, String>,
 }
 
 impl RuleSet {
@@ -36,7 +36,7 @@ impl RuleSet {
     /// use ladders::analysis::RuleSet;
     ///
     /// let sets = RuleSet::read("rules.toml", "[family]\nend = 'finish'\n\n[strict]\nenter = 6")?;
-    /// assert_eq!(sets[1].rules[&ladders::Rule::Enter], "6");
+    /// assert_eq!(sets.len(), 2);
     /// # Ok::<(), ladders::analysis::GridError>(())
     /// ```
     pub fn read(source: &str, text: &str) -> Result<Vec<Self>, GridError> {

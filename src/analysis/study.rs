@@ -37,13 +37,13 @@ const MAX_OWN_CELLS: u64 = 200_000_000;
 ///
 /// ```
 /// use ladders::analysis::{Measure, Request, Study};
-/// use ladders::{Board, Rule, progress::Monitor, run::Runner};
+/// use ladders::{Board, progress::Monitor, run::Runner};
 ///
 /// let mut request = Request::new(vec![Board::classic()]);
-/// request.rules.insert(Rule::End, "exact,finish".into());
+/// request.vary("end", "exact,finish")?;
 /// let run = Runner::new(&Monitor::new()).run(Study::new(request)?)?;
 ///
-/// let turns = run.study().entries()[1].value(Measure::Turns).unwrap();
+/// let turns = run.study().entries()[1].exact(Measure::Turns).unwrap();
 /// assert_eq!(format!("{turns:.3}"), "47.428");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -114,7 +114,7 @@ impl Study {
     }
 
     /// What was reset, left out or found twice when the grid was laid out.
-    pub fn notes(&self) -> &[String] {
+    pub(crate) fn notes(&self) -> &[String] {
         &self.grid.notes
     }
 

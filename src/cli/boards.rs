@@ -86,7 +86,7 @@ impl Answer for Listing {
             (BoardFormat::Csv, _) if self.is_catalogue => return list(Format::Csv),
             (BoardFormat::Json, _) if self.is_catalogue => return list(Format::Json),
             (BoardFormat::Csv, _) => input::to_csv(boards),
-            (BoardFormat::Json, _) => input::to_json_list(boards),
+            (BoardFormat::Json, _) => ladders_board_files::to_json_list(boards),
             (BoardFormat::Toml, [board]) => input::to_toml(board),
             (BoardFormat::Toml, _) => input::to_toml_list(boards),
             (BoardFormat::Svg, _) => boards.iter().map(printable_svg).collect(),

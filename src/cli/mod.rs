@@ -24,6 +24,7 @@ use std::process::ExitCode;
 
 use clap::error::ErrorKind;
 
+pub use crate::analysis::lists::expand;
 use answer::{Error, Result, Status};
 use console::Console;
 use parser::Cli;
@@ -81,6 +82,10 @@ fn run(cli: &Cli, console: &Console) -> Result<Status> {
     // does not keep the results from being saved.
     let printed = terminal::print(|out| answer.print(out));
     let conclusion = answer.finish()?;
+    if console.is_own_binary {
+        // The process is about to end, and freeing thousands of scenarios one by one takes time.
+        std::mem::forget(conclusion.run);
+    }
     if conclusion.status != Status::Interrupted {
         printed?;
     }

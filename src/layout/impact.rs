@@ -51,7 +51,7 @@ const NARROW: &str = "narrow it with --from and --to, such as --from 20-29";
 /// let impact = Impact::new(Board::classic(), rules, Edit::Add);
 /// let scan = impact.starting_on(79..=79).ending_on(81..=81).run()?;
 /// let row = scan.table().into_rows().next().unwrap();
-/// assert_eq!(row[5].in_short(), "41.948742");
+/// assert_eq!(format!("{:.6}", row[5].number().unwrap()), "41.948742");
 /// # Ok::<(), ladders::layout::LayoutError>(())
 /// ```
 #[derive(Clone, Debug)]

@@ -6,10 +6,10 @@
 //! ```
 //! use ladders::analysis::{Request, Study};
 //! use ladders::requirements::{Assessment, Verdict};
-//! use ladders::{Board, Rule, progress::Monitor, run::Runner};
+//! use ladders::{Board, progress::Monitor, run::Runner, table::Cell};
 //!
 //! let mut request = Request::new(vec![Board::classic()]);
-//! request.rules.insert(Rule::End, "exact,finish".into());
+//! request.vary("end", "exact,finish")?;
 //! request.requirements = vec!["turns_mean<=50".into()];
 //! let run = Runner::new(&Monitor::new()).run(Study::new(request)?)?;
 //!
@@ -17,7 +17,7 @@
 //! assert_eq!([assessment.meets(0), assessment.meets(1)], [false, true]);
 //! assert_eq!(assessment.verdict(), Verdict::Fails);
 //! let best = assessment.standings("end")?.table().into_rows().next().unwrap();
-//! assert_eq!(best[0].in_short(), "finish");
+//! assert_eq!(best[0], Cell::Text("finish".into()));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 

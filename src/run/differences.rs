@@ -10,7 +10,8 @@ use ladders_engine::text::cut_middle;
 
 use super::record::{Invocation, OddsRecord};
 use super::state::Run;
-use crate::analysis::{Entry, Request, RuleSet, expand};
+use crate::analysis::lists::expand;
+use crate::analysis::{Entry, Request, RuleSet};
 use crate::command_line::quoted;
 
 /// What two runs can differ in. A variant of its own is for what resuming or merging may allow.

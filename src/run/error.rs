@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use ladders_engine::simulate::SimulateError;
 use ladders_engine::text::cut_end;
 
-use crate::analysis::{Unsolved, at_most_a_few};
 use crate::tabular::TableError;
 
 /// Why a [`Runner`](super::Runner) stopped short. Each message says what to do about it.
@@ -16,26 +15,30 @@ pub enum RunError {
     /// The monitor was cancelled. The run keeps what was complete, and can be computed again.
     #[error("the run was cancelled")]
     Cancelled,
-    /// The plan, threads or kernel cannot be played.
+    /// These scenarios are beyond the solver; the text names them. Any others that were solved keep
+    /// their figures.
+    #[error("{0}")]
+    Unsolved(String),
+    /// The plan, a requirement, a folder or a stored file cannot be used.
     #[error(transparent)]
-    Simulate(#[from] SimulateError),
-    /// A requirement cannot be read, or names a column that the study lacks.
-    #[error(transparent)]
-    Requirement(#[from] TableError),
-    /// These scenarios are beyond the solver. Any others that were solved keep their figures.
-    #[error("{}", at_most_a_few(.0.iter().map(Unsolved::to_string).collect()).join("\n"))]
-    Unsolved(Vec<Unsolved>),
-    /// A run cannot be saved before it is computed.
-    #[error("the run has no results to save yet; compute it first")]
-    NotComputed,
-    /// A folder or a stored file cannot be used.
-    #[error(transparent)]
-    Store(Box<dyn std::error::Error + Send + Sync>),
+    Refused(Box<dyn std::error::Error + Send + Sync>),
+}
+
+impl From<SimulateError> for RunError {
+    fn from(error: SimulateError) -> Self {
+        Self::Refused(error.into())
+    }
+}
+
+impl From<TableError> for RunError {
+    fn from(error: TableError) -> Self {
+        Self::Refused(error.into())
+    }
 }
 
 impl From<StoreError> for RunError {
     fn from(error: StoreError) -> Self {
-        Self::Store(error.into())
+        Self::Refused(error.into())
     }
 }
 
@@ -44,6 +47,8 @@ impl From<StoreError> for RunError {
 pub enum StoreError {
     #[error("cannot {action} {}: {cause}", path.display())]
     Io { action: &'static str, path: PathBuf, cause: io::Error },
+    #[error("the run has no results to save yet; compute it first")]
+    NotComputed,
     #[error("another run is writing to {}; wait for it, or give another --out", .0.display())]
     Busy(PathBuf),
     #[error(

@@ -23,7 +23,7 @@ use super::error::{RunError, StoreError};
 use super::folder::{Claim, Digests, Folder, RECORD, REPORT, intact_record};
 use super::record::{self, Computer, Invocation, OddsRecord, StoredRun};
 use super::state::{Run, Stage};
-use crate::analysis::{Entry, Study, first_few};
+use crate::analysis::{Entry, Study, at_most_a_few, first_few};
 use crate::odds::{OddsTable, OddsTables};
 use crate::output::{GamesCsv, ResultFile};
 use crate::requirements::Assessment;
@@ -64,7 +64,7 @@ impl<'a> Runner<'a> {
     }
 
     /// Sets the kernel.
-    pub fn kernel(self, kernel: Kernel) -> Self {
+    pub(crate) fn kernel(self, kernel: Kernel) -> Self {
         Self { kernel, ..self }
     }
 
@@ -175,7 +175,11 @@ impl<'a> Runner<'a> {
         if unsolved.is_empty() || run.study.entries().iter().any(|e| e.solution().is_some()) {
             run.stage = Stage::Computed;
         }
-        if unsolved.is_empty() { Ok(()) } else { Err(RunError::Unsolved(unsolved)) }
+        if unsolved.is_empty() {
+            return Ok(());
+        }
+        let reasons = unsolved.iter().map(ToString::to_string).collect();
+        Err(RunError::Unsolved(at_most_a_few(reasons).join("\n")))
     }
 }
 
@@ -265,7 +269,7 @@ impl Runner<'_> {
     /// hold.
     pub fn save(&self, run: &Run, folder: &Folder) -> Result<(), RunError> {
         if run.stage != Stage::Computed {
-            return Err(RunError::NotComputed);
+            return Err(StoreError::NotComputed.into());
         }
         self.check_folder(run, folder)?;
         self.write_files(run, folder).map_err(|error| self.unless_cancelled(error))?;

@@ -62,7 +62,7 @@ impl Run {
 
     /// Whether saving it also writes `games.csv`, by playing its games again.
     #[must_use]
-    pub fn per_game(self, per_game: bool) -> Self {
+    pub(crate) fn per_game(self, per_game: bool) -> Self {
         Self { per_game: per_game && self.plan().is_some(), ..self }
     }
 

@@ -74,7 +74,7 @@ impl Cell {
     }
 
     /// The value rounded for reading.
-    pub fn in_short(&self) -> String {
+    pub(crate) fn in_short(&self) -> String {
         match self {
             Self::Real(number) => in_short(*number),
             Self::Truth(answer) => if *answer { "yes" } else { "no" }.into(),

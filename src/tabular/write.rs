@@ -35,7 +35,7 @@ pub enum Format {
 
 impl Table<'_> {
     /// Writes the table, in constant memory however long it is.
-    pub fn write(self, format: Format, out: &mut dyn Write) -> io::Result<()> {
+    pub(crate) fn write(self, format: Format, out: &mut dyn Write) -> io::Result<()> {
         match format {
             Format::Table => write_aligned(self, out),
             Format::Csv => {

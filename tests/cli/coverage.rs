@@ -5,15 +5,15 @@ use ladders::analysis::{Measure, Request, Study};
 use ladders::progress::Monitor;
 use ladders::run::Runner;
 use ladders::simulate::Plan;
-use ladders_engine::Rule;
+use ladders::table::Cell;
 
 /// One player with a d2 on three plain squares takes 3 turns on average under `exact` and 2.25
 /// under `finish`, and wins within two turns in 1/2 and 3/4 of the games.
 #[test]
 fn intervals_cover_the_exact_values_over_1000_seeds() {
     let mut request = Request::new(vec![Board::new(3, [(0, 0); 0]).unwrap()]);
-    request.rules.insert(Rule::Dice, "d2".into());
-    request.rules.insert(Rule::Players, "1".into());
+    request.vary("dice", "d2").unwrap();
+    request.vary("players", "1").unwrap();
     request.within = Some(2);
     assert_covers(&request, &[(Measure::Turns, 3.0, 2.25), (Measure::Within, 0.5, 0.75)]);
 }
@@ -53,14 +53,17 @@ fn assert_covers(request: &Request, truths: &[(Measure, f64, f64)]) {
         let (mut request, mut plan) = (request.clone(), Plan::new(2000));
         plan.seed = seed;
         request.plan = Some(plan);
-        request.rules.insert(Rule::End, "exact,finish".into());
+        request.vary("end", "exact,finish").unwrap();
         let run =
             Runner::new(&Monitor::new()).threads(1).run(Study::new(request).unwrap()).unwrap();
         let comparison: Vec<_> = run.table("comparison").unwrap().into_rows().collect();
 
         for (hits, &(measure, exact, finish)) in hits.iter_mut().zip(truths) {
             let own = run.study().entries()[0].estimate(measure).unwrap().interval.unwrap();
-            let row = comparison.iter().find(|row| row[3].in_short() == measure.column()).unwrap();
+            let row = comparison
+                .iter()
+                .find(|row| row[3] == Cell::Text(measure.column().into()))
+                .unwrap();
             let [low, high] = [7, 8].map(|column| row[column].number().unwrap());
             hits[0] += u32::from((own.low..=own.high).contains(&exact));
             hits[1] += u32::from((low..=high).contains(&(finish - exact)));

@@ -3,7 +3,6 @@
 use ladders::Board;
 use ladders::analysis::{Request, Study};
 use ladders::simulate::Plan;
-use ladders_engine::Rule;
 use ladders_engine::simulate::Kernel;
 
 use crate::support::harness::{Folder, Row};
@@ -85,7 +84,7 @@ fn a_study_names_the_command_that_gives_its_scenarios() {
     let folder = Folder::new();
     for (boards, players) in [(1, "3"), (1, "1, 3"), (2, "3")] {
         let mut request = Request::new(vec![Board::classic(); boards]);
-        request.rules.insert(Rule::Players, players.into());
+        request.vary("players", players).unwrap();
         request.plan = Some(Plan::new(123));
         request.within = Some(40);
         request.baseline = (boards == 2).then(|| "classic#2".into());

@@ -102,10 +102,11 @@ fn the_mode_allows_for_the_width_of_buckets() {
 #[test]
 fn a_game_of_40000_turns_is_within_40000_and_no_fewer() {
     let folder = Folder::new();
-    folder.write("long.txt", "size 40000");
+    // The last of four seats is home in round 10,000.
+    folder.write("long.txt", "size 10001");
     for command in ["simulate long.txt --games 10", "solve long.txt"] {
         for (turns, share) in [(39_999, 0), (40_000, 1), (40_001, 1)] {
-            let row = folder.row(&format!("{command} --players 1 --dice d1 --within {turns}"));
+            let row = folder.row(&format!("{command} --positions 0:0:0:1 --dice d1 --within {turns}"));
             let figures = row.pick("within_share turns_mode turns_p50");
             assert_eq!(figures, format!("{share} 40000 40000"), "{command}");
         }

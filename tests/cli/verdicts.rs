@@ -232,6 +232,7 @@ struct Trial {
     scenario: Scenario,
     rules: Rules,
     games: u64,
+    measure: Measure,
     requirement: String,
     /// Whether the solver says that it is met.
     is_true: bool,
@@ -252,7 +253,7 @@ fn trials(seed: u64) -> impl Iterator<Item = Trial> {
         let run = Runner::new(&Monitor::new()).threads(1).run(study).ok()?;
         let solved = &run.study().entries()[0];
         let measure = MEASURES[rng.random_range(0..MEASURES.len())];
-        let truth = solved.value(measure).filter(|&truth| truth > 0.0)?;
+        let truth = solved.exact(measure).filter(|&truth| truth > 0.0)?;
 
         // Chance has most room where the truth only just fails.
         let is_near_miss = rng.random_bool(0.7);
@@ -273,6 +274,7 @@ fn trials(seed: u64) -> impl Iterator<Item = Trial> {
             ),
             is_true: !is_near_miss && (counts_every_game || all_finish),
             games: [1, 2, 10, 29, 30, 100, 1_000][rng.random_range(0..7)],
+            measure,
             scenario,
             rules,
         })
@@ -294,12 +296,11 @@ fn meets_contradicts_the_solver_no_more_often_than_the_risk_of_an_interval() {
         verdicts[verdict as usize] += 1;
 
         let entry = &run.study().entries()[0];
-        let is_required = |measure: &&Measure| trial.requirement.starts_with(measure.column());
-        let measure = *Measure::ALL.iter().find(is_required).unwrap();
-        let has_exact_value = entry.exact(measure).is_some() && entry.tally().unwrap().capped == 0;
+        let has_exact_value =
+            entry.exact(trial.measure).is_some() && entry.tally().unwrap().capped == 0;
         let is_false_yes = verdict == Verdict::Meets && !trial.is_true;
         if has_exact_value || trial.games < 30 {
-            assert!(!is_false_yes, "{} on {:?}", trial.requirement, entry.setup());
+            assert!(!is_false_yes, "{} on {:?}", trial.requirement, entry.label());
         } else if !trial.is_true {
             judged_by_games += 1;
             false_yes += u32::from(is_false_yes);

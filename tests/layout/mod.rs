@@ -34,7 +34,10 @@ fn changes(impact: &Impact) -> Vec<Change> {
     let change = |row: Vec<Cell>| {
         let cell = |name: &str| names.iter().position(|known| known == name).map(|at| &row[at]);
         let number = |name| cell(name)?.number();
-        let text = |name| cell(name).unwrap().in_short();
+        let text = |name| match cell(name) {
+            Some(Cell::Text(text)) => text.as_str(),
+            other => panic!("{name} is {other:?}"),
+        };
         Change {
             edit: if text("change") == "add" { Edit::Add } else { Edit::Remove },
             jump: Jump::new(number("from").unwrap() as u32, number("to").unwrap() as u32),
@@ -44,8 +47,8 @@ fn changes(impact: &Impact) -> Vec<Change> {
             interval: number("ci_low").zip(number("ci_high")),
             finish_share: number("finish_share").unwrap(),
             games: number("games").map(|games| games as u64),
-            effect: text("effect"),
-            is_contrary: text("contrary") == "yes",
+            effect: text("effect").into(),
+            is_contrary: cell("contrary") == Some(&Cell::Truth(true)),
             rolls_difference: number("rolls_difference"),
             value: number("value"),
         }

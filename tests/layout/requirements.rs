@@ -6,16 +6,17 @@ use ladders::exact::{self, Solver};
 use ladders::layout::{Design, Jumps};
 use ladders::requirements::Verdict;
 use ladders::{Board, Jump, Rules, Scenario, Simulation};
-use ladders_engine::Rule;
 use rand::RngExt;
 
 use super::followed;
 use crate::support::harness::assert_says;
 use crate::support::{board, random_scenario, rng, scenario};
 
-fn request(rules: &[(Rule, &str)], requirements: &[&str]) -> Request {
+fn request(rules: &[(&str, &str)], requirements: &[&str]) -> Request {
     let mut request = Request::new(Vec::new());
-    request.rules = rules.iter().map(|&(rule, list)| (rule, list.into())).collect();
+    for (flag, values) in rules {
+        request.vary(flag, values).unwrap();
+    }
     request.requirements = requirements.iter().map(|&text| text.into()).collect();
     request
 }
@@ -124,7 +125,7 @@ fn a_change_must_suit_every_number_of_players() {
     let meeting =
         changes.filter(|(_, board)| board.jumps().iter().all(|j| j.to > 0) && meets(board));
     let least = meeting.map(|(squares, _)| squares).min().unwrap();
-    let request = request(&[(Rule::Players, "1,3")], &["turns_mean<=14", "turns_mean>=9"]);
+    let request = request(&[("players", "1,3")], &["turns_mean<=14", "turns_mean>=9"]);
     let closest = found(Design::changing(small.clone(), 3, request));
     assert!(!meets(&small) && meets(&closest));
     assert_eq!((moves(&closest).len(), squares_moved(&closest)), (1, least));
@@ -133,7 +134,7 @@ fn a_change_must_suit_every_number_of_players() {
 #[test]
 fn two_jumps_move_only_where_one_will_not_do_and_threads_change_nothing() {
     let small = board(14, &[(12, 2), (13, 3), (4, 6)]);
-    let one_player = |bound: &str| request(&[(Rule::Players, "1")], &[bound]);
+    let one_player = |bound: &str| request(&[("players", "1")], &[bound]);
     let bound = "turns_mean>=15.0";
     let one = Design::changing(small.clone(), 1, one_player(bound)).run().unwrap();
     assert!(one.summary.starts_with("no change to one jump"), "{}", one.summary);
@@ -162,7 +163,7 @@ fn a_printable_change_keeps_the_goal_the_special_squares_and_the_columns() {
 #[test]
 fn a_new_board_meets_everything_under_each_rule_of_a_list() {
     let request =
-        request(&[(Rule::Players, "2-3")], &["turns_mean>=25", "turns_mean<=34", "turns_sd<=13"]);
+        request(&[("players", "2-3")], &["turns_mean>=25", "turns_mean<=34", "turns_sd<=13"]);
     let design = Design::meeting(40, Jumps::Kinds { snakes: 4, ladders: 3 }, request);
     let design = design.printable(true).columns(8.try_into().unwrap());
     let board = found(design.clone().threads(1));
@@ -206,7 +207,7 @@ fn what_the_solver_lacks_is_played_and_confirmed_on_other_games() {
 /// first seat climbs, 2 if only the second does, and else 1: a mean of 2.25.
 #[test]
 fn a_played_figure_that_just_fails_is_seldom_said_to_meet_its_bound() {
-    let rules = [(Rule::Dice, "d1"), (Rule::LadderChance, "0.5")];
+    let rules = [("dice", "d1"), ("ladder-chance", "0.5")];
     let found_for = |bound: &str| {
         let design = Design::changing(board(3, &[(1, 3)]), 0, request(&rules, &[bound]));
         let design = design.games(1_000).threads(1);

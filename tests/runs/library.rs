@@ -175,7 +175,7 @@ fn a_cancelled_run_keeps_its_games_and_cannot_be_saved_or_overwritten() {
     assert!(matches!(result, Err(RunError::Cancelled)));
 
     let runner = Runner::new(&fresh);
-    assert!(matches!(runner.save(&run, &folder), Err(RunError::NotComputed)));
+    assert!(runner.save(&run, &folder).unwrap_err().to_string().contains("compute it first"));
     let other = runner.run(new_run(10).study().clone()).unwrap();
     assert!(runner.save(&other, &folder).unwrap_err().to_string().contains("unfinished run"));
 
@@ -205,6 +205,16 @@ fn saving_replaces_only_the_same_request_unless_forced() {
     runner.force(true).save(&second, &folder).unwrap();
     // That the first run once had this folder gives it no right to the second's results.
     assert!(refusal(&first).contains("end back here"));
+}
+
+#[test]
+fn a_request_refuses_a_rule_or_a_value_that_there_is_not() {
+    let mut request = Request::new(vec![Board::classic()]);
+    let mut refusal = |flag, values| request.vary(flag, values).unwrap_err().to_string();
+    assert!(refusal("ending", "exact").starts_with("there is no rule \"ending\"; the rules are "));
+    assert!(refusal("end", "exact,bonce").contains("bonce"));
+    assert!(refusal("players", "2-400").contains("64"));
+    assert_eq!(Study::new(request).unwrap().entries().len(), 1);
 }
 
 #[test]

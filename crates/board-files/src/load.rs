@@ -30,6 +30,7 @@ pub struct Boards {
     /// What else was assumed or passed over.
     pub notes: Vec<String>,
     /// Every file on disk that was read, also where its boards were left out.
+    #[doc(hidden)]
     pub files: Vec<PathBuf>,
     /// The first argument.
     source: String,

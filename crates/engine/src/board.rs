@@ -34,6 +34,7 @@ impl Jump {
     }
 
     /// `"ladder"` or `"snake"`.
+    #[doc(hidden)]
     pub const fn kind(self) -> &'static str {
         if self.is_ladder() { "ladder" } else { "snake" }
     }
@@ -119,6 +120,7 @@ impl Board {
     }
 
     /// The same board with other jumps.
+    #[doc(hidden)]
     pub fn with_jumps(
         &self,
         jumps: impl IntoIterator<Item = impl Into<Jump>>,
@@ -130,6 +132,7 @@ impl Board {
     }
 
     /// The same board with this many squares in a row, which changes no figure.
+    #[doc(hidden)]
     pub fn with_columns(mut self, columns: NonZeroU32) -> Self {
         self.columns = Some(columns);
         self
@@ -142,18 +145,21 @@ impl Board {
     }
 
     /// The same board with a one-line description.
+    #[doc(hidden)]
     pub fn with_about(mut self, about: &str) -> Self {
         self.about = about.into();
         self
     }
 
     /// The same board with a note of where its layout comes from.
+    #[doc(hidden)]
     pub fn with_source(mut self, source: &str) -> Self {
         self.source = source.into();
         self
     }
 
     /// The same board with these [`attributes`](Self::attributes) in place of its own.
+    #[doc(hidden)]
     pub fn with_attributes(
         mut self,
         attributes: impl IntoIterator<Item = (impl Into<String>, impl Into<String>)>,
@@ -169,17 +175,20 @@ impl Board {
     }
 
     /// A one-line description; may be empty.
+    #[doc(hidden)]
     pub fn about(&self) -> &str {
         &self.about
     }
 
     /// Where the layout comes from; may be empty.
+    #[doc(hidden)]
     pub fn source(&self) -> &str {
         &self.source
     }
 
     /// The board's own other keys or columns, such as `theme`, in the order of its file. They are
     /// text, and change no figure.
+    #[doc(hidden)]
     pub fn attributes(&self) -> &[(String, String)] {
         &self.attributes
     }
@@ -195,6 +204,7 @@ impl Board {
     }
 
     /// The squares in a row, if the board says.
+    #[doc(hidden)]
     pub fn columns(&self) -> Option<NonZeroU32> {
         self.columns
     }
@@ -210,12 +220,14 @@ impl Board {
     }
 
     /// The jump that starts on `square`.
+    #[doc(hidden)]
     pub fn jump_from(&self, square: Square) -> Option<Jump> {
         let index = self.jumps().binary_search_by_key(&square, |jump| jump.from);
         index.ok().map(|index| self.jumps()[index])
     }
 
     /// Whether some jump ends where another starts.
+    #[doc(hidden)]
     pub fn has_chains(&self) -> bool {
         self.has_chains
     }

@@ -194,11 +194,13 @@ impl DiceSet {
     }
 
     /// How many dice are thrown.
+    #[doc(hidden)]
     pub fn count(&self) -> u32 {
         self.count
     }
 
     /// The faces of one die in order of value, each once, with weights in lowest terms.
+    #[doc(hidden)]
     pub fn faces(&self) -> &[Face] {
         &self.stock[..self.sides]
     }
@@ -219,6 +221,7 @@ impl DiceSet {
     }
 
     /// The highest total.
+    #[doc(hidden)]
     pub fn max_total(&self) -> u32 {
         self.count * self.faces().last().map_or(0, |face| face.value)
     }
@@ -267,12 +270,14 @@ impl Dice for DiceSet {
 
 impl DiceSet {
     /// Every roll that can come up, with its chance, in order of total.
+    #[doc(hidden)]
     pub fn chances(&self) -> Vec<(Roll, f64)> {
         let total_weight = self.total_weight() as f64;
         self.weigh_rolls(|weight| weight as f64 / total_weight)
     }
 
     /// Every roll that can come up, in order of total.
+    #[doc(hidden)]
     pub fn rolls(&self) -> Vec<Roll> {
         // Equal weights, because the product of twenty tiny chances could round to zero.
         self.weigh_rolls(|_| 1.0_f64).into_iter().map(|(roll, _)| roll).collect()
@@ -389,7 +394,7 @@ impl Chance {
     /// A chance of 0.
     pub(crate) const NEVER: Self = Self { numerator: 0, denominator: 1 };
     /// A chance of 1.
-    pub const ALWAYS: Self = Self { numerator: 1, denominator: 1 };
+    pub(crate) const ALWAYS: Self = Self { numerator: 1, denominator: 1 };
 
     /// `numerator` in `denominator`.
     pub fn new(numerator: u64, denominator: u64) -> Result<Self, ChanceError> {
@@ -401,11 +406,13 @@ impl Chance {
     }
 
     /// The upper half of the fraction.
+    #[doc(hidden)]
     pub fn numerator(self) -> u64 {
         self.numerator
     }
 
     /// The lower half.
+    #[doc(hidden)]
     pub fn denominator(self) -> u64 {
         self.denominator
     }

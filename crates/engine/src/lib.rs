@@ -1,5 +1,8 @@
 //! The rules, the simulator and the solver of `ladders`. Programs should depend on that crate,
 //! which exports all that is meant for them.
+//!
+//! Some of the types that it exports have members that only its own code needs. Those must be
+//! `pub` to cross from this crate to that one, and `#[doc(hidden)]` keeps them out of its interface.
 
 pub mod board;
 pub mod dice;

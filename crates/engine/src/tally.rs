@@ -157,34 +157,45 @@ pub struct Tally {
     /// Games given up at the cap on rolls.
     pub capped: u64,
     /// Turns, of all seats together.
+    #[doc(hidden)]
     pub turns: Sums,
     /// Turns divided by the players, rounded up.
+    #[doc(hidden)]
     pub rounds: Sums,
     /// Rolls, refused and penalised ones too.
+    #[doc(hidden)]
     pub rolls: Sums,
     /// Rolls that passed the last square and were refused or bounced.
+    #[doc(hidden)]
     pub stalls: Sums,
     /// The most stalls in one game.
+    #[doc(hidden)]
     pub stalls_max: u64,
     /// Each seat's wins, the first seat first; empty in a tally of no games.
     pub wins: Vec<u64>,
     /// The shortest game.
+    #[doc(hidden)]
     pub shortest: Option<Extreme>,
     /// The longest game.
+    #[doc(hidden)]
     pub longest: Option<Extreme>,
     /// Games by their turns.
     pub turns_histogram: Histogram,
     /// Games by their stalls.
+    #[doc(hidden)]
     pub stalls_histogram: Histogram,
     /// The further counts, where they were asked for.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[doc(hidden)]
     pub detail: Option<Detail>,
     /// Games by their rolls; none where every roll is a turn, or if release 0.1.0 played any of
     /// the games.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[doc(hidden)]
     pub rolls_histogram: Option<Histogram>,
     /// In a paired run, these games beside those of each baseline that has the same dice.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[doc(hidden)]
     pub pairs: Vec<PairTally>,
 }
 
@@ -208,6 +219,7 @@ impl Tally {
     }
 
     /// These games beside those of the scenario at this place in the grid, if they were paired.
+    #[doc(hidden)]
     pub fn pair(&self, baseline: usize) -> Option<&PairTally> {
         self.pairs.iter().find(|pair| pair.baseline == baseline)
     }
@@ -235,11 +247,13 @@ impl Tally {
     }
 
     /// The [race](Detail::race), where it was counted.
+    #[doc(hidden)]
     pub fn race(&self) -> Option<&Race> {
         self.detail.as_ref()?.race.as_ref()
     }
 
     /// Adds other games of the same scenario. On an error nothing changes.
+    #[doc(hidden)]
     pub fn merge(&mut self, other: &Self) -> Result<(), Overflow> {
         add(self.games(), other.games())?;
         let race = merged_if_whole([self, other], Self::race, Race::merged)?;

@@ -102,35 +102,3 @@ impl JumpTrials {
 fn moments(mean: f64, summed: f64) -> Moments {
     [mean, (2.0 * summed - mean - mean * mean).max(0.0).sqrt()]
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::board::Jump;
-    use crate::exact::Solver;
-
-    #[test]
-    fn a_tried_jump_gives_the_figures_of_the_board_that_has_it() {
-        let jumps = [Jump::new(3, 12), Jump::new(19, 5)];
-        for flags in ["", "--end bounce --start 1", "--end finish --enter 6", "--dice 2d3"] {
-            let rules: Rules = format!("--players 1 {flags}").parse().unwrap();
-            let board = Board::new(20, jumps).unwrap();
-            let lone =
-                JumpTrials::new(board, &rules, rules.start, &mut Work::up_to(u64::MAX)).unwrap();
-            let mut tried = 0;
-            for from in [7, 17] {
-                for (to, [mean, sd]) in lone.try_jumps(from) {
-                    if ![3, 19, from].contains(&to) {
-                        let board = Board::new(20, jumps.into_iter().chain([Jump::new(from, to)]));
-                        let scenario = Scenario::new(board.unwrap(), rules.clone()).unwrap();
-                        let solved = Solver::new().solve(&scenario).unwrap();
-                        assert!((mean - solved.turns_mean.unwrap()).abs() < 1e-10, "{flags}");
-                        assert!((sd - solved.turns_sd.unwrap()).abs() < 1e-10, "{flags}");
-                        tried += 1;
-                    }
-                }
-            }
-            assert_eq!(tried, 34, "{flags}");
-        }
-    }
-}

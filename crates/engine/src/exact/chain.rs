@@ -6,7 +6,6 @@
 use std::collections::{HashMap, VecDeque};
 
 use super::solution::{Detail, Solution};
-use crate::board::Chains;
 use crate::markov::{Factors, Interner, Number, SolveError, Work};
 use crate::scenario::{Branch, Played, Scenario, Token};
 
@@ -566,7 +565,6 @@ impl Visits {
                 }
             }
         }
-        let (board, rules) = (chain.scenario.board(), chain.scenario.rules());
-        Detail { rests, jump_uses: board.jump_uses(landings, rules.chains == Chains::Follow) }
+        Detail::new(&chain.scenario, rests, landings)
     }
 }

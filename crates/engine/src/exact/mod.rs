@@ -37,7 +37,9 @@ pub use odds::{Odds, SquareOdds};
 pub use risks::{Check, check};
 use solution::Wanted;
 pub use solution::{Detail, Distribution, Solution};
-pub use {limits::fits, lone::BySquare, lone::mean_fraction, risks::cap_risk};
+pub use {
+    limits::fits, lone::BySquare, lone::mean_fraction, risks::cap_risk, squares::longest_game,
+};
 
 use crate::markov::{MAX_WORK, Work};
 pub use crate::markov::{Progress, SolveError};
@@ -59,11 +61,11 @@ pub fn solve(scenario: &Scenario) -> Result<Solution, SolveError> {
 /// use ladders::{Board, Scenario};
 ///
 /// let scenario = Scenario::new(Board::classic(), "--capture yes".parse()?)?;
-/// let solution = Solver::new().means_only().within(50).solve_with(&scenario, |progress| {
+/// let solution = Solver::new().means_only().solve_with(&scenario, |progress| {
 ///     eprintln!("{:.1}% of games followed to their end", 100.0 * progress.decided);
 ///     ControlFlow::Continue(())
 /// })?;
-/// assert!(solution.within_share.unwrap() > 0.5);
+/// assert!(solution.turns_mean.unwrap() > 50.0);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Copy, Debug)]
@@ -91,22 +93,26 @@ impl Solver {
 
     /// Whether to give [`Solution::stalls`] and [`Solution::stalled_share`]. With several players
     /// they cost far more than all the rest.
+    #[doc(hidden)]
     pub fn stalls(self, stalls: bool) -> Self {
         Self { wanted: Wanted { stalls, ..self.wanted } }
     }
 
     /// Whether to give [`Solution::rolls`]. With several players it costs as much as the stalls,
     /// unless every roll is a turn.
+    #[doc(hidden)]
     pub fn rolls(self, rolls: bool) -> Self {
         Self { wanted: Wanted { rolls, ..self.wanted } }
     }
 
     /// Whether to give [`Solution::detail`].
+    #[doc(hidden)]
     pub fn detail(self, detail: bool) -> Self {
         Self { wanted: Wanted { detail, ..self.wanted } }
     }
 
     /// Also gives [`Solution::within_share`], for this many turns.
+    #[doc(hidden)]
     pub fn within(self, turns: u64) -> Self {
         Self { wanted: Wanted { within: Some(turns), ..self.wanted } }
     }
@@ -202,75 +208,14 @@ pub fn solve_within(
     solver.run(scenario, &Sizes::of(scenario.setup()), work)
 }
 
-#[cfg(test)]
-mod tests {
-    use rand::{RngExt, SeedableRng};
-    use rand_xoshiro::Xoshiro256PlusPlus;
-
-    use super::*;
-    use crate::board::Board;
-
-    fn random_scenario(rng: &mut Xoshiro256PlusPlus) -> Option<Scenario> {
-        let size = rng.random_range(2..=70);
-        let mut layout = Board::new(size, [(0, 0); 0]).ok()?.layout().clone();
-        for from in 1..size {
-            if rng.random_bool(0.15) {
-                layout.jumps.push((from, rng.random_range(0..=size)).into());
-            }
-        }
-        if rng.random_bool(0.1) {
-            layout.goal = Some(size - 1);
-        }
-        let mut flags = String::new();
-        for (flag, values) in [
-            ("players", &["2", "3", "7"][..]),
-            ("end", &["exact", "finish", "bounce", "safe-bounce", "wrap"]),
-            ("dice", &["d6", "d2", "2d3", "d20", "faces:1:4:4", "weights:3:1:2"]),
-            ("enter", &["any", "any", "1"]),
-            ("start", &["0", "0", "1"]),
-            ("chains", &["follow", "once"]),
-        ] {
-            flags += &format!("--{flag} {} ", values[rng.random_range(0..values.len())]);
-        }
-        Scenario::new(Board::from_layout(layout).ok()?, flags.parse().unwrap()).ok()
-    }
-
-    /// Every number of a solution, and a few that follow from its distribution.
-    fn figures(solution: &Solution) -> Vec<f64> {
-        let Solution { turns_mean, turns_sd, rounds_mean, rolls_mean, stalls_mean, .. } = *solution;
-        let means = [turns_mean, turns_sd, rounds_mean, rolls_mean, stalls_mean];
-        let (turns, detail) = (solution.turns.as_ref().unwrap(), solution.detail.as_ref().unwrap());
-        let lengths =
-            [solution.turns_min, turns.mode(), turns.percentile(990), turns.percentile(250)];
-        let mut figures = vec![solution.finish_share, solution.within_share.unwrap()];
-        figures.extend(means.map(Option::unwrap));
-        figures.extend(lengths.map(|turns| turns.unwrap() as f64));
-        figures.extend([10, 100, 1_000, u64::MAX].map(|limit| turns.share_up_to(limit)));
-        figures.extend(solution.seat_shares.iter().chain(&detail.rests).chain(&detail.jump_uses));
-        figures
-    }
-
-    #[test]
-    fn following_by_square_gives_the_figures_of_the_chain() {
-        let solver = Solver::new().stalls(false).detail(true).within(40);
-        let rng = &mut Xoshiro256PlusPlus::seed_from_u64(1);
-        let work = &mut Work::up_to(u64::MAX);
-        let mut compared = 0;
-        for scenario in (0..1_000).filter_map(|_| random_scenario(rng)) {
-            let Some(quick) = squares::solve(&scenario, &solver.wanted, work).unwrap() else {
-                continue;
-            };
-            let slow = solver.by_chain(&scenario, &Sizes::of(scenario.setup()), work).unwrap();
-            for (place, (quick, slow)) in figures(&quick).iter().zip(figures(&slow)).enumerate() {
-                let is_near = (quick - slow).abs() <= 1e-11 * slow.max(1.0);
-                assert!(is_near, "figure {place} is {quick}, not {slow}: {:?}", scenario.setup());
-            }
-            // No game outlasts 20 times the bound, but for a share of e^-19.
-            let longest = squares::longest_game(&scenario).unwrap();
-            let turns = 20.0 * longest * f64::from(scenario.rules().players);
-            assert!(slow.turns.unwrap().share_up_to(turns as u64) > 1.0 - 1e-8);
-            compared += 1;
-        }
-        assert!(compared >= 300, "{compared}");
-    }
+/// The figures of a game followed by square and by its chain, so that each way can be held to the
+/// other; none if only the chain can follow it.
+pub fn solve_both_ways(
+    solver: &Solver,
+    scenario: &Scenario,
+) -> Result<Option<[Solution; 2]>, SolveError> {
+    let work = &mut Work::up_to(u64::MAX);
+    let Some(by_square) = squares::solve(scenario, &solver.wanted, work)? else { return Ok(None) };
+    let by_chain = solver.by_chain(scenario, &Sizes::of(scenario.setup()), work)?;
+    Ok(Some([by_square, by_chain]))
 }

@@ -77,6 +77,7 @@ impl<'a> Odds<'a> {
     }
 
     /// The scenario.
+    #[doc(hidden)]
     pub fn scenario(&self) -> &Scenario {
         &self.lone.chain.scenario
     }

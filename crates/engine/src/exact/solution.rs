@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 use std::iter;
 
+use crate::board::Chains;
 use crate::markov::SolveError;
-use crate::scenario::Setup;
+use crate::scenario::{Scenario, Setup};
 use crate::tally::Histogram;
 
 /// A distribution's rows end where at most this share of the finished games is left.
@@ -39,6 +40,7 @@ pub struct Solution {
     /// Their standard deviation.
     pub turns_sd: Option<f64>,
     /// The fewest turns in which a game can be won.
+    #[doc(hidden)]
     pub turns_min: Option<u64>,
     /// The mean rounds.
     pub rounds_mean: Option<f64>,
@@ -50,6 +52,7 @@ pub struct Solution {
     pub seat_shares: Vec<f64>,
     /// The share of all games won within the turns given to [`Solver::within`](super::Solver::within),
     /// if the solver could follow the game that far.
+    #[doc(hidden)]
     pub within_share: Option<f64>,
     /// All games by their turns; absent if only means were asked for.
     #[serde(skip)]
@@ -59,12 +62,15 @@ pub struct Solution {
     pub stalls: Option<Distribution>,
     /// The share of finished games with a stall; absent where `stalls` is.
     #[serde(skip)]
+    #[doc(hidden)]
     pub stalled_share: Option<f64>,
     /// The squares and jumps, where they were asked for and some game finishes.
     #[serde(skip)]
+    #[doc(hidden)]
     pub detail: Option<Detail>,
     /// All games by their rolls; absent if not asked for, or if games are too long for it.
     #[serde(skip)]
+    #[doc(hidden)]
     pub rolls: Option<Distribution>,
 }
 
@@ -129,6 +135,14 @@ pub struct Detail {
     pub rests: Vec<f64>,
     /// How often each jump is taken, in the order of [`Board::jumps`](crate::Board::jumps).
     pub jump_uses: Vec<f64>,
+}
+
+impl Detail {
+    /// `landings` are those that take a jump, on each square from 0.
+    pub(super) fn new(scenario: &Scenario, rests: Vec<f64>, landings: Vec<f64>) -> Self {
+        let follows_chains = scenario.rules().chains == Chains::Follow;
+        Self { rests, jump_uses: scenario.board().jump_uses(landings, follows_chains) }
+    }
 }
 
 /// The chances of a count, such as the turns of a game, as far as the solver followed them.

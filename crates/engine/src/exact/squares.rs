@@ -16,7 +16,7 @@ use super::chain::{Chain, Count};
 use super::counts;
 use super::follow::{ALIKE, Rounds, TRACE, follow};
 use super::solution::{Detail, Lengths, Recipe, Rows, Solution, Wanted};
-use crate::board::{Chains, Square};
+use crate::board::Square;
 use crate::markov::{
     BLOCK, Block, NO_MASS, SolveError, Sums, Work, add_scaled, if_affordable, total,
 };
@@ -43,7 +43,7 @@ pub fn solve(
         finish_share: 1.0,
         turns_min: Some(turns_min),
         stalls_mean: Some(race.stalls),
-        detail: race.visits.as_ref().map(|visits| detail(scenario, visits)),
+        detail: race.visits.as_ref().map(|visits| detail(scenario, &race.turn, visits)),
         ..Solution::default()
     };
     let rounds = lengths.span() / race.seats as f64;
@@ -66,11 +66,11 @@ pub fn solve(
 }
 
 /// Where the rolls of a game end, given how many are made from each square.
-fn detail(scenario: &Scenario, visits: &[f64]) -> Detail {
-    let (moves, totals) = (scenario.moves(), chances_of_totals(scenario));
+fn detail(scenario: &Scenario, turn: &Turn, visits: &[f64]) -> Detail {
+    let moves = scenario.moves();
     let (mut rests, mut landings) = (vec![0.0; visits.len()], vec![0.0; visits.len()]);
     for (from, &rolls) in visits.iter().enumerate() {
-        for &(total, chance) in &totals {
+        for &(total, chance) in &turn.totals {
             let Some(landing) = moves.land(moves.target(from as Square, total)) else {
                 rests[from] += rolls * chance;
                 continue;
@@ -81,8 +81,7 @@ fn detail(scenario: &Scenario, visits: &[f64]) -> Detail {
             }
         }
     }
-    let follows_chains = scenario.rules().chains == Chains::Follow;
-    Detail { rests, jump_uses: scenario.board().jump_uses(landings, follows_chains) }
+    Detail::new(scenario, rests, landings)
 }
 
 /// Each total of the dice with its chance, from the lowest.
@@ -159,6 +158,8 @@ struct Turn {
     margin: usize,
     last: usize,
     goal: usize,
+    /// Each total of the dice with its chance, from the lowest.
+    totals: Vec<(Square, f64)>,
     /// The highest total that fits on the board, and the chance of each from it down to the lowest.
     highest: usize,
     chances: Vec<f64>,
@@ -184,9 +185,9 @@ impl Turn {
         if !is_usual || moves.last > MOST_SQUARES {
             return None;
         }
-        let rolls = chances_of_totals(scenario);
+        let totals = chances_of_totals(scenario);
         // A total of 0 lands nowhere, so it must not take a jump.
-        if rolls[0].0 == 0 {
+        if totals[0].0 == 0 {
             return None;
         }
 
@@ -202,7 +203,7 @@ impl Turn {
             }
         }
 
-        let fitting = &rolls[..rolls.partition_point(|roll| roll.0 <= moves.last)];
+        let fitting = &totals[..totals.partition_point(|&(total, _)| total <= moves.last)];
         let highest = fitting.last()?.0;
         let mut chances = vec![0.0; (highest - fitting[0].0 + 1) as usize];
         for &(total, chance) in fitting {
@@ -213,7 +214,10 @@ impl Turn {
         for from in [0].into_iter().chain(near_the_end).filter(|&from| from != moves.goal) {
             let steps: &mut Vec<OddMove> = if from == 0 { &mut entries } else { &mut overshoots };
             let mut stall = 0.0;
-            for &(total, chance) in rolls.iter().filter(|r| from == 0 || from + r.0 > moves.last) {
+            for &(total, chance) in &totals {
+                if from > 0 && from + total <= moves.last {
+                    continue;
+                }
                 let target = moves.target(from, total);
                 let from = from as usize;
                 let to = rest(target).unwrap_or(from);
@@ -233,8 +237,9 @@ impl Turn {
             margin: (highest as usize).next_multiple_of(BLOCK),
             last: moves.last as usize,
             goal: moves.goal as usize,
-            least_chance: rolls.iter().map(|roll| roll.1).fold(1.0, f64::min),
+            least_chance: totals.iter().map(|&(_, chance)| chance).fold(1.0, f64::min),
             highest: highest as usize,
+            totals,
             chances,
             entries,
             overshoots,

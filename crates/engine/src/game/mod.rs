@@ -139,6 +139,7 @@ impl Game {
     }
 
     /// Where the game stands.
+    #[doc(hidden)]
     pub fn position(&self) -> &Position {
         &self.position
     }

@@ -47,6 +47,7 @@ impl Position {
     }
 
     /// The dice that the seat to roll must use.
+    #[doc(hidden)]
     pub fn dice<'a>(&self, scenario: &'a Scenario) -> &'a DiceSet {
         let machine = scenario.machine();
         &machine.sets[machine.dice(self.token(self.mover))].dice
@@ -54,6 +55,7 @@ impl Position {
 
     /// Asks `roller` for the next roll, and for its chance if it has one.
     #[inline(always)]
+    #[doc(hidden)]
     pub fn draw(&self, scenario: &Scenario, roller: &mut (impl Roller + ?Sized)) -> Throw {
         let (machine, token) = (scenario.machine(), self.token(self.mover));
         let set = machine.dice(token);
@@ -178,6 +180,7 @@ impl Position {
     }
 
     /// Whether as many tokens are home as the rules ask for.
+    #[doc(hidden)]
     pub fn is_finished(&self) -> bool {
         self.tokens_wanted_home == 0
     }
@@ -188,6 +191,7 @@ impl Position {
     }
 
     /// The shields that each seat has left, the first seat first.
+    #[doc(hidden)]
     pub fn shields(&self) -> Vec<u32> {
         self.memories.iter().map(|memory| memory.shields.into()).collect()
     }
@@ -198,21 +202,25 @@ impl Position {
     }
 
     /// The seat of the first token home, from 1.
+    #[doc(hidden)]
     pub fn winner(&self) -> Option<usize> {
         self.winner
     }
 
     /// The turns up to the last roll, of all seats together and missed ones included.
+    #[doc(hidden)]
     pub fn turns(&self) -> u64 {
         self.turns
     }
 
     /// The rolls made.
+    #[doc(hidden)]
     pub fn rolls(&self) -> u64 {
         self.rolls
     }
 
     /// The stalls among them.
+    #[doc(hidden)]
     pub fn stalls(&self) -> u64 {
         self.stalls
     }

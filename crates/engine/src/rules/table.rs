@@ -152,12 +152,14 @@ pub enum RuleError {
 
 impl Rules {
     /// Sets a rule from its flag's value, in any letter case.
+    #[doc(hidden)]
     pub fn set(&mut self, rule: Rule, value: &str) -> Result<(), RuleError> {
         (rule.spec().read)(self, &value.trim().to_ascii_lowercase())
             .map_err(|advice| RuleError::Value { rule, value: excerpt(value), advice })
     }
 
     /// A rule's value, as its flag would give it.
+    #[doc(hidden)]
     pub fn get(&self, rule: Rule) -> String {
         (rule.spec().write)(self)
     }

@@ -59,6 +59,7 @@ pub enum Setback {
 /// All that a penalty does. The engines ask these, and never which penalty it is.
 impl Penalty {
     /// Where it puts the token.
+    #[doc(hidden)]
     pub fn setback(self) -> Setback {
         match self {
             Self::None | Self::Void | Self::Miss => Setback::None,
@@ -227,6 +228,7 @@ impl Rules {
     }
 
     /// Where each seat's token begins.
+    #[doc(hidden)]
     pub fn starting_squares(&self) -> Vec<Square> {
         let seats = self.players.min(MAX_PLAYERS) as usize;
         self.positions.clone().unwrap_or_else(|| vec![self.start; seats])
@@ -238,6 +240,7 @@ impl Rules {
     }
 
     /// How many tokens must get home.
+    #[doc(hidden)]
     pub fn finisher_count(&self) -> u32 {
         match self.finishers {
             Finishers::Count(count) => count,
@@ -257,6 +260,7 @@ impl Rules {
     }
 
     /// The highest total of either set of dice.
+    #[doc(hidden)]
     pub fn max_total(&self) -> u32 {
         self.dice_sets().map(DiceSet::max_total).fold(0, u32::max)
     }

@@ -33,6 +33,7 @@ pub enum Outcome {
 
 impl Outcome {
     /// `"finished"`, `"stuck"` or `"capped"`.
+    #[doc(hidden)]
     pub fn name(self) -> &'static str {
         match self {
             Self::Finished => "finished",
@@ -70,6 +71,7 @@ impl Scenario {
     }
 
     /// Builds the move tables of a setup, and finds its traps.
+    #[doc(hidden)]
     pub fn compile(setup: &Setup) -> Self {
         let machine = Machine::compile(setup.board(), setup.rules(), setup.dice_choice.clone());
         let traps = Traps::find(&machine, setup.has_extra_rolls());
@@ -78,6 +80,7 @@ impl Scenario {
     }
 
     /// The board and rules.
+    #[doc(hidden)]
     pub fn setup(&self) -> &Setup {
         &self.0.setup
     }
@@ -94,6 +97,7 @@ impl Scenario {
 
     /// Whether a lone token that begins a turn on `square` can never reach the goal, with the
     /// shields that the first seat begins with.
+    #[doc(hidden)]
     pub fn is_trap(&self, square: Square) -> bool {
         self.0.traps.for_lone_token.has(Token::at_rest(square, self.rules().shields_of(0)))
     }
@@ -114,6 +118,7 @@ impl Scenario {
     }
 
     /// Whether every game is stuck before its first roll.
+    #[doc(hidden)]
     pub fn is_unplayable(&self) -> bool {
         let tokens: Vec<Token> = self.machine().starting_tokens().collect();
         self.is_stuck_at(&tokens, tokens[0])

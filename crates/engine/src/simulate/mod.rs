@@ -24,6 +24,7 @@ pub use simd::{Kernel, UnknownKernel, cpu_name};
 pub use stream::STREAM_VERSION;
 
 use crate::dice::{Roll, Throw};
+use crate::game::Position;
 use crate::progress::{Monitor, POLL_INTERVAL, Reporting};
 use crate::scenario::{Scenario, Setup};
 use crate::tally::Tally;
@@ -64,6 +65,7 @@ impl Simulation {
     }
 
     /// A plan on all cores and the best kernel.
+    #[doc(hidden)]
     pub fn from_plan(plan: Plan) -> Self {
         Self {
             plan,
@@ -82,12 +84,14 @@ impl Simulation {
     }
 
     /// Sets [`Plan::detail`].
+    #[doc(hidden)]
     pub fn detail(mut self, detail: bool) -> Self {
         self.plan.detail = detail;
         self
     }
 
     /// Sets [`Plan::precision`].
+    #[doc(hidden)]
     pub fn precision(mut self, precision: f64) -> Self {
         self.plan.precision = Some(precision);
         self
@@ -196,6 +200,13 @@ pub fn replay_paired(
     game: u64,
 ) -> Result<Vec<Throw>, SimulateError> {
     Ok(kernel::throws_of_paired_game(scenario, seed, index_of(game)?))
+}
+
+/// How the first `count` games of a seed end, up to those of one batch. They are played one roll at
+/// a time with none of the kernel's tricks, so that the kernel can be held to them.
+pub fn play_plainly(scenario: &Scenario, seed: u64, count: u64) -> Vec<Position> {
+    let prepared = PreparedScenario::new(scenario, seed, Backend::best());
+    Workspace::new().play_plainly(&prepared, count.min(prepared.shape.batch) as usize)
 }
 
 fn index_of(game: u64) -> Result<u64, SimulateError> {

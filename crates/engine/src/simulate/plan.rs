@@ -183,11 +183,13 @@ impl Shard {
     }
 
     /// Which part this is, from 1.
+    #[doc(hidden)]
     pub fn index(self) -> u64 {
         self.index
     }
 
     /// How many parts there are.
+    #[doc(hidden)]
     pub fn count(self) -> u64 {
         self.count
     }

@@ -28,11 +28,13 @@ impl Interval {
     }
 
     /// Half its width.
+    #[doc(hidden)]
     pub fn margin(self) -> f64 {
         (self.high - self.low) / 2.0
     }
 
     /// Whether `value` lies in the interval.
+    #[doc(hidden)]
     pub fn contains(self, value: f64) -> bool {
         (self.low..=self.high).contains(&value)
     }
@@ -51,6 +53,7 @@ pub struct Mean {
 
 impl Mean {
     /// The mean of `count` values with these sums; none if there are no values.
+    #[doc(hidden)]
     pub fn of(sums: Sums, count: u64) -> Option<Self> {
         let whole = sums.sum.checked_div(count.into())?;
         let left = sums.sum % u128::from(count);
@@ -64,6 +67,7 @@ impl Mean {
     }
 
     /// The same mean in another unit.
+    #[doc(hidden)]
     pub fn times(self, factor: f64) -> Self {
         Self { value: self.value * factor, sd: self.sd.map(|sd| sd * factor), ..self }
     }
@@ -84,6 +88,7 @@ impl Mean {
     }
 
     /// The interval of this mean minus that of an independent sample; none if either has none.
+    #[doc(hidden)]
     pub fn difference_interval(self, baseline: Self) -> Option<Interval> {
         let se = in_quadrature(self.reliable_se()?, baseline.reliable_se()?);
         Some(Interval::around(self.value - baseline.value, Z_95 * se))
@@ -154,18 +159,6 @@ impl Tally {
     /// The share of all games that finished.
     pub fn finish_share(&self) -> Option<Share> {
         Share::of(self.finished, self.games())
-    }
-
-    /// The share of finished games that a seat won. Seats are numbered from 1.
-    pub fn seat_share(&self, seat: usize) -> Option<Share> {
-        Share::of(*self.wins.get(seat.checked_sub(1)?)?, self.finished)
-    }
-
-    /// The least length that `per_mille` thousandths of all games stay within, an unfinished game
-    /// counting as endless.
-    pub fn turns_percentile(&self, per_mille: u32) -> Option<u64> {
-        let bucket = self.turns_histogram.percentile(per_mille, self.games())?;
-        Some(bucket.min(self.longest?.turns))
     }
 }
 

@@ -11,6 +11,10 @@ fn play(scenario: &Scenario, games: u64) -> Tally {
     Simulation::new(games).run(scenario).unwrap()
 }
 
+fn first_seat_share(tally: &Tally) -> Option<Share> {
+    Share::of(tally.wins[0], tally.finished)
+}
+
 #[test]
 fn means_and_shares_are_within_four_and_a_half_standard_errors_of_exact() {
     for case in CASES {
@@ -30,7 +34,7 @@ fn means_and_shares_are_within_four_and_a_half_standard_errors_of_exact() {
             );
         }
         for (name, share) in
-            [("finish_share", tally.finish_share()), ("first_seat_share", tally.seat_share(1))]
+            [("finish_share", tally.finish_share()), ("first_seat_share", first_seat_share(&tally))]
         {
             let (Some(exact), share) = (case.get(name), share.unwrap()) else { continue };
             let se = (exact * (1.0 - exact) / share.count as f64).sqrt();
@@ -126,7 +130,7 @@ fn intervals_cover_the_exact_value_as_often_as_they_claim() {
         let simulation = Simulation::new(4_000).seed(seed).threads(1);
         let [a, b] = [&exact, &bounce].map(|scenario| simulation.run(scenario).unwrap());
         let means: [Mean; 2] = [&a, &b].map(|tally| tally.turns_mean().unwrap());
-        let shares: [Share; 2] = [&a, &b].map(|tally| tally.seat_share(1).unwrap());
+        let shares: [Share; 2] = [&a, &b].map(|tally| first_seat_share(tally).unwrap());
         let hits = [
             means[0].interval().unwrap().contains(exact_mean),
             means[1].difference_interval(means[0]).unwrap().contains(bounce_mean - exact_mean),

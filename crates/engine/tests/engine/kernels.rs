@@ -5,7 +5,9 @@ use std::ops::ControlFlow;
 use std::sync::Once;
 
 use ladders_engine::board::Layout;
-use ladders_engine::simulate::{GameRecord, Kernel, Part, PlayGrid, replay, replay_throws};
+use ladders_engine::simulate::{
+    GameRecord, Kernel, Part, PlayGrid, play_plainly, replay, replay_throws,
+};
 use ladders_engine::{
     Board, EndRule, Outcome, Position, Rules, Scenario, Simulation, Square, Tally,
 };
@@ -102,6 +104,57 @@ fn all_kernels_agree_on_random_boards_and_rules() {
         seen.merge(&tally).unwrap();
     }
     assert!(seen.finished > 100_000 && seen.stuck > 10_000 && seen.capped > 10_000);
+}
+
+#[test]
+fn the_kernel_plays_the_games_of_the_plain_algorithm() {
+    for flags in [
+        "--players 3",
+        "--dice 2d6 --again doubles",
+        "--capture yes --max-rolls 40",
+        "--players 3 --finishers 2 --snake-chance 1/3 --other-dice d4 --other-dice-from 60",
+    ] {
+        let scenario = scenario(Board::classic(), flags);
+        let records = records(&scenario, &Simulation::new(2_000).seed(1));
+        let plain = play_plainly(&scenario, 1, 2_000);
+        assert_eq!(plain.len(), records.len());
+        for (game, record) in plain.iter().zip(records) {
+            assert_eq!(
+                (game.outcome(&scenario), game.turns(), game.rolls(), game.stalls()),
+                (Some(record.outcome), record.turns, record.rolls, record.stalls),
+                "{flags}, game {}",
+                record.game
+            );
+        }
+    }
+}
+
+/// Each count of games lies within one batch. The larger takes over 100 more bursts, and may only
+/// lengthen a few lists of the tally.
+#[test]
+fn no_game_and_no_burst_allocates() {
+    for (board, flags, few, many) in [
+        (Board::classic(), "--players 4", 2_000, 16_000),
+        (
+            Board::classic(),
+            "--dice 2d6 --again doubles --capture yes --max-rolls 100",
+            2_000,
+            16_000,
+        ),
+        (board(2_000, &[(5, 2)]), "--dice weights:1:2.001 --enter 2", 256, 2_000),
+        (board(70_000, &[(5, 2)]), "--dice d2 --players 1", 256, 600),
+    ] {
+        let scenario = scenario(board, flags);
+        for kernel in kernels() {
+            let allocations = |games| {
+                let simulation = Simulation::new(games).detail(true).kernel(kernel).threads(1);
+                let play = || assert_eq!(simulation.run(&scenario).unwrap().games(), games);
+                allocation_counter::measure(play).count_total
+            };
+            let (of_few, of_many) = (allocations(few), allocations(many));
+            assert!(of_many <= of_few + 8, "{flags} on {kernel}: {of_few}, then {of_many}");
+        }
+    }
 }
 
 /// Holds a few games of every kernel, with and without detail, to the same games replayed.

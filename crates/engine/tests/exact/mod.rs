@@ -8,6 +8,7 @@ mod figures;
 mod limits;
 mod odds;
 mod published;
+mod shortcuts;
 mod simulated;
 
 use ladders_engine::exact::Solution;

@@ -52,12 +52,11 @@ struct Code<S, V: Vector<S>, Short> {
 }
 
 impl<S: InstructionSet, V: Vector<S>, Short: Vector<S, Lane = V::Lane>> Code<S, V, Short> {
-    /// Whether the rules are much of a roll's time. Otherwise the look-up is. The unit tests do
-    /// without the copies for it, which the tests in `tests/` play, so as to compile them once.
-    const IS_QUICK: bool = !S::IS_PLAIN && size_of::<V::Lane>() == 1 && !cfg!(test);
+    /// Whether the rules are much of a roll's time. Otherwise the look-up is.
+    const IS_QUICK: bool = !S::IS_PLAIN && size_of::<V::Lane>() == 1;
     const HAS_LAYERS: bool = Self::IS_QUICK && S::HAS_FEW_REGISTERS;
     /// Longer vectors spread the cost of finding a seat's row over enough lanes.
-    const UNROLLS_ROUNDS: bool = S::HAS_FEW_REGISTERS && !cfg!(test);
+    const UNROLLS_ROUNDS: bool = S::HAS_FEW_REGISTERS;
 
     fn boxed(simd: S, rules: &VectorRules) -> Box<dyn VectorCode> {
         let tables = Tables::<V::Lane>::new::<S>(rules);

@@ -62,6 +62,7 @@ pub(super) use throws::{MAX_BATCH, Shape, pilot};
 use super::simd::{Backend, LANES};
 use super::stream::{Key, Stream};
 use crate::dice::Throw;
+use crate::game::Position;
 use crate::scenario::Scenario;
 use crate::tally::Tally;
 use play::{GamesInPlay, OnProgress, VectorScenario, Walk};
@@ -217,70 +218,18 @@ impl Workspace {
         walk.throws
     }
 
-    /// Throws at least `rolls` rolls of the scenario's dice and plays nothing. Gives their number.
-    pub fn throw_only(&mut self, prepared: &PreparedScenario, rolls: u64) -> u64 {
-        let mut dice = prepared.dice(0, prepared.vector.rules.needs_alike(), &mut self.throws);
-        let in_burst = (prepared.shape.burst * LANES) as u64;
-        for _ in 0..rolls.div_ceil(in_burst) {
-            std::hint::black_box(&mut dice).next_burst();
-        }
-        rolls.next_multiple_of(in_burst)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::ops::ControlFlow;
-
-    use super::*;
-    use crate::Board;
-    use crate::simulate::simd::backends_to_test;
-
-    #[test]
-    fn playing_a_batch_allocates_nothing() {
-        let bare = |size| Board::new(size, [(5, 2)]).unwrap();
-        let backends = backends_to_test();
-        for (board, flags) in [
-            (Board::classic(), "--players 4"),
-            (Board::classic(), "--dice 2d6 --again doubles --capture yes --max-rolls 300"),
-            (bare(2_000), "--dice weights:1:2.001 --enter 2"),
-            (bare(70_000), "--dice d2 --players 1"),
-        ] {
-            let scenario = Scenario::new(board, flags.parse().unwrap()).unwrap();
-            for &backend in &backends {
-                let prepared = PreparedScenario::new(&scenario, 1, backend);
-                let (mut workspace, go_on) =
-                    (Workspace::new(), &mut |_, _| ControlFlow::Continue(()));
-                // A thread's first batch makes room for the rolls and the longest games.
-                workspace.tally(&prepared, 0..1, false, go_on).unwrap();
-                workspace.open(&prepared, &(0..600), false);
-                let marks_alike = prepared.vector.rules.needs_alike();
-                let mut dice = prepared.dice(0, marks_alike, &mut workspace.throws);
-                let builder = &mut workspace.builders[0];
-                let detail = Some(builder.left_out());
-                let mut in_play = GamesInPlay::new(&prepared.vector, 600, builder, detail);
-                let counted = allocation_counter::measure(|| {
-                    assert!(in_play.play_batch(&mut dice, go_on).is_continue());
-                });
-                assert_eq!(counted.count_total, 0, "{flags} on {backend:?}");
-                assert_eq!(in_play.into_tally().games(), 600);
-            }
-        }
-    }
-
-    /// The plain algorithm, as the opening comment gives it.
-    fn play_plainly(prepared: &PreparedScenario, in_batch: usize) -> Vec<Walk<'_>> {
-        let mut throws = Throws::default();
-        let mut dice = prepared.dice(0, true, &mut throws);
+    /// The first so many games of the first batch, by the plain algorithm of the opening comment.
+    pub fn play_plainly(mut self, prepared: &PreparedScenario, count: usize) -> Vec<Position> {
+        let mut dice = prepared.dice(0, true, &mut self.throws);
         let (mut games, mut lanes) = (Vec::new(), [None; LANES]);
         loop {
             let free = lanes.iter_mut().filter(|lane| lane.is_none());
-            for lane in free.take(in_batch - games.len()) {
+            for lane in free.take(count - games.len()) {
                 *lane = Some(games.len());
                 games.push(Walk::new(prepared.scenario(), &prepared.vector.samplers));
             }
             if lanes == [None; LANES] {
-                return games;
+                return games.into_iter().map(|walk| walk.position).collect();
             }
             let burst = dice.next_burst();
             for (lane, game) in lanes.iter_mut().enumerate() {
@@ -291,28 +240,13 @@ mod tests {
         }
     }
 
-    #[test]
-    fn the_kernel_plays_the_games_of_the_plain_algorithm() {
-        for flags in [
-            "--players 3",
-            "--dice 2d6 --again doubles",
-            "--capture yes --max-rolls 40",
-            "--players 3 --finishers 2 --snake-chance 1/3 --other-dice d4 --other-dice-from 60",
-        ] {
-            let scenario = Scenario::new(Board::classic(), flags.parse().unwrap()).unwrap();
-            let prepared = PreparedScenario::new(&scenario, 1, Backend::best());
-            let go_on = &mut |_, _| ControlFlow::Continue(());
-            let records = Workspace::new().records(&prepared, 0..2_000, go_on).unwrap();
-            let plain = play_plainly(&prepared, 2_000);
-            assert_eq!(plain.len(), records.len());
-            for (game, record) in plain.iter().map(|walk| &walk.position).zip(records) {
-                assert_eq!(
-                    (game.outcome(&scenario), game.turns(), game.rolls(), game.stalls()),
-                    (Some(record.outcome), record.turns, record.rolls, record.stalls),
-                    "{flags}, game {}",
-                    record.game
-                );
-            }
+    /// Throws at least `rolls` rolls of the scenario's dice and plays nothing. Gives their number.
+    pub fn throw_only(&mut self, prepared: &PreparedScenario, rolls: u64) -> u64 {
+        let mut dice = prepared.dice(0, prepared.vector.rules.needs_alike(), &mut self.throws);
+        let in_burst = (prepared.shape.burst * LANES) as u64;
+        for _ in 0..rolls.div_ceil(in_burst) {
+            std::hint::black_box(&mut dice).next_burst();
         }
+        rolls.next_multiple_of(in_burst)
     }
 }
