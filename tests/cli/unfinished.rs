@@ -106,7 +106,8 @@ fn a_game_of_40000_turns_is_within_40000_and_no_fewer() {
     folder.write("long.txt", "size 10001");
     for command in ["simulate long.txt --games 10", "solve long.txt"] {
         for (turns, share) in [(39_999, 0), (40_000, 1), (40_001, 1)] {
-            let row = folder.row(&format!("{command} --positions 0:0:0:1 --dice d1 --within {turns}"));
+            let row =
+                folder.row(&format!("{command} --positions 0:0:0:1 --dice d1 --within {turns}"));
             let figures = row.pick("within_share turns_mode turns_p50");
             assert_eq!(figures, format!("{share} 40000 40000"), "{command}");
         }

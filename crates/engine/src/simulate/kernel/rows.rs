@@ -106,7 +106,7 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
         row: usize,
         from: V,
         totals: &Row<u8>,
-        counts: &mut Counts<V>,
+        counts: &mut Counts<V::Counting>,
         counters: &mut Counters,
     ) -> V {
         let step = self.step(from, self.bytes(totals));
@@ -120,17 +120,18 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
     }
 
     #[inline(always)]
-    fn load_counts(&self, counters: &Counters) -> Counts<V> {
+    fn load_counts(&self, counters: &Counters) -> Counts<V::Counting> {
+        let (simd, first) = (self.simd, self.first);
         Counts {
-            playing: self.condition(&counters.playing),
-            turns: self.bytes(&counters.turns),
-            stalls: self.bytes(&counters.stalls),
-            rolls: self.bytes(&counters.rolls),
+            playing: Vector::load_condition(simd, &counters.playing, first),
+            turns: Vector::load_bytes(simd, &counters.turns, first),
+            stalls: Vector::load_bytes(simd, &counters.stalls, first),
+            rolls: Vector::load_bytes(simd, &counters.rolls, first),
         }
     }
 
     #[inline(always)]
-    fn store_counts(&self, counts: Counts<V>, counters: &mut Counters) {
+    fn store_counts(&self, counts: Counts<V::Counting>, counters: &mut Counters) {
         counts.playing.store_bytes(&mut counters.playing, self.first);
         counts.turns.store_bytes(&mut counters.turns, self.first);
         if has!(self, STALLS) {
@@ -147,37 +148,37 @@ impl<S: InstructionSet, V: Vector<S>, const ON: Features, const MAY: Features>
         &mut self,
         row: usize,
         step: Step<V>,
-        counts: &mut Counts<V>,
+        counts: &mut Counts<V::Counting>,
         counters: &mut Counters,
     ) -> V {
         let (playing, Counters { winner, mid_turn, .. }) = (counts.playing, counters);
         let mut ends_game = step.rest.equals(self.splat(self.constants.goal));
-        let mut racing = playing;
+        let mut racing = V::from_counting(playing);
         if has!(self, FINISHERS) {
             let at_home = self.get(self.map.at_home);
-            racing = playing & at_home.equals(self.splat(0));
+            racing = racing & at_home.equals(self.splat(0));
             let seat = self.seat() + self.splat(1);
             racing.select(seat, self.bytes(winner)).store_bytes(winner, self.first);
             self.set(self.map.at_home, at_home - ends_game);
             ends_game = (at_home - ends_game).equals(self.splat(self.constants.finishers));
         }
-        counts.playing = playing.unless(ends_game);
+        counts.playing = playing.unless(ends_game.to_counting());
         let mut passes = counts.playing;
         if has!(self, EXTRA_ROLLS) {
-            passes = passes.unless(step.rolls_again);
+            passes = passes.unless(step.rolls_again.to_counting());
         }
         counts.turns = counts.turns - if has!(self, EXTRA_ROLLS) { passes } else { playing };
         if has!(self, EXTRA_ROLLS | SKIPS) {
-            counts.rolls = counts.rolls - (playing & !step.skips);
+            counts.rolls = counts.rolls - (playing & !step.skips.to_counting());
         }
         if has!(self, STALLS) {
-            counts.stalls = counts.stalls - playing.only_if(step.stall);
+            counts.stalls = counts.stalls - playing.only_if(step.stall.to_counting());
         }
         if has!(self, MID_TURN) {
             step.rolls_again.store_bytes(mid_turn, self.first);
         }
         if has!(self, DETAIL) {
-            self.measure(row, step, playing, passes);
+            self.measure(row, step, V::from_counting(playing), V::from_counting(passes));
             if has!(self, EXTRA_ROLLS) {
                 self.set(self.map.winner, racing.select(self.seat(), self.get(self.map.winner)));
             }

@@ -6,7 +6,7 @@ use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Sub};
 use fearless_simd::{Fallback, SimdBase, u8x64, u16x32};
 
 use super::byte_table::ByteTable;
-use super::vector::{Block, InstructionSet, Lane, LaneSet, Row, Vector};
+use super::vector::{Block, InstructionSet, Lane, LaneSet, Row, Vector, counts_in_its_own_lanes};
 
 impl InstructionSet for Fallback {
     type Bytes = Array<u8, 64>;
@@ -119,6 +119,7 @@ impl<L: Lane, const LEN: usize> Not for Array<L, LEN> {
 impl<L: Lane, const LEN: usize> Vector<Fallback> for Array<L, LEN> {
     type Lane = L;
     const LEN: usize = LEN;
+    counts_in_its_own_lanes!();
 
     #[inline(always)]
     fn splat(_: Fallback, value: u32) -> Self {

@@ -8,7 +8,10 @@ use fearless_simd::{i8x64, i16x32, i32x16, mask8x64, mask16x32, mask32x16, u8x64
 use fearless_simd::{u16x8, u32x4};
 
 use super::byte_table::ByteTable;
-use super::vector::{Block, InstructionSet, Lane, LaneSet, LongTable, Row, Vector, WordTable};
+use super::vector::{
+    Block, InstructionSet, Lane, LaneSet, LongTable, Row, Vector, WordTable,
+    counts_in_its_own_lanes,
+};
 
 /// An array with each element replaced. The closure of `map` might not be inlined.
 macro_rules! each {
@@ -37,7 +40,7 @@ macro_rules! operator {
 
 /// Defines a vector of `N` parts of 64 bytes. What differs by width follows below.
 macro_rules! vector {
-    ($name:ident, $lane:ty, $part:ident, $signed:ident, $mask:ident) => {
+    ($name:ident, $lane:ty, $part:ident, $signed:ident, $mask:ident, $counting:ident) => {
         #[derive(Clone, Copy)]
         pub struct $name<S: Simd, const N: usize>([$part<S>; N]);
 
@@ -59,6 +62,7 @@ macro_rules! vector {
         impl<S: InstructionSet, const N: usize> Vector<S> for $name<S, N> {
             type Lane = $lane;
             const LEN: usize = N * 64 / size_of::<$lane>();
+            $counting!();
 
             #[inline(always)]
             fn splat(simd: S, value: u32) -> Self {
@@ -157,9 +161,34 @@ macro_rules! vector {
     };
 }
 
-vector!(ByteVector, u8, u8x64, i8x64, mask8x64);
-vector!(WordVector, u16, u16x32, i16x32, mask16x32);
-vector!(LongVector, u32, u32x16, i32x16, mask32x16);
+/// Four counts of 32 bits would not leave AVX2 a register for the game.
+macro_rules! counts_in_bytes {
+    () => {
+        type Counting = ByteVector<S, 1>;
+
+        #[inline(always)]
+        fn to_counting(self) -> ByteVector<S, 1> {
+            const { assert!(N == 4) };
+            // A condition keeps its value when it is narrowed as a signed number.
+            let part = |i: usize| self.0[i].bitcast::<i32x16<S>>();
+            let (low, high) =
+                (part(0).saturating_narrow(part(1)), part(2).saturating_narrow(part(3)));
+            ByteVector([low.saturating_narrow(high).bitcast()])
+        }
+
+        #[inline(always)]
+        fn from_counting(condition: ByteVector<S, 1>) -> Self {
+            let simd = condition.0[0].simd;
+            let mut bytes = Self::splat(simd, 0);
+            bytes.set_block(0, condition.0[0]);
+            bytes.equals(Self::splat(simd, 0xff))
+        }
+    };
+}
+
+vector!(ByteVector, u8, u8x64, i8x64, mask8x64, counts_in_its_own_lanes);
+vector!(WordVector, u16, u16x32, i16x32, mask16x32, counts_in_its_own_lanes);
+vector!(LongVector, u32, u32x16, i32x16, mask32x16, counts_in_bytes);
 
 impl<S: InstructionSet, const N: usize> ByteVector<S, N> {
     /// The low bytes of the lanes from 64 × `block`.

@@ -154,6 +154,12 @@ pub trait Vector<S>:
     type Lane: Lane;
     /// A power of two, from 16.
     const LEN: usize;
+    /// The same lanes, as they are while they count. A count fits a byte, so they may be narrower.
+    type Counting: Vector<S>;
+
+    /// This condition in those lanes, and back.
+    fn to_counting(self) -> Self::Counting;
+    fn from_counting(condition: Self::Counting) -> Self;
 
     fn splat(simd: S, value: u32) -> Self;
     fn zeros(self) -> Self;
@@ -232,6 +238,24 @@ pub trait Vector<S>:
         }
     }
 }
+
+/// The part of [`Vector`] that is about counting, for a vector that gains nothing by narrowing.
+macro_rules! counts_in_its_own_lanes {
+    () => {
+        type Counting = Self;
+
+        #[inline(always)]
+        fn to_counting(self) -> Self {
+            self
+        }
+
+        #[inline(always)]
+        fn from_counting(condition: Self) -> Self {
+            condition
+        }
+    };
+}
+pub(super) use counts_in_its_own_lanes;
 
 /// What one instruction set must provide: the few operations that `fearless_simd` has no fast
 /// portable form of, and how many lanes keep it busy.
