@@ -412,6 +412,8 @@ impl PairTally {
 
 /// Four significant digits keep values exact up to 32,767, and buckets 0.01% wide beyond.
 pub(crate) const SIGNIFICANT_DIGITS: u8 = 4;
+/// From this value up, a row of a histogram is a bucket of several.
+pub(crate) const FIRST_BUCKET: u64 = 32_768;
 
 static BUCKETS: LazyLock<hdrhistogram::Histogram<u8>> = LazyLock::new(|| {
     hdrhistogram::Histogram::new(SIGNIFICANT_DIGITS).expect("hdrhistogram takes up to 5 digits")
@@ -459,7 +461,10 @@ impl Histogram {
     /// The least of the commonest values, taking a bucket's count as spread evenly over it; none
     /// if a bucket that stands alone could hold a commoner one.
     pub fn mode(&self) -> Option<u64> {
-        let height = |row: &(u64, u64)| row.1 as f64 / BUCKETS.equivalent_range(row.0) as f64;
+        let height = |&(value, games): &(u64, u64)| match value {
+            ..FIRST_BUCKET => games as f64,
+            _ => games as f64 / BUCKETS.equivalent_range(value) as f64,
+        };
         let mode = self.0.iter().rev().max_by(|a, b| height(a).total_cmp(&height(b)))?.0;
         (!Self::may_hide_mode(&self.0, mode)).then_some(mode)
     }

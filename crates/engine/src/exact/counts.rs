@@ -7,10 +7,11 @@ use fearless_simd::{Level, Simd, dispatch};
 use super::chain::{Absorption, Chain, Count, Edge};
 use super::follow::{Arrival, Arrivals, Stepper};
 use super::limits::DISTRIBUTION_WORK;
-use super::solution::{FIRST_BUCKET, Rows, UNLISTED};
+use super::solution::{Rows, UNLISTED};
 use crate::markov::{
     BLOCK, Block, NO_MASS, SolveError, Sums, Work, add_scaled, dot, if_affordable, total,
 };
+use crate::tally::FIRST_BUCKET;
 
 /// The rows end where a simulation's histogram stops being exact.
 const MAX_ROWS: usize = FIRST_BUCKET as usize;

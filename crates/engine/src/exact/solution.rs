@@ -6,12 +6,10 @@ use std::iter;
 use crate::board::Chains;
 use crate::markov::SolveError;
 use crate::scenario::{Scenario, Setup};
-use crate::tally::Histogram;
+use crate::tally::{FIRST_BUCKET, Histogram};
 
 /// A distribution's rows end where at most this share of the finished games is left.
 pub const UNLISTED: f64 = 1e-12;
-/// From this value up, a row is a bucket of several, as in a simulation's histogram.
-pub const FIRST_BUCKET: u64 = 32_768;
 /// No row is listed past this many turns, which keeps a histogram under half a million rows.
 const LAST_ROW: u64 = 1 << 40;
 /// Shares this close, relatively, are equal but for rounding.

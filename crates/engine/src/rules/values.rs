@@ -271,7 +271,7 @@ impl Rules {
     }
 
     /// Whether a roll of these dice earns another, by the dice alone.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn earns(&self, dice: &DiceSet, roll: Roll) -> bool {
         match &self.again {
             Again::None => false,

@@ -55,7 +55,7 @@ impl<S: InstructionSet, V: Vector<S>, Short: Vector<S, Lane = V::Lane>> Code<S, 
     /// Whether the rules are much of a roll's time. Otherwise the look-up is.
     const IS_QUICK: bool = !S::IS_PLAIN && size_of::<V::Lane>() == 1;
     const HAS_LAYERS: bool = Self::IS_QUICK && S::HAS_FEW_REGISTERS;
-    /// Longer vectors spread the cost of finding a seat's row over enough lanes.
+    /// Longer vectors spread the cost of finding a seat's row over enough lanes, except with detail.
     const UNROLLS_ROUNDS: bool = S::HAS_FEW_REGISTERS;
 
     fn boxed(simd: S, rules: &VectorRules) -> Box<dyn VectorCode> {
@@ -84,7 +84,7 @@ impl<S: InstructionSet, V: Vector<S>, Short: Vector<S, Lane = V::Lane>> VectorCo
     fn play_rows(&self, rows: &mut RowsToPlay<'_>) {
         let mut features = rows.features | self.features;
         let are_whole_rounds = (rows.rows.start | rows.rows.end).is_multiple_of(2);
-        if Self::UNROLLS_ROUNDS && rows.state.map.players == 2 && are_whole_rounds {
+        if rows.state.map.players == 2 && are_whole_rounds {
             features |= TWO_SEATS;
         }
         macro_rules! copies {
@@ -111,7 +111,7 @@ impl<S: InstructionSet, V: Vector<S>, Short: Vector<S, Lane = V::Lane>> VectorCo
             if Self::HAS_LAYERS => V, on TWO_SMALL | FEW_JUMPS | STALLS, may 0;
             if Self::HAS_LAYERS => V, on TWO_SMALL | FEW_JUMPS | STALLS | STALLS_STAY, may 0;
             if Self::HAS_LAYERS => V, on TWO_SMALL | STALLS, may STALLS_STAY;
-            if Self::HAS_LAYERS => V, on TWO_SMALL | STALLS | DETAIL, may STALLS_STAY;
+            if Self::IS_QUICK => Short, on TWO_SMALL | STALLS | DETAIL, may STALLS_STAY;
             if Self::HAS_LAYERS => V, on SMALL | FEW_JUMPS, may 0;
             if Self::HAS_LAYERS => V, on SMALL | FEW_JUMPS | STALLS, may 0;
             if Self::HAS_LAYERS => V, on SMALL | FEW_JUMPS | STALLS | STALLS_STAY, may 0;

@@ -103,13 +103,13 @@ const MOST_VALUES: usize = 128;
 const DIGITS: usize = 7;
 const BLOCKS: usize = 1 << DIGITS;
 
-/// The lower values and the higher are parted first, so that each meets only half of the tables.
-/// Zeros are dropped.
 /// A histogram of bytes below 128 with no addition to memory for each, where a table of that size
 /// is one instruction.
 ///
 /// For each eight values, a table turns a byte into one bit of eight, or none. Carry-save adders
 /// then add those vectors bit by bit (Harley and Seal's method), and only the last carry is counted.
+/// The lower values and the higher are parted first, so that each meets only half of the tables.
+/// Zeros are dropped.
 struct BitCounts([Half; 2]);
 
 struct Half {

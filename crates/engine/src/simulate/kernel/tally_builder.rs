@@ -10,7 +10,7 @@ use super::throws::MAX_BATCH;
 use crate::rules::MAX_PLAYERS;
 use crate::scenario::Outcome;
 use crate::simulate::simd::LANES;
-use crate::tally::{Extreme, Histogram, SIGNIFICANT_DIGITS, Sums, Tally};
+use crate::tally::{Extreme, FIRST_BUCKET, Histogram, SIGNIFICANT_DIGITS, Sums, Tally};
 
 /// How one game went.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +38,7 @@ impl GameRecord {
 }
 
 /// The values below this are counted in a plain array; the histogram is exact up to there too.
-const DENSE: usize = 32_768;
+const DENSE: usize = FIRST_BUCKET as usize;
 
 /// The counts of one game.
 #[derive(Clone, Copy, Debug, Default, bytemuck::Zeroable)]

@@ -142,9 +142,9 @@ fn find_matching<const LAYERS: usize>(
     columns: impl Fn(usize) -> [usize; LAYERS],
 ) -> Option<Vec<Vec<Option<usize>>>> {
     /// Moves others to their other places to make room, if need be.
-    fn place(
+    fn place<const LAYERS: usize>(
         index: usize,
-        places_of: &dyn Fn(usize) -> Vec<usize>,
+        places_of: &dyn Fn(usize) -> [usize; LAYERS],
         taken: &mut [Option<usize>],
         tried: &mut u64,
     ) -> bool {
@@ -158,8 +158,10 @@ fn find_matching<const LAYERS: usize>(
             is_free
         })
     }
-    let places_of =
-        |index| (0..).zip(columns(index)).map(|(layer, column)| 16 * layer + column % 16).collect();
+    let places_of = |index| -> [usize; LAYERS] {
+        let columns = columns(index);
+        from_fn(|layer| 16 * layer + columns[layer] % 16)
+    };
     let mut taken = vec![None; 16 * LAYERS];
     let all_fit = exceptions.iter().all(|&index| place(index, &places_of, &mut taken, &mut 0));
     all_fit.then(|| taken.chunks(16).map(Vec::from).collect())
