@@ -155,7 +155,13 @@ impl DetailCounter {
 
 #[inline(always)]
 fn sum<L: Lane>(row: &Row<L>) -> u32 {
-    row.iter().fold(0, |sum, &value| sum + value.into())
+    if size_of::<L>() > 1 {
+        return row.iter().fold(0, |sum, &value| sum.wrapping_add(value.into()));
+    }
+    // A row of bytes cannot overflow 16 bits, and two at a time they need no widening.
+    let pairs = bytemuck::cast_slice::<L, u8>(row).as_chunks().0.iter();
+    let words = pairs.map(|&pair| u16::from_ne_bytes(pair));
+    words.fold(0, |sum: u16, word| sum.wrapping_add((word & 0xff) + (word >> 8))).into()
 }
 
 /// From this many, lead changes are carried over. A burst has too few rounds to double them.
@@ -284,8 +290,8 @@ impl<V> Finish<V> {
 /// Plain loops, which the compiler turns into vectors.
 #[inline(always)]
 fn add_up<L: Lane>(values: &Row<L>, sums: &mut Sums) {
+    sums.sum += u128::from(sum(values));
     let values = values.iter().map(|&value| value.into());
-    sums.sum += u128::from(values.clone().fold(0, u32::wrapping_add));
     sums.squares += match size_of::<L>() {
         1 => u128::from(
             values.fold(0, |sum: u32, value| sum.wrapping_add(value.wrapping_mul(value))),
