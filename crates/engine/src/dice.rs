@@ -487,7 +487,12 @@ impl<R: Rng> RandomDice<R> {
     fn throw_one(&mut self) -> u32 {
         let total_weight = self.bounds.last().copied().unwrap_or(1);
         let point = uniform_below(total_weight, &mut self.generator);
-        self.dice.faces()[self.bounds.partition_point(|&bound| bound <= point)].value
+        let faces = self.dice.faces();
+        // No face has a weight of 0, so here each has 1, and no search is needed.
+        if total_weight == faces.len() as u64 {
+            return faces[point as usize].value;
+        }
+        faces[self.bounds.partition_point(|&bound| bound <= point)].value
     }
 }
 
