@@ -41,7 +41,7 @@ fn one_piece_equals_five_shards_and_twenty_kills_and_an_extended_run() {
     let sandbox = Folder::empty();
     let command = |games: u64| format!("compare --players 1,3 --within 40 --games {games}");
     // A faster machine needs a longer run for all the kills to land in it.
-    let games = (0..8).map(|doubling| 1_000_001 << doubling).find(|&games| {
+    let games = (0..6).map(|doubling| 4_000_001 << doubling).find(|&games| {
         sandbox.shell("rm -rf killed");
         kill_repeatedly(&sandbox, &command(games), "killed", 20)
     });
