@@ -50,7 +50,7 @@ pub struct Request {
     /// What each scenario must meet, such as `within_share>=0.95`; see [`crate::requirements`].
     pub requirements: Vec<String>,
     /// The columns, such as `board` or `end,again`, whose values are ranked.
-    pub(crate) by: Option<String>,
+    pub by: Option<String>,
     /// With `by`: conditions, such as `players=4`, on what counts towards the ranking.
     pub(crate) filters: Vec<String>,
     /// The heading of the report.
