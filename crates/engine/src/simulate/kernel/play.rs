@@ -171,8 +171,11 @@ impl<'a> GamesInPlay<'a> {
         let (scenario, code) = (self.scenario.scenario(), &self.scenario.code);
         let seats_rotate = self.features & EXTRA_ROLLS != 0;
         let mover = if seats_rotate { 0 } else { rows % self.state.map.players };
+        let all_are_stuck = stuck::all_suspects_are_stuck(scenario, &self.state);
         for lane in set_bits(code.suspects(scenario, &self.state, &self.games.counters)) {
-            if stuck::is_stuck(scenario, &self.state, lane, mover, &mut self.tokens) {
+            if all_are_stuck
+                || stuck::is_stuck(scenario, &self.state, lane, mover, &mut self.tokens)
+            {
                 self.games.give_up(lane, Outcome::Stuck, self.tally);
             }
         }

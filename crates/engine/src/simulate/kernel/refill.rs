@@ -305,6 +305,7 @@ impl Games {
     }
 
     /// Counts a game that is stuck or capped. It keeps its lane to the end of the burst.
+    #[inline(always)]
     pub fn give_up(&mut self, lane: usize, outcome: Outcome, tally: &mut TallyBuilder) {
         let mut game = self.counts(lane);
         // The next turn may have been counted already.

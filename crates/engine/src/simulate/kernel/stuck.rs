@@ -52,6 +52,15 @@ pub(super) fn suspects<S: InstructionSet, V: Vector<S>>(
 /// Room for the tokens of a game.
 pub(super) type Tokens = [Token; MAX_PLAYERS as usize];
 
+/// Whether the squares alone decide, so that no suspect need be judged.
+pub(super) fn all_suspects_are_stuck(scenario: &Scenario, state: &State) -> bool {
+    let traps = scenario.traps();
+    state.map.features & SHIELDS == 0
+        && !traps.can_be_freed
+        && traps.endless_turns.is_empty()
+        && scenario.circles().is_empty()
+}
+
 /// Judges a suspect. `mover` is the place among the seats' rows of the seat that has the next row.
 pub(super) fn is_stuck(
     scenario: &Scenario,
@@ -60,14 +69,7 @@ pub(super) fn is_stuck(
     mover: usize,
     tokens: &mut Tokens,
 ) -> bool {
-    let (map, traps) = (state.map, scenario.traps());
-    let squares_decide = map.features & SHIELDS == 0
-        && !traps.can_be_freed
-        && traps.endless_turns.is_empty()
-        && scenario.circles().is_empty();
-    if squares_decide {
-        return true;
-    }
+    let map = state.map;
     let get = |place| state.get(place, lane);
     let tokens = &mut tokens[..map.players];
     for (seat, token) in tokens.iter_mut().enumerate() {
