@@ -488,7 +488,8 @@ impl<R: Rng> RandomDice<R> {
         let total_weight = self.bounds.last().copied().unwrap_or(1);
         let point = uniform_below(total_weight, &mut self.generator);
         let faces = self.dice.faces();
-        // No face has a weight of 0, so here each has 1, and no search is needed.
+        // Every weight is at least 1. If they add up to the number of faces, each is exactly 1, and
+        // the point is the face's index.
         if total_weight == faces.len() as u64 {
             return faces[point as usize].value;
         }

@@ -55,7 +55,8 @@ impl<S: InstructionSet, V: Vector<S>, Short: Vector<S, Lane = V::Lane>> Code<S, 
     /// Whether the rules are much of a roll's time. Otherwise the look-up is.
     const IS_QUICK: bool = !S::IS_PLAIN && size_of::<V::Lane>() == 1;
     const HAS_LAYERS: bool = Self::IS_QUICK && S::HAS_FEW_REGISTERS;
-    /// Longer vectors spread the cost of finding a seat's row over enough lanes, except with detail.
+    /// Whether two seats get copies of their own without detail too. Finding a seat's row costs the
+    /// same for any vector, so it shows only where vectors are short.
     const UNROLLS_ROUNDS: bool = S::HAS_FEW_REGISTERS;
 
     fn boxed(simd: S, rules: &VectorRules) -> Box<dyn VectorCode> {

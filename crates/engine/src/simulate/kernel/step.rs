@@ -13,7 +13,7 @@ use crate::simulate::simd::{InstructionSet, LANES, Lane, LaneSet, Row, Vector, s
 ///
 /// It is a macro so that `const` stands in the condition of the `if` itself. The compiler then drops
 /// the branches that a copy of the loop can never take before it optimises that copy, which makes
-/// the kernel several times quicker to build.
+/// the kernel quicker to build.
 macro_rules! has {
     ($lanes:expr, $features:expr) => {
         const { ON & $features != 0 }

@@ -161,7 +161,8 @@ macro_rules! vector {
     };
 }
 
-/// Four counts of 32 bits would not leave AVX2 a register for the game.
+/// The part of [`Vector`] that is about counting, for lanes of 32 bits. Counts as wide as that would
+/// fill all of AVX2's registers, so they are kept in bytes.
 macro_rules! counts_in_bytes {
     () => {
         type Counting = ByteVector<S, 1>;

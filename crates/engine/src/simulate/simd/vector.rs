@@ -133,8 +133,8 @@ impl Lane for u32 {
     }
 }
 
-/// It has room for every target of the largest board. That its length is a fixed power of two
-/// spares a test of each index, and the pages that are never used cost nothing.
+/// A table of 32-bit entries, with room for every target of the largest board. Its length is a fixed
+/// power of two, so an index needs only a mask and no test. Pages that are never used cost nothing.
 pub type LongTable = Box<[u32; (MAX_SQUARES + MAX_TOTAL + 2).next_power_of_two() as usize]>;
 
 /// `LEN` neighbouring lanes of a row, as a value. Sums and differences wrap.
@@ -154,11 +154,13 @@ pub trait Vector<S>:
     type Lane: Lane;
     /// A power of two, from 16.
     const LEN: usize;
-    /// The same lanes, as they are while they count. A count fits a byte, so they may be narrower.
+    /// The vector that holds these lanes' counts of turns, rolls and stalls. A count fits a byte, so
+    /// its lanes may be narrower.
     type Counting: Vector<S>;
 
-    /// This condition in those lanes, and back.
+    /// This condition, in the lanes of `Counting`.
     fn to_counting(self) -> Self::Counting;
+    /// A condition of `Counting`, in this vector's lanes.
     fn from_counting(condition: Self::Counting) -> Self;
 
     fn splat(simd: S, value: u32) -> Self;
